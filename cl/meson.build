@@ -1,0 +1,4 @@
+cl_files = files(run_command(find_files, '.', '*.cl', '-o -name *.json', check: true).stdout().split())
+embedded = custom_target('embedded', input: cl_files, output: 'embedded_files.c',
+                         command: [python, files('embed.py'), '@OUTPUT@', meson.current_source_dir(),
+                                   '@INPUT@'])

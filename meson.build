@@ -1,0 +1,36 @@
+project('clroof', 'c', version: '0.1.0', meson_version: '>= 0.61',
+        default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'])
+
+fs = import('fs')
+cc = meson.get_compiler('c')
+add_project_arguments('-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64', '-Wshadow', '-Wstrict-prototypes',
+                      '-Wmissing-prototypes', '-Wvla', '-Wno-format-truncation',
+                      '-Wno-missing-field-initializers', language: 'c')
+
+python = find_program('python3')
+opencl = dependency('OpenCL')
+common = [dependency('jansson', version: '>= 2.14'), dependency('threads'),
+          cc.find_library('m'), cc.find_library('dl', required: false)]
+public = include_directories('include')
+private = include_directories('include', 'src')
+
+# The helper programs and the layer are found relative to the library, so an install can move.
+helper_dir = get_option('libdir') / 'clroof'
+find_files = ['sh', '-c', 'cd "$MESON_SOURCE_ROOT/$MESON_SUBDIR"; set -f; find $0 -name "$1" $2 2>/dev/null | sort']
+
+subdir('cl')
+subdir('src')
+subdir('test')
+
+# Programs land at the top of the build folder, beside the library that looks for them there.
+libclroof = library('clroof', link_whole: core, dependencies: common, soversion: 0, install: true)
+clroof = executable('clroof', cli_sources, link_with: libclroof,
+                    include_directories: public, dependencies: cc.find_library('m'), install: true,
+                    install_rpath: '$ORIGIN/..' / get_option('libdir'))
+executable('clroof-device', worker_sources, dependencies: [core_dep, opencl], install: true,
+           install_dir: helper_dir)
+if llvm.found() and rewriter_sources.length() > 0
+  executable('clroof-rewrite', rewriter_sources, dependencies: [core_dep, llvm], install: true,
+             install_dir: helper_dir)
+endif
+install_subdir('include/clroof', install_dir: get_option('includedir'))

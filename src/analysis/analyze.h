@@ -1,0 +1,26 @@
+/* Analysing a launch on a device that is already open, for the commands built on `analyze`. */
+#ifndef ANALYSIS_ANALYZE_H
+#define ANALYSIS_ANALYZE_H
+
+#include "analysis/arguments.h"
+#include "launch/launch.h"
+
+struct analysis_request {
+    const clroof_launch *launch;
+    const json_t *params; /* as for program_load(), or NULL */
+    const json_t *roof;   /* from roof_get(), or NULL */
+    bool no_timing;       /* besides the device's options */
+    bool no_what_if;      /* findings without measured gains, which saves builds */
+    double budget_s;      /* 0 for the device's options' */
+    /* If set, called once while the arguments hold what the untouched kernel wrote. Its failure
+     * ends the analysis. */
+    bool (*inspect)(void *context, const struct arguments *arguments, clroof_error *error);
+    void *context;
+};
+
+/* Returns the launch's entry for "kernels", or NULL. It releases what it put on the device, which
+ * may need device_restart() afterwards. */
+json_t *analyze_launch(struct device *device, const struct analysis_request *request,
+                       clroof_error *error);
+
+#endif

@@ -1,0 +1,60 @@
+#include "base/channel.h"
+
+#include <errno.h>
+#include <math.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+
+static bool send_all(int socket, const void *data, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t sent =
+            TEMP_FAILURE_RETRY(send(socket, (const char *)data + done, size - done, MSG_NOSIGNAL));
+        if (sent < 0)
+            return false;
+        done += (size_t)sent;
+    }
+    return true;
+}
+
+static bool receive_all(int socket, void *data, size_t size, double deadline)
+{
+    for (size_t done = 0; done < size;) {
+        struct pollfd wait = { .fd = socket, .events = POLLIN };
+        double left = deadline - clock_now();
+        int ready = poll(&wait, 1, (int)ceil(fmax(0, fmin(left, 3600)) * 1000));
+        if ((ready == 0 && left <= 0) || (ready < 0 && errno != EINTR))
+            return false;
+        if (ready <= 0)
+            continue;
+        ssize_t got = TEMP_FAILURE_RETRY(read(socket, (char *)data + done, size - done));
+        if (got <= 0)
+            return false;
+        done += (size_t)got;
+    }
+    return true;
+}
+
+bool channel_send(int socket, const json_t *message)
+{
+    char *body = json_dumps(message, JSON_COMPACT);
+    uint32_t size = body ? (uint32_t)strlen(body) : 0;
+    bool sent = body && send_all(socket, &size, sizeof size) && send_all(socket, body, size);
+    free(body);
+    return sent;
+}
+
+json_t *channel_receive(int socket, double deadline)
+{
+    uint32_t size = 0;
+    char *body = receive_all(socket, &size, sizeof size, deadline) && size ? malloc(size) : NULL;
+    bool whole = body && receive_all(socket, body, size, deadline);
+    json_t *message = whole ? json_loadb(body, size, 0, NULL) : NULL;
+    free(body);
+    return message;
+}

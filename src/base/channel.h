@@ -1,0 +1,15 @@
+/* JSON messages over a socket, between libclroof and its helper programs. */
+#ifndef BASE_CHANNEL_H
+#define BASE_CHANNEL_H
+
+#include "base/json.h"
+
+/* Where a helper finds its socket, and the memory that it shares with its parent. */
+enum { CHANNEL_SOCKET = 3, CHANNEL_WINDOW = 4, WINDOW_BYTES = 4 << 20 };
+
+bool channel_send(int socket, const json_t *message);
+
+/* NULL when the other side has gone, or at `deadline` on clock_now(), which may be INFINITY. */
+json_t *channel_receive(int socket, double deadline);
+
+#endif

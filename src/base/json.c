@@ -1,0 +1,131 @@
+#include "base/json.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+json_t *get(const json_t *root, const char *path)
+{
+    json_t *value = (json_t *)root;
+    while (value && *path) {
+        size_t length = strcspn(path, ".");
+        if (!json_is_array(value))
+            value = json_object_getn(value, path, length);
+        else if (strspn(path, "0123456789") == length)
+            value = json_array_get(value, strtoul(path, NULL, 10));
+        else
+            value = NULL;
+        path += length + (path[length] == '.');
+    }
+    return value;
+}
+
+double get_number(const json_t *root, const char *path)
+{
+    const json_t *value = get(root, path);
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+int64_t get_integer(const json_t *root, const char *path)
+{
+    const json_t *value = get(root, path);
+    if (json_is_real(value) && fabs(json_real_value(value)) < 0x1p63)
+        return (int64_t)json_real_value(value);
+    return json_integer_value(value);
+}
+
+bool get_flag(const json_t *root, const char *path)
+{
+    const json_t *value = get(root, path);
+    return json_is_true(value);
+}
+
+const char *get_string(const json_t *root, const char *path)
+{
+    const char *string = json_string_value(get(root, path));
+    return string ? string : "";
+}
+
+json_t *json_figure(double value)
+{
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+/* The length of the valid UTF-8 sequence that starts `string`, or 0. */
+static size_t sequence_length(const char *string)
+{
+    unsigned char lead = (unsigned char)*string;
+    if (lead < 0x80)
+        return 1;
+    size_t length = strnlen(string, lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2);
+    json_t *valid = json_stringn(string, length);
+    length = valid ? length : 0;
+    json_decref(valid);
+    return length;
+}
+
+json_t *json_text(const char *string)
+{
+    json_t *value = string ? json_string(string) : json_null();
+    if (value || !string)
+        return value;
+    struct text clean = { 0 };
+    while (*string) {
+        size_t length = sequence_length(string);
+        if (length)
+            text_add_bytes(&clean, string, length);
+        else
+            text_add(&clean, "\xef\xbf\xbd");
+        string += length ? length : 1;
+    }
+    value = json_string(text_view(&clean));
+    text_free(&clean);
+    return value;
+}
+
+void put(json_t *object, const char *key, json_t *value)
+{
+    json_object_set_new(object, key, value ? value : json_null());
+}
+
+void put_number(json_t *object, const char *key, double value)
+{
+    put(object, key, json_figure(value));
+}
+
+void put_integer(json_t *object, const char *key, int64_t value)
+{
+    put(object, key, json_integer(value));
+}
+
+void put_flag(json_t *object, const char *key, bool value)
+{
+    put(object, key, json_boolean(value));
+}
+
+void put_string(json_t *object, const char *key, const char *value)
+{
+    put(object, key, json_text(value));
+}
+
+json_t *put_object(json_t *object, const char *key)
+{
+    if (!json_is_object(json_object_get(object, key)))
+        put(object, key, json_object());
+    return json_object_get(object, key);
+}
+
+json_t *put_list(json_t *object, const char *key)
+{
+    if (!json_is_array(json_object_get(object, key)))
+        put(object, key, json_array());
+    return json_object_get(object, key);
+}
+
+json_t *append_object(json_t *list)
+{
+    json_t *object = json_object();
+    return json_array_append_new(list, object) == 0 ? object : NULL;
+}

@@ -1,0 +1,42 @@
+/* Jansson, with clroof's convention: an unknown figure is NAN in C and null in JSON.
+ * Readers take a dotted path such as "time.median_s" or "kernels.0", and accept NULL. */
+#ifndef BASE_JSON_H
+#define BASE_JSON_H
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+json_t *get(const json_t *root, const char *path);
+
+/* NAN when absent. */
+double get_number(const json_t *root, const char *path);
+
+/* 0 when absent. */
+int64_t get_integer(const json_t *root, const char *path);
+bool get_flag(const json_t *root, const char *path);
+
+/* "" when absent. */
+const char *get_string(const json_t *root, const char *path);
+
+/* A number, or null when it is not finite. */
+json_t *json_figure(double value);
+
+/* A string with invalid UTF-8 replaced, or null for NULL. */
+json_t *json_text(const char *string);
+
+/* Writers set one key of an object; `put` takes over `value`. */
+void put(json_t *object, const char *key, json_t *value);
+void put_number(json_t *object, const char *key, double value);
+void put_integer(json_t *object, const char *key, int64_t value);
+void put_flag(json_t *object, const char *key, bool value);
+void put_string(json_t *object, const char *key, const char *value);
+
+/* The object or list under `key`, created if it is not there. The parent owns it. */
+json_t *put_object(json_t *object, const char *key);
+json_t *put_list(json_t *object, const char *key);
+
+/* A new object at the end of `list`, which owns it. */
+json_t *append_object(json_t *list);
+
+#endif

@@ -1,0 +1,85 @@
+#include <stdio.h>
+#include <string.h>
+
+#include "cli.h"
+
+#pragma weak roof_command
+#pragma weak analyze_command
+#pragma weak profile_command
+#pragma weak sweep_command
+#pragma weak verify_command
+#pragma weak compare_command
+#pragma weak lab_command
+#pragma weak report_command
+#pragma weak explain_command
+
+static const struct command *const commands[] = {
+    &analyze_command, &devices_command, &roof_command, &profile_command, &sweep_command,
+    &verify_command,  &compare_command, &lab_command,  &report_command,  &explain_command,
+};
+enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] };
+
+static void print_overview(FILE *stream)
+{
+    fputs("clroof tells why an OpenCL kernel takes the time that it takes.\n\n"
+          "usage: clroof COMMAND [OPTION...]\n\n",
+          stream);
+    for (size_t i = 0; i < COMMAND_COUNT; i++)
+        if (commands[i])
+            fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+    fputs("\n`clroof COMMAND --help` lists a command's options.\n", stream);
+}
+
+static const struct command *command_named(const char *name)
+{
+    for (size_t i = 0; i < COMMAND_COUNT; i++)
+        if (commands[i] && strcmp(commands[i]->name, name) == 0)
+            return commands[i];
+    return NULL;
+}
+
+static bool outputs_are_writable(const struct words *words)
+{
+    clroof_error error;
+    for (size_t i = 0; i < words->flag_count; i++)
+        if (words->flags[i].flag->letter == 'o' && !clroof_can_save(words->flags[i].value, &error))
+            return complain("%s", error.message);
+    return true;
+}
+
+static int run(const struct command *command, char **argv)
+{
+    struct words words;
+    int status = EXIT_BAD_INPUT;
+    if (words_parse(&words, command, argv)) {
+        if (flag_value(&words, "help")) {
+            print_help(command);
+            status = 0;
+        } else if (outputs_are_writable(&words)) {
+            status = command->run(&words);
+        }
+    }
+    words_free(&words);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    const char *name = argc > 1 ? argv[1] : "";
+    const struct command *command = command_named(name);
+    if (command)
+        return run(command, argv + 2);
+    if (strcmp(name, "--version") == 0)
+        return printf("clroof %s\n", clroof_version()) < 0;
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+        if (argc > 2 && command_named(argv[2]))
+            print_help(command_named(argv[2]));
+        else
+            print_overview(stdout);
+        return 0;
+    }
+    if (argc > 1)
+        complain("there is no command `%s`\n", name);
+    print_overview(stderr);
+    return EXIT_BAD_INPUT;
+}

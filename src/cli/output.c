@@ -1,0 +1,87 @@
+/* Results on standard output; progress and errors on standard error. */
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "cli.h"
+
+static bool is_terminal(FILE *stream)
+{
+    const char *term = getenv("TERM");
+    return isatty(fileno(stream)) && term && strcmp(term, "dumb") != 0;
+}
+
+static void clear_progress(void)
+{
+    if (is_terminal(stderr))
+        fputs("\r\033[K", stderr);
+}
+
+void show_progress(void *context, const char *step)
+{
+    (void)context;
+    if (is_terminal(stderr)) {
+        fprintf(stderr, "\r\033[K%.76s...", step);
+        return;
+    }
+    /* A log gets a line every few seconds, so quick work leaves it clean. */
+    static time_t last;
+    time_t now = time(NULL);
+    if (last && now - last < 4)
+        return;
+    if (last)
+        fprintf(stderr, "clroof: %s...\n", step);
+    last = now;
+}
+
+bool complain(const char *format, ...)
+{
+    clear_progress();
+    fputs("clroof: ", stderr);
+    va_list list;
+    va_start(list, format);
+    vfprintf(stderr, format, list);
+    va_end(list);
+    fputc('\n', stderr);
+    return false;
+}
+
+int report_failure(const clroof_error *error)
+{
+    complain("%s", error->message);
+    if (error->status == CLROOF_TIMEOUT)
+        fputs("Look for a loop that never ends, or allow more with --timeout SECONDS.\n", stderr);
+    bool input = error->status == CLROOF_INPUT || error->status == CLROOF_COMPILE ||
+                 error->status == CLROOF_UNSUPPORTED;
+    return input ? EXIT_BAD_INPUT : EXIT_DEVICE_FAILED;
+}
+
+int report_result(const struct words *words, const clroof_result *result, const clroof_error *error)
+{
+    if (!result)
+        return report_failure(error);
+    clear_progress();
+    int status = 0;
+    clroof_error problem;
+    clroof_style style = { .source = flag_value(words, "source") != NULL };
+    for (size_t i = 0; i < words->flag_count; i++)
+        if (words->flags[i].flag->letter == 'o' &&
+            !clroof_save(result, words->flags[i].value, &style, &problem))
+            status = report_failure(&problem);
+
+    style.colour = is_terminal(stdout) && !getenv("NO_COLOR");
+    clroof_format format = flag_value(words, "json") ? CLROOF_JSON : CLROOF_TEXT;
+    char *report = clroof_render(result, format, &style, &problem);
+    if (!report)
+        return report_failure(&problem);
+    if (fputs(report, stdout) < 0 || fflush(stdout) != 0) {
+        complain("cannot write to standard output: %s", strerror(errno));
+        status = EXIT_BAD_INPUT;
+    }
+    free(report);
+    return status;
+}

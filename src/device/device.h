@@ -1,0 +1,114 @@
+/* An OpenCL device, driven in a child process so that a kernel or driver that crashes or hangs
+ * costs only that process. One thread at a time may use a device; separate ones are independent.
+ *
+ * Objects are named by handles. A function that returns a handle returns 0 on failure. */
+#ifndef DEVICE_DEVICE_H
+#define DEVICE_DEVICE_H
+
+#include "base/error.h"
+#include "base/json.h"
+#include "clroof/options.h"
+#include "launch/geometry.h"
+
+struct device;
+typedef int handle;
+
+/* {"devices": [facts, with "index"], "problems": [strings]}. Fails when there is no device. */
+json_t *device_list(clroof_error *error);
+
+/* Opens the device that `options` names. It keeps `options`, which may be NULL, until closed. */
+struct device *device_open(const clroof_options *options, clroof_error *error);
+
+/* Accepts NULL. */
+void device_close(struct device *device);
+
+/* What the driver says of the device, under the keys in worker/facts.c; null where it refused. */
+const json_t *device_facts(const struct device *device);
+bool device_is(const struct device *device, const char *type); /* "gpu", "cpu" */
+const clroof_options *device_options(const struct device *device);
+
+/* False after a crash or a time-out, until device_restart(). */
+bool device_alive(const struct device *device);
+
+/* Goes on in a fresh process. Earlier handles are void, and releasing them does nothing. */
+bool device_restart(struct device *device, clroof_error *error);
+
+/* Accepts 0. */
+void device_release(struct device *device, handle object);
+
+/* `name` stands for the source in messages. Fails with CLROOF_COMPILE and the compiler's log. */
+handle device_build(struct device *device, const char *name, const char *source,
+                    const char *options, clroof_error *error);
+
+/* The program's kernels as signature_read() takes them. Parameters have their names and types
+ * only if the program was built with -cl-kernel-arg-info. */
+json_t *device_kernels(struct device *device, handle program, clroof_error *error);
+
+/* The contents of new memory are undefined. */
+handle device_buffer(struct device *device, uint64_t bytes, clroof_error *error);
+handle device_image(struct device *device, const struct image_shape *shape, clroof_error *error);
+handle device_sampler(struct device *device, const struct sampler_shape *shape,
+                      clroof_error *error);
+
+/* Produces or consumes the `size` bytes at `offset` of a buffer. Chunks come in order, and all
+ * but the last are a multiple of 1 MiB. */
+typedef bool chunk_function(void *context, uint64_t offset, void *data, size_t size,
+                            clroof_error *error);
+
+/* Move the `bytes` from `offset` on, without ever holding them whole on the host. */
+bool device_upload(struct device *device, handle buffer, uint64_t offset, uint64_t bytes,
+                   chunk_function *produce, void *context, clroof_error *error);
+bool device_download(struct device *device, handle buffer, uint64_t offset, uint64_t bytes,
+                     chunk_function *consume, void *context, clroof_error *error);
+
+bool device_write(struct device *device, handle buffer, uint64_t offset, const void *data,
+                  size_t size, clroof_error *error);
+bool device_read(struct device *device, handle buffer, uint64_t offset, void *data, size_t size,
+                 clroof_error *error);
+bool device_zero(struct device *device, handle buffer, clroof_error *error);
+
+/* All of a buffer to another that is as large, or an image to or from its packed pixels. */
+struct copy {
+    handle from, to;
+};
+bool device_copy(struct device *device, struct copy copy, clroof_error *error);
+
+/* An object if `object` is set; else the bytes at `value`; else `size` bytes of local memory;
+ * else a NULL pointer. */
+struct call_arg {
+    handle object;
+    const void *value;
+    size_t size;
+};
+
+#define ARG_OBJECT(memory) ((struct call_arg){ .object = (memory) })
+#define ARG_VALUE(variable) ((struct call_arg){ .value = &(variable), .size = sizeof(variable) })
+#define ARG_LOCAL(bytes) ((struct call_arg){ .size = (bytes) })
+
+struct call {
+    handle program;
+    const char *kernel;
+    struct range range;
+    const struct call_arg *args;
+    size_t arg_count;
+};
+
+/* A kernel with its arguments and range, ready to launch any number of times while its memory
+ * objects live. A range that the device or kernel cannot take fails with CLROOF_INPUT. */
+handle device_bind(struct device *device, const struct call *call, clroof_error *error);
+
+/* {"max_group", "group_multiple", "local_bytes", "private_bytes"} of a bound call's kernel. */
+json_t *device_call_facts(struct device *device, handle call, clroof_error *error);
+
+/* Launches once, untimed, and waits `patience` times the time-out, not counting the time that
+ * a CPU driver spends compiling for the range. device/timer.h times launches. */
+bool device_launch(struct device *device, handle call, double patience, clroof_error *error);
+
+/* The time-out for one launch, in seconds. */
+double device_timeout(const struct device *device);
+
+/* Sends a request to a handler in worker/main.c, as child_call() does. For src/device only. */
+json_t *device_request(struct device *device, const char *verb, json_t *request, double timeout_s,
+                       const char *doing, clroof_error *error);
+
+#endif

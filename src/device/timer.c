@@ -1,0 +1,272 @@
+#include "device/timer.h"
+
+#include <math.h>
+
+#include "base/clock.h"
+#include "base/embedded.h"
+#include "base/progress.h"
+#include "device/private.h"
+
+/* A GPU that has been idle needs about this long to reach its working clock. */
+static const double warm_up_s = 0.05;
+
+struct reading {
+    double event_s, host_s; /* for one repeat; event_s is NAN if the driver gave none */
+};
+
+struct timer {
+    struct device *device;
+    struct timer_policy policy;
+    handle program, filler, evict;
+};
+
+static json_t *run_request(const struct timer *timer, const struct timed *item, unsigned repeats)
+{
+    json_t *request =
+        json_pack("{si si sb sb}", "repeats", (int)repeats, "before", timer->evict, "span",
+                  timer->policy.back_to_back, "host", timer->device->clock_doubt != NULL);
+    json_t *calls = put_list(request, "calls"), *copies = put_list(request, "copies");
+    if (item->call)
+        json_array_append_new(calls, json_integer(item->call));
+    for (size_t i = 0; i < item->call_count; i++)
+        json_array_append_new(calls, json_integer(item->calls[i]));
+    for (size_t i = 0; i < timer->policy.restore_count; i++) {
+        struct copy copy = timer->policy.restore[i];
+        json_array_append_new(copies, json_pack("[ii]", copy.from, copy.to));
+    }
+    return request;
+}
+
+static bool run(const struct timer *timer, const struct timed *item, unsigned repeats,
+                struct reading *reading, clroof_error *error)
+{
+    json_t *reply = device_request(timer->device, "time", run_request(timer, item, repeats),
+                                   device_timeout(timer->device) + 2, "the kernel", error);
+    if (!reply)
+        return false;
+    *reading = (struct reading){ get_number(reply, "event_s") / repeats,
+                                 get_number(reply, "host_s") / repeats };
+    json_decref(reply);
+    return true;
+}
+
+static bool build_support(struct timer *timer, clroof_error *error)
+{
+    if (!timer->program)
+        timer->program =
+            device_build(timer->device, "timer.cl", embedded_text("timer.cl"), "", error);
+    return timer->program != 0;
+}
+
+/* Events are true if they ever account for most of what the host saw of a long launch. A busy
+ * host only makes its own figure longer, so one agreement settles it. */
+static bool compare_clocks(struct timer *timer, handle out, clroof_error *error)
+{
+    struct device *device = timer->device;
+    uint32_t steps = 20000;
+    struct call call = { timer->program,
+                         "spin",
+                         { 1, { 64 }, { 1 }, { 0 } },
+                         (struct call_arg[]){ ARG_OBJECT(out), ARG_VALUE(steps) },
+                         2 };
+    const struct timer plain = { .device = device };
+    for (int long_runs = 0; long_runs < 5 && call.range.global[0] < 1U << 24;) {
+        struct timed spin = { .call = device_bind(device, &call, error) };
+        struct reading reading;
+        bool ran = spin.call && device_launch(device, spin.call, 100, error) &&
+                   run(&plain, &spin, 1, &reading, error);
+        device_release(device, spin.call);
+        if (!ran)
+            return false;
+        if (!(reading.event_s >= 0)) {
+            device->clock_doubt = "the driver gives no valid event times";
+            return true;
+        }
+        if (reading.event_s > 0.7 * reading.host_s && reading.event_s < 1.1 * reading.host_s)
+            return true;
+        if (reading.host_s > 0.02)
+            long_runs++;
+        else
+            call.range.global[0] *= 4;
+    }
+    device->clock_doubt = "the driver's event times disagree with the host's clock";
+    return true;
+}
+
+static bool check_clock(struct timer *timer, clroof_error *error)
+{
+    struct device *device = timer->device;
+    if (device->clock_checked)
+        return true;
+    handle out = build_support(timer, error) ? device_buffer(device, 64 * 4, error) : 0;
+    device->clock_checked = out && compare_clocks(timer, out, error);
+    device_release(device, out);
+    return device->clock_checked;
+}
+
+static bool prepare_eviction(struct timer *timer, clroof_error *error)
+{
+    uint64_t items = (timer->policy.evict_bytes + 4095) / 4096 * 256;
+    if (!items)
+        return true;
+    timer->filler =
+        build_support(timer, error) ? device_buffer(timer->device, items * 16, error) : 0;
+    if (!timer->filler || !device_zero(timer->device, timer->filler, error))
+        return false;
+    struct call call = { timer->program,
+                         "evict",
+                         { 1, { items }, { 0 }, { 0 } },
+                         (struct call_arg[]){ ARG_OBJECT(timer->filler) },
+                         1 };
+    timer->evict = device_bind(timer->device, &call, error);
+    return timer->evict && device_launch(timer->device, timer->evict, 10, error);
+}
+
+/* PoCL compiles on the first launch of each local size, so that launch is never a sample. */
+static bool launch_first(const struct timer *timer, const struct timed *item, clroof_error *error)
+{
+    for (size_t i = 0; i < timer->policy.restore_count; i++)
+        if (!device_copy(timer->device, timer->policy.restore[i], error))
+            return false;
+    for (size_t i = 0; i < item->call_count; i++)
+        if (!device_launch(timer->device, item->calls[i], 1, error))
+            return false;
+    return !item->call || device_launch(timer->device, item->call, 1, error);
+}
+
+/* Enough repeats that a sample spans many ticks of the clock in use. */
+static unsigned batch_for(const struct timer *timer, const struct timed *item, double seconds)
+{
+    double tick = get_number(timer->device->facts, "timer_resolution_ns") * 1e-9;
+    double wanted = timer->device->clock_doubt ? 5e-3 : fmax(2e-4, fmin(200 * tick, 0.02));
+    double most = timer->evict ? 4 : fmin(64, (double)MAX_CALLS / (double)(item->call_count + 1));
+    return (unsigned)fmax(1, fmin(most, wanted / fmax(seconds, 1e-9)));
+}
+
+static void record(struct timed *item, double seconds)
+{
+    item->samples[item->sample_count++] = seconds;
+    item->time = summarise(item->samples, item->sample_count);
+}
+
+/* Gives NAN, and turns to the host's clock, if the driver's proves wrong after all. */
+static bool sample(const struct timer *timer, const struct timed *item, double *seconds,
+                   clroof_error *error)
+{
+    struct reading reading;
+    if (!run(timer, item, item->batch, &reading, error))
+        return false;
+    *seconds = timer->device->clock_doubt ? reading.host_s : reading.event_s;
+    if (!(*seconds >= 0 && *seconds <= 1.1 * reading.host_s + 1e-4)) {
+        timer->device->clock_doubt = "the driver gave an impossible event time";
+        *seconds = NAN;
+    }
+    return true;
+}
+
+static bool warm_up(const struct timer *timer, struct timed *items, size_t count,
+                    clroof_error *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        items[i].batch = 1;
+        items[i].sample_count = 0;
+    }
+    double until = clock_now() + (timer->policy.warm ? 0 : warm_up_s);
+    do {
+        for (size_t i = 0; i < count; i++) {
+            double seconds;
+            if (!sample(timer, &items[i], &seconds, error))
+                return false;
+            items[i].batch = batch_for(timer, &items[i], seconds);
+            /* A launch this long has warmed itself up, and is too dear to throw away. */
+            if (seconds > 4 * warm_up_s && items[i].sample_count == 0)
+                record(&items[i], seconds);
+        }
+    } while (clock_now() < until);
+    return true;
+}
+
+static bool take_samples(const struct timer *timer, struct timed *items, size_t count,
+                         clroof_error *error)
+{
+    const struct timer_policy *policy = &timer->policy;
+    const char *doubt = timer->device->clock_doubt;
+    double start = clock_now();
+    if (!warm_up(timer, items, count, error))
+        return false;
+    for (size_t round = 0; round < policy->max_samples; round++) {
+        bool steady = true;
+        for (size_t turn = 0; turn < count; turn++) {
+            /* Alternate rounds run backwards, so that no item always follows the same other. */
+            struct timed *item = &items[round % 2 ? count - 1 - turn : turn];
+            double seconds;
+            if (item->sample_count <= round) {
+                if (!sample(timer, item, &seconds, error))
+                    return false;
+                record(item, seconds);
+            }
+            item->steady = is_steady(item->samples, item->sample_count, policy->precision);
+            steady = steady && item->steady;
+        }
+        if (doubt != timer->device->clock_doubt)
+            return take_samples(timer, items, count, error);
+        double spent = clock_now() - start;
+        if (round + 1 >= policy->min_samples && (steady || spent >= policy->budget_s))
+            break;
+        if (spent > 1)
+            progress(&timer->device->options, "timing, round %zu", round + 2);
+    }
+    return true;
+}
+
+static struct timer_policy with_defaults(const struct device *device,
+                                         const struct timer_policy *given)
+{
+    struct timer_policy policy = given ? *given : (struct timer_policy){ 0 };
+    if (policy.budget_s <= 0)
+        policy.budget_s = device->options.budget_s;
+    if (policy.budget_s <= 0)
+        policy.budget_s = device_is(device, "gpu") ? 2 : 6;
+    if (policy.precision <= 0)
+        policy.precision = 0.01;
+    if (policy.min_samples == 0)
+        policy.min_samples = 3;
+    if (policy.max_samples == 0 || policy.max_samples > MAX_SAMPLES)
+        policy.max_samples = MAX_SAMPLES;
+    return policy;
+}
+
+bool timer_measure(struct device *device, struct timed *items, size_t count,
+                   const struct timer_policy *policy, clroof_error *error)
+{
+    struct timer timer = { .device = device, .policy = with_defaults(device, policy) };
+    bool done = check_clock(&timer, error) && prepare_eviction(&timer, error);
+    for (size_t i = 0; done && !timer.policy.launched && i < count; i++)
+        done = launch_first(&timer, &items[i], error);
+    done = done && take_samples(&timer, items, count, error);
+    device_release(device, timer.evict);
+    device_release(device, timer.filler);
+    device_release(device, timer.program);
+    return done;
+}
+
+const char *timer_doubt(const struct device *device)
+{
+    return device->clock_doubt;
+}
+
+json_t *timer_json(const struct device *device, const struct timed *item)
+{
+    json_t *time = json_object();
+    put_number(time, "median_s", item->time.median);
+    put_number(time, "min_s", item->time.least);
+    put_number(time, "spread", item->time.spread);
+    put_integer(time, "samples", (int64_t)item->sample_count);
+    put_integer(time, "batch", item->batch);
+    put_flag(time, "steady", item->steady);
+    put_string(time, "clock", device->clock_doubt ? "host" : "event");
+    json_t *samples = put_list(time, "samples_s");
+    for (size_t i = 0; i < item->sample_count; i++)
+        json_array_append_new(samples, json_figure(item->samples[i]));
+    return time;
+}

@@ -1,0 +1,118 @@
+/* Building programs, and asking the driver about their kernels. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "device/worker/worker.h"
+
+static bool report_build(const struct worker *worker, cl_program program, cl_int code,
+                         const json_t *request, clroof_error *error)
+{
+    size_t size = 0;
+    clGetProgramBuildInfo(program, worker->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = calloc(1, size + 1);
+    if (!log)
+        return fail_memory(error);
+    clGetProgramBuildInfo(program, worker->device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    const char *lines = log + strspn(log, " \n"), *options = get_string(request, "options");
+    error_set(error, CLROOF_COMPILE, "%s does not build with %s%s%s: %s\n%s",
+              get_string(request, "name"), *options ? "options `" : "no options", options,
+              *options ? "`" : "", cl_name(code), *lines ? lines : "The compiler left no log.");
+    free(log);
+    return false;
+}
+
+bool serve_build(void *state, const json_t *request, json_t *reply, clroof_error *error)
+{
+    (void)reply;
+    struct worker *worker = state;
+    struct object *object = object_new(worker, request, error);
+    if (!object)
+        return false;
+    cl_int code;
+    const char *source = get_string(request, "source");
+    cl_program program = clCreateProgramWithSource(worker->context, 1, &source, NULL, &code);
+    if (!cl_check(code, "create a program", error))
+        return false;
+    code = clBuildProgram(program, 1, &worker->device, get_string(request, "options"), NULL, NULL);
+    if (code == CL_SUCCESS) {
+        object->program = program;
+        return true;
+    }
+    report_build(worker, program, code, request, error);
+    clReleaseProgram(program);
+    return false;
+}
+
+static const char *kind_of(const char *type, cl_kernel_arg_address_qualifier space)
+{
+    if (starts_with(type, "image") && ends_with(type, "_t"))
+        return "image";
+    if (same(type, "sampler_t"))
+        return "sampler";
+    return space == CL_KERNEL_ARG_ADDRESS_GLOBAL     ? "global"
+           : space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? "constant"
+           : space == CL_KERNEL_ARG_ADDRESS_LOCAL    ? "local"
+                                                     : "value";
+}
+
+static void describe_param(cl_kernel kernel, cl_uint index, json_t *param)
+{
+    char name[256] = "", type[256] = "";
+    cl_kernel_arg_address_qualifier space = 0;
+    cl_kernel_arg_access_qualifier access = 0;
+    cl_kernel_arg_type_qualifier qualifiers = 0;
+    clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_NAME, sizeof name - 1, name, NULL);
+    clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_NAME, sizeof type - 1, type, NULL);
+    clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL);
+    clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access, NULL);
+    clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers,
+                       NULL);
+    if (!*name)
+        snprintf(name, sizeof name, "arg%u", index);
+    type[strcspn(type, "*")] = '\0';
+    put_string(param, "name", name);
+    put_string(param, "type", type);
+    put_string(param, "kind", kind_of(type, space));
+    put_flag(param, "read_only",
+             (qualifiers & CL_KERNEL_ARG_TYPE_CONST) || space == CL_KERNEL_ARG_ADDRESS_CONSTANT ||
+                 access == CL_KERNEL_ARG_ACCESS_READ_ONLY);
+}
+
+static void describe_kernel(const struct worker *worker, cl_kernel kernel, json_t *entry)
+{
+    char name[1024] = "";
+    cl_uint count = 0;
+    size_t required[3] = { 0 };
+    clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name, NULL);
+    clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
+    clGetKernelWorkGroupInfo(kernel, worker->device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+                             sizeof required, required, NULL);
+    put_string(entry, "name", name);
+    put(entry, "required_local",
+        json_pack("[iii]", (int)required[0], (int)required[1], (int)required[2]));
+    json_t *params = put_list(entry, "params");
+    for (cl_uint i = 0; i < count; i++)
+        describe_param(kernel, i, append_object(params));
+}
+
+bool serve_kernels(void *state, const json_t *request, json_t *reply, clroof_error *error)
+{
+    const struct worker *worker = state;
+    cl_program program = object_of(worker, get(request, "program"))->program;
+    json_t *list = put_list(reply, "kernels");
+    cl_uint count = 0;
+    if (!cl_check(clCreateKernelsInProgram(program, 0, NULL, &count), "list the kernels", error))
+        return false;
+    cl_kernel *kernels = calloc(count + 1, sizeof(cl_kernel));
+    if (!kernels)
+        return fail_memory(error);
+    cl_int code = count ? clCreateKernelsInProgram(program, count, kernels, NULL) : CL_SUCCESS;
+    for (cl_uint i = 0; code == CL_SUCCESS && i < count; i++) {
+        describe_kernel(worker, kernels[i], append_object(list));
+        clReleaseKernel(kernels[i]);
+    }
+    free(kernels);
+    return cl_check(code, "list the kernels", error);
+}

@@ -1,0 +1,158 @@
+/* Launching bound calls, once or against both clocks. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "device/worker/worker.h"
+
+static bool explain_refusal(const struct worker *worker, const struct object *call, cl_int code,
+                            clroof_error *error)
+{
+    size_t group = 1, most = 0;
+    for (cl_uint i = 0; i < call->dimensions && call->local[0]; i++) {
+        if (code == CL_INVALID_WORK_GROUP_SIZE && call->global[i] % call->local[i])
+            return fail(error, CLROOF_INPUT,
+                        "the local size %zu does not divide the global size %zu in dimension %u; "
+                        "the next global size that it divides is %zu",
+                        call->local[i], call->global[i], i,
+                        (call->global[i] / call->local[i] + 1) * call->local[i]);
+        group *= call->local[i];
+    }
+    clGetKernelWorkGroupInfo(call->kernel, worker->device, CL_KERNEL_WORK_GROUP_SIZE, sizeof most,
+                             &most, NULL);
+    if (most && group > most && (code == CL_INVALID_WORK_GROUP_SIZE || code == CL_OUT_OF_RESOURCES))
+        return fail(error, CLROOF_INPUT,
+                    "a work-group of %zu items is above this kernel's limit of %zu on the device",
+                    group, most);
+    return cl_check(code, "launch the kernel", error);
+}
+
+static bool enqueue(const struct worker *worker, const json_t *handle, cl_event *event,
+                    clroof_error *error)
+{
+    const struct object *call = object_of(worker, handle);
+    bool shifted = call->offset[0] || call->offset[1] || call->offset[2];
+    cl_int code = clEnqueueNDRangeKernel(worker->queue, call->kernel, call->dimensions,
+                                         shifted ? call->offset : NULL, call->global,
+                                         call->local[0] ? call->local : NULL, 0, NULL, event);
+    return code == CL_SUCCESS || explain_refusal(worker, call, code, error);
+}
+
+/* A context in which a kernel has faulted stays broken, so this counts as a crash. */
+static bool check_outcome(cl_int code, clroof_error *error)
+{
+    return code >= 0 || fail(error, CLROOF_CRASH,
+                             "the kernel failed on the device: %s. It made an illegal access, or "
+                             "ran so long that the device was reset",
+                             cl_name(code));
+}
+
+static cl_int status_of(cl_event event)
+{
+    cl_int status = CL_COMPLETE;
+    cl_int code =
+        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    return code == CL_SUCCESS ? status : code;
+}
+
+bool serve_launch(void *state, const json_t *request, json_t *reply, clroof_error *error)
+{
+    (void)reply;
+    const struct worker *worker = state;
+    cl_event event;
+    if (!enqueue(worker, get(request, "call"), &event, error))
+        return false;
+    clFlush(worker->queue);
+    double limit = get_number(request, "timeout_s"), start = clock_now();
+    double deadline = start + limit + get_number(request, "compile_s");
+    cl_int status;
+    while ((status = status_of(event)) > CL_COMPLETE) {
+        double now = clock_now();
+        if (status == CL_RUNNING)
+            deadline = fmin(deadline, now + limit);
+        if (now > deadline)
+            return fail(error, CLROOF_TIMEOUT, "the kernel did not end within %.3g s", limit);
+        nanosleep(&(struct timespec){ .tv_nsec = now - start < 0.005 ? 50000 : 2000000 }, NULL);
+    }
+    clReleaseEvent(event);
+    return check_outcome(status < 0 ? status : clFinish(worker->queue), error);
+}
+
+/* From the start of one event to the end of another; NAN if the driver cannot say. */
+static double between(cl_event first, cl_event last)
+{
+    cl_ulong start, end;
+    if (clGetEventProfilingInfo(first, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL) ||
+        clGetEventProfilingInfo(last, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL) ||
+        end < start)
+        return NAN;
+    return (double)(end - start) * 1e-9;
+}
+
+struct batch {
+    cl_event *events;
+    size_t count;
+    double started, host_s;
+};
+
+/* The untimed work before a repeat. When the host's clock is the one in use, it is stopped. */
+static bool prepare(const struct worker *worker, const json_t *request, struct batch *batch,
+                    clroof_error *error)
+{
+    const json_t *copies = get(request, "copies"), *before = get(request, "before");
+    if (!json_array_size(copies) && !json_integer_value(before))
+        return true;
+    bool stop = get_flag(request, "host");
+    if (stop && !check_outcome(clFinish(worker->queue), error))
+        return false;
+    double stopped = clock_now();
+    for (size_t i = 0; i < json_array_size(copies); i++)
+        if (!cl_check(enqueue_copy(worker, json_array_get(copies, i)), "restore an input", error))
+            return false;
+    if (json_integer_value(before) && !enqueue(worker, before, NULL, error))
+        return false;
+    if (stop && !check_outcome(clFinish(worker->queue), error))
+        return false;
+    if (stop)
+        batch->started += clock_now() - stopped;
+    return true;
+}
+
+static bool run_batch(const struct worker *worker, const json_t *request, struct batch *batch,
+                      clroof_error *error)
+{
+    const json_t *calls = get(request, "calls");
+    batch->started = clock_now();
+    for (int64_t left = get_integer(request, "repeats"); left > 0; left--) {
+        if (!prepare(worker, request, batch, error))
+            return false;
+        for (size_t i = 0; i < json_array_size(calls); i++, batch->count++)
+            if (!enqueue(worker, json_array_get(calls, i), &batch->events[batch->count], error))
+                return false;
+    }
+    cl_int code = clFinish(worker->queue);
+    batch->host_s = clock_now() - batch->started;
+    for (size_t i = 0; i < batch->count && code >= 0; i++)
+        code = status_of(batch->events[i]);
+    return check_outcome(code, error);
+}
+
+bool serve_time(void *state, const json_t *request, json_t *reply, clroof_error *error)
+{
+    size_t total = json_array_size(get(request, "calls")) * (size_t)get_integer(request, "repeats");
+    struct batch batch = { .events = calloc(total + 1, sizeof(cl_event)) };
+    if (!batch.events)
+        return fail_memory(error);
+    bool done = run_batch(state, request, &batch, error);
+    double event_s = 0;
+    for (size_t i = 0; done && i < batch.count; i++)
+        event_s += between(batch.events[i], batch.events[i]);
+    if (done && batch.count && get_flag(request, "span"))
+        event_s = between(batch.events[0], batch.events[batch.count - 1]);
+    put_number(reply, "event_s", event_s);
+    put_number(reply, "host_s", batch.host_s);
+    for (size_t i = 0; i < batch.count; i++)
+        clReleaseEvent(batch.events[i]);
+    free(batch.events);
+    return done;
+}

@@ -1,0 +1,17 @@
+/* A launch as the user gave it. It is resolved in two steps, because the arguments mean nothing
+ * until the program is compiled: launch/program.h, then launch/plan.h. */
+#ifndef LAUNCH_LAUNCH_H
+#define LAUNCH_LAUNCH_H
+
+#include "base/json.h"
+#include "clroof/launch.h"
+
+/* A launch from the contents of a launch file, which it copies. Paths are relative to `folder`,
+ * or name files under cl/ when `folder` is NULL. */
+clroof_launch *launch_from_json(const json_t *contents, const char *folder, clroof_error *error);
+
+/* The launch as a launch file would hold it, with settings applied and paths usable from the
+ * current folder. "params" maps each name to a list of numbers or strings; "where" is a list. */
+const json_t *launch_contents(const clroof_launch *launch);
+
+#endif

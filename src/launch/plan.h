@@ -1,0 +1,46 @@
+/* A launch with every expression evaluated and every argument matched to its parameter. */
+#ifndef LAUNCH_PLAN_H
+#define LAUNCH_PLAN_H
+
+#include "launch/geometry.h"
+#include "launch/launch.h"
+#include "launch/signature.h"
+
+struct plan_arg {
+    const struct param *param;
+    /* One element of the data: the launch's "type", else the parameter's, else one uchar. */
+    struct layout layout;
+    /* Of the value, buffer, local array or packed image. When `sized` is false the launch gave no
+     * size, and the caller sets this to what the kernel needs. */
+    uint64_t bytes;
+    bool sized;
+    bool random;       /* the contents are clroof's invention, not the user's */
+    bool null;         /* a pointer that is passed as NULL */
+    int same_as;       /* the earlier argument whose buffer this one shares, or -1 */
+    const void *value; /* PARAM_VALUE */
+    struct image_shape image;
+    struct sampler_shape sampler;
+    struct contents *contents; /* for plan_fill() */
+};
+
+struct plan {
+    struct range range;
+    struct plan_arg *args; /* one for each parameter, in order */
+    size_t arg_count;
+    double flops, bytes; /* the user's own figures for the whole launch, or NAN */
+    struct arena arena;
+};
+
+/* `params` is as for program_load(). The plan points into `signature`, but not into `launch`. */
+bool plan_make(struct plan *plan, const clroof_launch *launch, const json_t *params,
+               const struct signature *signature, clroof_error *error);
+
+/* Writes `size` bytes of a buffer's or image's first contents, from any byte `offset`. They depend
+ * on the argument's name and on the offset alone, so a buffer that grows keeps its start. */
+bool plan_fill(const struct plan_arg *arg, uint64_t offset, void *out, size_t size,
+               clroof_error *error);
+
+/* Accepts a zeroed plan, and one that could not be made. */
+void plan_free(struct plan *plan);
+
+#endif

@@ -1,0 +1,32 @@
+/* The source and options that a launch compiles. */
+#ifndef LAUNCH_PROGRAM_H
+#define LAUNCH_PROGRAM_H
+
+#include "base/arena.h"
+#include "launch/launch.h"
+
+struct source_file {
+    const char *path; /* as #line directives and messages give it */
+    const char *text; /* UTF-8 with LF line ends */
+};
+
+struct program {
+    /* UTF-8, starting with a #line directive, with the included files written in place. Drivers
+     * then cannot serve a stale binary or trip over a path. */
+    const char *text;
+    const char *options;             /* for clBuildProgram */
+    const char *const *option_words; /* the same, split and unquoted, up to a NULL */
+    const char *kernel;              /* NULL when the launch names none */
+    const struct source_file *files; /* the main file first */
+    size_t file_count;
+    struct arena arena;
+};
+
+/* `params` is NULL, or an object with one value for each sweep parameter; each becomes a -D. */
+bool program_load(struct program *program, const clroof_launch *launch, const json_t *params,
+                  clroof_error *error);
+
+/* Accepts a zeroed program, and one that failed to load. */
+void program_free(struct program *program);
+
+#endif

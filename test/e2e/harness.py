@@ -1,0 +1,33 @@
+"""Running the built program as a user would."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("CLROOF_BUILD", ROOT / "build")).resolve()
+CALIBRATION = ROOT / "test" / "calibration"
+
+
+def clroof(*words, status=0, env=None, cwd=None, timeout=300):
+    """Runs clroof on PoCL, unless `env` or `words` say otherwise, and checks its exit status."""
+    done = subprocess.run(
+        [str(BUILD / "clroof"), *map(str, words)],
+        env={**os.environ, "CLROOF_DEVICE": "portable", **(env or {})},
+        cwd=cwd, timeout=timeout, capture_output=True, text=True, errors="replace",
+    )
+    assert status is None or done.returncode == status, done.stdout + done.stderr
+    return done
+
+
+def result(*words, **settings):
+    """The JSON result of a command."""
+    return json.loads(clroof(words[0], "--json", *words[1:], **settings).stdout)
+
+
+def write(path, contents):
+    """Writes text, or anything else as JSON, and returns the path."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(contents if isinstance(contents, str) else json.dumps(contents))
+    return path
