@@ -22,7 +22,7 @@ struct arguments {
 bool arguments_create(struct arguments *arguments, struct device *device, const struct plan *plan,
                       const bool *written, clroof_error *error);
 
-/* Accepts zeroed arguments, and those that could not be created. */
+/* Accepts zeroed arguments, and those that could not be created. The plan must still live. */
 void arguments_free(struct arguments *arguments);
 
 /* Binds a kernel to the arguments and then `extra`, over `range` or, if NULL, the plan's. */
@@ -32,5 +32,14 @@ handle arguments_bind(const struct arguments *arguments, handle program, const c
 
 /* Puts back the first contents of everything that the kernel may change. */
 bool arguments_restore(const struct arguments *arguments, clroof_error *error);
+
+/* The same as copies for the timer. `copies` has room for one an argument; returns how many. */
+size_t arguments_copies(const struct arguments *arguments, struct copy *copies);
+
+/* The object that an argument passes, its own or a shared one; else 0. */
+handle arguments_object(const struct arguments *arguments, size_t index);
+
+/* Whether an argument is a buffer or image of its own. */
+bool owns_memory(const struct plan_arg *arg);
 
 #endif
