@@ -1,4 +1,5 @@
 /* A device's life, its programs and its launches. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/text.h"
@@ -22,7 +23,7 @@ static bool succeeded(json_t *reply)
 bool device_command(struct device *device, const char *verb, json_t *request, const char *doing,
                     clroof_error *error)
 {
-    return succeeded(device_request(device, verb, request, DRIVER_TIMEOUT_S, doing, error));
+    return succeeded(device_request(device, verb, request, device_patience(device), doing, error));
 }
 
 handle device_create(struct device *device, const char *verb, json_t *request, double timeout_s,
@@ -35,8 +36,9 @@ handle device_create(struct device *device, const char *verb, json_t *request, d
 
 static bool attach(struct device *device, clroof_error *error)
 {
-    return device_command(device, "open", json_pack("{sO}", "place", get(device->facts, "place")),
-                          "opening the device", error);
+    json_t *request = json_pack("{sO}", "place", get(device->facts, "place"));
+    return succeeded(
+        device_request(device, "open", request, DRIVER_TIMEOUT_S, "opening the device", error));
 }
 
 bool device_restart(struct device *device, clroof_error *error)
@@ -104,6 +106,11 @@ double device_timeout(const struct device *device)
     return device->options.timeout_s > 0 ? device->options.timeout_s : DEFAULT_TIMEOUT_S;
 }
 
+double device_patience(const struct device *device)
+{
+    return fmin(DRIVER_TIMEOUT_S, 10 + 5 * device_timeout(device));
+}
+
 void device_release(struct device *device, handle object)
 {
     clroof_error ignored;
@@ -168,9 +175,9 @@ bool device_launch(struct device *device, handle call, double patience, clroof_e
 {
     /* The worker keeps the time itself, since only it can tell compiling from running. */
     double limit = device_timeout(device) * patience;
-    double compiling = device_is(device, "cpu") ? DRIVER_TIMEOUT_S : 0;
+    double compiling = device_is(device, "cpu") ? device_patience(device) : 0;
     json_t *request =
         json_pack("{si sf sf}", "call", call, "timeout_s", limit, "compile_s", compiling);
-    return succeeded(
-        device_request(device, "launch", request, limit + compiling + 5, "the kernel", error));
+    return succeeded(device_request(device, "launch", request, limit + fmax(compiling + 1, 5),
+                                    "the kernel", error));
 }

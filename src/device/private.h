@@ -5,7 +5,7 @@
 #include "base/child.h"
 #include "device/device.h"
 
-/* For requests that only move data or ask questions. */
+/* The most that device_patience() ever gives. */
 enum { DRIVER_TIMEOUT_S = 120 };
 
 struct device {
@@ -16,6 +16,10 @@ struct device {
     bool clock_checked;
     const char *clock_doubt;
 };
+
+/* How long the driver may take to move data, answer a question or compile for a range. It follows
+ * the time-out, so that a driver that hangs cannot turn a short one into minutes. */
+double device_patience(const struct device *device);
 
 /* Starts a worker that sees the driver of `facts`, or every driver if `facts` is NULL. */
 struct child *worker_start(const json_t *facts, clroof_error *error);

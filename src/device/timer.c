@@ -41,7 +41,7 @@ static bool run(const struct timer *timer, const struct timed *item, unsigned re
                 struct reading *reading, clroof_error *error)
 {
     json_t *reply = device_request(timer->device, "time", run_request(timer, item, repeats),
-                                   device_timeout(timer->device) + 2, "the kernel", error);
+                                   device_timeout(timer->device) + 5, "the kernel", error);
     if (!reply)
         return false;
     *reading = (struct reading){ get_number(reply, "event_s") / repeats,
@@ -58,38 +58,51 @@ static bool build_support(struct timer *timer, clroof_error *error)
     return timer->program != 0;
 }
 
-/* Events are true if they ever account for most of what the host saw of a long launch. A busy
- * host only makes its own figure longer, so one agreement settles it. */
-static bool compare_clocks(struct timer *timer, handle out, clroof_error *error)
+static bool spin(const struct timer *timer, handle out, uint64_t items, uint32_t steps,
+                 struct reading *reading, clroof_error *error)
 {
     struct device *device = timer->device;
-    uint32_t steps = 20000;
     struct call call = { timer->program,
                          "spin",
-                         { 1, { 64 }, { 1 }, { 0 } },
+                         { 1, { items }, { 1 }, { 0 } },
                          (struct call_arg[]){ ARG_OBJECT(out), ARG_VALUE(steps) },
                          2 };
-    const struct timer plain = { .device = device };
-    for (int long_runs = 0; long_runs < 5 && call.range.global[0] < 1U << 24;) {
-        struct timed spin = { .call = device_bind(device, &call, error) };
-        struct reading reading;
-        bool ran = spin.call && device_launch(device, spin.call, 100, error) &&
-                   run(&plain, &spin, 1, &reading, error);
-        device_release(device, spin.call);
-        if (!ran)
+    struct timed item = { .call = device_bind(device, &call, error) };
+    double patience = fmax(1, 2 / device_timeout(device));
+    /* A launch without steps comes first, and takes any compiling on itself. */
+    bool ran = item.call && (steps || device_launch(device, item.call, patience, error)) &&
+               run(&(struct timer){ .device = device }, &item, 1, reading, error);
+    device_release(device, item.call);
+    return ran;
+}
+
+/* Events are true if they ever account for most of what the host saw of a launch. A busy host only
+ * makes its own figure longer, so one agreement settles it, while a shortfall counts only in
+ * launches far longer than the worst delay that the host has added to an empty one. */
+static bool compare_clocks(struct timer *timer, handle out, clroof_error *error)
+{
+    double delay = 0;
+    uint64_t items = 64;
+    for (int shortfalls = 0; shortfalls < 5 && items < 1U << 26;) {
+        struct reading idle, busy;
+        if (!spin(timer, out, items, 0, &idle, error) ||
+            !spin(timer, out, items, 20000, &busy, error))
             return false;
-        if (!(reading.event_s >= 0)) {
-            device->clock_doubt = "the driver gives no valid event times";
+        if (!(busy.event_s >= 0)) {
+            timer->device->clock_doubt = "the driver gives no valid event times";
             return true;
         }
-        if (reading.event_s > 0.7 * reading.host_s && reading.event_s < 1.1 * reading.host_s)
+        if (busy.event_s > 1.1 * busy.host_s + 1e-3)
+            break;
+        if (busy.event_s > 0.8 * busy.host_s && busy.event_s < 1.1 * busy.host_s)
             return true;
-        if (reading.host_s > 0.02)
-            long_runs++;
+        delay = fmax(delay, idle.host_s);
+        if (busy.host_s > fmin(0.5, fmax(0.02, 10 * delay)))
+            shortfalls++;
         else
-            call.range.global[0] *= 4;
+            items *= busy.host_s < 0.005 ? 4 : 2;
     }
-    device->clock_doubt = "the driver's event times disagree with the host's clock";
+    timer->device->clock_doubt = "the driver's event times disagree with the host's clock";
     return true;
 }
 
@@ -134,12 +147,17 @@ static bool launch_first(const struct timer *timer, const struct timed *item, cl
     return !item->call || device_launch(timer->device, item->call, 1, error);
 }
 
-/* Enough repeats that a sample spans many ticks of the clock in use. */
-static unsigned batch_for(const struct timer *timer, const struct timed *item, double seconds)
+/* Enough repeats that a sample spans many ticks of the clock in use, unless the untimed work
+ * around them, which `wall_s` includes, would make it slow. */
+static unsigned batch_for(const struct timer *timer, const struct timed *item, double seconds,
+                          double wall_s)
 {
+    if (isnan(seconds))
+        return 1;
     double tick = get_number(timer->device->facts, "timer_resolution_ns") * 1e-9;
     double wanted = timer->device->clock_doubt ? 5e-3 : fmax(2e-4, fmin(200 * tick, 0.02));
     double most = timer->evict ? 4 : fmin(64, (double)MAX_CALLS / (double)(item->call_count + 1));
+    most = fmin(most, 0.25 / wall_s);
     return (unsigned)fmax(1, fmin(most, wanted / fmax(seconds, 1e-9)));
 }
 
@@ -161,6 +179,9 @@ static bool sample(const struct timer *timer, const struct timed *item, double *
         timer->device->clock_doubt = "the driver gave an impossible event time";
         *seconds = NAN;
     }
+    /* The whole batch fell between two ticks, and only the host saw it take any time. */
+    if (*seconds == 0)
+        *seconds = reading.host_s;
     return true;
 }
 
@@ -174,10 +195,11 @@ static bool warm_up(const struct timer *timer, struct timed *items, size_t count
     double until = clock_now() + (timer->policy.warm ? 0 : warm_up_s);
     do {
         for (size_t i = 0; i < count; i++) {
-            double seconds;
+            double seconds, start = clock_now();
             if (!sample(timer, &items[i], &seconds, error))
                 return false;
-            items[i].batch = batch_for(timer, &items[i], seconds);
+            double wall_s = (clock_now() - start) / items[i].batch;
+            items[i].batch = batch_for(timer, &items[i], seconds, wall_s);
             /* A launch this long has warmed itself up, and is too dear to throw away. */
             if (seconds > 4 * warm_up_s && items[i].sample_count == 0)
                 record(&items[i], seconds);

@@ -2,7 +2,9 @@
 
 import json
 import os
+import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -31,3 +33,13 @@ def write(path, contents):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(contents if isinstance(contents, str) else json.dumps(contents))
     return path
+
+
+def fake(faults):
+    """The `env` for the fake driver (test/fake/README.md). Its cache is a copy of the shared one,
+    so that a roof measured with faults reaches no other test."""
+    cache = tempfile.mkdtemp(dir=os.environ["CLROOF_TEST_SCRATCH"])
+    if os.path.isdir(os.environ["CLROOF_CACHE"]):
+        shutil.copytree(os.environ["CLROOF_CACHE"], cache, dirs_exist_ok=True)
+    vendors = BUILD / "test" / "fake"
+    return {"OCL_ICD_VENDORS": str(vendors), "CLROOF_FAKE": faults, "CLROOF_CACHE": cache}

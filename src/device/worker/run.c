@@ -66,10 +66,10 @@ bool serve_launch(void *state, const json_t *request, json_t *reply, clroof_erro
     double limit = get_number(request, "timeout_s"), start = clock_now();
     double deadline = start + limit + get_number(request, "compile_s");
     cl_int status;
-    while ((status = status_of(event)) > CL_COMPLETE) {
-        double now = clock_now();
+    /* The clock is read first, so that a poll that is itself held up never blames the kernel. */
+    for (double now = start; (status = status_of(event)) > CL_COMPLETE; now = clock_now()) {
         if (status == CL_RUNNING)
-            deadline = fmin(deadline, now + limit);
+            deadline = fmin(deadline, clock_now() + limit);
         if (now > deadline)
             return fail(error, CLROOF_TIMEOUT, "the kernel did not end within %.3g s", limit);
         nanosleep(&(struct timespec){ .tv_nsec = now - start < 0.005 ? 50000 : 2000000 }, NULL);
@@ -147,7 +147,8 @@ bool serve_time(void *state, const json_t *request, json_t *reply, clroof_error 
     double event_s = 0;
     for (size_t i = 0; done && i < batch.count; i++)
         event_s += between(batch.events[i], batch.events[i]);
-    if (done && batch.count && get_flag(request, "span"))
+    /* Launches that all fall between two ticks are bounded by their span. */
+    if (done && batch.count && (get_flag(request, "span") || event_s == 0))
         event_s = between(batch.events[0], batch.events[batch.count - 1]);
     put_number(reply, "event_s", event_s);
     put_number(reply, "host_s", batch.host_s);

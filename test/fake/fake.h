@@ -1,0 +1,27 @@
+/* A test driver: PoCL, misbehaving as $CLROOF_FAKE asks. README.md lists the faults. */
+#ifndef TEST_FAKE_H
+#define TEST_FAKE_H
+
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include <CL/cl_icd.h>
+#include <stdbool.h>
+
+/* PoCL's own entry points. OpenCL passes no context to a driver, so its state is global. */
+extern cl_icd_dispatch real;
+
+bool fault(const char *name);
+
+/* The value of `name=VALUE`; 0 if the fault was not asked for. */
+double fault_number(const char *name);
+
+/* Copies the value of `name=VALUE`; false if the fault was not asked for. */
+bool fault_text(const char *name, char *text, size_t size);
+
+/* Answers a query as the clGet...Info functions do. */
+cl_int answer(const void *value, size_t length, size_t size, void *out, size_t *size_out);
+
+void patch_facts(cl_icd_dispatch *table);
+void patch_launches(cl_icd_dispatch *table);
+
+#endif

@@ -1,0 +1,124 @@
+/* Faults in building, launching and timing. */
+#include <string.h>
+#include <unistd.h>
+
+#include "fake.h"
+
+/* The clock check's kernel is left out of the counts, which then follow the user's work alone. */
+static unsigned launches, builds;
+static bool checking_clock, was_reset;
+
+static bool past(const char *name, unsigned count)
+{
+    return fault(name) && count > fault_number(name);
+}
+
+static cl_int build(cl_program program, cl_uint count, const cl_device_id *devices,
+                    const char *options, void (*notify)(cl_program, void *), void *context)
+{
+    if (fault("fail-builds"))
+        return CL_BUILD_PROGRAM_FAILURE;
+    cl_int code = real.clBuildProgram(program, count, devices, options, notify, context);
+    char names[16] = "";
+    if (code == CL_SUCCESS)
+        real.clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL);
+    builds += strncmp(names, "spin;", strlen("spin;")) != 0;
+    return code;
+}
+
+static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                     const size_t *offset, const size_t *global, const size_t *local,
+                     cl_uint wait_count, const cl_event *wait, cl_event *event)
+{
+    char name[8] = "";
+    real.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+    checking_clock = strcmp(name, "spin") == 0;
+    launches += !checking_clock;
+    if (was_reset || past("fail-after", launches) || past("fail-after-builds", builds))
+        return CL_OUT_OF_RESOURCES;
+    unsigned group = 1;
+    for (cl_uint i = 0; local && i < dimensions; i++)
+        group *= (unsigned)local[i];
+    if (past("kernel-group", group))
+        return CL_INVALID_WORK_GROUP_SIZE;
+    return real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, wait_count,
+                                       wait, event);
+}
+
+static cl_int flush(cl_command_queue queue)
+{
+    while (fault("hang-flush"))
+        pause();
+    return real.clFlush(queue);
+}
+
+static cl_int finish(cl_command_queue queue)
+{
+    cl_int code = real.clFinish(queue);
+    if (fault("late-ms"))
+        usleep((useconds_t)(fault_number("late-ms") * 1000));
+    return code;
+}
+
+static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
+                          size_t size, void *out, cl_uint wait_count, const cl_event *wait,
+                          cl_event *event)
+{
+    cl_int code = real.clEnqueueReadBuffer(queue, buffer, blocking, offset, size, out, wait_count,
+                                           wait, event);
+    if (code == CL_SUCCESS && blocking && fault("corrupt-reads"))
+        memset(out, 0x55, size);
+    return code;
+}
+
+static bool true_times(cl_event event, cl_ulong *start, cl_ulong *end)
+{
+    return !real.clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof *start, start,
+                                         NULL) &&
+           !real.clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof *end, end, NULL);
+}
+
+static cl_int event_info(cl_event event, cl_event_info name, size_t size, void *out,
+                         size_t *size_out)
+{
+    cl_ulong start, end;
+    if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && fault("reset-ms") && !checking_clock &&
+        true_times(event, &start, &end) && (double)(end - start) > fault_number("reset-ms") * 1e6) {
+        was_reset = true;
+        return answer(&(cl_int){ CL_OUT_OF_RESOURCES }, sizeof(cl_int), size, out, size_out);
+    }
+    return real.clGetEventInfo(event, name, size, out, size_out);
+}
+
+static cl_ulong distorted(cl_ulong time)
+{
+    cl_ulong tick = (cl_ulong)fault_number("tick-ns");
+    if (fault("clock-divide"))
+        time = (cl_ulong)((double)time / fault_number("clock-divide"));
+    return tick && !checking_clock ? time / tick * tick : time;
+}
+
+static cl_int profiling_info(cl_event event, cl_profiling_info name, size_t size, void *out,
+                             size_t *size_out)
+{
+    cl_ulong start, end;
+    bool wants_end = name == CL_PROFILING_COMMAND_END;
+    if ((!wants_end && name != CL_PROFILING_COMMAND_START) || !true_times(event, &start, &end))
+        return real.clGetEventProfilingInfo(event, name, size, out, size_out);
+    if (fault("event-ns") && !checking_clock)
+        end = start + (cl_ulong)fault_number("event-ns");
+    bool backwards = fault("backwards") || past("backwards-after", launches);
+    cl_ulong time = distorted(wants_end != backwards ? end : start);
+    return answer(&time, sizeof time, size, out, size_out);
+}
+
+void patch_launches(cl_icd_dispatch *table)
+{
+    table->clBuildProgram = build;
+    table->clEnqueueNDRangeKernel = launch;
+    table->clFlush = flush;
+    table->clFinish = finish;
+    table->clEnqueueReadBuffer = read_buffer;
+    table->clGetEventInfo = event_info;
+    table->clGetEventProfilingInfo = profiling_info;
+}

@@ -1,0 +1,7 @@
+# Never sanitized, since it is also loaded into programs that are not.
+fake_driver = shared_module('fake', 'icd.c', 'facts.c', 'launches.c',
+                            dependencies: [opencl.partial_dependency(compile_args: true),
+                                           cc.find_library('dl', required: false)],
+                            override_options: ['b_sanitize=none'], gnu_symbol_visibility: 'hidden')
+configure_file(input: 'fake.icd.in', output: 'fake.icd',
+               configuration: {'LIBRARY': fake_driver.full_path()})
