@@ -1,5 +1,6 @@
-project('clroof', 'c', version: '0.1.0', meson_version: '>= 0.61',
-        default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'])
+project('clroof', 'c', version: '0.1.0', meson_version: '>= 1.0',
+        default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized',
+                          'pkgconfig.relocatable=true'])
 
 fs = import('fs')
 cc = meson.get_compiler('c')
@@ -23,7 +24,8 @@ subdir('src')
 subdir('test')
 
 # Programs land at the top of the build folder, beside the library that looks for them there.
-libclroof = library('clroof', link_whole: core, dependencies: common, soversion: 0, install: true)
+libclroof = shared_library('clroof', link_whole: core, dependencies: common, soversion: 0,
+                           install: true)
 clroof = executable('clroof', cli_sources, link_with: libclroof,
                     include_directories: public, dependencies: cc.find_library('m'), install: true,
                     install_rpath: '$ORIGIN/..' / get_option('libdir'))
@@ -34,3 +36,14 @@ if llvm.found() and rewriter_sources.length() > 0
              install_dir: helper_dir)
 endif
 install_subdir('include/clroof', install_dir: get_option('includedir'))
+import('pkgconfig').generate(libclroof, description: 'Tells why an OpenCL kernel takes its time')
+
+# The manual and the completions are made from the program's own help, so they cannot go stale.
+if meson.can_run_host_binaries()
+  data_dir = get_option('datadir')
+  custom_target('manual', output: ['clroof.1', 'clroof.bash', '_clroof'],
+                command: [python, files('src/cli/manual.py'), clroof, '@OUTPUT@'], install: true,
+                install_dir: [get_option('mandir') / 'man1',
+                              data_dir / 'bash-completion/completions',
+                              data_dir / 'zsh/site-functions'])
+endif

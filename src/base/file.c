@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "config.h"
 
@@ -67,11 +68,14 @@ static int write_and_close(int descriptor, const void *data, size_t size, bool s
 static int replace_by_rename(const char *path, const struct stat *old, const void *data,
                              size_t size)
 {
-    char *draft = string_printf("%s.%ld.part", path, (long)gettid());
+    /* Machines that share a folder may have equal thread numbers, but hardly equal clocks too. */
+    char *draft = string_printf("%.*s.clroof-%ld-%.0f.part", (int)(path_name(path) - path), path,
+                                (long)gettid(), clock_now() * 1e9);
     if (!draft)
         return ENOMEM;
-    int descriptor = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC,
-                          old ? old->st_mode & 0777 : 0666);
+    int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old ? 0600 : 0666);
+    if (descriptor >= 0 && old)
+        fchmod(descriptor, old->st_mode & 0777);
     int cause = write_and_close(descriptor, data, size, true);
     if (!cause && rename(draft, path) != 0)
         cause = errno;

@@ -52,6 +52,9 @@ bool words_parse(struct words *words, const struct command *command, char **argv
 void words_free(struct words *words);
 void print_help(const struct command *command);
 
+/* Whether `typed` is `word` with one letter changed, added or left out, or two swapped. */
+bool is_slip_for(const char *typed, const char *word);
+
 /* The last value given for a flag, or NULL. */
 const char *flag_value(const struct words *words, const char *name);
 
@@ -74,6 +77,9 @@ int report_failure(const clroof_error *error);
  * status; the caller still owns the result. */
 int report_result(const struct words *words, const clroof_result *result,
                   const clroof_error *error);
+
+/* Returns `status`, unless standard output could not be written. */
+int finish_output(int status);
 
 /* For clroof_options.progress. */
 void show_progress(void *context, const char *step);

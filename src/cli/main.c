@@ -63,23 +63,32 @@ static int run(const struct command *command, char **argv)
     return status;
 }
 
+static int refuse_command(const char *name)
+{
+    for (size_t i = 0; i < COMMAND_COUNT; i++)
+        if (commands[i] && is_slip_for(name, commands[i]->name)) {
+            complain("there is no command `%s`; did you mean `%s`?", name, commands[i]->name);
+            return EXIT_BAD_INPUT;
+        }
+    if (*name)
+        complain("there is no command `%s`\n", name);
+    print_overview(stderr);
+    return EXIT_BAD_INPUT;
+}
+
 int main(int argc, char **argv)
 {
     const char *name = argc > 1 ? argv[1] : "";
     const struct command *command = command_named(name);
     if (command)
-        return run(command, argv + 2);
+        return finish_output(run(command, argv + 2));
     if (strcmp(name, "--version") == 0)
-        return printf("clroof %s\n", clroof_version()) < 0;
-    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
-        if (argc > 2 && command_named(argv[2]))
-            print_help(command_named(argv[2]));
-        else
-            print_overview(stdout);
-        return 0;
-    }
-    if (argc > 1)
-        complain("there is no command `%s`\n", name);
-    print_overview(stderr);
-    return EXIT_BAD_INPUT;
+        printf("clroof %s\n", clroof_version());
+    else if (strcmp(name, "--help") != 0 && strcmp(name, "-h") != 0 && strcmp(name, "help") != 0)
+        return refuse_command(name);
+    else if (argc > 2 && command_named(argv[2]))
+        print_help(command_named(argv[2]));
+    else
+        print_overview(stdout);
+    return finish_output(0);
 }

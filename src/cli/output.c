@@ -78,10 +78,17 @@ int report_result(const struct words *words, const clroof_result *result, const 
     char *report = clroof_render(result, format, &style, &problem);
     if (!report)
         return report_failure(&problem);
-    if (fputs(report, stdout) < 0 || fflush(stdout) != 0) {
-        complain("cannot write to standard output: %s", strerror(errno));
-        status = EXIT_BAD_INPUT;
-    }
+    fputs(report, stdout);
+    status = finish_output(status);
     free(report);
     return status;
+}
+
+int finish_output(int status)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    complain("cannot write to standard output: %s", strerror(errno));
+    clearerr(stdout);
+    return status ? status : EXIT_BAD_INPUT;
 }

@@ -32,6 +32,30 @@ static const struct flag *flag_of(const struct command *command, const char *wor
     return flag_matches(&help_flag, word, attached) ? &help_flag : NULL;
 }
 
+bool is_slip_for(const char *typed, const char *word)
+{
+    while (*typed && *typed == *word)
+        typed++, word++;
+    const char *typed_rest = typed + (*typed != 0), *word_rest = word + (*word != 0);
+    bool swapped = *typed && *word && typed[0] == word[1] && typed[1] == word[0];
+    return strcmp(typed_rest, word_rest) == 0 || strcmp(typed_rest, word) == 0 ||
+           strcmp(typed, word_rest) == 0 || (swapped && strcmp(typed + 2, word + 2) == 0);
+}
+
+static bool refuse_flag(const struct command *command, const char *word)
+{
+    char typed[64];
+    const char *name = word + strspn(word, "-");
+    snprintf(typed, sizeof typed, "%.*s", (int)strcspn(name, "="), name);
+    for (const struct flag *const *list = command->flags; *list; list++)
+        for (const struct flag *flag = *list; flag->name; flag++)
+            if (is_slip_for(typed, flag->name))
+                return complain("%s has no option `%s`; did you mean `--%s`?", command->name, word,
+                                flag->name);
+    return complain("%s has no option `%s`; see `clroof %s --help`", command->name, word,
+                    command->name);
+}
+
 static bool check_operands(const struct words *words, const struct command *command)
 {
     if (flag_value(words, "help"))
@@ -67,8 +91,7 @@ bool words_parse(struct words *words, const struct command *command, char **argv
         const char *value = NULL;
         const struct flag *flag = flag_of(command, word, &value);
         if (!flag)
-            return complain("%s has no option `%s`; see `clroof %s --help`", command->name, word,
-                            command->name);
+            return refuse_flag(command, word);
         if (value && !flag->value)
             return complain("--%s takes no value, in `%s`", flag->name, word);
         if (!value && flag->value && !(value = *++argv))

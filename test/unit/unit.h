@@ -2,7 +2,11 @@
 #ifndef TEST_UNIT_H
 #define TEST_UNIT_H
 
+/* Check has an obsolete macro by the name of the one in base/error.h. */
+#pragma push_macro("fail")
+#undef fail
 #include <check.h>
+#pragma pop_macro("fail")
 
 void add_tests(TCase *tests);
 

@@ -2,6 +2,7 @@
 
 #pragma weak serve_transfer
 #pragma weak serve_blas
+#pragma weak serve_feed
 #pragma weak serve_binary
 
 int main(void)
@@ -16,7 +17,7 @@ int main(void)
         { "launch", serve_launch },     { "call-facts", serve_call_facts },
         { "time", serve_time },         { "release", serve_release },
         { "transfer", serve_transfer }, { "blas", serve_blas },
-        { "binary", serve_binary },
+        { "binary", serve_binary },     { "feed", serve_feed },
     };
     static struct worker worker;
     return serve(handlers, COUNT(handlers), &worker, &worker.window);
