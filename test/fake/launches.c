@@ -1,4 +1,5 @@
 /* Faults in building, launching and timing. */
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -7,6 +8,13 @@
 /* The clock check's kernel is left out of the counts, which then follow the user's work alone. */
 static unsigned launches, builds;
 static bool checking_clock, was_reset;
+
+enum { MOST_FIRSTS = 1024 };
+static struct {
+    char key[128];
+    cl_event event;
+} firsts[MOST_FIRSTS];
+static size_t first_count;
 
 static bool past(const char *name, unsigned count)
 {
@@ -26,11 +34,28 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
     return code;
 }
 
+/* Notes the first launch of each kernel at each group size. The event is kept, so that no later
+ * one takes its address. */
+static void note_first(cl_kernel kernel, const char *name, unsigned group, const cl_event *event)
+{
+    cl_program program = NULL;
+    real.clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
+    char key[sizeof firsts[0].key];
+    snprintf(key, sizeof key, "%p %u %s", (void *)program, group, name);
+    for (size_t i = 0; i < first_count; i++)
+        if (strcmp(firsts[i].key, key) == 0)
+            return;
+    if (first_count == MOST_FIRSTS)
+        return;
+    memcpy(firsts[first_count].key, key, sizeof key);
+    firsts[first_count++].event = event && real.clRetainEvent(*event) == CL_SUCCESS ? *event : NULL;
+}
+
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                      const size_t *offset, const size_t *global, const size_t *local,
                      cl_uint wait_count, const cl_event *wait, cl_event *event)
 {
-    char name[8] = "";
+    char name[64] = "";
     real.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
     checking_clock = strcmp(name, "spin") == 0;
     launches += !checking_clock;
@@ -41,8 +66,11 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
         group *= (unsigned)local[i];
     if (past("kernel-group", group))
         return CL_INVALID_WORK_GROUP_SIZE;
-    return real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, wait_count,
-                                       wait, event);
+    cl_int code = real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
+                                              wait_count, wait, event);
+    if (code == CL_SUCCESS && fault("first-ms"))
+        note_first(kernel, name, group, event);
+    return code;
 }
 
 static cl_int flush(cl_command_queue queue)
@@ -107,6 +135,9 @@ static cl_int profiling_info(cl_event event, cl_profiling_info name, size_t size
         return real.clGetEventProfilingInfo(event, name, size, out, size_out);
     if (fault("event-ns") && !checking_clock)
         end = start + (cl_ulong)fault_number("event-ns");
+    for (size_t i = 0; i < first_count; i++)
+        if (firsts[i].event == event)
+            end += (cl_ulong)(fault_number("first-ms") * 1e6);
     bool backwards = fault("backwards") || past("backwards-after", launches);
     cl_ulong time = distorted(wants_end != backwards ? end : start);
     return answer(&time, sizeof time, size, out, size_out);

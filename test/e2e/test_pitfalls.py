@@ -1,0 +1,213 @@
+"""Clocks, sizes and drivers that have misled people who time kernels."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from harness import BUILD, clroof, fake, result, write
+
+# One kernel for most tests, so that PoCL's cache spares them its builds.
+SCALE = "kernel void scale(global float *x) { x[get_global_id(0)] *= 3.0f; }\n"
+ENDLESS = "kernel void endless(volatile global int *x) { while (x[0] != -1) x[1]++; }\n"
+SIZES = ("--global", 4096, "--local", 64)
+BRIEFLY = ("--budget", 0.05)
+
+
+@pytest.fixture(scope="module")
+def scale(tmp_path_factory):
+    return write(tmp_path_factory.mktemp("pitfalls") / "scale.cl", SCALE)
+
+
+def analysed(*words, **settings):
+    return result("analyze", *words, *BRIEFLY, **settings)["kernels"][0]
+
+
+def launch_file(folder, source, **fields):
+    write(folder / "kernel.cl", source)
+    return write(folder / "launch.json", {"source": "kernel.cl", **fields})
+
+
+# Clocks. test/unit/test_device.c holds the timer itself to the same cases.
+
+@pytest.mark.parametrize("fault", ["clock-divide=42", "backwards", "no-profiling"])
+def test_a_false_clock_is_replaced_and_the_report_says_so(scale, cached_roof, fault):
+    kernel = analysed(scale, *SIZES, env=fake(fault))
+    assert kernel["time"]["clock"] == "host" and kernel["time"]["median_s"] > 0
+    assert any("host's clock" in note for note in kernel["notes"])
+
+
+def test_the_timer_resolution_is_no_multiplier(scale, cached_roof):
+    kernel = analysed(scale, *SIZES, env=fake("resolution-ns=80 event-ns=8000"))
+    assert kernel["time"]["median_s"] == pytest.approx(8e-6)
+
+
+@pytest.mark.parametrize("faults", ["", "resolution-ns=100000 tick-ns=100000"])
+def test_an_empty_kernel_is_batched_and_bound_by_launch(tmp_path, cached_roof, faults):
+    source = write(tmp_path / "nothing.cl", "kernel void nothing() {}\n")
+    kernel = analysed(source, "--global", 1, env=fake(faults))
+    assert kernel["time"]["batch"] > 1 and kernel["time"]["min_s"] > 0
+    assert kernel["verdict"]["bound"] == "launch"
+
+
+def test_a_first_launch_is_never_timed(scale, cached_roof):
+    """An event an hour long would either show, or be caught and cost the event clock."""
+    kernel = analysed(scale, *SIZES, env=fake("first-ms=3600000"))
+    assert kernel["time"]["clock"] == "event" and max(kernel["time"]["samples_s"]) < 60
+
+
+def test_inputs_are_restored_between_launches(tmp_path, cached_roof):
+    source = """kernel void once(volatile global int *x) {
+        size_t i = get_global_id(0);
+        x[i]++;
+        while (x[i] > 1) {}
+    }"""
+    launch = launch_file(tmp_path, source, args={"x": {"count": 4096, "fill": 0}})
+    assert analysed(launch, *SIZES, "--timeout", 5)["time"]["samples"] >= 3
+
+
+# Sizes
+
+def test_a_largest_buffer_of_4_gib_is_not_cut_to_32_bits(scale):
+    env = fake(f"max-alloc={2**32}")
+    assert result("devices", env=env)["devices"][0]["max_buffer_bytes"] == 2**32
+    assert analysed(scale, *SIZES, "--no-timing", env=env)["work"]["fp32"] == 4096
+
+
+def test_a_buffer_above_the_largest_is_refused_with_both_sizes(tmp_path):
+    launch = launch_file(tmp_path, SCALE, args={"x": {"count": 25_000_000}})
+    said = clroof("analyze", launch, *SIZES, "--no-timing", env=fake(f"max-alloc={2**26}"),
+                  status=2).stderr
+    assert "100 MB" in said and "67.1 MB" in said
+
+
+def test_counts_above_32_bits_are_exact(tmp_path):
+    source = """kernel void many(global const float16 *in, global float16 *out, int turns) {
+        float16 sum = 0;
+        for (int i = 0; i < turns; i++)
+            sum = sum * 0.5f + in[i & 15];
+        out[get_global_id(0)] = sum;
+    }"""
+    launch = launch_file(tmp_path, source, args={"turns": 32771, "in": {"count": 16}})
+    work = analysed(launch, *SIZES, "--no-timing")["work"]
+    assert work["fp32"] == 4096 * 32771 * 32 > 2**32
+    assert work["global_load_bytes"] == 4096 * 32771 * 64
+
+
+def test_a_kernels_own_group_limit_is_named(scale):
+    said = clroof("analyze", scale, *SIZES, "--no-timing", env=fake("kernel-group=48"),
+                  status=2).stderr
+    assert "64" in said and "48" in said
+
+
+def test_a_local_size_that_does_not_divide_is_named(scale):
+    said = clroof("analyze", scale, "--global", 1000, "--local", 64, "--no-timing", status=2).stderr
+    assert "1000" in said and "64" in said
+
+
+# Drivers
+
+def test_no_driver_says_how_to_get_one(tmp_path):
+    said = clroof("devices", env={"OCL_ICD_VENDORS": str(tmp_path)}, status=3).stderr
+    assert "no OpenCL driver is installed" in said and "pocl-opencl-icd" in said
+
+
+@pytest.mark.parametrize("fault, problem", [("no-devices", "Bare"), ("abort-listing", "fake.icd")])
+def test_a_broken_driver_leaves_the_others_usable(scale, tmp_path, fault, problem):
+    shutil.copy(BUILD / "test/fake/fake.icd", tmp_path)
+    write(tmp_path / "pocl.icd", "libpocl.so.2\n")
+    env = {**fake(fault), "OCL_ICD_VENDORS": str(tmp_path)}
+    listed = result("devices", env=env)
+    assert {device["platform"] for device in listed["devices"]} == {"Portable Computing Language"}
+    assert problem in json.dumps(listed["problems"])
+    assert analysed(scale, *SIZES, "--no-timing", env=env)["status"] == "ok"
+
+
+def test_a_changed_header_is_seen(tmp_path):
+    source = '#include "work.h"\nkernel void k(global float *x) { x[get_global_id(0)] WORK; }\n'
+    launch = launch_file(tmp_path, source)
+    for work, flops in [("= 1.0f", 0), ("*= 3.0f", 4096)]:
+        write(tmp_path / "work.h", f"#define WORK {work}\n")
+        kernel = analysed(launch, *SIZES, "--no-timing")
+        assert kernel["work"]["fp32"] == flops and kernel["variants"]["control"]["matches"]
+
+
+def test_a_build_that_fails_without_a_log_is_still_explained(scale):
+    said = clroof("analyze", scale, *SIZES, "-DSIZE=4", "--no-timing", status=2,
+                  env=fake("fail-builds empty-log")).stderr
+    assert "scale.cl" in said and "SIZE=4" in said and "CL_BUILD_PROGRAM_FAILURE" in said
+
+
+# Processes are told by a mark in the environment, which every descendant inherits.
+
+def marked(mark):
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        try:
+            if f"CLROOF_TEST_MARK={mark}\0".encode() in (process / "environ").read_bytes():
+                found.append(process)
+        except OSError:
+            continue
+    return found
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def is_spinning(process):
+    """Whether a thread other than the first, where builds run, has had half a second of CPU."""
+    try:
+        fields = [(task / "stat").read_text().rpartition(")")[2].split()
+                  for task in (process / "task").iterdir() if task.name != process.name]
+    except OSError:
+        return False
+    return any(int(stat[11]) > os.sysconf("SC_CLK_TCK") / 2 for stat in fields)
+
+
+@pytest.fixture
+def endless(tmp_path):
+    return launch_file(tmp_path, ENDLESS, args={"x": {"count": 2, "fill": 0}}, **{"global": [1]})
+
+
+def test_an_endless_loop_exits_3_and_leaves_no_process(endless):
+    said = clroof("analyze", endless, "--no-timing", "--timeout", 0.05, status=3,
+                  env={"CLROOF_TEST_MARK": str(endless)}).stderr
+    assert "did not end" in said and "--timeout" in said
+    wait_until(lambda: not marked(endless))
+
+
+@pytest.mark.parametrize("address, cause", [("x + (1UL << 44)", "`x`"),
+                                            ("(global int *)(ulong)x[0]", "")])
+def test_a_wild_store_exits_3_and_leaves_no_process(tmp_path, address, cause):
+    source = f"kernel void wild(global int *x) {{ *({address}) = 1; }}\n"
+    launch = launch_file(tmp_path, source, args={"x": {"count": 2, "fill": 64}})
+    said = clroof("analyze", launch, "--global", 1, "--no-timing", status=3,
+                  env={"CLROOF_TEST_MARK": str(launch)}).stderr
+    assert cause in said
+    wait_until(lambda: not marked(launch))
+
+
+@pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGKILL])
+def test_ending_clroof_ends_its_kernel(endless, tmp_path, blow):
+    env = {**os.environ, "CLROOF_DEVICE": "portable", "CLROOF_TEST_MARK": str(endless)}
+    words = [BUILD / "clroof", "analyze", endless, "--no-timing", "-o", tmp_path / "out/r.json"]
+    (tmp_path / "out").mkdir()
+    # A shell's background jobs inherit SIGINT as ignored.
+    with subprocess.Popen(words, env=env, stdout=subprocess.DEVNULL,
+                          preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as run:
+        try:
+            wait_until(lambda: any(map(is_spinning, marked(endless))))
+        finally:
+            run.send_signal(blow)
+        assert run.wait(timeout=60) == -blow
+    wait_until(lambda: not marked(endless))
+    assert list((tmp_path / "out").iterdir()) == []
