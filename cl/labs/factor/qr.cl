@@ -1,0 +1,72 @@
+/* A = Q R by Householder reflections, for an n x n matrix stored by columns. Reflection j is
+ * I - v v', with v scaled so that v' v = 2, and is kept as column j of V.
+ *
+ * A panel's reflections are applied to the columns C beyond it all at once, as C -= V Y, where
+ * (I + G) Y = V' C and G is the part of V' V below the diagonal. So the update is two products. */
+
+#define BLOCK 128
+#ifndef GROUP
+#define GROUP 256 /* a power of two */
+#endif
+
+static float2 group_sum(float2 mine, local float2 *sums)
+{
+    int item = get_local_id(0);
+    sums[item] = mine;
+    for (int gap = GROUP / 2; gap > 0; gap /= 2) {
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        if (item < gap)
+            sums[item] += sums[item + gap];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    return sums[0];
+}
+
+/* Makes reflection j, with one group for each column of the panel that starts at `left`. Each
+ * works v out for itself, so none waits for another. Those before j add an element to G; the one
+ * at j stores v, as a column of V and a row of `turned`; those after j reflect their column.
+ * All read column j of A, so R's diagonal goes to a buffer of its own. */
+kernel void reflect(global float *a, global float *restrict v, global float *restrict turned,
+                    global float *restrict gram, global float *restrict diagonal, int left, int j,
+                    int n)
+{
+    local float2 sums[GROUP];
+    int item = get_local_id(0), column = left + get_group_id(0);
+    global const float *x = a + j * n;
+    global float *other = (column < j ? v : a) + column * n;
+
+    float head = x[j], other_head = other[j];
+    float2 sum = 0;
+#pragma unroll 8
+    for (int row = j + item; row < n; row += GROUP)
+        sum += x[row] * (float2)(x[row], other[row]);
+    sum = group_sum(sum, sums);
+
+    /* v is x with its norm added to its head, on the side where nothing cancels. */
+    float norm = copysign(sqrt(sum.x), head);
+    float scale = norm != 0 ? rsqrt(sum.x + norm * head) : 0;
+    float along = scale * (sum.y + norm * other_head);
+
+    if (column < j) {
+        if (item == 0)
+            gram[(column - left) * BLOCK + j - left] = along;
+    } else if (column == j) {
+#pragma unroll 8
+        for (int row = left + item; row < n; row += GROUP)
+            v[j * n + row] = turned[row * BLOCK + j - left] =
+                row < j ? 0 : scale * (row == j ? head + norm : x[row]);
+        if (item == 0)
+            diagonal[j] = -norm;
+    } else {
+        for (int row = j + item; row < n; row += 4 * GROUP) {
+            float next[4];
+#pragma unroll
+            for (int i = 0, at = row; i < 4; i++, at += GROUP)
+                next[i] = at < n ? other[at] - along * scale * (at == j ? head + norm : x[at]) : 0;
+#pragma unroll
+            for (int i = 0, at = row; i < 4; i++, at += GROUP)
+                if (at < n)
+                    other[at] = next[i];
+        }
+    }
+}

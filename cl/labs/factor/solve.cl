@@ -1,0 +1,40 @@
+/* Forward substitution, L y = x, for many vectors x and one small lower triangle L, which is
+ * stored by columns. All three factorisations need it between a panel and its update. */
+
+#define BLOCK 128 /* the largest triangle, and the work-group */
+#define TOGETHER 8
+
+/* Element i of vector v is x[x_at + v * x_next + i * x_step], summed over `slices` arrays that
+ * lie `x_slice` apart. It is solved in place, and copied to y[v * BLOCK + i]. With `unit`, L's
+ * diagonal is taken as ones. Item i holds element i of TOGETHER vectors. */
+kernel void solve(global const float *l, int l_at, int l_pitch, int unit, global float *x, int x_at,
+                  int x_next, int x_step, int x_slice, int slices, global float *y, int size,
+                  int vectors)
+{
+    local float8 solved[BLOCK];
+    int i = get_local_id(0), first = get_group_id(0) * TOGETHER;
+    int count = i < size ? min(TOGETHER, vectors - first) : 0;
+    l += l_at + i;
+    x += x_at + first * x_next + i * x_step;
+
+    float lanes[TOGETHER] = { 0 };
+    for (int s = 0; s < slices; s++) {
+#pragma unroll
+        for (int v = 0; v < TOGETHER; v++)
+            lanes[v] += v < count ? x[s * x_slice + v * x_next] : 0;
+    }
+    float8 mine = vload8(0, lanes);
+    float scale = unit || i >= size ? 1 : 1 / l[i * l_pitch];
+    for (int k = 0; k < size; k++) {
+        float factor = i > k && i < size ? l[k * l_pitch] : 0;
+        if (i == k)
+            solved[k] = mine * scale;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        mine -= factor * solved[k];
+    }
+    vstore8(mine * scale, 0, lanes);
+#pragma unroll
+    for (int v = 0; v < TOGETHER; v++)
+        if (v < count)
+            x[v * x_next] = y[(first + v) * BLOCK + i] = lanes[v];
+}
