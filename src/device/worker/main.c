@@ -2,7 +2,6 @@
 
 #pragma weak serve_transfer
 #pragma weak serve_blas
-#pragma weak serve_feed
 #pragma weak serve_binary
 
 int main(void)
@@ -17,7 +16,7 @@ int main(void)
         { "launch", serve_launch },     { "call-facts", serve_call_facts },
         { "time", serve_time },         { "release", serve_release },
         { "transfer", serve_transfer }, { "blas", serve_blas },
-        { "binary", serve_binary },     { "feed", serve_feed },
+        { "binary", serve_binary },
     };
     static struct worker worker;
     return serve(handlers, COUNT(handlers), &worker, &worker.window);
