@@ -1,0 +1,106 @@
+/* Global memory: DRAM, the caches in front of it, and a kernel that climbs the roof. */
+#include <math.h>
+#include <stdio.h>
+
+#include "roof/curves.h"
+#include "roof/stream.h"
+
+void measure_dram(struct bench *bench)
+{
+    static const struct {
+        const char *path;
+        enum stream_kind kind;
+    } figures[] = {
+        { "dram.read", STREAM_READ },     { "dram.write", STREAM_WRITE },
+        { "dram.triad", STREAM_TRIAD },   { "dram.copy", STREAM_COPY },
+        { "dram.update", STREAM_UPDATE },
+    };
+    struct pass passes[MAX_PASSES];
+    size_t pass_count = stream_passes(bench, passes);
+    double ceiling = NAN;
+    for (size_t i = 0; i < COUNT(figures) && pool_ready(bench); i++) {
+        double best = NAN;
+        for (size_t pass = 0; pass < pass_count; pass++)
+            best = fmax(best, stream_pool(bench, figures[i].kind, passes[pass]));
+        bench_put(bench, figures[i].path, best);
+        ceiling = fmax(ceiling, best);
+    }
+    double bytes = (double)(bench->made.pool.count * bench->made.pool.piece_bytes);
+    if (bytes > 0 && bytes < 2 * get_number(bench->facts, "cache_bytes")) {
+        error_set(&bench->error, CLROOF_UNSUPPORTED,
+                  "the device offers too little memory to get past its caches");
+        json_object_del(bench->roof, "dram");
+        ceiling = NAN;
+    }
+    bench_put(bench, "bandwidth.dram", ceiling);
+    if (isfinite(ceiling))
+        put_number(get(bench->roof, "dram"), "bytes", bytes);
+}
+
+/* Stops once the curve has clearly come down to DRAM. */
+static size_t sweep(struct bench *bench, double dram, struct point *curve)
+{
+    uint64_t least = stream_least_bytes(bench);
+    size_t count = 0;
+    for (int at_dram = 0; count < MAX_POINTS && at_dram < 3; count++) {
+        uint64_t bytes = (least << count / 2) / 2 * (2 + count % 2);
+        if (bytes > bench->made.pool.piece_bytes / 4 * 3)
+            break;
+        curve[count] = (struct point){ (double)bytes, stream_again(bench, STREAM_READ, bytes) };
+        bool past_caches = (double)bytes > fmax(8 << 20, get_number(bench->facts, "cache_bytes"));
+        at_dram = past_caches && curve[count].rate < 1.1 * dram ? at_dram + 1 : 0;
+    }
+    return count;
+}
+
+void measure_caches(struct bench *bench)
+{
+    double dram = get_number(bench->roof, "dram.read");
+    if (isnan(dram) || !pool_ready(bench)) {
+        bench_skip(bench, "caches", "DRAM's bandwidth, which they stand out from, is unknown");
+        return;
+    }
+    struct point curve[MAX_POINTS], levels[MAX_LEVELS];
+    size_t count = sweep(bench, dram, curve);
+    for (size_t i = 0; i < count; i++) {
+        json_t *point = append_object(put_list(bench->roof, "working_sets"));
+        put_number(point, "bytes", curve[i].size);
+        put_number(point, "bandwidth", curve[i].rate);
+    }
+    size_t level_count = curve_levels(curve, count, dram, levels);
+    if (level_count == 0)
+        bench_skip(bench, "caches", "no working set was clearly quicker than DRAM");
+
+    /* Largest first, since no level may come out slower than the one behind it. */
+    double behind = get_number(bench->roof, "bandwidth.dram");
+    for (size_t i = level_count; i-- > 0;) {
+        uint64_t least = stream_least_bytes(bench);
+        uint64_t inside = least * power_below(levels[i].size / 2 / (double)least);
+        behind = fmax(behind, fmax(levels[i].rate, stream_again(bench, STREAM_UPDATE, inside)));
+        char name[24];
+        snprintf(name, sizeof name, "L%zu", i + 1);
+        json_array_insert_new(put_list(bench->roof, "caches"), 0,
+                              json_pack("{ss sI sf sf}", "name", name, "bytes",
+                                        (json_int_t)levels[i].size, "bandwidth", behind, "read",
+                                        levels[i].rate));
+    }
+}
+
+void measure_intensity(struct bench *bench)
+{
+    double peak = get_number(bench->roof, "flops.fp32");
+    double dram = get_number(bench->roof, "bandwidth.dram");
+    for (uint32_t steps = 1; steps <= 512 && pool_ready(bench); steps *= 2) {
+        double intensity = steps * 2 / 4.0, rate = stream_compute(bench, steps) * intensity;
+        if (isnan(rate)) {
+            bench_skip(bench, "intensity", bench->error.message);
+            return;
+        }
+        json_t *point = append_object(put_list(bench->roof, "intensity"));
+        put_number(point, "intensity", intensity);
+        put_number(point, "rate", rate);
+        put_number(point, "attainable", isnan(peak + dram) ? NAN : fmin(peak, dram * intensity));
+        if (intensity > 16 * peak / dram)
+            break;
+    }
+}
