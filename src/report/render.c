@@ -15,10 +15,6 @@
 #pragma weak text_verify
 #pragma weak text_compare
 #pragma weak text_lab
-#pragma weak render_csv
-#pragma weak render_markdown
-#pragma weak render_svg
-#pragma weak render_html
 
 static void render_text(struct text *out, const json_t *root, const clroof_style *style)
 {
@@ -28,7 +24,7 @@ static void render_text(struct text *out, const json_t *root, const clroof_style
     } views[] = {
         { "devices", text_devices }, { "roof", text_roof },     { "profile", text_profile },
         { "sweep", text_sweep },     { "verify", text_verify }, { "compare", text_compare },
-        { "lab", text_lab },
+        { "lab", text_lab }, { "report", text_overlay },
     };
     renderer *render = text_analyze;
     for (size_t i = 0; i < COUNT(views); i++)

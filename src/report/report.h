@@ -12,7 +12,7 @@ typedef void renderer(struct text *out, const json_t *root, const clroof_style *
 
 /* For the terminal, by the result's "command". */
 renderer text_devices, text_analyze, text_roof, text_profile, text_sweep, text_verify, text_compare,
-    text_lab;
+    text_lab, text_overlay;
 
 renderer render_csv, render_markdown, render_svg, render_html;
 

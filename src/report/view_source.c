@@ -1,0 +1,188 @@
+/* The kernel's source in HTML, with each line's costs as heat and its findings in place. */
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "report/escape.h"
+#include "report/views.h"
+
+enum { CONTEXT = 4, SMALL_FILE = 24 };
+
+/* No line's time can be measured, so each resource has a column. */
+static const struct heat {
+    const char *heading, *paths, *unit, *class;
+} heats[] = {
+    { "FLOP", "fp16 fp32 fp64 special", "", "compute" },
+    { "Integer", "int", "", "plain minor" },
+    { "Global", "global_load_bytes global_store_bytes constant_load_bytes", "B", "memory" },
+    { "Sectors", "global_load_sectors global_store_sectors", "", "balanced minor" },
+    { "Image", "image_load_bytes image_store_bytes", "B", "good" },
+    { "Local", "local_load_bytes local_store_bytes", "B", "local" },
+    { "Conflicts", "local_load_conflicts local_store_conflicts", "", "bad minor" },
+};
+
+struct listing {
+    struct page *page;
+    const json_t *kernel;
+    const char *file;
+    double hottest[COUNT(heats)];
+    int columns;
+    struct source_line {
+        const json_t *costs;
+        bool shown, flagged;
+    } *lines; /* counted from 1 */
+    size_t count;
+    bool in_comment;
+};
+
+/* The line that an entry of "lines" or "findings" names, or 0 if it is not in this file. */
+static size_t line_of(const struct listing *listing, const json_t *place)
+{
+    const char *file = get_string(place, "file");
+    size_t line = (size_t)get_integer(place, "line");
+    bool here = same(path_name(file), path_name(listing->file)) &&
+                (ends_with(file, listing->file) || ends_with(listing->file, file));
+    return here && line <= listing->count ? line : 0;
+}
+
+static void show_around(struct listing *listing, size_t line)
+{
+    size_t reach = listing->count <= SMALL_FILE ? SMALL_FILE : CONTEXT;
+    for (size_t i = line > reach ? line - reach : 1; i <= line + reach && i <= listing->count; i++)
+        listing->lines[i].shown = true;
+}
+
+static bool choose_lines(struct listing *listing)
+{
+    bool any = false;
+    size_t i, line;
+    const json_t *place;
+    json_array_foreach (get(listing->kernel, "lines"), i, place)
+        listing->lines[line_of(listing, place)].costs = place;
+    json_array_foreach (get(listing->kernel, "findings"), i, place)
+        listing->lines[line_of(listing, place)].flagged = true;
+    for (line = 1; line <= listing->count; line++) {
+        if (listing->lines[line].costs || listing->lines[line].flagged) {
+            show_around(listing, line);
+            any = true;
+        }
+    }
+    return any;
+}
+
+/* The length of the piece of code at `at`, and in `*element` what sets it off. */
+static size_t next_token(const char *at, bool *in_comment, const char **element)
+{
+    static const char keywords[] = "kernel global local constant private const restrict void "
+                                   "if else for while do switch case break continue return "
+                                   "struct typedef barrier #define #include #pragma #if #ifdef "
+                                   "#ifndef #else #endif";
+    size_t length = 0;
+    *element = "i";
+    if (*in_comment || starts_with(at, "/*")) {
+        const char *end = strstr(at + (*in_comment ? 0 : 2), "*/");
+        *in_comment = !end;
+        return end ? (size_t)(end - at) + 2 : strlen(at);
+    }
+    if (starts_with(at, "//"))
+        return strlen(at);
+    while (isalnum((unsigned char)at[length]) || at[length] == '_' || at[length] == '#' ||
+           (at[length] & 0x80))
+        length++;
+    char word[16] = "";
+    if (length < sizeof word)
+        memcpy(word, at, length);
+    *element = has_word(keywords, word + strspn(word, "_")) ? "b" : NULL;
+    return length ? length : 1;
+}
+
+/* Hidden lines come here too, since a comment may open in one. */
+static void add_code(struct listing *listing, const char *code, bool shown)
+{
+    struct text token = { 0 };
+    for (size_t length; *code; code += length) {
+        const char *element;
+        length = next_token(code, &listing->in_comment, &element);
+        if (!shown)
+            continue;
+        token.length = 0;
+        text_add_bytes(&token, code, length);
+        if (element)
+            markup(listing->page->out, "<%s>%s</%s>", element, text_view(&token), element);
+        else
+            escape_markup(listing->page->out, text_view(&token));
+    }
+    listing->page->out->failed |= token.failed;
+    text_free(&token);
+}
+
+static void add_line(struct listing *listing, size_t number, const char *code)
+{
+    struct text *out = listing->page->out;
+    const struct source_line *line = &listing->lines[number];
+    markup(out, "<tr%s>", line->flagged ? " class=flagged" : "");
+    for (size_t i = 0; i < COUNT(heats); i++) {
+        double cost = sum_of(line->costs, heats[i].paths);
+        if (listing->hottest[i] > 0 && cost > 0)
+            markup(out, "<td class=\"heat %s\" style=\"--heat:%f%%\">%s</td>", heats[i].class,
+                   4 + 38 * cost / listing->hottest[i], show_scaled(cost, heats[i].unit).s);
+        else if (listing->hottest[i] > 0)
+            markup(out, "<td class=\"%s\"></td>", heats[i].class);
+    }
+    markup(out, "<td class=\"number\">%zu</td><td class=\"code\">", number);
+    add_code(listing, code, true);
+    size_t i;
+    const json_t *finding;
+    json_array_foreach (line->flagged ? get(listing->kernel, "findings") : NULL, i, finding)
+        if (line_of(listing, finding) == number)
+            show_finding(listing->page, finding, true);
+    text_add(out, "</td></tr>\n");
+}
+
+static void add_listing(struct listing *listing, const char *text)
+{
+    struct text *out = listing->page->out;
+    text_add(out, "<div class=\"source\"><table><thead><tr>");
+    for (size_t i = 0; i < COUNT(heats); i++) {
+        listing->hottest[i] = largest_of(get(listing->kernel, "lines"), heats[i].paths);
+        listing->columns += listing->hottest[i] > 0;
+        if (listing->hottest[i] > 0)
+            markup(out, "<th class=\"figure %s\">%s</th>", heats[i].class, heats[i].heading);
+    }
+    markup(out, "<th></th><th>%s</th></tr></thead>\n", path_name(listing->file));
+    bool started = false;
+    for (size_t number = 1; number <= listing->count; number++) {
+        size_t length = strcspn(text, "\n");
+        const char *code = say(listing->page, "%.*s", (int)length, text);
+        text += length + (text[length] == '\n');
+        if (!listing->lines[number].shown) {
+            add_code(listing, code, false);
+            continue;
+        }
+        if (started && !listing->lines[number - 1].shown)
+            markup(out, "<tr class=\"gap\"><td colspan=\"%d\">⋯</td></tr>\n", listing->columns + 2);
+        add_line(listing, number, code);
+        started = true;
+    }
+    text_add(out, "</table></div>\n");
+}
+
+void show_source(struct page *page, const json_t *kernel)
+{
+    const char *heading = "Source";
+    size_t i;
+    const json_t *source;
+    json_array_foreach (page->format == CLROOF_HTML ? get(kernel, "sources") : NULL, i, source) {
+        const char *text = get_string(source, "text");
+        struct listing listing = { page, kernel, get_string(source, "file") };
+        for (const char *at = text; *at; at++)
+            listing.count += *at == '\n' || !at[1];
+        listing.lines = page_array(page, listing.count + 1, sizeof *listing.lines);
+        if (!listing.lines || !choose_lines(&listing))
+            continue;
+        page_heading(page, heading);
+        heading = "";
+        add_listing(&listing, text);
+    }
+}
