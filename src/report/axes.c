@@ -55,7 +55,7 @@ const char *axis_label(struct page *page, const struct axis *axis, double value)
     }
     if (!axis->unit && value == floor(value) && fabs(value) < 1e9)
         return say(page, "%.0f", value);
-    struct shown shown = !axis->unit              ? show_number(value)
+    struct shown shown = !axis->unit             ? show_number(value)
                          : same(axis->unit, "s") ? show_time(value)
                                                  : show_scaled(value, axis->unit);
     return without_idle_zeros(page, known(page, shown));

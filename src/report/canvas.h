@@ -21,7 +21,7 @@ struct canvas {
     struct obstacle {
         struct box box;
         bool is_line;
-    } *obstacles;
+    } * obstacles;
     size_t obstacle_count, obstacle_room;
 };
 

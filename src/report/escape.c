@@ -90,8 +90,8 @@ static bool is_markdown_syntax(const char *start, const char *at)
 {
     if (*at == '_')
         return at == start || !isalnum((unsigned char)at[-1]) || !isalnum((unsigned char)at[1]);
-    bool opens_list = (*at == '-' || *at == '+' || *at == '=') && at == start &&
-                      !isdigit((unsigned char)at[1]);
+    bool opens_list =
+        (*at == '-' || *at == '+' || *at == '=') && at == start && !isdigit((unsigned char)at[1]);
     return opens_list || strchr("\\`*[]<>|&~$#", *at);
 }
 

@@ -15,9 +15,12 @@ static int advance(unsigned char lead)
         const char *characters;
         int width;
     } widths[] = {
-        { "ijl'", 22 },     { " !,./:;I[\\]ft|", 28 }, { "()-`r{}\"", 33 }, { "*", 39 },
-        { "Jcksvxyz", 50 }, { "+<=>~", 58 },           { "FTZ", 61 },       { "&ABEKPSVXY", 67 },
-        { "CDHNRUw", 72 },  { "GOQ", 78 },             { "Mm", 83 },        { "%W@", 95 },
+        { "ijl'", 22 },      { " !,./:;I[\\]ft|", 28 },
+        { "()-`r{}\"", 33 }, { "*", 39 },
+        { "Jcksvxyz", 50 },  { "+<=>~", 58 },
+        { "FTZ", 61 },       { "&ABEKPSVXY", 67 },
+        { "CDHNRUw", 72 },   { "GOQ", 78 },
+        { "Mm", 83 },        { "%W@", 95 },
     };
     if (lead >= 0x80)
         return lead < 0xc0 ? 0 : lead < 0xe0 ? 58 : 100;

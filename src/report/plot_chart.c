@@ -41,7 +41,8 @@ static void draw_points(struct canvas *canvas, const struct chart *chart, const 
                                 axis_label(page, &chart->y, p->y));
         canvas_group(canvas, p->tip ? p->tip : joined(page, series->name, "\n", plain), p->section);
         if (p->chosen) {
-            markup(&canvas->body, "<circle class=\"chosen c2\" cx=\"%f\" cy=\"%f\" r=\"8\"/>\n", x, y);
+            markup(&canvas->body, "<circle class=\"chosen c2\" cx=\"%f\" cy=\"%f\" r=\"8\"/>\n", x,
+                   y);
             draw_label_near(canvas, x, y, &frame->area, 60, "halo c2",
                             say(page, " best: %s ", axis_label(page, &chart->y, p->y)));
         }
@@ -136,14 +137,17 @@ static void draw_heat_cell(struct canvas *canvas, struct box cell, const json_t 
     const char *words = timed ? known(page, show_time(seconds)) : bound_of(kernel)->brief;
     size_t section = page_section(page, kernel);
     canvas_group(canvas, say(page, "%s\n%s", kernel_label(page, kernel), words), section);
-    draw_rect(canvas, left, top, cell.width, cell.height, timed ? say(page, "h%d", shade) : "pale bad",
-              "");
+    draw_rect(canvas, left, top, cell.width, cell.height,
+              timed ? say(page, "h%d", shade) : "pale bad", "");
     if (best)
         draw_rect(canvas, left, top, cell.width, cell.height, "chosen c1", "");
     if (label_width(words) + 4 > cell.width)
         words = timed ? "" : "×";
     draw_text_if_clear(canvas, cell.x, cell.y, ANCHOR_MIDDLE,
-                       !timed ? "bad" : shade >= 5 ? "on-deep" : "on-pale", words);
+                       !timed       ? "bad"
+                       : shade >= 5 ? "on-deep"
+                                    : "on-pale",
+                       words);
     canvas_ungroup(canvas, section);
 }
 

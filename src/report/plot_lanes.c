@@ -160,7 +160,8 @@ void paint_banks(struct canvas *canvas, const void *subject)
     }
     for (size_t lane = 0; lane < lane_count(request); lane++) {
         long long bank = offset_of(request, lane) / words.size % banks;
-        draw_lane(canvas, request, lane, ((double)bank + 0.5) * width, say(page, ", bank %lld", bank));
+        draw_lane(canvas, request, lane, ((double)bank + 0.5) * width,
+                  say(page, ", bank %lld", bank));
     }
     draw_numbers(canvas, (size_t)banks, bottom + 10);
     draw_text(canvas, 0, bottom + 29, ANCHOR_START, "",

@@ -176,9 +176,9 @@ static const char *tip_of(struct page *page, const struct spot *spot, const json
                     around(page, ", ", known(page, show_percent(get_number(level, "share"))),
                            " of its ceiling"));
     else
-        text_add(&tip, around(page, "\n",
-                              known(page, show_percent(get_number(kernel, "roofline.share"))),
-                              " of the roof"));
+        text_add(&tip,
+                 around(page, "\n", known(page, show_percent(get_number(kernel, "roofline.share"))),
+                        " of the roof"));
     text_printf(&tip, "\n%s", bound_of(spot->kernel)->headline);
     return say_text(page, &tip);
 }
@@ -205,9 +205,9 @@ static struct dots dots_of(struct page *page, const struct roofline *plot)
          spot++) {
         const json_t *place = get(analysis_of(spot->kernel), "roofline");
         if (is_placed(spot))
-            dots.list[dots.count++] = (struct dot){ spot, NULL, spot->label,
-                                                    get_number(place, "intensity"),
-                                                    get_number(place, "rate") };
+            dots.list[dots.count++] =
+                (struct dot){ spot, NULL, spot->label, get_number(place, "intensity"),
+                              get_number(place, "rate") };
     }
     dots.by_level = dots.count == 1;
     const json_t *levels =
@@ -216,8 +216,9 @@ static struct dots dots_of(struct page *page, const struct roofline *plot)
         struct dot dot = dots.list[0];
         dot.level = json_array_get(levels, i);
         dot.intensity = get_number(dot.level, "intensity");
-        dot.label = i ? level_words(dot.level)
-                      : say(page, "%s%s", dot.label, around(page, " (", level_words(dot.level), ")"));
+        dot.label =
+            i ? level_words(dot.level)
+              : say(page, "%s%s", dot.label, around(page, " (", level_words(dot.level), ")"));
         if (is_plottable(dot.intensity))
             dots.list[i ? dots.count++ : 0] = dot;
     }
@@ -284,8 +285,8 @@ static void draw_keys(struct canvas *canvas, const struct roofline *plot, const 
         add_key(keys, &count, dots->list[i].spot->group, dots->list[i].spot->colour);
     draw_legend(canvas, left, keys, count);
     for (count = 0; !named && count < dots->count && count < MAX_NUMBERED; count++)
-        keys[count] = (struct key){ say(canvas->page, "%zu  %s", count + 1,
-                                        dots->list[count].label) };
+        keys[count] =
+            (struct key){ say(canvas->page, "%zu  %s", count + 1, dots->list[count].label) };
     draw_legend(canvas, left, keys, count);
 }
 

@@ -94,12 +94,14 @@ static int by_x(const void *a, const void *b)
 }
 
 /* A series for each setting of the other parameters; the winners' get a place first. */
-static struct series *series_for(struct page *page, struct chart *chart, const char *name, size_t room)
+static struct series *series_for(struct page *page, struct chart *chart, const char *name,
+                                 size_t room)
 {
     for (size_t i = 0; i < chart->series_count; i++)
         if (same(chart->series[i].name, name))
             return &chart->series[i];
-    struct point *points = chart->series_count < COLOURS ? page_array(page, room, sizeof *points) : NULL;
+    struct point *points =
+        chart->series_count < COLOURS ? page_array(page, room, sizeof *points) : NULL;
     if (!points)
         return NULL;
     chart->series[chart->series_count] = (struct series){ name, points };
@@ -117,7 +119,8 @@ static bool draw_lines(struct page *page, const json_t *kernels, const struct pa
         timed += isfinite(time_of(kernel));
         rated += isfinite(time_of(kernel)) && get_number(kernel, "rates.flops") > 0;
         if (same(get_string(kernel, "rank"), "best"))
-            series_for(page, &chart, others_of(page, kernel, across->name), json_array_size(kernels));
+            series_for(page, &chart, others_of(page, kernel, across->name),
+                       json_array_size(kernels));
     }
     if (sizes && rated == timed) {
         chart.y = (struct axis){ "FLOP/s", "" };
@@ -131,13 +134,15 @@ static bool draw_lines(struct page *page, const json_t *kernels, const struct pa
         if (series)
             series->points[series->count++] = (struct point){
                 json_number_value(value_in(kernel, across->name)), get_number(kernel, path),
-                say(page, "%s\n%s", kernel_label(page, kernel), known(page, show_time(time_of(kernel)))),
+                say(page, "%s\n%s", kernel_label(page, kernel),
+                    known(page, show_time(time_of(kernel)))),
                 page_section(page, kernel), !sizes && same(get_string(kernel, "rank"), "best")
             };
     }
     for (i = 0; i < chart.series_count; i++)
         qsort(chart.series[i].points, chart.series[i].count, sizeof(struct point), by_x);
-    return page_figure(page, say(page, "%s against %s", chart.y.title, across->name), paint_chart, &chart);
+    return page_figure(page, say(page, "%s against %s", chart.y.title, across->name), paint_chart,
+                       &chart);
 }
 
 static struct side side_of(struct page *page, const struct parameter *parameter)
@@ -163,7 +168,8 @@ static bool draw_map(struct page *page, const json_t *kernels, const struct para
             continue;
         const json_t **cell = &map.kernels[row * map.across.count + column];
         bool best = same(get_string(kernel, "rank"), "best");
-        if (best || !*cell || (*cell != map.best && (isnan(time_of(*cell)) || time_of(kernel) < time_of(*cell))))
+        if (best || !*cell ||
+            (*cell != map.best && (isnan(time_of(*cell)) || time_of(kernel) < time_of(*cell))))
             *cell = kernel;
         map.best = best ? kernel : map.best;
     }
@@ -180,7 +186,8 @@ bool picture_sweep(struct page *page, const json_t *root)
     json_array_foreach (get(root, "sweep.problem"), i, item) {
         struct parameter size = survey(kernels, get_string(item, ""));
         if (size.count > 1)
-            return size.numeric ? draw_lines(page, kernels, &size, true) : picture_times(page, root);
+            return size.numeric ? draw_lines(page, kernels, &size, true)
+                                : picture_times(page, root);
     }
     struct parameter first = { 0 }, second = { 0 };
     const char *name;

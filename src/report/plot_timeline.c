@@ -97,9 +97,9 @@ void paint_timeline(struct canvas *canvas, const void *subject)
     for (size_t i = 0; i < tracks; i++) {
         double top = ((double)i + 1) * ROW - BAR - 4;
         draw_rect(canvas, axis.from, top, axis.to - axis.from, BAR, "blank", "");
-        draw_text(canvas, axis.from + 2, top - 9, ANCHOR_START, "halo faint",
-                  label_fit(canvas->page, get_string(json_array_get(names, i), ""),
-                            canvas->width - 12));
+        draw_text(
+            canvas, axis.from + 2, top - 9, ANCHOR_START, "halo faint",
+            label_fit(canvas->page, get_string(json_array_get(names, i), ""), canvas->width - 12));
     }
     struct palette palette = palette_of(plot->root);
     draw_events(canvas, events, &axis, tracks, &palette);

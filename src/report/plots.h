@@ -11,7 +11,7 @@ struct roofline {
         const char *label;
         const char *group; /* what its colour means, for the legend */
         size_t colour;
-    } *spots;
+    } * spots;
     size_t spot_count;
     struct device_roof {
         const json_t *roof;
@@ -35,7 +35,7 @@ struct chart {
             const char *tip; /* NULL for the plain coordinates */
             size_t section;
             bool chosen;
-        } *points; /* by rising x */
+        } * points; /* by rising x */
         size_t count;
     } series[COLOURS];
     size_t series_count;
@@ -54,7 +54,7 @@ struct bars {
     struct bar {
         const char *name, *remark, *class;
         double value;
-    } *bars;
+    } * bars;
     size_t count;
 };
 painter paint_bars;

@@ -22,9 +22,9 @@ static void render_text(struct text *out, const json_t *root, const clroof_style
         const char *command;
         renderer *render;
     } views[] = {
-        { "devices", text_devices }, { "roof", text_roof },     { "profile", text_profile },
-        { "sweep", text_sweep },     { "verify", text_verify }, { "compare", text_compare },
-        { "lab", text_lab }, { "report", text_overlay },
+        { "devices", text_devices }, { "roof", text_roof },      { "profile", text_profile },
+        { "sweep", text_sweep },     { "verify", text_verify },  { "compare", text_compare },
+        { "lab", text_lab },         { "report", text_overlay },
     };
     renderer *render = text_analyze;
     for (size_t i = 0; i < COUNT(views); i++)

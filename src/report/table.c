@@ -91,7 +91,8 @@ static const char *const kind_classes[] = { "words", "name", "figure", "state", 
 static void html_cell(struct text *out, enum cell_kind kind, const struct cell *cell)
 {
     const char *tone = cell->tone ? cell->tone : "";
-    markup(out, "<td class=\"%s%s\">", kind_classes[kind], cell->text && characters(cell->text) > 32 ? " long" : "");
+    markup(out, "<td class=\"%s%s\">", kind_classes[kind],
+           cell->text && characters(cell->text) > 32 ? " long" : "");
     if (!cell->text || !*cell->text)
         text_add(out, kind == CELL_FIGURE ? "<span class=\"none\">–</span>" : "");
     else if (kind == CELL_BAR)

@@ -39,8 +39,9 @@ static void add_totals(struct table *table, const json_t *access)
     table_name(table, "Model", get_string(access, "model"));
     table_figure(table, "Load sectors", show_count(get_number(access, "global_load_sectors")));
     table_figure(table, "Store sectors", show_count(get_number(access, "global_store_sectors")));
-    table_figure(table, "Sectors a request",
-                 show_number(sum_of(access, "global_load_sectors global_store_sectors") / requests));
+    table_figure(
+        table, "Sectors a request",
+        show_number(sum_of(access, "global_load_sectors global_store_sectors") / requests));
     table_figure(table, "Bytes used", show_percent(get_number(access, "global_efficiency")));
     table_figure(table, "Bank conflicts",
                  show_count(sum_of(access, "local_load_conflicts local_store_conflicts")));
@@ -60,11 +61,10 @@ static void show_totals(struct page *page, const json_t *access)
     if (!table_end(&table, "Memory accesses"))
         return;
     double doubt = get_number(access, "uncertainty");
-    page_caption(
-        page, say(page, "Modelled from a trace, not read from hardware counters%s.%s",
-                  doubt > 0 ? say(page, "; sampling adds ±%s", show_percent(doubt).s) : "",
-                  around(page, " Unconfirmed in this model: ",
-                         list_words(page, get(access, "unconfirmed"), ", "), ".")));
+    page_caption(page, say(page, "Modelled from a trace, not read from hardware counters%s.%s",
+                           doubt > 0 ? say(page, "; sampling adds ±%s", show_percent(doubt).s) : "",
+                           around(page, " Unconfirmed in this model: ",
+                                  list_words(page, get(access, "unconfirmed"), ", "), ".")));
 }
 
 static void show_picture(struct page *page, const json_t *access, const json_t *site, bool open)

@@ -6,7 +6,7 @@
 static const char *change_tone(const json_t *comparison)
 {
     const char *change = get_string(comparison, "change");
-    return get_flag(comparison, "regression")              ? "bad"
+    return get_flag(comparison, "regression")                ? "bad"
            : same(change, "faster") || same(change, "fixed") ? "good"
            : same(change, "slower")                          ? "warn"
                                                              : "plain";
@@ -37,18 +37,20 @@ bool picture_compare(struct page *page, const json_t *root)
         const json_t *kernel = json_array_get(kernels, i), *comparison = get(kernel, "comparison");
         const char *tone = change_tone(comparison);
         double ratio = get_number(comparison, "ratio");
-        plot.bars[plot.count++] = (struct bar){
-            kernel_label(page, kernel),
-            joined(page, percent_change(page, ratio), ", ", change_words(page, comparison)),
-            same(tone, "bad") ? tone : same(tone, "good") ? "c2" : "c7", ratio
-        };
+        plot.bars[plot.count++] = (struct bar){ kernel_label(page, kernel),
+                                                joined(page, percent_change(page, ratio), ", ",
+                                                       change_words(page, comparison)),
+                                                same(tone, "bad")    ? tone
+                                                : same(tone, "good") ? "c2"
+                                                                     : "c7",
+                                                ratio };
     }
     return page_figure(page, "New against old", paint_bars, &plot);
 }
 
 static void show_outcome(struct page *page, const json_t *root)
 {
-    static const char *const changes[] = { "slower", "broken", "faster", "fixed",
+    static const char *const changes[] = { "slower", "broken",      "faster", "fixed",
                                            "same",   "cannot-tell", "added",  "removed" };
     const char *tally = "";
     for (size_t i = 0; i < COUNT(changes); i++) {
@@ -72,22 +74,26 @@ static void add_comparison(struct table *table, const json_t *kernel)
 {
     struct page *page = table->page;
     const json_t *comparison = get(kernel, "comparison");
-    const char *before = get_string(comparison, "old_bound"), *now = get_string(comparison, "new_bound");
+    const char *before = get_string(comparison, "old_bound"),
+               *now = get_string(comparison, "new_bound");
     table_row(table, NULL);
     table_name(table, "Kernel", kernel_label(page, kernel));
     table_cell(table, "Result", CELL_BADGE,
-               (struct cell){ joined(page, get_flag(comparison, "regression") ? "regression" : "", ": ",
-                                     change_words(page, comparison)),
+               (struct cell){ joined(page, get_flag(comparison, "regression") ? "regression" : "",
+                                     ": ", change_words(page, comparison)),
                               change_tone(comparison) });
     table_figure(table, "Old", show_time(get_number(comparison, "old_s")));
     table_figure(table, "New", show_time(get_number(comparison, "new_s")));
     table_cell(table, "Change", CELL_FIGURE,
                (struct cell){ percent_change(page, get_number(comparison, "ratio")) });
     table_cell(table, "Likely range", CELL_FIGURE,
-               (struct cell){ joined(page, percent_change(page, get_number(comparison, "ratio_low")),
-                                     " to ", percent_change(page, get_number(comparison, "ratio_high"))) });
+               (struct cell){
+                   joined(page, percent_change(page, get_number(comparison, "ratio_low")), " to ",
+                          percent_change(page, get_number(comparison, "ratio_high"))) });
     table_name(table, "Bound",
-               !same(before, now) ? joined(page, before, " → ", now) : same(now, "unknown") ? "" : now);
+               !same(before, now)     ? joined(page, before, " → ", now)
+               : same(now, "unknown") ? ""
+                                      : now);
 }
 
 static void show_reason(struct page *page, const json_t *kernel)
@@ -107,7 +113,8 @@ static void show_reason(struct page *page, const json_t *kernel)
         table_name(&table, "Count", get_string(count, "name"));
         table_figure(&table, "Old", show_count(before));
         table_figure(&table, "New", show_count(now));
-        table_cell(&table, "Change", CELL_FIGURE, (struct cell){ percent_change(page, now / before) });
+        table_cell(&table, "Change", CELL_FIGURE,
+                   (struct cell){ percent_change(page, now / before) });
     }
     table_end(&table, "");
     page_unfold(page);
@@ -118,8 +125,9 @@ void view_compare(struct page *page, const json_t *root)
     enum { MAX_REASONS = 30 };
     const json_t *kernels = get(root, "kernels"), *kernel, *was = get(root, "compare.old_device");
     const char *before = get_string(was, json_is_object(was) ? "name" : "");
-    show_title(page, root, "Kernel performance, new against old",
-               same(before, get_string(root, "device.name")) ? "" : around(page, "before: ", before, ""));
+    show_title(
+        page, root, "Kernel performance, new against old",
+        same(before, get_string(root, "device.name")) ? "" : around(page, "before: ", before, ""));
     show_outcome(page, root);
     /* Regressions lead, so that no limit on length hides one. */
     json_t *ordered = json_array();
@@ -150,7 +158,9 @@ static void show_buffers(struct page *page, const json_t *buffers)
     const json_t *buffer, *first;
     json_array_foreach (buffers, i, buffer) {
         bool differs = get_number(buffer, "differing") > 0;
-        const char *state = differs ? "differs" : get_flag(buffer, "identical") ? "identical" : "within tolerance";
+        const char *state = differs                         ? "differs"
+                            : get_flag(buffer, "identical") ? "identical"
+                                                            : "within tolerance";
         table_row(&table, NULL);
         table_name(&table, "Buffer", get_string(buffer, "name"));
         table_cell(&table, "Result", CELL_BADGE, (struct cell){ state, differs ? "bad" : "good" });
@@ -161,10 +171,13 @@ static void show_buffers(struct page *page, const json_t *buffers)
         json_array_foreach (get(buffer, "first"), j, first) {
             table_row(&firsts, NULL);
             table_name(&firsts, "Element",
-                       say(page, "%s[%s]%s", get_string(buffer, "name"), value_words(page, get(first, "index")),
+                       say(page, "%s[%s]%s", get_string(buffer, "name"),
+                           value_words(page, get(first, "index")),
                            around(page, " field ", value_words(page, get(first, "field")), "")));
-            table_cell(&firsts, "First device", CELL_FIGURE, (struct cell){ value_words(page, get(first, "expected")) });
-            table_cell(&firsts, "Second device", CELL_FIGURE, (struct cell){ value_words(page, get(first, "found")) });
+            table_cell(&firsts, "First device", CELL_FIGURE,
+                       (struct cell){ value_words(page, get(first, "expected")) });
+            table_cell(&firsts, "Second device", CELL_FIGURE,
+                       (struct cell){ value_words(page, get(first, "found")) });
         }
     }
     table_end(&table, "Outputs");
@@ -175,13 +188,15 @@ void view_verify(struct page *page, const json_t *root)
 {
     const json_t *verify = get(root, "verify"), *kernels = get(root, "kernels"), *item;
     page_title(page, say(page, "%s on two devices", kernel_label(page, get(kernels, "0"))),
-               joined(page, get_string(kernels, "0.device"), " against ", get_string(kernels, "1.device")));
+               joined(page, get_string(kernels, "0.device"), " against ",
+                      get_string(kernels, "1.device")));
     bool passed = get_flag(verify, "passed");
     page_verdict(page, passed ? "good" : "bad",
                  passed && get_flag(verify, "identical") ? "The outputs are identical"
                  : passed                                ? "The outputs match within the tolerance"
-                 : json_array_size(get(verify, "buffers")) ? "The outputs differ"
-                                                           : "The kernel does not run on both devices",
+                 : json_array_size(get(verify, "buffers"))
+                     ? "The outputs differ"
+                     : "The kernel does not run on both devices",
                  "");
     struct table table = { page }, hazards = { page };
     size_t i;
@@ -189,8 +204,8 @@ void view_verify(struct page *page, const json_t *root)
         double seconds = get_number(item, "time.median_s");
         table_row(&table, NULL);
         table_kernel(&table, "Device", get_string(item, "device"), item);
-        table_bar(&table, "Time", show_time(seconds), seconds / largest_of(kernels, "time.median_s"),
-                  bound_of(item)->tone);
+        table_bar(&table, "Time", show_time(seconds),
+                  seconds / largest_of(kernels, "time.median_s"), bound_of(item)->tone);
         table_bound(&table, item);
     }
     table_end(&table, "");

@@ -48,7 +48,8 @@ static void show_tiles(struct page *page, const json_t *kernel)
         { "Time", known(page, show_time(get_number(kernel, "time.median_s"))),
           time_remark(page, get(kernel, "time")) },
         { joined(page, "Arithmetic", ", ", get_string(place, "kind")),
-          known(page, show_scaled(rate, unit)), of_peak(page, rate, get_number(place, "peak"), unit) },
+          known(page, show_scaled(rate, unit)),
+          of_peak(page, rate, get_number(place, "peak"), unit) },
         { level_words(level), known(page, show_scaled(bytes, "B/s")),
           of_peak(page, bytes, get_number(level, "peak"), "B/s") },
         { "Intensity", known(page, show_number(get_number(place, "intensity"))),
@@ -79,9 +80,10 @@ static void show_variants(struct page *page, const json_t *kernel)
     const char *remarks = "";
     for (size_t i = 0; timed > 1 && i < COUNT(variants); i++) {
         const char *aside = get_string(get(kernel, variants[i].path), "set_aside");
-        remarks = joined(page, remarks, " ",
-                         sentence(page, around(page, say(page, "%s is set aside: ", variants[i].name),
-                                               aside, "")));
+        remarks =
+            joined(page, remarks, " ",
+                   sentence(page, around(page, say(page, "%s is set aside: ", variants[i].name),
+                                         aside, "")));
         if (isnan(times[i]))
             continue;
         table_row(&table, *aside ? "aside" : NULL);
@@ -113,8 +115,9 @@ static void show_ceilings(struct page *page, const json_t *kernel)
     struct table table = { page };
     size_t i;
     json_array_foreach (get(place, "levels"), i, level)
-        add_ceiling(&table, level_words(level), get_number(level, "rate"), get_number(level, "peak"),
-                    "B/s", same(get_string(level, "name"), "local") ? "local" : "memory");
+        add_ceiling(&table, level_words(level), get_number(level, "rate"),
+                    get_number(level, "peak"), "B/s",
+                    same(get_string(level, "name"), "local") ? "local" : "memory");
     double rate = get_number(place, "rate"), peak = get_number(place, "peak");
     add_ceiling(&table, joined(page, get_string(place, "kind"), " ", "peak"), rate, peak,
                 rate_unit(kernel), "compute");
@@ -129,8 +132,8 @@ static void show_ceilings(struct page *page, const json_t *kernel)
 static const char *gain_words(struct page *page, const json_t *finding)
 {
     double gain = get_number(finding, "speedup");
-    return isnan(gain)   ? ""
-           : gain < 1.05 ? "costs nothing here"
+    return isnan(gain)            ? ""
+           : gain < 1.05          ? "costs nothing here"
            : get(finding, "line") ? say(page, "%s faster if fixed", show_times(gain).s)
                                   : say(page, "up to %s faster", show_times(gain).s);
 }
@@ -144,10 +147,12 @@ void show_finding(struct page *page, const json_t *finding, bool in_place)
         bool harmless = same(get_string(finding, "severity"), "note");
         markup(page->out, "<div class=\"finding %s\">", harmless ? "plain" : "warn");
         if (*gain)
-            markup(page->out, "<span class=\"badge %s\">%s</span>", harmless ? "plain" : "good", gain);
+            markup(page->out, "<span class=\"badge %s\">%s</span>", harmless ? "plain" : "good",
+                   gain);
         page_paragraph(page, sentence(page, message));
     } else {
-        page_verdict(page, "", joined(page, sentence(page, message), " ", sentence(page, gain)), "");
+        page_verdict(page, "", joined(page, sentence(page, message), " ", sentence(page, gain)),
+                     "");
     }
     if (!in_place)
         page_paragraph(page, sentence(page, list_words(page, get(finding, "notes"), "; ")));
@@ -187,7 +192,8 @@ static void show_counts(struct page *page, const json_t *kernel)
     struct table table = { page };
     for (size_t i = 0; i < COUNT(counts); i++) {
         double count = get_number(get(kernel, "work"), counts[i][1]);
-        table_fact(&table, counts[i][0], count > 0 ? known(page, show_scaled(count, counts[i][2])) : "");
+        table_fact(&table, counts[i][0],
+                   count > 0 ? known(page, show_scaled(count, counts[i][2])) : "");
     }
     table_end(&table, "Work in one launch");
 }
@@ -204,8 +210,9 @@ static void show_launch(struct page *page, const json_t *kernel)
         table_fact(&table, say(page, "Argument %s", get_string(argument, "name")),
                    around(page, "", known(page, show_scaled(get_number(argument, "bytes"), "B")),
                           get_flag(argument, "inferred") ? ", sized from its addresses" : ""));
-    table_fact(&table, "Steered by", around(page, "generated data in ",
-                                            list_words(page, get(kernel, "depends_on_data"), ", "), ""));
+    table_fact(&table, "Steered by",
+               around(page, "generated data in ",
+                      list_words(page, get(kernel, "depends_on_data"), ", "), ""));
     table_end(&table, "Launch");
 }
 

@@ -65,13 +65,15 @@ static void show_verdict(struct page *page, const json_t *steps)
         const char *share = joined(page, known(page, show_percent(get_number(best, "step.share"))),
                                    " of the ", get_string(best, "step.ceiling"));
         double gain = get_number(best, "step.rate") / get_number(first, "step.rate");
-        const char *climb = best == first ? "" : say(page, "%s the rate of %s", show_times(gain).s,
-                                                     kernel_label(page, first));
+        const char *climb = best == first ? ""
+                                          : say(page, "%s the rate of %s", show_times(gain).s,
+                                                kernel_label(page, first));
         if (isnan(get_number(best, "step.share")))
             share = "";
-        page_verdict(page, "good", say(page, "%s reaches %s", kernel_label(page, best), rate_of(best).s),
-                     around(page, "That is ",
-                            joined(page, climb, ", and ", around(page, "", share, " ceiling")), "."));
+        page_verdict(
+            page, "good", say(page, "%s reaches %s", kernel_label(page, best), rate_of(best).s),
+            around(page, "That is ",
+                   joined(page, climb, ", and ", around(page, "", share, " ceiling")), "."));
     }
 }
 
@@ -110,7 +112,8 @@ static void show_changes(struct page *page, const json_t *steps)
                                   known(page, show_time(get_number(part, "median_s")))));
         const char *words = joined(page, sentence(page, get_string(step, "step.change")), " ",
                                    sentence(page, get_string(step, "step.effect")));
-        table_fact(&table, kernel_label(page, step), joined(page, words, " ", sentence(page, parts)));
+        table_fact(&table, kernel_label(page, step),
+                   joined(page, words, " ", sentence(page, parts)));
     }
     table_end(&table, "What each step changed");
 }

@@ -50,7 +50,8 @@ static const char *device_label(struct page *page, const struct devices *devices
     const json_t *result = devices->first_results[at];
     for (size_t i = 0; i < devices->count; i++)
         if (i != at && same(device_of(devices->first_results[i]), device_of(result)))
-            return joined(page, device_of(result), ", driver ", get_string(result, "device.driver"));
+            return joined(page, device_of(result), ", driver ",
+                          get_string(result, "device.driver"));
     return device_of(result);
 }
 
@@ -110,7 +111,8 @@ static void show_devices(struct page *page, const struct devices *devices)
         table_row(&table, NULL);
         table_name(&table, "Device", device_label(page, devices, i));
         for (size_t j = 0; j < COUNT(figures); j++)
-            table_figure(&table, figures[j][0], show_scaled(get_number(result, figures[j][1]), figures[j][2]));
+            table_figure(&table, figures[j][0],
+                         show_scaled(get_number(result, figures[j][1]), figures[j][2]));
         table_figure(&table, "Empty launch", show_time(get_number(result, "roof.launch_s")));
     }
     table_end(&table, "Ceilings");
@@ -129,7 +131,8 @@ static void show_kernels(struct page *page, const json_t *root, const struct dev
         table_name(&table, "Kernel", kernel_label(page, kernel));
         table_figure(&table, "Time", show_time(get_number(kernel, "time.median_s")));
         table_bound(&table, kernel);
-        table_figure(&table, "Rate", show_scaled(get_number(analysis, "roofline.rate"), rate_unit(analysis)));
+        table_figure(&table, "Rate",
+                     show_scaled(get_number(analysis, "roofline.rate"), rate_unit(analysis)));
         table_bar(&table, "Of the roof", show_percent(share), share, bound_of(kernel)->tone);
         table_name(&table, "Device", devices->count > 1 ? get_string(result, "device.name") : "");
     }
@@ -156,7 +159,8 @@ static void show_tally(struct page *page, const json_t *kernels)
     for (size_t at = 0; at < kinds; at++)
         if (at != most)
             rest = joined(page, rest, ", ",
-                          say(page, "%s %zu", *bounds[at]->brief ? bounds[at]->brief : "unknown", counts[at]));
+                          say(page, "%s %zu", *bounds[at]->brief ? bounds[at]->brief : "unknown",
+                              counts[at]));
     page_verdict(page, bounds[most]->tone,
                  say(page, "%s: %zu of %s", bounds[most]->headline, counts[most],
                      counted(page, (double)i, "kernel", "kernels")),
@@ -186,8 +190,9 @@ void view_overlay(struct page *page, const json_t *root)
 {
     const json_t *results = get(root, "results"), *result;
     struct devices devices = devices_of(root);
-    page_title(page, say(page, "%s side by side",
-                         counted(page, (double)json_array_size(results), "result", "results")),
+    page_title(page,
+               say(page, "%s side by side",
+                   counted(page, (double)json_array_size(results), "result", "results")),
                devices.count == 1 ? device_of(devices.first_results[0])
                : devices.crowded  ? "On many devices"
                                   : say(page, "On %zu devices", devices.count));

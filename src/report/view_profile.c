@@ -29,7 +29,8 @@ static void show_verdict(struct page *page, const json_t *application)
     const struct tile tiles[] = {
         { "Run", known(page, show_time(get_number(application, "wall_s"))),
           *signal ? say(page, "ended by signal %s", signal)
-                  : around(page, "exit status ", value_words(page, get(application, "exit_status")), "") },
+                  : around(page, "exit status ", value_words(page, get(application, "exit_status")),
+                           "") },
         { "Launches", known(page, show_count(get_number(application, "launches"))),
           counted(page, get_number(application, "waits"), "wait", "waits") },
         { "Builds", known(page, show_count(get_number(application, "builds.count"))),

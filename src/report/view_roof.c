@@ -29,8 +29,10 @@ static void show_device(struct page *page, const json_t *device, size_t index)
     table_fact(&table, "Driver", get_string(device, "driver"));
     table_fact(&table, "Language", get_string(device, "c_version"));
     table_fact(&table, "Compute units", value_words(page, get(device, "compute_units")));
-    table_fact(&table, "Global memory", known(page, show_scaled(get_number(device, "global_bytes"), "B")));
-    table_fact(&table, "Local memory", known(page, show_scaled(get_number(device, "local_bytes"), "B")));
+    table_fact(&table, "Global memory",
+               known(page, show_scaled(get_number(device, "global_bytes"), "B")));
+    table_fact(&table, "Local memory",
+               known(page, show_scaled(get_number(device, "local_bytes"), "B")));
     table_fact(&table, "Has", has);
     table_end(&table, say(page, "%zu: %s", index, get_string(device, "name")));
 }
@@ -38,7 +40,8 @@ static void show_device(struct page *page, const json_t *device, size_t index)
 void view_devices(struct page *page, const json_t *root)
 {
     const json_t *devices = get(root, "devices"), *device;
-    page_title(page, counted(page, (double)json_array_size(devices), "OpenCL device", "OpenCL devices"),
+    page_title(page,
+               counted(page, (double)json_array_size(devices), "OpenCL device", "OpenCL devices"),
                "Choose one with `--device` and its number, or part of its name.");
     size_t i;
     json_array_foreach (devices, i, device)
@@ -53,8 +56,10 @@ static void show_headline(struct page *page, const json_t *roof)
         page_verdict(page, "memory",
                      say(page, "%s in fp32, and %s from DRAM", show_scaled(flops, "FLOP/s").s,
                          show_scaled(dram, "B/s").s),
-                     say(page, "A kernel needs %s operations for each byte from DRAM to reach the "
-                               "arithmetic ceiling.", show_number(flops / dram).s));
+                     say(page,
+                         "A kernel needs %s operations for each byte from DRAM to reach the "
+                         "arithmetic ceiling.",
+                         show_number(flops / dram).s));
     const struct tile tiles[] = {
         { "fp64", known(page, show_scaled(get_number(roof, "flops.fp64"), "FLOP/s")) },
         { "int32", known(page, show_scaled(get_number(roof, "int_ops.int32"), "IOP/s")) },
@@ -75,9 +80,9 @@ static const char *spaced(struct page *page, const char *key)
 static void show_arithmetic(struct page *page, const json_t *roof)
 {
     static const char *const types[] = { "fp16", "fp32", "fp64", "int32", "int64" };
-    static const char *const rows[] = { "",           "multiply_add",  "add",         "mixed",
-                                        "divide",     "native_divide", "sqrt",        "native_sqrt",
-                                        "exp",        "native_exp",    "sin",         "native_sin",
+    static const char *const rows[] = { "",         "multiply_add",  "add",  "mixed",
+                                        "divide",   "native_divide", "sqrt", "native_sqrt",
+                                        "exp",      "native_exp",    "sin",  "native_sin",
                                         "latency_s" };
     struct table table = { page };
     for (size_t row = 0; row < COUNT(rows); row++) {
@@ -91,13 +96,17 @@ static void show_arithmetic(struct page *page, const json_t *roof)
             continue;
         bool latency = same(rows[row], "latency_s");
         table_row(&table, row ? NULL : "best");
-        table_name(&table, "Operation", !row ? "ceiling" : latency ? "latency" : spaced(page, rows[row]));
+        table_name(&table, "Operation",
+                   !row      ? "ceiling"
+                   : latency ? "latency"
+                             : spaced(page, rows[row]));
         for (size_t i = 0; i < COUNT(types); i++)
             table_figure(&table, types[i],
                          latency ? show_time(figures[i]) : show_scaled(figures[i], "op/s"));
     }
     if (table_end(&table, "Arithmetic"))
-        page_caption(page, "A multiply-add counts as 2 in the ceiling and the mix, and elsewhere as 1.");
+        page_caption(page,
+                     "A multiply-add counts as 2 in the ceiling and the mix, and elsewhere as 1.");
 }
 
 struct level {
@@ -125,14 +134,14 @@ static void show_memory(struct page *page, const json_t *roof)
     size_t count = 0;
     for (; count < json_array_size(caches) && count < COLOURS; count++) {
         const json_t *cache = json_array_get(caches, count);
-        levels[count] = (struct level){ cache_name(page, caches, count), get_number(cache, "bandwidth"),
-                                        get_number(cache, "bytes"), get_number(cache, "latency_s"),
-                                        "memory" };
+        levels[count] =
+            (struct level){ cache_name(page, caches, count), get_number(cache, "bandwidth"),
+                            get_number(cache, "bytes"), get_number(cache, "latency_s"), "memory" };
     }
     for (size_t i = 0; i < COUNT(fixed); i++)
-        levels[count++] = (struct level){ fixed[i][0], get_number(roof, fixed[i][1]), NAN,
-                                          fixed[i][2] ? get_number(roof, fixed[i][2]) : NAN,
-                                          fixed[i][3] };
+        levels[count++] =
+            (struct level){ fixed[i][0], get_number(roof, fixed[i][1]), NAN,
+                            fixed[i][2] ? get_number(roof, fixed[i][2]) : NAN, fixed[i][3] };
     double fastest = 0;
     for (size_t i = 0; i < count; i++)
         fastest = fmax(fastest, levels[i].bandwidth);
@@ -142,8 +151,8 @@ static void show_memory(struct page *page, const json_t *roof)
             continue;
         table_row(&table, level->tone ? NULL : "inner aside");
         table_name(&table, "Memory", level->tone ? level->name : say(page, "DRAM %s", level->name));
-        table_bar(&table, "Bandwidth", show_scaled(level->bandwidth, "B/s"), level->bandwidth / fastest,
-                  level->tone ? level->tone : "plain");
+        table_bar(&table, "Bandwidth", show_scaled(level->bandwidth, "B/s"),
+                  level->bandwidth / fastest, level->tone ? level->tone : "plain");
         table_figure(&table, "Size", show_scaled(level->bytes, "B"));
         table_figure(&table, "Latency", show_time(level->latency));
     }
@@ -154,21 +163,25 @@ static void add_curve(struct page *page, struct chart *chart, const char *name, 
                       const char *x, const char *y)
 {
     struct series *series = &chart->series[chart->series_count++];
-    *series = (struct series){ name, page_array(page, json_array_size(list), sizeof *series->points) };
+    *series =
+        (struct series){ name, page_array(page, json_array_size(list), sizeof *series->points) };
     for (; series->points && series->count < json_array_size(list); series->count++) {
         const json_t *point = json_array_get(list, series->count);
-        series->points[series->count] = (struct point){ get_number(point, x), get_number(point, y) };
+        series->points[series->count] =
+            (struct point){ get_number(point, x), get_number(point, y) };
     }
 }
 
 static void show_working_sets(struct page *page, const json_t *roof)
 {
     const json_t *caches = get(roof, "caches");
-    struct chart chart = { { "Working set", "B", SCALE_LOG2 }, { "Bandwidth", "B/s", SCALE_LOG10 } };
+    struct chart chart = { { "Working set", "B", SCALE_LOG2 },
+                           { "Bandwidth", "B/s", SCALE_LOG10 } };
     add_curve(page, &chart, "", get(roof, "working_sets"), "bytes", "bandwidth");
     for (size_t i = 0; i < json_array_size(caches) && i < COLOURS; i++)
         chart.guides[chart.guide_count++] =
-            (struct guide){ cache_name(page, caches, i), get_number(json_array_get(caches, i), "bytes") };
+            (struct guide){ cache_name(page, caches, i),
+                            get_number(json_array_get(caches, i), "bytes") };
     page_figure(page, "Reading a growing working set", paint_chart, &chart);
 }
 
@@ -197,8 +210,9 @@ static void show_curves(struct page *page, const json_t *roof)
 static const char *transfer_words(struct page *page, const json_t *way)
 {
     return joined(page, known(page, show_time(get_number(way, "fixed_s"))), " + ",
-                  get_flag(way, "zero_copy") ? "no copy"
-                                             : known(page, show_scaled(get_number(way, "rate"), "B/s")));
+                  get_flag(way, "zero_copy")
+                      ? "no copy"
+                      : known(page, show_scaled(get_number(way, "rate"), "B/s")));
 }
 
 static void show_transfers(struct page *page, const json_t *roof)
@@ -240,7 +254,8 @@ static void show_overheads(struct page *page, const json_t *roof)
     for (size_t i = 0; i < COUNT(facts); i++) {
         double value = get_number(roof, facts[i][1]);
         table_fact(&table, facts[i][0],
-                   known(page, same(facts[i][2], "s") ? show_time(value) : show_scaled(value, facts[i][2])));
+                   known(page, same(facts[i][2], "s") ? show_time(value)
+                                                      : show_scaled(value, facts[i][2])));
     }
     table_end(&table, "Overheads and geometry");
 }

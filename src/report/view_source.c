@@ -31,7 +31,7 @@ struct listing {
     struct source_line {
         const json_t *costs;
         bool shown, flagged;
-    } *lines; /* counted from 1 */
+    } * lines; /* counted from 1 */
     size_t count;
     bool in_comment;
 };

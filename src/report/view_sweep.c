@@ -17,7 +17,8 @@ static void show_winner(struct page *page, const json_t *root)
         ties += same(get_string(kernel, "rank"), "tie");
         failures += has_failed(kernel);
     }
-    const char *failed = failures ? say(page, "%zu of %zu configurations failed.", failures, i) : "";
+    const char *failed =
+        failures ? say(page, "%zu of %zu configurations failed.", failures, i) : "";
     if (winners != 1) {
         page_verdict(page, failures == i ? "bad" : "plain",
                      winners        ? say(page, "%zu problems, each with its own winner", winners)
@@ -60,10 +61,12 @@ static void add_row(struct table *table, const json_t *kernel)
     double slowdown = get_number(kernel, "slowdown"), flops = get_number(rates, "flops");
     table_row(table, same(rank, "best") ? "best" : has_failed(kernel) ? "aside" : NULL);
     add_parameters(table, kernel);
-    table_bar(table, "Time", show_time(has_failed(kernel) ? NAN : get_number(kernel, "time.median_s")),
+    table_bar(table, "Time",
+              show_time(has_failed(kernel) ? NAN : get_number(kernel, "time.median_s")),
               1 / slowdown, same(rank, "slower") ? "plain" : "good");
-    table_cell(table, "Rank", CELL_FIGURE,
-               (struct cell){ same(rank, "slower") ? known(table->page, show_times(slowdown)) : rank });
+    table_cell(
+        table, "Rank", CELL_FIGURE,
+        (struct cell){ same(rank, "slower") ? known(table->page, show_times(slowdown)) : rank });
     table_figure(table, "Arithmetic", show_scaled(flops > 0 ? flops : NAN, "FLOP/s"));
     table_figure(table, "Memory", show_scaled(get_number(rates, "bytes"), "B/s"));
     table_figure(table, "Of the roof", show_percent(get_number(rates, "share")));

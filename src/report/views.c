@@ -50,7 +50,8 @@ void table_kernel(struct table *table, const char *heading, const char *name, co
 void table_bound(struct table *table, const json_t *kernel)
 {
     const struct bound *bound = bound_of(kernel);
-    const char *doubt = *get_string(kernel, "verdict.reason") && is_analysed(kernel) ? "unknown" : "";
+    const char *doubt =
+        *get_string(kernel, "verdict.reason") && is_analysed(kernel) ? "unknown" : "";
     table_cell(table, "Verdict", CELL_BADGE,
                (struct cell){ *bound->brief ? bound->brief : doubt, bound->tone });
 }
@@ -84,11 +85,10 @@ bool picture_times(struct page *page, const json_t *root)
         const json_t *kernel = json_array_get(kernels, i);
         const char *device = get_string(kernel, "device");
         double seconds = has_failed(kernel) ? NAN : get_number(kernel, "time.median_s");
-        plot.bars[plot.count++] = (struct bar){
-            *device ? device : kernel_label(page, kernel),
-            joined(page, known(page, show_time(seconds)), ", ", bound_of(kernel)->brief),
-            colour_class(bound_of(kernel)->colour), seconds
-        };
+        plot.bars[plot.count++] = (struct bar){ *device ? device : kernel_label(page, kernel),
+                                                joined(page, known(page, show_time(seconds)), ", ",
+                                                       bound_of(kernel)->brief),
+                                                colour_class(bound_of(kernel)->colour), seconds };
     }
     return page_figure(page, "Times", paint_bars, &plot);
 }
@@ -102,11 +102,13 @@ void view_analyze(struct page *page, const json_t *root)
 {
     const json_t *kernels = get(root, "kernels"), *kernel = json_array_get(kernels, 0);
     if (is_lone_kernel(root)) {
-        show_title(page, root, kernel_label(page, kernel), shape_words(page, get(kernel, "launch")));
+        show_title(page, root, kernel_label(page, kernel),
+                   shape_words(page, get(kernel, "launch")));
         show_kernel(page, root, kernel);
         return;
     }
-    show_title(page, root, counted(page, (double)json_array_size(kernels), "kernel", "kernels"), "");
+    show_title(page, root, counted(page, (double)json_array_size(kernels), "kernel", "kernels"),
+               "");
     picture_roofline(page, root);
     struct table table = { page };
     for (size_t i = 0; i < rows_shown(page, json_array_size(kernels)); i++) {
@@ -177,7 +179,8 @@ void render_html(struct text *out, const json_t *root, const clroof_style *style
            "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
            "<title>%s · clroof</title>\n",
            joined(&page, subject, " on ", device));
-    text_printf(out, "<style>\n%s%s</style>\n", embedded_text("plot.css"), embedded_text("page.css"));
+    text_printf(out, "<style>\n%s%s</style>\n", embedded_text("plot.css"),
+                embedded_text("page.css"));
     markup(out, "</head><body>\n<header><b>clroof</b> %s</header>\n<main>\n", command);
     show_all(&page, root);
     markup(out, "</main>\n<footer>clroof %s%s%s%s</footer>\n</body></html>\n",
