@@ -11,7 +11,8 @@ def table(folder: Path, files: list[Path]) -> str:
         lines.append(f"static const unsigned char text{number}[] = {{{values}}};")
     lines.append("const struct embedded_file embedded_files[] = {")
     for number, file in enumerate(files):
-        name = file.resolve().relative_to(folder.resolve()).as_posix()
+        inside = file.resolve().is_relative_to(folder.resolve())
+        name = file.resolve().relative_to(folder.resolve()).as_posix() if inside else file.name
         lines.append(f'    {{"{name}", (const char *)text{number}}},')
     lines.append("    {0, 0}\n};\n")
     return "\n".join(lines)
