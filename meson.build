@@ -5,8 +5,8 @@ project('clroof', 'c', version: '0.1.0', meson_version: '>= 1.0',
 fs = import('fs')
 cc = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64', '-Wshadow', '-Wstrict-prototypes',
-                      '-Wmissing-prototypes', '-Wvla', '-Wno-format-truncation',
-                      '-Wno-missing-field-initializers', language: 'c')
+                      '-Wmissing-prototypes', '-Wvla', '-Wno-missing-field-initializers',
+                      cc.get_supported_arguments('-Wno-format-truncation'), language: 'c')
 
 python = find_program('python3')
 opencl = dependency('OpenCL')
