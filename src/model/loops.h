@@ -1,0 +1,35 @@
+/* A kernel's loops, and an order of its blocks in which lanes that parted meet again soonest. */
+#ifndef MODEL_LOOPS_H
+#define MODEL_LOOPS_H
+
+#include "model/outline.h"
+
+enum { NO_LOOP = -1 };
+
+struct loop {
+    int header, parent;
+    int end; /* the position just after its blocks, where lanes wait to go round again */
+};
+
+struct loops {
+    struct loop *each; /* a loop comes after its parent */
+    size_t count;
+    int *innermost; /* for each block, or NO_LOOP */
+    /* For each block. Every edge but those back to a header goes to a later position, and the
+     * blocks of a loop are side by side. */
+    int *position;
+    struct arena arena;
+};
+
+/* Takes any graph; in a cycle with several entries, one serves as the header. */
+bool loops_find(struct loops *loops, const struct outline *outline, clroof_error *error);
+
+/* Accepts zeroed loops. */
+void loops_free(struct loops *loops);
+
+bool loop_contains(const struct loops *loops, int loop, int block);
+
+/* The mean number of iterations each time that the loop is entered, from the blocks' counts. */
+double loop_trips(const struct loops *loops, const struct outline *outline, int loop);
+
+#endif

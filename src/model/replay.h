@@ -1,0 +1,13 @@
+/* Running the logs of a work-group's items in lockstep. */
+#ifndef MODEL_REPLAY_H
+#define MODEL_REPLAY_H
+
+#include "model/loops.h"
+#include "model/trace.h"
+#include "model/traffic.h"
+
+/* Adds the group's requests and branches to one fold of `traffic`. */
+bool replay_group(struct traffic *traffic, const struct loops *loops,
+                  const struct group_trace *trace, size_t fold, clroof_error *error);
+
+#endif
