@@ -34,6 +34,11 @@ bool is_modelled(const struct site *site)
            site->space == SPACE_CONSTANT;
 }
 
+bool is_sectored(const struct site *site)
+{
+    return site->space == SPACE_GLOBAL && site->kind != ACCESS_ATOMIC;
+}
+
 static void keep_addresses(struct traffic *traffic, uint64_t **kept, const uint64_t *address)
 {
     if (!*kept)
@@ -112,7 +117,7 @@ void traffic_add_access(struct traffic *traffic, size_t fold, size_t site, const
     sums->taken += weight * cost.taken;
     sums->ideal += weight * cost.ideal;
     sums->used_bytes += weight * cost.used_bytes;
-    if (access->space == SPACE_GLOBAL && access->kind != ACCESS_ATOMIC && access->bytes)
+    if (is_sectored(access) && access->bytes)
         add_shape(sums, model, access, address, cost, weight);
     if (access->space == SPACE_LOCAL && access->kind != ACCESS_ATOMIC && model->banks > 0)
         keep_pattern(traffic, examples, address, weight);
@@ -128,7 +133,7 @@ void traffic_add_access(struct traffic *traffic, size_t fold, size_t site, const
     examples->last_address = first;
 }
 
-static void add_site(struct site_sums *sum, const struct site_sums *part, double scale)
+void site_sums_add(struct site_sums *sum, const struct site_sums *part, double scale)
 {
     sum->lanes += scale * part->lanes;
     sum->runs += scale * part->runs;
@@ -157,7 +162,7 @@ static struct site_sums sampled_site(const struct traffic *traffic, size_t site,
     struct site_sums sum = { 0 };
     for (int fold = 0; fold <= SPARE_FOLD; fold++)
         if (fold == SPARE_FOLD ? sum.lanes == 0 : fold != left_out)
-            add_site(&sum, &traffic->sites[fold * traffic->outline->site_count + site], 1);
+            site_sums_add(&sum, &traffic->sites[fold * traffic->outline->site_count + site], 1);
     return sum;
 }
 
@@ -182,7 +187,8 @@ struct site_sums estimate_site(const struct traffic *traffic, size_t site, int l
     struct site_sums sample = sampled_site(traffic, site, left_out), whole = { 0 };
     if (sample.lanes == 0)
         sample = lone_lane(traffic->model, access);
-    add_site(&whole, &sample, (double)traffic->outline->blocks[access->block].count / sample.lanes);
+    site_sums_add(&whole, &sample,
+                  (double)traffic->outline->blocks[access->block].count / sample.lanes);
     return whole;
 }
 

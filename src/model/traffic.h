@@ -69,6 +69,11 @@ struct block_sums estimate_block(const struct traffic *traffic, int block, int l
 /* Whether the site's addresses are traced and costed. */
 bool is_modelled(const struct site *site);
 
+/* Whether its cost is in sectors, not passes. */
+bool is_sectored(const struct site *site);
+
+void site_sums_add(struct site_sums *sum, const struct site_sums *part, double scale);
+
 /* The share of the launch's accesses that lie in code which no sampled group ran. */
 double traffic_unseen(const struct traffic *traffic);
 

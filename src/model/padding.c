@@ -1,0 +1,81 @@
+#include "model/padding.h"
+
+#include "model/request.h"
+#include "model/trace.h"
+
+/* A padding that leaves more than this is not worth proposing. */
+static const double most_left = 0.25;
+
+uint64_t declared_row_bytes(const struct object *object)
+{
+    size_t last = 0;
+    while (last + 1 < COUNT(object->extents) && object->extents[last + 1])
+        last++;
+    return last ? object->extents[last] * object->element_bytes : 0;
+}
+
+static double site_conflicts(const struct traffic *traffic, size_t site, struct padding padding)
+{
+    const struct site_examples *examples = &traffic->examples[site];
+    double conflicts = 0, weight = 0;
+    for (size_t i = 0; i < examples->pattern_count; i++) {
+        const struct pattern *pattern = &examples->patterns[i];
+        uint64_t moved[MAX_LANES];
+        for (unsigned lane = 0; lane < traffic->model->lanes; lane++) {
+            moved[lane] = pattern->address[lane];
+            if (moved[lane] != IDLE_LANE && padding.row_bytes)
+                moved[lane] += address_offset(moved[lane]) / padding.row_bytes * padding.pad_bytes;
+        }
+        struct cost cost = access_cost(traffic->model, &traffic->outline->sites[site], moved);
+        conflicts += pattern->weight * (cost.taken - cost.ideal);
+        weight += pattern->weight;
+    }
+    return weight > 0 ? conflicts / weight * estimate_site(traffic, site, ALL_FOLDS).runs : 0;
+}
+
+static double object_conflicts(const struct traffic *traffic, int object, struct padding padding)
+{
+    double conflicts = 0;
+    for (size_t i = 0; i < traffic->outline->site_count; i++)
+        if (traffic->outline->sites[i].object == object)
+            conflicts += site_conflicts(traffic, i, padding);
+    return conflicts;
+}
+
+/* Rows and pads are multiples of this, which keeps every access aligned. */
+static uint64_t pad_unit(const struct outline *outline, int index)
+{
+    const struct object *object = &outline->objects[index];
+    uint64_t unit = object->is_struct || !object->element_bytes ? 1 : object->element_bytes;
+    for (size_t i = 0; i < outline->site_count; i++) {
+        const struct site *site = &outline->sites[i];
+        uint64_t needed = site->alignment < site->bytes ? site->alignment : site->bytes;
+        if (site->object == index && needed > unit)
+            unit = needed;
+    }
+    return unit;
+}
+
+struct padding padding_find(const struct traffic *traffic, int object, uint64_t stride)
+{
+    static const unsigned pads[] = { 1, 2, 3, 4, 8, 16 };
+    const struct object *array = &traffic->outline->objects[object];
+    uint64_t unit = pad_unit(traffic->outline, object), declared = declared_row_bytes(array);
+    uint64_t all_banks = (uint64_t)traffic->model->banks * traffic->model->bank_bytes;
+    /* The easiest to write come first, and win ties. */
+    const uint64_t rows[] = { declared, array->is_struct ? array->element_bytes : 0,
+                              !declared && stride >= 8 * unit ? stride : 0, all_banks };
+    struct padding best = { .left = 1 };
+    double before = object_conflicts(traffic, object, best);
+    for (size_t i = 0; i < COUNT(rows) && before > 0; i++) {
+        for (size_t j = 0; j < COUNT(pads) && best.left > 0; j++) {
+            struct padding tried = { rows[i], pads[j] * unit };
+            if (tried.pad_bytes * 2 > tried.row_bytes || tried.row_bytes % unit)
+                break;
+            tried.left = object_conflicts(traffic, object, tried) / before;
+            if (tried.left <= most_left && tried.left < best.left)
+                best = tried;
+        }
+    }
+    return best;
+}

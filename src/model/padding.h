@@ -1,0 +1,20 @@
+/* Finding a padding that rids a local array of its bank conflicts. */
+#ifndef MODEL_PADDING_H
+#define MODEL_PADDING_H
+
+#include "model/traffic.h"
+
+/* `pad_bytes` go after every `row_bytes`; both are 0 if no padding helps enough. */
+struct padding {
+    uint64_t row_bytes, pad_bytes;
+    double left; /* the share of the array's conflicts that remains */
+};
+
+/* Tries paddings on the requests seen at every access to the object, so that one which cures the
+ * loads and harms the stores is not chosen. `stride` is that of the worst access, or 0. */
+struct padding padding_find(const struct traffic *traffic, int object, uint64_t stride);
+
+/* The bytes in an innermost row of a declared array of several dimensions, else 0. */
+uint64_t declared_row_bytes(const struct object *object);
+
+#endif

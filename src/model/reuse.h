@@ -1,0 +1,17 @@
+/* How often a work-group loads the same global data. */
+#ifndef MODEL_REUSE_H
+#define MODEL_REUSE_H
+
+#include "model/outline.h"
+#include "model/trace.h"
+
+struct reuse {
+    double loads, distinct;
+};
+
+/* Adds one group to `reuse`, which has an entry for each object. Only buffers that the kernel
+ * never writes are counted. */
+bool reuse_add_group(struct reuse *reuse, const struct outline *outline,
+                     const struct group_trace *trace, clroof_error *error);
+
+#endif

@@ -1,0 +1,65 @@
+/* Findings as compiler diagnostics, which editors can follow. */
+#include <string.h>
+
+#include "model/findings.h"
+#include "report/excerpt.h"
+
+/* A long line is shown from just before the caret. */
+static void show_source(struct text *out, const json_t *kernel, const json_t *finding)
+{
+    enum { ROOM = COLUMNS - 8, CONTEXT = 40 };
+    int64_t line = get_integer(finding, "line"), column = get_integer(finding, "column");
+    const char *start = source_line(get(kernel, "sources"), get_string(finding, "file"), line);
+    size_t length = strcspn(start, "\n");
+    if (length == 0)
+        return;
+    size_t caret = column >= 1 && (uint64_t)column <= length ? (size_t)column - 1 : 0;
+    size_t from = length > ROOM && caret > CONTEXT ? caret - CONTEXT : 0;
+    while (from > 0 && is_continuation(start[from]))
+        from--;
+    text_printf(out, "%5lld | ", (long long)line);
+    terminal_clipped(out, start + from, length - from, ROOM);
+    text_add(out, "\n");
+    if (column < 1)
+        return;
+    text_add(out, "      | ");
+    for (size_t i = from; i < caret; i++)
+        text_repeat(out, ' ', !is_continuation(start[i]));
+    text_add(out, "^\n");
+}
+
+static void show_finding(struct text *out, const json_t *kernel, const json_t *finding,
+                         const clroof_style *style)
+{
+    long long column = get_integer(finding, "column");
+    struct text head = { 0 };
+    text_printf(&head, "%s:%lld:%lld: %s:", get_string(finding, "file"),
+                (long long)get_integer(finding, "line"), column > 0 ? column : 1,
+                same(get_string(finding, "severity"), "note") ? "note" : "warning");
+    text_add(out, "\n");
+    terminal_strong(out, text_view(&head), style);
+    text_free(&head);
+    /* Never folded, so that a tool that reads one line gets the rule too. */
+    text_add(out, " ");
+    terminal_plain(out, get_string(finding, "message"));
+    text_add(out, " [");
+    terminal_plain(out, get_string(finding, "rule"));
+    text_add(out, "]\n");
+    show_source(out, kernel, finding);
+    if (get(kernel, "access.models") && *get_string(finding, "model"))
+        terminal_paragraph(out, "   model: ", get_string(finding, "model"));
+    size_t i;
+    const json_t *note;
+    json_array_foreach (get(finding, "notes"), i, note)
+        terminal_paragraph(out, "   note: ", get_string(note, ""));
+    if (*get_string(finding, "help"))
+        terminal_paragraph(out, "   help: ", get_string(finding, "help"));
+}
+
+void text_findings(struct text *out, const json_t *kernel, const clroof_style *style)
+{
+    size_t i;
+    const json_t *finding;
+    json_array_foreach (get(kernel, "findings"), i, finding)
+        show_finding(out, kernel, finding, style);
+}
