@@ -54,6 +54,7 @@ bool expr_evaluate(const char *text, const struct expr_names *names, struct numb
 const struct expr *expr_compile(const char *text, const struct expr_names *names,
                                 struct arena *arena, clroof_error *error);
 bool expr_is_real(const struct expr *expr);
+bool expr_uses_index(const struct expr *expr);
 
 /* The values at `count` indices from `first` on; at most EXPR_BLOCK. */
 bool expr_run(const struct expr *expr, uint64_t first, size_t count, union word *values,

@@ -1,0 +1,50 @@
+/* The typed tree that expr_parse.c builds and expr_run.c evaluates. */
+#ifndef BASE_EXPR_TREE_H
+#define BASE_EXPR_TREE_H
+
+#include "base/expr.h"
+
+enum expr_op {
+    EXPR_CONSTANT,
+    EXPR_INDEX,
+    EXPR_TO_REAL,
+    EXPR_CALL,
+    EXPR_ABS,
+    EXPR_CHOOSE,
+    EXPR_ADD,
+    EXPR_SUBTRACT,
+    EXPR_MULTIPLY,
+    EXPR_DIVIDE,
+    EXPR_REMAINDER,
+    EXPR_POWER,
+    EXPR_MIN,
+    EXPR_MAX,
+    EXPR_LEFT,
+    EXPR_RIGHT,
+    EXPR_AND,
+    EXPR_OR,
+    EXPR_XOR,
+    EXPR_CEIL_DIV,
+    EXPR_ROUND_UP,
+    EXPR_LESS,
+    EXPR_LESS_EQUAL,
+    EXPR_GREATER,
+    EXPR_GREATER_EQUAL,
+    EXPR_EQUAL,
+    EXPR_UNEQUAL,
+    EXPR_BOTH, /* && and || become EXPR_CHOOSE while parsing */
+    EXPR_EITHER
+};
+
+/* The two operands of an operator have one type, and a condition is an integer. */
+struct expr {
+    enum expr_op op;
+    bool is_real, uses_index;
+    unsigned height;
+    union word value;
+    double (*function)(double);
+    const struct expr *operands[3];
+    const char *text; /* of the whole expression */
+};
+
+#endif

@@ -1,0 +1,369 @@
+#include "launch/contents.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/random.h"
+#include "launch/spelling.h"
+
+/* One argument's description being read. */
+struct reading {
+    struct plan_arg *arg;
+    struct contents *contents;
+    struct scope *scope;
+    const json_t *spec;
+    struct arena *arena;
+    clroof_error *error;
+};
+
+struct layout layout_member(const struct layout *layout, const char *name)
+{
+    struct layout member = { .size = layout->size };
+    for (size_t i = 0; i < layout->field_count; i++) {
+        const struct field *field = &layout->fields[i];
+        if (*name && !(starts_with(field->name, name) && strchr(".[", field->name[strlen(name)])))
+            continue;
+        member.fields = member.fields ? member.fields : field;
+        member.field_count = (size_t)(field - member.fields) + 1;
+    }
+    return member;
+}
+
+bool refuse_member(const struct layout *layout, const char *name, clroof_error *error)
+{
+    struct text known = { 0 };
+    for (size_t i = 0; i < layout->field_count; i++)
+        text_printf(&known, "%s%s", known.length ? " " : "", layout->fields[i].name);
+    if (!known.length || check_word(name, text_view(&known), "member", error))
+        error_set(error, CLROOF_INPUT, "it is no struct, so it has no member `%.200s`", name);
+    text_free(&known);
+    return false;
+}
+
+static void flatten(const json_t *given, json_t *leaves)
+{
+    if (!json_is_array(given))
+        json_array_append(leaves, (json_t *)given);
+    for (size_t i = 0; i < json_array_size(given); i++)
+        flatten(json_array_get(given, i), leaves);
+}
+
+json_t *contents_flatten(const json_t *given)
+{
+    json_t *leaves = json_array();
+    flatten(given, leaves);
+    return leaves;
+}
+
+unsigned char *contents_hex(const char *text, uint64_t *size, struct arena *arena,
+                            clroof_error *error)
+{
+    const char *digits = text + strlen("hex:");
+    size_t length = strspn(digits, "0123456789abcdefABCDEF");
+    if (digits[length] || length == 0 || length % 2) {
+        error_set(error, CLROOF_INPUT, "after hex: come two hexadecimal digits for each byte");
+        return NULL;
+    }
+    *size = length / 2;
+    unsigned char *bytes = arena_array(arena, *size, 1);
+    if (!bytes)
+        fail_memory(error);
+    for (size_t i = 0; bytes && i < length; i++)
+        bytes[i / 2] = bytes[i / 2] << 4 | ((digits[i] & 15) + (digits[i] > '9' ? 9 : 0));
+    return bytes;
+}
+
+static bool read_word(struct scope *scope, const json_t *given, enum scalar scalar,
+                      union word *word)
+{
+    struct number number;
+    if (!scope_number(scope, given, &number))
+        return false;
+    word->real = number_value(number);
+    return scalar_is_float(scalar) || number_whole(number, &word->integer) ||
+           fail(scope->error, CLROOF_INPUT, "%.15g is not a whole number", number_value(number));
+}
+
+static bool fits(enum scalar scalar, union word word, clroof_error *error)
+{
+    union word ignored;
+    return scalar_store(scalar, (struct number){ scalar_is_float(scalar), word }, &ignored, error);
+}
+
+static bool read_range(const struct reading *reading, struct rule *rule)
+{
+    const json_t *range = get(reading->spec, "range");
+    enum scalar scalar = rule->field.scalar;
+    bool real = scalar_is_float(scalar);
+    union word high;
+    rule->kind = RULE_RANDOM;
+    rule->step = real ? (union word){ .real = 1 }
+                      : (union word){ .integer = scalar == SCALAR_CHAR ? 128 : 256 };
+    if (!range)
+        return true;
+    if (json_array_size(range) != 2)
+        return fail(reading->error, CLROOF_INPUT, "write [low, high], or low:high in a flag");
+    if (!read_word(reading->scope, get(range, "0"), scalar, &rule->first) ||
+        !read_word(reading->scope, get(range, "1"), scalar, &high))
+        return false;
+    if (real ? !(high.real > rule->first.real) || !isfinite(high.real - rule->first.real)
+             : high.integer <= rule->first.integer)
+        return fail(reading->error, CLROOF_INPUT,
+                    "its end, which is left out, must be finite and "
+                    "above its start");
+    if (real)
+        rule->step.real = high.real - rule->first.real;
+    else
+        rule->step.integer = (int64_t)((uint64_t)high.integer-- - (uint64_t)rule->first.integer);
+    return fits(scalar, rule->first, reading->error) && fits(scalar, high, reading->error);
+}
+
+static bool read_rule(const struct reading *reading, const json_t *fill, struct rule *rule)
+{
+    const char *text = json_string_value(fill);
+    *rule = (struct rule){ .field = rule->field };
+    if (!fill || same(text, "random"))
+        return within(read_range(reading, rule), "", "range", reading->error);
+    if (text) {
+        rule->kind = RULE_EXPRESSION;
+        rule->expr = expr_compile(text, &reading->scope->names, reading->arena, reading->error);
+        if (!rule->expr || expr_uses_index(rule->expr))
+            return rule->expr != NULL;
+    }
+    union word stored;
+    rule->kind = RULE_RAMP;
+    if (!scope_store(reading->scope, fill, rule->field.scalar, &stored))
+        return false;
+    rule->first = scalar_load(rule->field.scalar, &stored).as;
+    return true;
+}
+
+static bool fill_lanes(const struct reading *reading, const json_t *fill)
+{
+    const struct layout *layout = &reading->arg->layout;
+    struct contents *contents = reading->contents;
+    if (json_array_size(fill) != layout_scalars(layout))
+        return fail(reading->error, CLROOF_INPUT,
+                    "the list has %zu entries for the %zu scalars of an element; \"values\" lists "
+                    "a whole buffer",
+                    json_array_size(fill), layout_scalars(layout));
+    for (const struct field *field = layout->fields; field < layout->fields + layout->field_count;
+         field++) {
+        for (size_t lane = 0; lane < field->count; lane++) {
+            struct rule *rule = &contents->rules[contents->rule_count];
+            rule->field = (struct field){ field->name, field->scalar,
+                                          field->offset + lane * scalar_size(field->scalar), 1 };
+            if (!read_rule(reading, json_array_get(fill, contents->rule_count++), rule))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool fill_members(const struct reading *reading, const json_t *fill, const char *name)
+{
+    const struct layout *layout = &reading->arg->layout;
+    struct layout member = layout_member(layout, name);
+    bool ok = member.field_count > 0 || refuse_member(layout, name, reading->error);
+    for (size_t i = 0; ok && !json_is_object(fill) && i < member.field_count; i++)
+        ok =
+            read_rule(reading, fill, &reading->contents->rules[member.fields + i - layout->fields]);
+    const char *key;
+    json_t *inner;
+    json_object_foreach ((json_t *)fill, key, inner) {
+        char *path = string_printf("%s%s%s", name, *name ? "." : "", key);
+        ok = ok && (path ? fill_members(reading, inner, path) : fail_memory(reading->error));
+        free(path);
+    }
+    return ok;
+}
+
+/* Oclgrind's ranges also give their last value, which must agree with the size. */
+static bool check_last(const struct reading *reading, const struct rule *rule, const json_t *given)
+{
+    struct number last;
+    enum scalar scalar = rule->field.scalar;
+    if (!given || !reading->arg->sized)
+        return true;
+    if (!scope_number(reading->scope, given, &last))
+        return false;
+    double first = number_value((struct number){ scalar_is_float(scalar), rule->first });
+    double step = number_value((struct number){ scalar_is_float(scalar), rule->step });
+    double count = step == 0 ? 1 : floor((number_value(last) - first) / step + 1e-3) + 1;
+    uint64_t room = reading->arg->bytes / scalar_size(scalar);
+    return count == (double)room ||
+           fail(reading->error, CLROOF_INPUT, "it gives %.0f values, but the size holds %" PRIu64,
+                count, room);
+}
+
+static bool read_ramp(const struct reading *reading, const json_t *ramp)
+{
+    struct rule *rules = reading->contents->rules;
+    if (json_array_size(ramp) < 2 || json_array_size(ramp) > 3)
+        return fail(reading->error, CLROOF_INPUT, "write [first, step], or first:step in a flag");
+    if (!layout_is_uniform(&reading->arg->layout))
+        return fail(reading->error, CLROOF_INPUT, "the struct mixes types; give a `type`");
+    for (struct rule *rule = rules; rule < rules + reading->contents->rule_count; rule++) {
+        rule->kind = RULE_RAMP;
+        if (!read_word(reading->scope, get(ramp, "0"), rule->field.scalar, &rule->first) ||
+            !read_word(reading->scope, get(ramp, "1"), rule->field.scalar, &rule->step) ||
+            !fits(rule->field.scalar, rule->first, reading->error))
+            return false;
+    }
+    return check_last(reading, rules, get(ramp, "2"));
+}
+
+static bool read_rules(const struct reading *reading)
+{
+    const struct layout *layout = &reading->arg->layout;
+    struct contents *contents = reading->contents;
+    const json_t *fill = get(reading->spec, "fill"), *ramp = get(reading->spec, "ramp");
+    contents->rules = arena_array(reading->arena, layout->field_count + json_array_size(fill),
+                                  sizeof *contents->rules);
+    if (!contents->rules)
+        return fail_memory(reading->error);
+    if (json_is_array(fill))
+        return within(fill_lanes(reading, fill), "", "fill", reading->error);
+    for (size_t i = 0; i < layout->field_count; i++) {
+        struct rule *rule = &contents->rules[contents->rule_count++];
+        rule->field = layout->fields[i];
+        if (!read_rule(reading, NULL, rule))
+            return false;
+    }
+    if (ramp)
+        return within(read_ramp(reading, ramp), "", "ramp", reading->error);
+    return !fill || within(fill_members(reading, fill, ""), "", "fill", reading->error);
+}
+
+static bool store_values(const struct reading *reading, const json_t *values)
+{
+    struct layout layout = reading->arg->layout;
+    size_t count = json_array_size(values), next = 0;
+    /* A list that fills a given size exactly has the padding in it too, as in a simulation. */
+    struct field scalar = { "", layout.fields[0].scalar, 0, 1 };
+    if (layout_is_uniform(&layout) && count * scalar_size(scalar.scalar) == reading->arg->bytes)
+        layout = (struct layout){ scalar_size(scalar.scalar), &scalar, 1 };
+    size_t each = layout_scalars(&layout);
+    if (count == 0 || count % each)
+        return fail(reading->error, CLROOF_INPUT, "%zu values make no whole elements of %zu each",
+                    count, each);
+    unsigned char *data = arena_array(reading->arena, count / each, layout.size);
+    if (!data)
+        return fail_memory(reading->error);
+    reading->contents->data = data;
+    reading->contents->bytes = count / each * layout.size;
+    for (; next < count; data += layout.size)
+        for (const struct field *field = layout.fields; field < layout.fields + layout.field_count;
+             field++)
+            for (size_t lane = 0; lane < field->count; lane++)
+                if (!scope_store(reading->scope, json_array_get(values, next++), field->scalar,
+                                 data + field->offset + lane * scalar_size(field->scalar)))
+                    return false;
+    return true;
+}
+
+static bool read_values(const struct reading *reading, const json_t *given)
+{
+    struct contents *contents = reading->contents;
+    if (starts_with(get_string(given, ""), "hex:")) {
+        contents->data = contents_hex(json_string_value(given), &contents->bytes, reading->arena,
+                                      reading->error);
+        return contents->data != NULL;
+    }
+    json_t *values = contents_flatten(given);
+    bool ok = store_values(reading, values);
+    json_decref(values);
+    return ok;
+}
+
+/* How many of an array's scalars make one element. */
+static bool match_array(const struct reading *reading, const struct datafile *file)
+{
+    const struct layout *layout = &reading->arg->layout;
+    size_t lanes = layout->size / scalar_size(layout->fields[0].scalar);
+    uint64_t last = file->is_complex ? 2 : file->axes ? file->shape[file->axes - 1] : 1;
+    if (!layout_is_uniform(layout))
+        return (file->scalar == SCALAR_UCHAR && !file->fortran) ||
+               fail(reading->error, CLROOF_INPUT,
+                    "%s holds plain numbers, but the struct mixes types; give a `type`, or save "
+                    "the records with tofile",
+                    file->path);
+    if (layout->field_count == 1 && last == layout->fields[0].count)
+        lanes = (size_t)last;
+    else if (layout_scalars(layout) < lanes && last != lanes)
+        return fail(reading->error, CLROOF_INPUT,
+                    "an element has padding, so the last axis of %s must be %zu long", file->path,
+                    lanes);
+    if (file->count % lanes)
+        return fail(reading->error, CLROOF_INPUT,
+                    "the %" PRIu64 " numbers in %s make no whole elements of %zu each", file->count,
+                    file->path, lanes);
+    reading->contents->file_lanes = lanes;
+    reading->contents->bytes = file->count / lanes * layout->size;
+    return true;
+}
+
+static bool read_file(const struct reading *reading, const json_t *given, bool adopt_type)
+{
+    struct datafile *file = arena_array(reading->arena, 1, sizeof *file);
+    const char *path = arena_string(reading->arena, get_string(given, ""));
+    if (!file || !path)
+        return fail_memory(reading->error);
+    if (!*path)
+        return fail(reading->error, CLROOF_INPUT, "`file` must be a path");
+    if (!datafile_open(file, path, reading->error))
+        return false;
+    reading->contents->file = file;
+    reading->contents->bytes = file->count;
+    if (!file->is_array)
+        return true;
+    struct field own = { "", file->scalar, 0, 1 };
+    return (!adopt_type || layout_of(&reading->arg->layout, own, reading->arena, reading->error)) &&
+           match_array(reading, file);
+}
+
+/* Part of a file may be used, but a list that disagrees with its size is a slip. */
+static bool take_size(struct plan_arg *arg, clroof_error *error)
+{
+    const struct contents *contents = arg->contents;
+    if (arg->sized &&
+        (contents->file ? contents->bytes < arg->bytes : contents->bytes != arg->bytes))
+        return fail(error, CLROOF_INPUT, "%s %" PRIu64 " bytes, but its size is %" PRIu64 " bytes",
+                    contents->file ? "its file gives" : "its values make", contents->bytes,
+                    arg->bytes);
+    arg->bytes = arg->sized ? arg->bytes : contents->bytes;
+    arg->sized = true;
+    return true;
+}
+
+static uint64_t seed_of(const char *name)
+{
+    uint64_t seed = 0;
+    for (; *name; name++)
+        seed = random_at(seed, (unsigned char)*name);
+    return seed;
+}
+
+bool contents_read(struct plan_arg *arg, struct scope *scope, const json_t *spec, bool adopt_type,
+                   struct arena *arena)
+{
+    const json_t *file = get(spec, "file"), *values = get(spec, "values");
+    clroof_error *error = scope->error;
+    if (!!file + !!values + !!get(spec, "fill") + !!get(spec, "ramp") > 1)
+        return fail(error, CLROOF_INPUT, "give only one of `fill`, `ramp`, `values` and `file`");
+    arg->contents = arena_array(arena, 1, sizeof *arg->contents);
+    if (!arg->contents)
+        return fail_memory(error);
+    arg->contents->seed = seed_of(arg->param->name);
+    struct reading reading = { arg, arg->contents, scope, spec, arena, error };
+    bool ok = file     ? read_file(&reading, file, adopt_type) && take_size(arg, error)
+              : values ? read_values(&reading, values) && take_size(arg, error)
+                       : read_rules(&reading);
+    for (size_t i = 0; ok && i < arg->contents->rule_count; i++)
+        arg->random |= arg->contents->rules[i].kind == RULE_RANDOM;
+    return ok &&
+           (arg->random || !get(spec, "range") ||
+            fail(error, CLROOF_INPUT, "`range` bounds random data, and these are not random"));
+}

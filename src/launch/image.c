@@ -1,0 +1,207 @@
+/* Images and samplers. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "launch/kinds.h"
+#include "launch/spelling.h"
+
+#define ORDERS "r a intensity luminance rg ra rgba bgra argb"
+#define CHANNELS                                                                                   \
+    "float half_float unorm_int8 unorm_int16 snorm_int8 snorm_int16 signed_int8 signed_int16 "     \
+    "signed_int32 unsigned_int8 unsigned_int16 unsigned_int32"
+#define ADDRESSINGS "none clamp clamp_to_edge repeat mirrored_repeat"
+
+static const char *const extents[] = { "width", "height", "depth" };
+
+/* OpenCL's own spelling, CL_RGBA, is taken too. */
+static const char *tidy_name(const char *name, struct arena *arena)
+{
+    char *copy = arena_string(arena, name);
+    if (!copy)
+        return "";
+    for (char *at = copy; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    static const char *const prefixes[] = { "cl_", "clk_", "address_", "filter_" };
+    for (size_t i = 0; i < COUNT(prefixes); i++)
+        copy += starts_with(copy, prefixes[i]) ? strlen(prefixes[i]) : 0;
+    return copy;
+}
+
+/* Leaves `*name` alone if the key is absent. */
+static bool read_name(const struct source *source, const json_t *spec, const char *key,
+                      const char *known, const char **name)
+{
+    if (get(spec, key))
+        *name = tidy_name(scope_word(source->scope, get_string(spec, key)), &source->plan->arena);
+    return check_word(*name, known, key, source->scope->error);
+}
+
+static unsigned dimensions_of(const char *type)
+{
+    if (has_word("image1d_t image1d_buffer_t", type))
+        return 1;
+    if (has_word("image2d_t image1d_array_t", type))
+        return 2;
+    return has_word("image3d_t image2d_array_t", type) ? 3 : 0;
+}
+
+static struct field pixel_of(const struct image_shape *image)
+{
+    const char *channel = image->channel;
+    struct field pixel = { "", same(channel, "float") ? SCALAR_FLOAT : SCALAR_HALF, 0, 4 };
+    if (!ends_with(channel, "float"))
+        pixel.scalar = (ends_with(channel, "8")    ? SCALAR_CHAR
+                        : ends_with(channel, "16") ? SCALAR_SHORT
+                                                   : SCALAR_INT) +
+                       (*channel == 'u');
+    if (!has_word("rgba bgra argb", image->order))
+        pixel.count = has_word("rg ra", image->order) ? 2 : 1;
+    return pixel;
+}
+
+/* An array's axes are the layers, the rows, the columns and then perhaps the channels. */
+static bool shape_from_file(struct image_shape *image, uint64_t sizes[3], const json_t *spec,
+                            clroof_error *error)
+{
+    struct datafile file;
+    unsigned dimensions = dimensions_of(image->type);
+    if (!*get_string(spec, "file"))
+        return true;
+    if (!datafile_open(&file, get_string(spec, "file"), error))
+        return false;
+    if (!file.is_array || file.axes < dimensions || file.axes > dimensions + 1)
+        return true;
+    for (unsigned i = 0; i < dimensions; i++)
+        sizes[i] = file.shape[dimensions - 1 - i];
+    uint64_t lanes = file.axes > dimensions ? file.shape[dimensions] : 1;
+    if (lanes == 3)
+        return fail(error, CLROOF_INPUT, "%s has 3 channels, and images have 1, 2 or 4", file.path);
+    image->order = lanes == 1 ? "r" : lanes == 2 ? "rg" : "rgba";
+    return true;
+}
+
+static bool read_extents(struct plan_arg *arg, const struct source *source, const json_t *spec)
+{
+    struct scope *scope = source->scope;
+    unsigned dimensions = dimensions_of(arg->image.type);
+    uint64_t sizes[3] = { 1, 1, 1 };
+    memcpy(sizes, source->plan->range.global, dimensions * sizeof *sizes);
+    if (!shape_from_file(&arg->image, sizes, spec, scope->error))
+        return false;
+    for (unsigned i = 0; i < 3; i++) {
+        const json_t *given = get(spec, extents[i]);
+        if (given && !within(scope_size(scope, given, 1, &sizes[i]), "", extents[i], scope->error))
+            return false;
+        if (i >= dimensions && sizes[i] > 1)
+            return fail(scope->error, CLROOF_INPUT, "an %s has no %s", arg->image.type, extents[i]);
+    }
+    if ((double)sizes[0] * (double)sizes[1] * (double)sizes[2] > SIZE_LIMIT)
+        return fail(scope->error, CLROOF_INPUT, "it has more than the limit of 2^48 pixels");
+    arg->image.width = sizes[0];
+    arg->image.height = sizes[1];
+    arg->image.depth = sizes[2];
+    return true;
+}
+
+static bool read_image(struct plan_arg *arg, const struct source *source, const json_t *spec)
+{
+    struct image_shape *image = &arg->image;
+    struct arena *arena = &source->plan->arena;
+    clroof_error *error = source->scope->error;
+    *image = (struct image_shape){ .type = arg->param->type, .order = "rgba", .channel = "float" };
+    if (!dimensions_of(image->type))
+        return fail(error, CLROOF_UNSUPPORTED, "clroof cannot create an %s", image->type);
+    if (!check_keys(spec, "width height depth order channel " DATA_KEYS, error) ||
+        !read_extents(arg, source, spec) ||
+        !read_name(source, spec, "order", ORDERS, &image->order) ||
+        !read_name(source, spec, "channel", CHANNELS, &image->channel) ||
+        !layout_of(&arg->layout, pixel_of(image), arena, error))
+        return false;
+    arg->bytes = image->width * image->height * image->depth * arg->layout.size;
+    arg->sized = true;
+    if (!contents_read(arg, source->scope, spec, false, arena))
+        return false;
+    return !arg->contents->file || arg->contents->bytes == arg->bytes ||
+           fail(error, CLROOF_INPUT,
+                "its file holds more than the image; check its size and format");
+}
+
+/* The plain form is a list, or a string to be split. */
+static json_t *words_of(const json_t *plain, json_t *(*split)(const char *))
+{
+    return json_is_string(plain) ? split(json_string_value(plain))
+           : plain               ? contents_flatten(plain)
+                                 : json_array();
+}
+
+bool image_read(struct plan_arg *arg, const struct source *source)
+{
+    const json_t *plain;
+    json_t *spec = spec_of(source->given, &plain), *sizes = words_of(plain, spelling_sizes);
+    for (size_t i = 0; i < COUNT(extents) && i < json_array_size(sizes); i++)
+        if (!get(spec, extents[i]))
+            json_object_set(spec, extents[i], json_array_get(sizes, i));
+    bool ok = json_array_size(sizes) <= COUNT(extents)
+                  ? read_image(arg, source, spec)
+                  : fail(source->scope->error, CLROOF_INPUT, "an image has at most three sizes");
+    json_decref(sizes);
+    json_decref(spec);
+    return ok;
+}
+
+static json_t *split_flags(const char *text)
+{
+    return spelling_split(text, '|');
+}
+
+static bool read_flag(struct sampler_shape *sampler, const char *word, clroof_error *error)
+{
+    if (!check_word(word,
+                    "nearest linear normalized unnormalized normalized_coords_true "
+                    "normalized_coords_false " ADDRESSINGS,
+                    "setting", error))
+        return false;
+    if (has_word("nearest linear", word))
+        sampler->linear = same(word, "linear");
+    else if (has_word(ADDRESSINGS, word))
+        sampler->addressing = word;
+    else
+        sampler->normalized = has_word("normalized normalized_coords_true", word);
+    return true;
+}
+
+static bool read_sampler(struct sampler_shape *sampler, const struct source *source,
+                         const json_t *spec)
+{
+    clroof_error *error = source->scope->error;
+    const char *filter = sampler->linear ? "linear" : "nearest";
+    struct number normalized = number_integer(sampler->normalized);
+    if (!check_keys(spec, "normalized addressing filter", error) ||
+        !read_name(source, spec, "addressing", ADDRESSINGS, &sampler->addressing) ||
+        !read_name(source, spec, "filter", "nearest linear", &filter) ||
+        (get(spec, "normalized") &&
+         !scope_number(source->scope, get(spec, "normalized"), &normalized)))
+        return false;
+    sampler->linear = same(filter, "linear");
+    sampler->normalized = number_value(normalized) != 0;
+    return sampler->normalized || !ends_with(sampler->addressing, "repeat") ||
+           fail(error, CLROOF_INPUT, "`%s` needs `normalized` coordinates", sampler->addressing);
+}
+
+bool sampler_read(struct plan_arg *arg, const struct source *source)
+{
+    const json_t *plain;
+    json_t *spec = spec_of(source->given, &plain), *words = words_of(plain, split_flags);
+    arg->sampler.addressing = "clamp_to_edge";
+    arg->sized = true;
+    bool ok = true;
+    for (size_t i = 0; ok && i < json_array_size(words); i++)
+        ok = read_flag(&arg->sampler,
+                       tidy_name(get_string(json_array_get(words, i), ""), &source->plan->arena),
+                       source->scope->error);
+    ok = ok && read_sampler(&arg->sampler, source, spec);
+    json_decref(words);
+    json_decref(spec);
+    return ok;
+}

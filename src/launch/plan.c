@@ -1,0 +1,173 @@
+#include "launch/plan.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "launch/kinds.h"
+#include "launch/spelling.h"
+
+static bool refuse_with_signature(const struct scope *scope, struct text *message)
+{
+    text_add(message, "\n    ");
+    signature_show(scope->signature, message);
+    error_set(scope->error, CLROOF_INPUT, "%s", text_view(message));
+    text_free(message);
+    return false;
+}
+
+/* A parameter that still lacks a value is the likelier meaning. */
+static const char *likely_name(const struct scope *scope, const char *name)
+{
+    const struct signature *signature = scope->signature;
+    const char **names = calloc(signature->param_count + 1, sizeof *names);
+    size_t count = 0;
+    for (int rank = 0; names && rank < 3; rank++) {
+        for (size_t i = 0; i < signature->param_count; i++) {
+            const struct param *param = &signature->params[i];
+            if ((scope_given(scope, param) ? 2 : param->kind != PARAM_VALUE) == rank)
+                names[count++] = param->name;
+        }
+    }
+    const char *near = nearest_word(name, names, count);
+    free(names);
+    return near;
+}
+
+static bool check_names(const struct scope *scope)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach (get(scope->contents, "args"), name, value) {
+        if (scope_param(scope, name))
+            continue;
+        struct text message = { 0 };
+        const char *near = likely_name(scope, name);
+        text_printf(&message, "the kernel has no argument `%.200s`", name);
+        if (near)
+            text_printf(&message, "; did you mean `%s`?", near);
+        return refuse_with_signature(scope, &message);
+    }
+    return true;
+}
+
+static bool check_values(const struct scope *scope)
+{
+    struct text names = { 0 }, flags = { 0 }, message = { 0 };
+    for (size_t i = 0; i < scope->signature->param_count; i++) {
+        const struct param *param = &scope->signature->params[i];
+        if (param->kind == PARAM_VALUE && !scope_given(scope, param)) {
+            text_printf(&names, "%s`%s`", names.length ? ", " : "", param->name);
+            text_printf(&flags, " --arg %s=VALUE", param->name);
+        }
+    }
+    if (names.length)
+        text_printf(&message, "the launch has no value for %s; add%s", names.data,
+                    text_view(&flags));
+    text_free(&names);
+    text_free(&flags);
+    return message.length == 0 || refuse_with_signature(scope, &message);
+}
+
+static bool read_argument(struct plan_arg *arg, const struct source *source)
+{
+    switch (arg->param->kind) {
+    case PARAM_VALUE:
+        return value_read(arg, source);
+    case PARAM_IMAGE:
+        return image_read(arg, source);
+    case PARAM_SAMPLER:
+        return sampler_read(arg, source);
+    default:
+        return buffer_read(arg, source);
+    }
+}
+
+/* The argument that describes the buffer which `index` uses, or -1 if they go round in a ring. */
+static int describer(const struct plan *plan, int index)
+{
+    for (size_t steps = 0; plan->args[index].same_as >= 0; steps++) {
+        if (steps == plan->arg_count)
+            return -1;
+        index = plan->args[index].same_as;
+    }
+    return index;
+}
+
+/* Whichever argument describes a shared buffer, the first that uses it owns it. */
+static bool share_buffers(struct plan *plan, clroof_error *error)
+{
+    int *describers = arena_array(&plan->arena, plan->arg_count, sizeof *describers);
+    if (!describers)
+        return fail_memory(error);
+    for (size_t i = 0; i < plan->arg_count; i++)
+        if ((describers[i] = describer(plan, (int)i)) < 0)
+            return fail(error, CLROOF_INPUT,
+                        "argument `%s`: `same_as` leads in a ring; describe one of the buffers",
+                        plan->args[i].param->name);
+    for (size_t i = 0; i < plan->arg_count; i++) {
+        struct plan_arg *arg = &plan->args[i];
+        const struct param *param = arg->param;
+        size_t owner = 0;
+        while (describers[owner] != describers[i])
+            owner++;
+        if (describers[i] != (int)i)
+            *arg = plan->args[describers[i]];
+        arg->param = param;
+        arg->same_as = owner < i && !arg->null ? (int)owner : -1;
+    }
+    return true;
+}
+
+static bool read_arguments(struct plan *plan, struct scope *scope)
+{
+    const struct signature *signature = scope->signature;
+    plan->args = arena_array(&plan->arena, signature->param_count, sizeof *plan->args);
+    if (!plan->args)
+        return fail_memory(scope->error);
+    plan->arg_count = signature->param_count;
+    for (size_t i = 0; i < plan->arg_count; i++) {
+        const struct param *param = &signature->params[i];
+        struct source source = { scope, scope_given(scope, param), plan };
+        plan->args[i] = (struct plan_arg){ .param = param, .same_as = -1 };
+        if (!within(read_argument(&plan->args[i], &source), "argument", param->name, scope->error))
+            return false;
+    }
+    return share_buffers(plan, scope->error);
+}
+
+static bool read_figure(struct scope *scope, const char *key, double *figure)
+{
+    const json_t *given = get(scope->contents, key);
+    struct expr_names names = scope->names;
+    struct number number;
+    if (!given)
+        return true;
+    names.decimal_is_plausible = true;
+    bool ok = json_is_string(given)
+                  ? expr_evaluate(json_string_value(given), &names, &number, scope->error)
+                  : scope_number(scope, given, &number);
+    if (ok)
+        *figure = number_value(number);
+    ok = ok && ((isfinite(*figure) && *figure >= 0) ||
+                fail(scope->error, CLROOF_INPUT, "%g is not a count", *figure));
+    return within(ok, "", key, scope->error);
+}
+
+bool plan_make(struct plan *plan, const clroof_launch *launch, const json_t *params,
+               const struct signature *signature, clroof_error *error)
+{
+    struct scope scope;
+    *plan = (struct plan){ .flops = NAN, .bytes = NAN };
+    bool ok = scope_open(&scope, launch, params, signature, error) && check_names(&scope) &&
+              check_values(&scope) && range_read(&plan->range, &scope) &&
+              read_arguments(plan, &scope) && read_figure(&scope, "flops", &plan->flops) &&
+              read_figure(&scope, "bytes", &plan->bytes);
+    scope_close(&scope);
+    return ok;
+}
+
+void plan_free(struct plan *plan)
+{
+    arena_free(&plan->arena);
+    *plan = (struct plan){ 0 };
+}

@@ -1,0 +1,210 @@
+#include "launch/scope.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "launch/spelling.h"
+
+enum { CHAIN_LIMIT = 16 };
+
+const struct param *scope_param(const struct scope *scope, const char *name)
+{
+    const struct signature *signature = scope->signature;
+    for (size_t i = 0; signature && i < signature->param_count; i++)
+        if (same(signature->params[i].name, name))
+            return &signature->params[i];
+    if (!signature || !starts_with(name, "arg") || !name[3] ||
+        name[3 + strspn(name + 3, "0123456789")])
+        return NULL;
+    unsigned long position = strtoul(name + 3, NULL, 10);
+    return position < signature->param_count ? &signature->params[position] : NULL;
+}
+
+const json_t *scope_given(const struct scope *scope, const struct param *param)
+{
+    const json_t *found = json_object_get(scope->params, param->name);
+    const char *name;
+    json_t *value;
+    if (found)
+        return found;
+    json_object_foreach (get(scope->contents, "args"), name, value)
+        if (same(name, param->name) ||
+            (starts_with(name, "arg") && scope_param(scope, name) == param))
+            found = value;
+    return found;
+}
+
+/* A scalar from a simulation is spelt like a buffer of one element. */
+static const json_t *plain_value(const json_t *given)
+{
+    if (json_array_size(get(given, "values")) == 1)
+        return get(given, "values.0");
+    return json_is_object(given) && get(given, "fill") ? get(given, "fill") : given;
+}
+
+static const json_t *definition(const struct scope *scope, const char *name,
+                                const struct param *param)
+{
+    const json_t *given = json_object_get(scope->params, name);
+    if (!given && param && param->kind == PARAM_VALUE)
+        given = plain_value(scope_given(scope, param));
+    if (!given && !scope->signature)
+        given = plain_value(json_object_get(get(scope->contents, "args"), name));
+    return given ? given : json_object_get(scope->options.macros, name);
+}
+
+static void add_names(const json_t *object, const char **names, size_t *count, size_t room)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach ((json_t *)object, name, value)
+        if (*count < room && !json_is_object(value))
+            names[(*count)++] = name;
+}
+
+static bool refuse_name(const struct scope *scope, const char *name, const struct param *param)
+{
+    if (param && param->kind == PARAM_VALUE)
+        return fail(scope->error, CLROOF_INPUT, "`%s` has no value; give it with --arg %s=VALUE",
+                    name, name);
+    const char *names[256];
+    size_t count = 0;
+    add_names(scope->params, names, &count, COUNT(names));
+    add_names(get(scope->contents, "args"), names, &count, COUNT(names));
+    add_names(scope->options.macros, names, &count, COUNT(names));
+    const char *near = param ? NULL : nearest_word(name, names, count);
+    return fail(scope->error, CLROOF_INPUT,
+                "`%.200s` is not a number, a scalar argument, a parameter or a -D macro%s%s%s",
+                name, near ? "; did you mean `" : "", near ? near : "", near ? "`?" : "");
+}
+
+/* An argument has its parameter's type, so that `1 / scale` is not an integer division. */
+static void take_type(const struct param *param, struct number *value)
+{
+    int64_t whole;
+    if (!param || param->kind != PARAM_VALUE || layout_scalars(&param->layout) != 1)
+        return;
+    if (scalar_is_float(param->layout.fields[0].scalar))
+        *value = number_real(number_value(*value));
+    else if (number_whole(*value, &whole))
+        *value = number_integer(whole);
+}
+
+/* Each name is evaluated once, and kept as [is real, bits]; null marks one in progress. */
+static bool look_up(void *context, const char *name, struct number *value, clroof_error *error)
+{
+    struct scope *scope = context;
+    const json_t *known = json_object_get(scope->known, name);
+    if (json_is_array(known)) {
+        *value = (struct number){ get_flag(known, "0"), { .integer = get_integer(known, "1") } };
+        return true;
+    }
+    const struct param *param = scope_param(scope, name);
+    const json_t *given = definition(scope, name, param);
+    if (!given)
+        return refuse_name(scope, name, param);
+    if (known)
+        return fail(error, CLROOF_INPUT, "`%s` is defined by itself", name);
+    if (scope->depth == CHAIN_LIMIT)
+        return fail(error, CLROOF_INPUT, "names refer to names more than the limit of %d deep",
+                    CHAIN_LIMIT);
+    put(scope->known, name, json_null());
+    scope->depth++;
+    bool ok = within(scope_number(scope, given, value), "in", name, error);
+    scope->depth--;
+    if (ok) {
+        take_type(param, value);
+        put(scope->known, name, json_pack("[bI]", value->is_real, (json_int_t)value->as.integer));
+    }
+    return ok;
+}
+
+bool scope_open(struct scope *scope, const clroof_launch *launch, const json_t *params,
+                const struct signature *signature, clroof_error *error)
+{
+    *scope = (struct scope){ .contents = launch_contents(launch),
+                             .signature = signature,
+                             .params = launch_params(launch, params),
+                             .known = json_object(),
+                             .names = { .lookup = look_up, .context = scope },
+                             .error = error };
+    return options_read(&scope->options, scope->contents, error);
+}
+
+void scope_close(struct scope *scope)
+{
+    json_decref(scope->params);
+    json_decref(scope->known);
+    options_free(&scope->options);
+}
+
+bool scope_number(struct scope *scope, const json_t *given, struct number *value)
+{
+    if (json_is_string(given))
+        return expr_evaluate(json_string_value(given), &scope->names, value, scope->error);
+    if (!json_is_number(given) && !json_is_boolean(given))
+        return fail(scope->error, CLROOF_INPUT, "expected one number or an expression, not %s",
+                    json_is_array(given)    ? "a list"
+                    : json_is_object(given) ? "an object"
+                                            : "null");
+    *value = json_is_real(given) ? number_real(json_real_value(given))
+                                 : number_integer(json_integer_value(given) + json_is_true(given));
+    return true;
+}
+
+bool scope_size(struct scope *scope, const json_t *given, uint64_t least, uint64_t *size)
+{
+    struct number number;
+    int64_t whole;
+    /* In 2^20 nearly everybody means a power, where C's operator gives 22. */
+    if (json_is_string(given) && strchr(json_string_value(given), '^'))
+        return fail(scope->error, CLROOF_INPUT, "`^` is not a power; write 1 << 20 or pow(2, 20)");
+    if (!scope_number(scope, given, &number))
+        return false;
+    if (!number_whole(number, &whole) || whole < (int64_t)least || (uint64_t)whole > SIZE_LIMIT)
+        return fail(scope->error, CLROOF_INPUT,
+                    "%.15g is not a whole number from %" PRIu64 " to the limit of 2^48",
+                    number_value(number), least);
+    *size = (uint64_t)whole;
+    return true;
+}
+
+/* The upper half of ulong is beyond expressions, so a plain literal is read here. */
+static bool store_ulong(const char *text, void *out)
+{
+    char *end;
+    errno = 0;
+    uint64_t value = strtoull(text, &end, 0);
+    if (!strspn(text, "0123456789") || errno || end[strspn(end, "uUlL")] || value <= INT64_MAX)
+        return false;
+    memcpy(out, &value, sizeof value);
+    return true;
+}
+
+bool scope_store(struct scope *scope, const json_t *given, enum scalar scalar, void *out)
+{
+    struct number number;
+    if (scalar == SCALAR_ULONG && json_is_string(given) &&
+        store_ulong(json_string_value(given), out))
+        return true;
+    return scope_number(scope, given, &number) && scalar_store(scalar, number, out, scope->error);
+}
+
+const char *scope_word(const struct scope *scope, const char *word)
+{
+    const json_t *value = json_object_get(scope->params, word);
+    value = value ? value : json_object_get(scope->options.macros, word);
+    return json_is_string(value) ? json_string_value(value) : word;
+}
+
+bool launch_evaluate(const clroof_launch *launch, const json_t *params, const char *expression,
+                     struct number *value, clroof_error *error)
+{
+    struct scope scope;
+    bool ok = scope_open(&scope, launch, params, NULL, error) &&
+              expr_evaluate(expression, &scope.names, value, error);
+    scope_close(&scope);
+    return ok;
+}

@@ -1,0 +1,42 @@
+/* What the names in a launch's expressions stand for. */
+#ifndef LAUNCH_SCOPE_H
+#define LAUNCH_SCOPE_H
+
+#include "launch/launch.h"
+#include "launch/layout.h"
+#include "launch/options.h"
+
+/* No size or count may pass this, so that sums and products of a few cannot overflow. */
+#define SIZE_LIMIT ((uint64_t)1 << 48)
+
+struct scope {
+    const json_t *contents;
+    const struct signature *signature; /* NULL before the kernel is known */
+    json_t *params;
+    struct options options;
+    json_t *known; /* the names that have been, or are being, evaluated */
+    unsigned depth;
+    struct expr_names names;
+    clroof_error *error;
+};
+
+/* The scope must not move. Release with scope_close() either way. */
+bool scope_open(struct scope *scope, const clroof_launch *launch, const json_t *params,
+                const struct signature *signature, clroof_error *error);
+void scope_close(struct scope *scope);
+
+/* The parameter that is called `name`, or that "arg2" counts to; or NULL. */
+const struct param *scope_param(const struct scope *scope, const char *name);
+
+/* What the launch gives for a parameter, or NULL. */
+const json_t *scope_given(const struct scope *scope, const struct param *param);
+
+/* `given` is a number, a truth value or an expression. */
+bool scope_number(struct scope *scope, const json_t *given, struct number *value);
+bool scope_size(struct scope *scope, const json_t *given, uint64_t least, uint64_t *size);
+bool scope_store(struct scope *scope, const json_t *given, enum scalar scalar, void *out);
+
+/* The word that a parameter or macro called `word` stands for, else `word`. */
+const char *scope_word(const struct scope *scope, const char *word);
+
+#endif
