@@ -91,7 +91,10 @@ void draw_mark(struct canvas *canvas, double x, double y, size_t shape, double r
     static const struct {
         int corners;
         double turn, scale;
-    } polygons[] = { { 0 }, { 4, 0.125, 1.25 }, { 4, 0, 1.3 }, { 3, 0, 1.35 }, { 3, 0.5, 1.35 } };
+    } polygons[] = {
+        { 0 },          { 4, 0.125, 1.25 }, { 4, 0, 1.3 },    { 3, 0, 1.35 }, { 3, 0.5, 1.35 },
+        { 5, 0, 1.15 }, { 3, 0.25, 1.35 },  { 3, 0.75, 1.35 }
+    };
     shape %= COUNT(polygons);
     if (!shape) {
         markup(&canvas->body, "<circle class=\"mark %s\" cx=\"%f\" cy=\"%f\" r=\"%f\"/>\n", class,

@@ -43,8 +43,8 @@ static void draw_points(struct canvas *canvas, const struct chart *chart, const 
         if (p->chosen) {
             markup(&canvas->body, "<circle class=\"chosen c2\" cx=\"%f\" cy=\"%f\" r=\"8\"/>\n", x,
                    y);
-            draw_label_near(canvas, x, y, &frame->area, 60, "halo c2",
-                            say(page, " best: %s ", axis_label(page, &chart->y, p->y)));
+            canvas_reserve(canvas, (struct box){ x, y, 18, 18 });
+            draw_label_near(canvas, x, y, &frame->area, 60, "halo c2", "best");
         }
         draw_mark(canvas, x, y, index, series->count > 16 ? 3 : 4, colour_class(index));
         canvas_ungroup(canvas, p->section);
@@ -103,8 +103,12 @@ void paint_bars(struct canvas *canvas, const void *subject)
     if (!(axis.high > 0))
         return;
     axis_include(&axis, 0);
+    axis_include(&axis, plot->level);
     axis_settle(&axis, names + 10, canvas->width - remarks - 8);
-    draw_x_axis(canvas, &axis, 0, (double)(end - plot->bars) * ROW + 4);
+    double bottom = (double)(end - plot->bars) * ROW + 4, level = axis_place(&axis, plot->level);
+    draw_x_axis(canvas, &axis, 0, bottom);
+    if (plot->level > 0)
+        draw_line(canvas, level, 0, level, bottom, "line thin dashed faint");
     for (const struct bar *bar = plot->bars; bar < end; bar++) {
         double y = ((double)(bar - plot->bars) + 0.5) * ROW;
         double x = axis_takes(&axis, bar->value) ? axis_place(&axis, bar->value) : axis.from;

@@ -92,7 +92,7 @@ static struct ceilings ceilings_of(struct page *page, const struct roofline *plo
     const json_t *roof = plot->roofs[which].roof, *caches = get(roof, "caches");
     bool alone = plot->roof_count == 1;
     struct ceilings all = { .top = NAN, .fastest = NAN, .slowest = NAN };
-    all.class = alone ? "" : colour_class(plot->roofs[which].colour);
+    all.class = alone ? "" : colour_class(which);
     add_ceiling(page, &all, "DRAM", get_number(roof, "bandwidth.dram"), "B/s", "");
     add_flat_ceilings(page, plot, roof, &all);
     if (alone || any_spot_has(plot, "roofline.levels.0.name", "cache"))
@@ -113,7 +113,7 @@ static void make_room(struct frame *frame, const struct ceilings *all, bool narr
     if (!all->count)
         return;
     /* The flat ceilings need length for their labels, and the slopes height. */
-    axis_include(&frame->x, all->top / all->slowest * (narrow ? 40 : 10));
+    axis_include(&frame->x, all->top / all->slowest * (narrow ? 60 : 10));
     axis_include(&frame->x, all->top / all->fastest / 16);
     axis_include(&frame->y, all->top * 1.6);
     axis_include(&frame->y, all->top / 40);
@@ -144,14 +144,16 @@ static void draw_ceilings(struct canvas *canvas, const struct frame *frame, stru
 static void label_ceiling(struct canvas *canvas, const struct frame *frame, const struct ceiling *c)
 {
     double length = hypot(c->x1 - c->x0, c->y1 - c->y0), least = INFINITY;
+    double liked = c->sloping ? 0.6 * length : length;
     struct box box = label_box(0, 0, ANCHOR_MIDDLE, c->label), best = box;
     box.angle = atan2(c->y1 - c->y0, c->x1 - c->x0);
     for (int side = 1; side >= -1; side -= 2) {
-        for (int slid = c->sloping ? 16 : 4; slid + box.width < length; slid += 6) {
-            double along = c->sloping ? slid + box.width / 2 : length - slid - box.width / 2;
+        for (int slid = 4; slid + box.width < length; slid += 6) {
+            double along = length - slid - box.width / 2;
             box.x = c->x0 + along * cos(box.angle) + side * 9 * sin(box.angle);
             box.y = c->y0 + along * sin(box.angle) - side * 9 * cos(box.angle);
-            double cost = canvas_clutter(canvas, box) + slid / 4000.0 + (side < 0 ? 0.3 : 0);
+            double cost =
+                canvas_clutter(canvas, box) + fabs(along - liked) / 2000 + (side < 0 ? 0.3 : 0);
             if (cost < least && box.y > frame->y.to) {
                 least = cost;
                 best = box;
@@ -187,7 +189,6 @@ static const char *tip_of(struct page *page, const struct spot *spot, const json
 struct dot {
     const struct spot *spot;
     const json_t *level;
-    const char *label;
     double intensity, rate, x, y;
 };
 
@@ -205,9 +206,8 @@ static struct dots dots_of(struct page *page, const struct roofline *plot)
          spot++) {
         const json_t *place = get(analysis_of(spot->kernel), "roofline");
         if (is_placed(spot))
-            dots.list[dots.count++] =
-                (struct dot){ spot, NULL, spot->label, get_number(place, "intensity"),
-                              get_number(place, "rate") };
+            dots.list[dots.count++] = (struct dot){ spot, NULL, get_number(place, "intensity"),
+                                                    get_number(place, "rate") };
     }
     dots.by_level = dots.count == 1;
     const json_t *levels =
@@ -216,9 +216,7 @@ static struct dots dots_of(struct page *page, const struct roofline *plot)
         struct dot dot = dots.list[0];
         dot.level = json_array_get(levels, i);
         dot.intensity = get_number(dot.level, "intensity");
-        dot.label =
-            i ? level_words(dot.level)
-              : say(page, "%s%s", dot.label, around(page, " (", level_words(dot.level), ")"));
+
         if (is_plottable(dot.intensity))
             dots.list[i ? dots.count++ : 0] = dot;
     }
@@ -239,6 +237,23 @@ static void draw_guides(struct canvas *canvas, const struct frame *frame, const 
     }
 }
 
+static struct key key_of(struct page *page, const struct dots *dots, const struct dot *dot)
+{
+    size_t colour = dot->spot->colour;
+    if (!dot->level)
+        return (struct key){ dot->spot->group, colour_class(colour), colour };
+    const char *name = get_string(dot->level, "name");
+    if (same(name, "local"))
+        return (struct key){ "bytes of local memory", "hollow c3", 1 };
+    if (same(name, "requested") && dot != dots->list)
+        return (struct key){ "bytes requested", say(page, "hollow %s", colour_class(colour)) };
+    return (struct key){ say(page, "bytes %s",
+                             same(name, "dram")    ? "from DRAM"
+                             : same(name, "cache") ? "from cache"
+                                                   : name),
+                         colour_class(colour) };
+}
+
 /* Returns how many found no room for their label. */
 static size_t draw_dots(struct canvas *canvas, const struct frame *frame, const struct dots *dots,
                         bool named)
@@ -248,30 +263,28 @@ static size_t draw_dots(struct canvas *canvas, const struct frame *frame, const 
     for (size_t i = 0; i < dots->count; i++) {
         const struct dot *dot = &dots->list[i];
         const char *colour = colour_class(dot->spot->colour);
-        size_t section = dots->by_level ? 0 : page_section(page, dot->spot->kernel);
-        const char *label = named ? label_fit(page, dot->label, canvas->narrow ? 150 : 220)
+        size_t section = page_section(page, dot->spot->kernel);
+        const char *label = named ? label_fit(page, dot->spot->label, canvas->narrow ? 150 : 220)
                                   : say(page, "%zu", i + 1);
         canvas_group(canvas, tip_of(page, dot->spot, dot->level), section);
-        if (i < MAX_NUMBERED)
+        if (i < (dots->by_level ? 1 : MAX_NUMBERED))
             unlabelled += !draw_label_near(canvas, dot->x, dot->y, &frame->area, named ? 90 : 160,
                                            say(page, "halo %s", colour), label);
-        if (dots->by_level && i)
-            draw_mark(canvas, dot->x, dot->y, i - 1, RADIUS - 1, say(page, "hollow %s", colour));
-        else
-            draw_mark(canvas, dot->x, dot->y, dots->by_level ? 0 : dot->spot->colour,
-                      dots->by_level ? RADIUS + 2 : RADIUS, colour);
+        struct key key = key_of(page, dots, dot);
+        draw_mark(canvas, dot->x, dot->y, key.shape, dots->by_level && !i ? RADIUS + 1.5 : RADIUS,
+                  key.class);
         canvas_ungroup(canvas, section);
     }
     return unlabelled;
 }
 
-static void add_key(struct key *keys, size_t *count, const char *text, size_t colour)
+static void add_key(struct key *keys, size_t *count, struct key key)
 {
     for (size_t i = 0; i < *count; i++)
-        if (same(keys[i].text, text))
+        if (same(keys[i].text, key.text))
             return;
     if (*count < MAX_NUMBERED)
-        keys[(*count)++] = (struct key){ text, colour_class(colour), colour };
+        keys[(*count)++] = key;
 }
 
 static void draw_keys(struct canvas *canvas, const struct roofline *plot, const struct dots *dots,
@@ -280,13 +293,13 @@ static void draw_keys(struct canvas *canvas, const struct roofline *plot, const 
     struct key keys[MAX_NUMBERED];
     size_t count = 0;
     for (size_t i = 0; plot->roof_count > 1 && i < plot->roof_count; i++)
-        add_key(keys, &count, plot->roofs[i].name, plot->roofs[i].colour);
-    for (size_t i = 0; !dots->by_level && i < dots->count; i++)
-        add_key(keys, &count, dots->list[i].spot->group, dots->list[i].spot->colour);
+        add_key(keys, &count, (struct key){ plot->roofs[i].name, colour_class(i), i });
+    for (size_t i = 0; i < dots->count; i++)
+        add_key(keys, &count, key_of(canvas->page, dots, &dots->list[i]));
     draw_legend(canvas, left, keys, count);
     for (count = 0; !named && count < dots->count && count < MAX_NUMBERED; count++)
         keys[count] =
-            (struct key){ say(canvas->page, "%zu  %s", count + 1, dots->list[count].label) };
+            (struct key){ say(canvas->page, "%zu  %s", count + 1, dots->list[count].spot->label) };
     draw_legend(canvas, left, keys, count);
 }
 

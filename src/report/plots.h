@@ -15,8 +15,7 @@ struct roofline {
     size_t spot_count;
     struct device_roof {
         const json_t *roof;
-        const char *name; /* shown when there are several */
-        size_t colour;
+        const char *name; /* shown when there are several, coloured by their order */
     } roofs[COLOURS];
     size_t roof_count;
 };

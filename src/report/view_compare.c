@@ -32,7 +32,8 @@ bool picture_compare(struct page *page, const json_t *root)
 {
     const json_t *kernels = get(root, "kernels");
     struct bars plot = { { "New time over old", NULL },
-                         page_array(page, json_array_size(kernels), sizeof *plot.bars) };
+                         page_array(page, json_array_size(kernels), sizeof *plot.bars),
+                         .level = 1 };
     for (size_t i = 0; plot.bars && i < json_array_size(kernels); i++) {
         const json_t *kernel = json_array_get(kernels, i), *comparison = get(kernel, "comparison");
         const char *tone = change_tone(comparison);

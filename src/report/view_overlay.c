@@ -77,7 +77,7 @@ bool picture_overlay(struct page *page, const json_t *root)
     for (plot.roof_count = 0; plot.roof_count < devices.count; plot.roof_count++)
         plot.roofs[plot.roof_count] =
             (struct device_roof){ get(devices.first_results[plot.roof_count], "roof"),
-                                  device_label(page, &devices, plot.roof_count), plot.roof_count };
+                                  device_label(page, &devices, plot.roof_count) };
     size_t kept = 0;
     for (size_t i = 0; i < plot.spot_count; i++) {
         struct spot spot = plot.spots[i];

@@ -90,11 +90,11 @@ static void show_kernels(struct page *page, const json_t *kernels)
         double share = get_number(profile, "share");
         table_row(&table, NULL);
         table_kernel(&table, "Kernel", kernel_label(page, kernel), kernel);
-        table_bar(&table, "Share", show_percent(share), share, "memory");
+        table_bar(&table, "Share", show_percent(share), share, bound_of(kernel)->tone);
+        table_bound(&table, kernel);
         table_figure(&table, "In all", show_time(get_number(profile, "total_s")));
         table_figure(&table, "Launches", show_count(get_number(kernel, "launches")));
         table_figure(&table, "Median", show_time(get_number(profile, "median_s")));
-        table_bound(&table, kernel);
         table_fact(&reasons, kernel_label(page, kernel), get_string(profile, "reason"));
     }
     table_end(&table, "Kernels");

@@ -102,7 +102,7 @@ static void show_arithmetic(struct page *page, const json_t *roof)
                              : spaced(page, rows[row]));
         for (size_t i = 0; i < COUNT(types); i++)
             table_figure(&table, types[i],
-                         latency ? show_time(figures[i]) : show_scaled(figures[i], "op/s"));
+                         latency ? show_time(figures[i]) : show_scaled(figures[i], "OP/s"));
     }
     if (table_end(&table, "Arithmetic"))
         page_caption(page,
@@ -241,10 +241,10 @@ static void show_overheads(struct page *page, const json_t *roof)
         { "From queue to start", "launch.queued_s", "s" },
         { "Work-groups started", "launch.groups_per_s", "/s" },
         { "Barrier", "latency.barrier_s", "s" },
-        { "Global atomics", "atomics.global", "op/s" },
-        { "Global atomics, contended", "atomics.global_contended", "op/s" },
-        { "Local atomics", "atomics.local", "op/s" },
-        { "Local atomics, contended", "atomics.local_contended", "op/s" },
+        { "Global atomics", "atomics.global", "OP/s" },
+        { "Global atomics, contended", "atomics.global_contended", "OP/s" },
+        { "Local atomics", "atomics.local", "OP/s" },
+        { "Local atomics, contended", "atomics.local_contended", "OP/s" },
         { "Global granule", "geometry.granule_bytes", "B" },
         { "Banks", "geometry.banks", "" },
         { "Bank width", "geometry.bank_bytes", "B" },

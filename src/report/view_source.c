@@ -11,15 +11,15 @@ enum { CONTEXT = 4, SMALL_FILE = 24 };
 
 /* No line's time can be measured, so each resource has a column. */
 static const struct heat {
-    const char *heading, *paths, *unit, *class;
+    const char *heading, *paths, *unit, *tone;
 } heats[] = {
     { "FLOP", "fp16 fp32 fp64 special", "", "compute" },
-    { "Integer", "int", "", "plain minor" },
+    { "Integer", "int", "", "plain" },
     { "Global", "global_load_bytes global_store_bytes constant_load_bytes", "B", "memory" },
-    { "Sectors", "global_load_sectors global_store_sectors", "", "balanced minor" },
+    { "Sectors", "global_load_sectors global_store_sectors", "", "balanced" },
     { "Image", "image_load_bytes image_store_bytes", "B", "good" },
     { "Local", "local_load_bytes local_store_bytes", "B", "local" },
-    { "Conflicts", "local_load_conflicts local_store_conflicts", "", "bad minor" },
+    { "Conflicts", "local_load_conflicts local_store_conflicts", "", "bad" },
 };
 
 struct listing {
@@ -121,36 +121,42 @@ static void add_line(struct listing *listing, size_t number, const char *code)
 {
     struct text *out = listing->page->out;
     const struct source_line *line = &listing->lines[number];
-    markup(out, "<tr%s>", line->flagged ? " class=flagged" : "");
+    markup(out, "<tr%s><td class=\"number\">%zu</td><td class=\"code\">",
+           line->flagged ? " class=flagged" : "", number);
+    add_code(listing, code, true);
+    text_add(out, "</td>");
     for (size_t i = 0; i < COUNT(heats); i++) {
         double cost = sum_of(line->costs, heats[i].paths);
         if (listing->hottest[i] > 0 && cost > 0)
-            markup(out, "<td class=\"heat %s\" style=\"--heat:%f%%\">%s</td>", heats[i].class,
+            markup(out, "<td class=\"heat %s\" style=\"--heat:%f%%\">%s</td>", heats[i].tone,
                    4 + 38 * cost / listing->hottest[i], show_scaled(cost, heats[i].unit).s);
         else if (listing->hottest[i] > 0)
-            markup(out, "<td class=\"%s\"></td>", heats[i].class);
+            text_add(out, "<td></td>");
     }
-    markup(out, "<td class=\"number\">%zu</td><td class=\"code\">", number);
-    add_code(listing, code, true);
+    text_add(out, "</tr>\n");
     size_t i;
     const json_t *finding;
-    json_array_foreach (line->flagged ? get(listing->kernel, "findings") : NULL, i, finding)
-        if (line_of(listing, finding) == number)
-            show_finding(listing->page, finding, true);
-    text_add(out, "</td></tr>\n");
+    json_array_foreach (line->flagged ? get(listing->kernel, "findings") : NULL, i, finding) {
+        if (line_of(listing, finding) != number)
+            continue;
+        markup(out, "<tr><td></td><td colspan=\"%d\">", listing->columns + 1);
+        show_finding(listing->page, finding, true);
+        text_add(out, "</td></tr>\n");
+    }
 }
 
 static void add_listing(struct listing *listing, const char *text)
 {
     struct text *out = listing->page->out;
-    text_add(out, "<div class=\"source\"><table><thead><tr>");
+    markup(out, "<div class=\"source\"><table><thead><tr><th></th><th>%s</th>",
+           path_name(listing->file));
     for (size_t i = 0; i < COUNT(heats); i++) {
         listing->hottest[i] = largest_of(get(listing->kernel, "lines"), heats[i].paths);
         listing->columns += listing->hottest[i] > 0;
         if (listing->hottest[i] > 0)
-            markup(out, "<th class=\"figure %s\">%s</th>", heats[i].class, heats[i].heading);
+            markup(out, "<th class=\"figure\">%s</th>", heats[i].heading);
     }
-    markup(out, "<th></th><th>%s</th></tr></thead>\n", path_name(listing->file));
+    text_add(out, "</tr></thead>\n");
     bool started = false;
     for (size_t number = 1; number <= listing->count; number++) {
         size_t length = strcspn(text, "\n");

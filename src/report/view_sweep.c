@@ -57,6 +57,7 @@ static void add_parameters(struct table *table, const json_t *kernel)
 static void add_row(struct table *table, const json_t *kernel)
 {
     const char *rank = get_string(kernel, "rank");
+    bool slower = same(rank, "slower");
     const json_t *rates = get(kernel, "rates");
     double slowdown = get_number(kernel, "slowdown"), flops = get_number(rates, "flops");
     table_row(table, same(rank, "best") ? "best" : has_failed(kernel) ? "aside" : NULL);
@@ -72,7 +73,6 @@ static void add_row(struct table *table, const json_t *kernel)
     table_figure(table, "Of the roof", show_percent(get_number(rates, "share")));
     table_figure(table, "Sectors a request", show_number(get_number(rates, "sectors_per_request")));
     table_figure(table, "Bank conflicts", show_count(get_number(rates, "conflicts")));
-    table_bound(table, kernel);
 }
 
 struct ranked {

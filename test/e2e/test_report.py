@@ -1,0 +1,210 @@
+"""Reports in every format, from saved results; the HTML is measured in Chromium."""
+
+import csv
+import html
+import io
+import json
+import random
+import re
+import subprocess
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+import report_samples as samples
+from harness import clroof, write
+
+KINDS = samples.every_kind()
+NASTY = "=1+</title></style><script>x=1</script><img src=x onerror=x>\"'&amp;|`*[a](b)*@me;-2\x1b"
+# Strings that choose a view or a wording, which stay so that every view is reached.
+CHOICES = {"command", "status", "bound", "rank", "kind", "space", "problem"}
+ELEMENTS = set("html head meta title style body header main footer h1 h2 h3 p div section span "
+               "a b i u ul li dl dt dd code pre table thead tbody tr th td details summary "
+               "figure svg g path rect circle text".split())
+
+
+def render(folder, *results):
+    """The reports by extension, of one result or an overlay of several."""
+    inputs = [write(folder / f"in{i}.json", result) for i, result in enumerate(results)]
+    outputs = {kind: folder / f"out.{kind}" for kind in ("html", "svg", "md", "csv", "txt", "json")}
+    clroof("report", *inputs, *(f"-o{path}" for path in outputs.values()))
+    return {kind: path.read_text() for kind, path in outputs.items()}
+
+
+def rows(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def poisoned(value, key=""):
+    if isinstance(value, dict):
+        mark = NASTY if key in ("params", "skipped", "transfers") else ""
+        return {mark + name: poisoned(item, name) for name, item in value.items()}
+    if isinstance(value, list):
+        return [poisoned(item, "" if key == "command" else key) for item in value]
+    return NASTY + value if isinstance(value, str) and key not in CHOICES else value
+
+
+def damaged(value, draw):
+    if draw.random() < 0.06:
+        return draw.choice([None, "", "x", 0, -1, 1e308, -1e308, 1e-308, 2**63 - 1, True, [], {},
+                            [None], [[1]]])
+    if isinstance(value, dict):
+        return {key: damaged(item, draw) for key, item in value.items() if draw.random() > 0.04}
+    return [damaged(item, draw) for item in value] if isinstance(value, list) else value
+
+
+@pytest.fixture(scope="module")
+def measured(tmp_path_factory):
+    """What Chromium makes of every view, in the dark scheme, at a desk's and a phone's width."""
+    folder = tmp_path_factory.mktemp("pages")
+    slow = samples.result("analyze", [samples.kernel(rate=1e10)], "Processor", 0.01)
+    pages = {name: render(folder, result)["html"] for name, result in KINDS.items()}
+    pages["overlay"] = render(folder, KINDS["analyze"], slow)["html"]
+    for name, count, spread in [("few", 12, 0.3), ("fifty", 50, 1.5), ("heap", 50, 0)]:
+        pages[name] = render(folder, samples.crowd(count, spread))["html"]
+    pages["nasty kernel"] = render(folder, poisoned(KINDS["analyze"]))["html"]
+    pages["nasty overlay"] = render(folder, *map(poisoned, KINDS.values()))["html"]
+    frames = [{"name": f"{name} {width}", "width": width, "html": page}
+              for name, page in pages.items() for width in (1000, 360)]
+    write(folder / "pages.js", f"const PAGES = {json.dumps(frames)};")
+    script = Path(__file__).with_name("report_measure.js").as_uri()
+    page = write(folder / "all.html", '<!DOCTYPE html><meta charset="utf-8"><body>'
+                 f'<script src="pages.js"></script><script src="{script}"></script>')
+    # The sandbox cannot start as root, as in most containers. No name resolves.
+    done = subprocess.run(
+        ["chromium", "--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",
+         "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND",
+         "--blink-settings=preferredColorScheme=0", f"--user-data-dir={folder / 'profile'}",
+         "--dump-dom", page.as_uri()], capture_output=True, text=True, timeout=120, check=True)
+    found = json.loads(html.unescape(re.search("<body>(.*)</body>", done.stdout, re.S)[1]))
+    assert len(found) == len(frames)
+    return found
+
+
+def test_no_label_covers_another_or_is_cut_off(measured):
+    assert {name: page["faults"] for name, page in measured.items() if page["faults"]} == {}
+    for name in ("analyze", "roof", "line", "map", "sizes", "profile", "lab", "overlay"):
+        assert measured[f"{name} 1000"]["plots"] == measured[f"{name} 360"]["plots"] > 0
+
+
+@pytest.mark.parametrize("name", ["fifty 1000", "fifty 360", "heap 1000", "heap 360"])
+def test_fifty_kernels_each_have_a_label_a_tooltip_and_a_link(measured, name):
+    assert measured[name]["labelled"] == 50
+
+
+def test_pages_fit_their_width_go_dark_and_link_only_within_themselves(measured):
+    for name, page in measured.items():
+        assert page["overflow"] == 0, name
+        assert page["dead_links"] == [], name
+        assert sum(map(int, re.findall(r"\d+", page["background"]))) < 120, name
+
+
+def test_markup_in_names_paths_and_source_stays_text(measured):
+    for name, page in measured.items():
+        assert set(page["elements"]) <= ELEMENTS, name
+        assert [key for key in page["attributes"] if key.startswith(("on", "src"))] == [], name
+    text = measured["nasty kernel 1000"]["text"]
+    for after in ("tiled", "t.cl", "/* Transposes"):
+        assert NASTY.replace("\x1b", "\ufffd") + after in text
+
+
+def test_a_kernel_opens_with_its_verdict(measured):
+    text = measured["analyze 1000"]["text"]
+    order = ["Bound by local memory; one fix makes it 2.10× faster", "93.0 µs", "Findings",
+             "Memory only", "DRAM 4.00 TB/s", "tile[lx][ly + r];", "31 passes a request"]
+    places = [text.index(words) for words in order]
+    assert places == sorted(places)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_other_formats_keep_text_as_text(tmp_path, kind):
+    reports = render(tmp_path, poisoned(KINDS[kind]))
+    tags = {node.tag.split("}")[1] for node in ElementTree.fromstring(reports["svg"]).iter()}
+    assert {"text"} <= tags <= ELEMENTS
+    prose = re.sub(r"(?ms)^```$.*?^```$|\\.|</?(code|summary|details( open)?)>", "", reports["md"])
+    assert not re.search(r"[<>`\[\]]|@me", prose)
+    for table in re.findall(r"(?m)(?:^\|.*\n)+", prose):
+        assert len({line.count("|") for line in table.splitlines()}) == 1
+    for separator in ",;":
+        for row in csv.reader(io.StringIO(reports["csv"]), delimiter=separator):
+            assert [field for field in row if field.startswith(("=", "+", "@", "-2"))] == []
+    assert [name for name, report in reports.items() if "\x1b" in report] == []
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_any_key_may_be_absent_or_wrong(tmp_path, kind):
+    for seed in range(6):
+        draw = random.Random(seed)
+        result = {key: damaged(value, draw) for key, value in KINDS[kind].items()}
+        result.update(format=1, command=KINDS[kind]["command"],
+                      kernels=[damaged(kernel, draw) for kernel in KINDS[kind]["kernels"]])
+        reports = render(tmp_path, *[result] * (1 + seed % 2))
+        assert ElementTree.fromstring(reports["svg"]).tag.endswith("svg")
+        assert reports["html"].count("<details") == reports["html"].count("</details>")
+        assert len({len(row) for row in csv.reader(io.StringIO(reports["csv"]))}) == 1
+
+
+def test_points_and_ceilings_lie_where_the_axes_say(tmp_path):
+    kernels = [samples.kernel("low", 0.1, 4e11, "memory"), samples.kernel("mid", 1, 4e12, "memory"),
+               samples.kernel("top", 100, 6e13, "memory")]
+    svg = render(tmp_path, samples.result("analyze", kernels))["svg"]
+    low, mid, top = [tuple(map(float, dot)) for dot in re.findall('cx="(.*?)" cy="(.*?)"', svg)[:3]]
+    tick = re.search(r'class="tick" x="(\S+)" y="\S+" textLength="(\S+)"[^>]*>1<', svg)
+    assert mid[0] == pytest.approx(float(tick[1]) + float(tick[2]) / 2, abs=0.2)
+    assert top[0] - mid[0] == pytest.approx(2 * (mid[0] - low[0]), abs=0.4)
+    dram, fp32 = [list(map(float, line)) for line in
+                  re.findall(r'class="line " d="M(\S+) (\S+)L(\S+) (\S+)"', svg)]
+    assert fp32[1] == fp32[3] == top[1]
+    for x, y in (low, mid):
+        slope = (dram[3] - dram[1]) / (dram[2] - dram[0])
+        assert y == pytest.approx(dram[1] + slope * (x - dram[0]), abs=0.3)
+
+
+def test_lanes_are_drawn_on_their_banks_and_sectors(tmp_path):
+    page = render(tmp_path, KINDS["analyze"])["html"]
+    assert "lane 30: byte 3840, bank 0" in page and "lane 31" not in page
+    assert page.count('<rect class="solid bad"') == 2 * 30
+    assert "16 sectors of 32 bytes" in page
+
+
+def test_csv_has_a_row_for_each_kernel_in_base_units(tmp_path):
+    table = rows(render(tmp_path, KINDS["line"])["csv"])
+    assert [row["params.X"] for row in table] == ["4", "8", "16", "32", "64"]
+    assert float(table[2]["time.median_s"]) == 1e-4
+    assert (table[2]["rank"], table[2]["findings"]) == ("best", "bank-conflict")
+    assert (table[4]["status"], table[4]["time.median_s"]) == ("compile", "")
+    figures = {row["figure"]: row["value"] for row in rows(render(tmp_path, KINDS["roof"])["csv"])}
+    assert (float(figures["caches.1.bandwidth"]), figures["flops.fp16"]) == (9e12, "")
+
+
+def test_a_comparison_fits_a_pull_request_with_regressions_first(tmp_path):
+    result = samples.compare()
+    result["kernels"] = result["kernels"][:1] * 3000 + result["kernels"][1:]
+    markdown = render(tmp_path, result)["md"]
+    assert len(markdown) < 65536 and "**1 regression**" in markdown
+    assert "| worse | **regression: slower** | 1.00 ms | 1.25 ms | +25% |" in markdown
+    assert markdown.index("| worse") < markdown.index("| good")
+
+
+def test_an_overlay_shows_every_device_in_every_format(tmp_path):
+    slow = samples.result("analyze", [samples.kernel(rate=1e10, seconds=0.005)], "Processor", 0.01)
+    reports = render(tmp_path, KINDS["analyze"], slow)
+    assert [kind for kind, text in reports.items() if "Processor" not in text] == []
+    assert "DRAM 4.00 TB/s" in reports["svg"] and "DRAM 40.0 GB/s" in reports["svg"]
+    assert "5.00 ms" in reports["txt"] and max(map(len, reports["txt"].splitlines())) <= 80
+    assert [row["result"] for row in rows(reports["csv"])] == ["in0", "in1"]
+    again = json.loads(render(tmp_path, KINDS["roof"], json.loads(reports["json"]))["json"])
+    assert [result["command"] for result in again["results"]] == ["roof", "analyze", "analyze"]
+    assert [kernel["result"] for kernel in again["kernels"]] == [1, 2]
+
+
+def test_bad_input_is_named_and_leaves_the_output_alone(tmp_path):
+    good, output = write(tmp_path / "good.json", KINDS["roof"]), write(tmp_path / "r.html", "kept")
+    for bad, cause in [(tmp_path / "none.json", "No such file"),
+                       (write(tmp_path / "cut.json", '{"format": 1'), "not JSON"),
+                       (write(tmp_path / "launch.json", {"source": "k.cl"}), "not a clroof")]:
+        complaint = clroof("report", good, bad, "-o", output, status=2).stderr
+        assert bad.name in complaint and cause in complaint
+    assert output.read_text() == "kept"
+    assert ".html" in clroof("report", good, "-o", tmp_path / "r.pdf", status=2).stderr
