@@ -11,6 +11,11 @@ struct box {
     double x, y, width, height, angle;
 };
 
+struct obstacle {
+    struct box box;
+    bool is_line;
+};
+
 struct canvas {
     struct page *page;
     struct text body;
@@ -18,10 +23,7 @@ struct canvas {
     double height; /* grows with the drawing; 0 means that there was nothing to draw */
     bool narrow;   /* for a phone */
     /* What labels keep off: other labels and marks, and lines if they can. */
-    struct obstacle {
-        struct box box;
-        bool is_line;
-    } * obstacles;
+    struct obstacle *obstacles;
     size_t obstacle_count, obstacle_room;
 };
 

@@ -37,8 +37,10 @@ struct roofline roofline_of(struct page *page, const json_t *root)
     for (size_t i = 0; plot.spots && i < json_array_size(kernels); i++) {
         const json_t *kernel = json_array_get(kernels, i);
         const struct bound *bound = bound_of(kernel);
+        const char *params = params_words(page, get(kernel, "params"));
+        bool swept = *params && same(get_string(root, "command"), "sweep");
         plot.spots[plot.spot_count++] =
-            (struct spot){ kernel, kernel_label(page, kernel),
+            (struct spot){ kernel, swept ? params : kernel_label(page, kernel),
                            *bound->brief ? bound->brief : "bound unknown", bound->colour };
     }
     return plot;

@@ -4,14 +4,16 @@
 
 #include "report/axes.h"
 
+struct spot {
+    const json_t *kernel;
+    const char *label;
+    const char *group; /* what its colour means, for the legend */
+    size_t colour;
+};
+
 /* Kernels under the ceilings of one device or several. */
 struct roofline {
-    struct spot {
-        const json_t *kernel;
-        const char *label;
-        const char *group; /* what its colour means, for the legend */
-        size_t colour;
-    } * spots;
+    struct spot *spots;
     size_t spot_count;
     struct device_roof {
         const json_t *roof;
@@ -24,17 +26,19 @@ painter paint_roofline;
 /* The result's roof, and a spot for each of its kernels, coloured by verdict. */
 struct roofline roofline_of(struct page *page, const json_t *root);
 
+struct point {
+    double x, y;
+    const char *tip; /* NULL for the plain coordinates */
+    size_t section;
+    bool chosen;
+};
+
 /* Curves on one frame. */
 struct chart {
     struct axis x, y;
     struct series {
         const char *name;
-        struct point {
-            double x, y;
-            const char *tip; /* NULL for the plain coordinates */
-            size_t section;
-            bool chosen;
-        } * points; /* by rising x */
+        struct point *points; /* by rising x */
         size_t count;
     } series[COLOURS];
     size_t series_count;
@@ -47,14 +51,17 @@ struct chart {
 };
 painter paint_chart;
 
+struct bar {
+    const char *name, *remark, *class;
+    double value;
+};
+
 /* Bars from zero, one under the other. */
 struct bars {
     struct axis axis;
-    struct bar {
-        const char *name, *remark, *class;
-        double value;
-    } * bars;
+    struct bar *bars;
     size_t count;
+    double level; /* where a line crosses them all, unless 0 */
 };
 painter paint_bars;
 

@@ -30,7 +30,8 @@ static void render_text(struct text *out, const json_t *root, const clroof_style
     for (size_t i = 0; i < COUNT(views); i++)
         if (same(views[i].command, get_string(root, "command")))
             render = views[i].render;
-    render(out, root, style);
+    if (render)
+        render(out, root, style);
 }
 
 static void render_json(struct text *out, const json_t *root, const clroof_style *style)
@@ -53,6 +54,17 @@ static const struct {
     [CLROOF_SVG] = { ".svg", render_svg },   [CLROOF_HTML] = { ".html", render_html },
 };
 
+static char *render_with(renderer *render, const clroof_result *result, const clroof_style *style,
+                         clroof_error *error)
+{
+    struct text out = { 0 };
+    render(&out, result->root, style ? style : &(clroof_style){ 0 });
+    char *report = text_take(&out);
+    if (!report)
+        fail_memory(error);
+    return report;
+}
+
 char *clroof_render(const clroof_result *result, clroof_format format, const clroof_style *style,
                     clroof_error *error)
 {
@@ -60,12 +72,7 @@ char *clroof_render(const clroof_result *result, clroof_format format, const clr
         error_set(error, CLROOF_INPUT, "there is no report format %d", (int)format);
         return NULL;
     }
-    struct text out = { 0 };
-    formats[format].render(&out, result->root, style ? style : &(clroof_style){ 0 });
-    char *report = text_take(&out);
-    if (!report)
-        fail_memory(error);
-    return report;
+    return render_with(formats[format].render, result, style, error);
 }
 
 static bool format_of(const char *path, clroof_format *format, clroof_error *error)
@@ -96,8 +103,11 @@ bool clroof_save(const clroof_result *result, const char *path, const clroof_sty
                  clroof_error *error)
 {
     clroof_format format;
+    if (!format_of(path, &format, error))
+        return false;
+    bool roofline = format == CLROOF_SVG && strcasestr(path_name(path), "roofline");
     char *report =
-        format_of(path, &format, error) ? clroof_render(result, format, style, error) : NULL;
+        render_with(roofline ? render_roofline : formats[format].render, result, style, error);
     bool saved = report && file_replace(path, report, strlen(report), error);
     free(report);
     return saved;

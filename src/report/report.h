@@ -16,6 +16,9 @@ renderer text_devices, text_analyze, text_roof, text_profile, text_sweep, text_v
 
 renderer render_csv, render_markdown, render_svg, render_html;
 
+/* As render_svg(), but the roofline wherever the result has one. */
+renderer render_roofline;
+
 /* One entry of "kernels": its verdict, evidence and findings. */
 void text_kernel(struct text *out, const json_t *root, const json_t *kernel,
                  const clroof_style *style);

@@ -22,16 +22,18 @@ static const struct heat {
     { "Conflicts", "local_load_conflicts local_store_conflicts", "", "bad" },
 };
 
+struct source_line {
+    const json_t *costs;
+    bool shown, flagged;
+};
+
 struct listing {
     struct page *page;
     const json_t *kernel;
     const char *file;
     double hottest[COUNT(heats)];
     int columns;
-    struct source_line {
-        const json_t *costs;
-        bool shown, flagged;
-    } * lines; /* counted from 1 */
+    struct source_line *lines; /* counted from 1 */
     size_t count;
     bool in_comment;
 };

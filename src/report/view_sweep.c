@@ -62,12 +62,12 @@ static void add_row(struct table *table, const json_t *kernel)
     double slowdown = get_number(kernel, "slowdown"), flops = get_number(rates, "flops");
     table_row(table, same(rank, "best") ? "best" : has_failed(kernel) ? "aside" : NULL);
     add_parameters(table, kernel);
-    table_bar(table, "Time",
-              show_time(has_failed(kernel) ? NAN : get_number(kernel, "time.median_s")),
-              1 / slowdown, same(rank, "slower") ? "plain" : "good");
-    table_cell(
-        table, "Rank", CELL_FIGURE,
-        (struct cell){ same(rank, "slower") ? known(table->page, show_times(slowdown)) : rank });
+    table_figure(table, "Time",
+                 show_time(has_failed(kernel) ? NAN : get_number(kernel, "time.median_s")));
+    table_cell(table, "Of the best speed", CELL_BAR,
+               (struct cell){ slower ? known(table->page, show_percent(1 / slowdown)) : rank,
+                              slower ? "plain" : "good", 1 / slowdown });
+    table_bound(table, kernel);
     table_figure(table, "Arithmetic", show_scaled(flops > 0 ? flops : NAN, "FLOP/s"));
     table_figure(table, "Memory", show_scaled(get_number(rates, "bytes"), "B/s"));
     table_figure(table, "Of the roof", show_percent(get_number(rates, "share")));
@@ -132,8 +132,5 @@ void view_sweep(struct page *page, const json_t *root)
     show_rows(page, root);
     page_caption(page, around(page, "Outputs were checked against ",
                               get_string(root, "sweep.reference"), "."));
-    struct roofline plot = roofline_of(page, root);
-    for (size_t i = 0; i < plot.spot_count; i++)
-        plot.spots[i].label = params_words(page, get(plot.spots[i].kernel, "params"));
-    page_figure(page, "Roofline", paint_roofline, &plot);
+    picture_roofline(page, root);
 }

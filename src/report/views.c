@@ -213,6 +213,14 @@ static void paint_apology(struct canvas *canvas, const void *subject)
     canvas->height = 20;
 }
 
+void render_roofline(struct text *out, const json_t *root, const clroof_style *style)
+{
+    struct page page = { out, CLROOF_SVG };
+    if (view_of(root)->draw == picture_overlay || !picture_roofline(&page, root))
+        render_svg(out, root, style);
+    arena_free(&page.arena);
+}
+
 void render_svg(struct text *out, const json_t *root, const clroof_style *style)
 {
     (void)style;

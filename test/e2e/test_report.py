@@ -208,3 +208,10 @@ def test_bad_input_is_named_and_leaves_the_output_alone(tmp_path):
         assert bad.name in complaint and cause in complaint
     assert output.read_text() == "kept"
     assert ".html" in clroof("report", good, "-o", tmp_path / "r.pdf", status=2).stderr
+
+
+def test_a_file_named_roofline_gets_the_roofline(tmp_path):
+    saved = write(tmp_path / "sweep.json", KINDS["line"])
+    clroof("report", saved, "-o", tmp_path / "gemm-roofline.svg", "-o", tmp_path / "gemm.svg")
+    assert "<title>Roofline</title>" in (tmp_path / "gemm-roofline.svg").read_text()
+    assert "<title>Time against X</title>" in (tmp_path / "gemm.svg").read_text()
