@@ -129,7 +129,8 @@ static const struct expr *as_integer(struct parser *parser, const struct expr *e
         return expr;
     if (expr->op == EXPR_CONSTANT && number_whole(number_real(expr->value.real), &whole))
         return integer(parser, whole);
-    return refuse(parser, "shifts, bit operators, ceil_div and round_up take integers");
+    return refuse(parser,
+                  "shifts, bit operators, ceil_div and round_up take integers; cast with (long)");
 }
 
 static const struct expr *pair(struct parser *parser, enum expr_op op, const struct expr *left,
@@ -282,8 +283,27 @@ static const struct expr *parse_name(struct parser *parser, size_t length)
 
 static const struct expr *parse_unary(struct parser *parser);
 
+static const struct expr *truncated(struct parser *parser, const struct expr *expr)
+{
+    if (!expr || !expr->is_real)
+        return expr;
+    return make(parser, (struct expr){ .op = EXPR_TO_INTEGER, .operands = { expr } });
+}
+
+static bool accept_cast(struct parser *parser, const char *cast)
+{
+    skip_space(parser);
+    bool found = starts_with(parser->at, cast);
+    parser->at += found ? strlen(cast) : 0;
+    return found;
+}
+
 static const struct expr *parse_operand(struct parser *parser)
 {
+    if (accept_cast(parser, "(long)") || accept_cast(parser, "(int)"))
+        return truncated(parser, parse_unary(parser));
+    if (accept_cast(parser, "(double)") || accept_cast(parser, "(float)"))
+        return as_real(parser, parse_unary(parser));
     if (accept(parser, '+'))
         return parse_unary(parser);
     if (accept(parser, '-'))

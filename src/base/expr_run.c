@@ -125,6 +125,16 @@ static void shift_each(enum expr_op op, struct run *run, const bool *live, union
     }
 }
 
+static void truncate_each(struct run *run, const bool *live, union word *x)
+{
+    for (size_t k = 0; k < run->count; k++) {
+        if (fabs(x[k].real) < 0x1p63)
+            x[k].integer = (int64_t)x[k].real;
+        else
+            note_fault(run, live, k, "gives a number that no integer can hold");
+    }
+}
+
 static bool overflows(enum expr_op op, int64_t a, int64_t b)
 {
     int64_t result;
@@ -185,6 +195,8 @@ static void evaluate(const struct expr *expr, struct run *run, const bool *live,
     evaluate(expr->operands[0], run, live, x);
     if (expr->op == EXPR_TO_REAL)
         EACH(real, (double)x[k].integer);
+    else if (expr->op == EXPR_TO_INTEGER)
+        truncate_each(run, live, x);
     else if (expr->op == EXPR_CALL)
         EACH(real, expr->function(x[k].real));
     else if (expr->op == EXPR_ABS)

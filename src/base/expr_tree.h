@@ -8,6 +8,7 @@ enum expr_op {
     EXPR_CONSTANT,
     EXPR_INDEX,
     EXPR_TO_REAL,
+    EXPR_TO_INTEGER,
     EXPR_CALL,
     EXPR_ABS,
     EXPR_CHOOSE,

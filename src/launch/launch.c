@@ -222,7 +222,7 @@ static const struct reader {
     { "global", read_sizes },    { "local", read_sizes },   { "offset", read_sizes },
     { "args", read_args },       { "flops", read_copy },    { "bytes", read_copy },
     { "params", read_params },   { "where", read_strings }, { "reference", read_copy },
-    { "tolerance", read_copy },
+    { "tolerance", read_copy },  { "sweep", read_copy },
 };
 
 static bool read_key(const struct setting *setting, const json_t *value)
@@ -275,6 +275,19 @@ clroof_launch *launch_from_json(const json_t *contents, const char *folder, clro
     return adopt(contents ? json_deep_copy(contents) : json_null(), folder, error);
 }
 
+json_t *t1_to_launch(const json_t *t1, const char *path, clroof_error *error);
+#pragma weak t1_to_launch
+
+static json_t *parse_json(const char *text, const char *path, clroof_error *error)
+{
+    json_t *root = saved_json(text, path, error);
+    if (!get(root, "KernelSpecification"))
+        return root;
+    json_t *contents = t1_to_launch(root, path, error);
+    json_decref(root);
+    return contents;
+}
+
 static bool has_extension(const char *path, const char *extension)
 {
     const char *dot = strrchr(path, '.');
@@ -289,7 +302,7 @@ clroof_launch *clroof_launch_open(const char *path, clroof_error *error)
     char *text = saved_read(path, error), *folder = path_folder(path);
     json_t *contents = NULL;
     if (text && folder)
-        contents = is_sim ? sim_parse(text, path, error) : saved_json(text, path, error);
+        contents = is_sim ? sim_parse(text, path, error) : parse_json(text, path, error);
     else if (text)
         fail_memory(error);
     free(text);

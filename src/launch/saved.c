@@ -8,74 +8,42 @@
 #include "base/file.h"
 #include "base/text.h"
 
-static const struct {
-    const char *mark;
-    size_t size;
-    const char *encoding;
-} marks[] = {
-    { "\xff\xfe\0\0", 4, "UTF-32LE" },
-    { "\0\0\xfe\xff", 4, "UTF-32BE" },
-    { "\xff\xfe", 2, "UTF-16LE" },
-    { "\xfe\xff", 2, "UTF-16BE" },
-};
+#define UTF8_MARK "\xef\xbb\xbf"
 
+/* UTF-16 shows by its mark, or by the zero byte in an ASCII character. */
 static const char *encoding_of(const char *bytes, size_t size)
 {
-    for (size_t i = 0; i < COUNT(marks); i++)
-        if (size >= marks[i].size && memcmp(bytes, marks[i].mark, marks[i].size) == 0)
-            return marks[i].encoding;
-    /* Without a mark, UTF-16 shows by the zero byte in each ASCII character. */
-    if (size >= 4 && size % 2 == 0 && !bytes[0] != !bytes[1] && !bytes[2] != !bytes[3])
-        return bytes[0] ? "UTF-16LE" : "UTF-16BE";
-    return "UTF-8";
+    if (size >= 2 && (starts_with(bytes, "\xff\xfe") || (bytes[0] && !bytes[1])))
+        return "UTF-16LE";
+    if (size >= 2 && (starts_with(bytes, "\xfe\xff") || (!bytes[0] && bytes[1])))
+        return "UTF-16BE";
+    json_t *valid = json_stringn(bytes, size);
+    const char *encoding = valid ? "UTF-8" : "ISO-8859-1";
+    json_decref(valid);
+    return encoding;
 }
 
-/* Stops at the first sequence that is not valid, and returns how many bytes are left. */
-static size_t convert(iconv_t converter, const char *bytes, size_t size, struct text *out)
+static bool convert(const char *bytes, size_t size, struct text *out)
 {
+    iconv_t converter = iconv_open("UTF-8", encoding_of(bytes, size));
+    if ((intptr_t)converter == -1)
+        return false;
     char *from = (char *)bytes;
     for (bool more = true; more && size > 0;) {
-        char chunk[4096], *to = chunk;
+        char chunk[1 << 16], *to = chunk;
         size_t room = sizeof chunk;
         more = iconv(converter, &from, &size, &to, &room) == (size_t)-1 && errno == E2BIG;
         text_add_bytes(out, chunk, sizeof chunk - room);
     }
-    return size;
-}
-
-static bool convert_wide(const char *encoding, const char *bytes, size_t size, struct text *out)
-{
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return false;
-    size_t left = convert(converter, bytes, size, out);
     iconv_close(converter);
-    return left == 0;
-}
-
-/* Files that passed through several editors mix UTF-8 with Latin-1, so each word decides alone. */
-static void convert_narrow(const char *bytes, size_t size, struct text *out)
-{
-    for (size_t start = 0, end = 0; start < size; start = end) {
-        bool ascii = !(bytes[start] & 0x80);
-        while (end < size && !(bytes[end] & 0x80) == ascii)
-            end++;
-        json_t *valid = ascii ? NULL : json_stringn(bytes + start, end - start);
-        if (ascii || valid)
-            text_add_bytes(out, bytes + start, end - start);
-        for (size_t i = start; !ascii && !valid && i < end; i++) {
-            unsigned char code = (unsigned char)bytes[i];
-            text_add_bytes(out, (unsigned char[]){ 0xc0 | code >> 6, 0x80 | (code & 63) }, 2);
-        }
-        json_decref(valid);
-    }
+    return size == 0;
 }
 
 static void tidy(char *text)
 {
-    static const char mark[] = "\xef\xbb\xbf";
     char *to = text;
-    for (const char *from = text + (starts_with(text, mark) ? strlen(mark) : 0); *from; from++) {
+    for (const char *from = text + (starts_with(text, UTF8_MARK) ? strlen(UTF8_MARK) : 0); *from;
+         from++) {
         bool is_return = *from == '\r';
         *to++ = is_return ? '\n' : *from;
         from += is_return && from[1] == '\n';
@@ -86,12 +54,9 @@ static void tidy(char *text)
 char *saved_decode(const char *bytes, size_t size, const char *name, clroof_error *error)
 {
     struct text out = { 0 };
-    const char *encoding = encoding_of(bytes, size);
-    bool valid = true;
-    if (same(encoding, "UTF-8"))
-        convert_narrow(bytes, size, &out);
-    else
-        valid = convert_wide(encoding, bytes, size, &out);
+    /* Where a mark meets Latin-1 comments, the mark must not be read as Latin-1. */
+    size_t mark = starts_with(bytes, UTF8_MARK) ? strlen(UTF8_MARK) : 0;
+    bool valid = convert(bytes + mark, size - mark, &out);
     /* Programs that dump a source often write its terminator too, and DOS ended files with ^Z. */
     while (out.length > 0 && (!out.data[out.length - 1] || out.data[out.length - 1] == 0x1a))
         out.data[--out.length] = '\0';

@@ -7,7 +7,8 @@
 
 enum { TEXT_LIMIT = 32 << 20, NESTING_LIMIT = 32 };
 
-/* UTF-8 with LF line ends and no byte-order mark, for free(). `name` is for messages. */
+/* UTF-8 with LF line ends and no byte-order mark, for free(). A terminator follows the `size`
+ * bytes. `name` is for messages. */
 char *saved_decode(const char *bytes, size_t size, const char *name, clroof_error *error);
 char *saved_read(const char *path, clroof_error *error);
 
