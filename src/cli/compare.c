@@ -1,0 +1,40 @@
+#include "clroof/compare.h"
+
+#include "cli.h"
+
+static const struct flag compare_flags[] = {
+    { "threshold", 0, "PERCENT", "the slowdown that is a regression (10)" },
+    { "counts", 0, NULL, "decide by counts even where there are times" },
+    { NULL },
+};
+
+static int run(const struct words *words)
+{
+    clroof_compare_options options = { .by_counts = flag_value(words, "counts") != NULL };
+    if (!flag_number(words, "threshold", &options.threshold))
+        return EXIT_BAD_INPUT;
+    options.threshold /= 100;
+    clroof_error error;
+    clroof_result *before = clroof_result_load(words->operands[0], &error);
+    clroof_result *after = before ? clroof_result_load(words->operands[1], &error) : NULL;
+    clroof_result *result = after ? clroof_compare(before, after, &options, &error) : NULL;
+    int status = report_result(words, result, &error);
+    double regressions = 0;
+    if (status == 0 && clroof_result_number(result, "compare.regressions", &regressions) &&
+        regressions > 0)
+        status = EXIT_CHECK_FAILED;
+    clroof_result_free(result);
+    clroof_result_free(after);
+    clroof_result_free(before);
+    return status;
+}
+
+const struct command compare_command = {
+    .name = "compare",
+    .operands = "OLD.json NEW.json",
+    .summary = "Say which kernels became faster or slower; fail on a regression.",
+    .flags = { compare_flags, output_flags },
+    .min_operands = 2,
+    .max_operands = 2,
+    .run = run,
+};
