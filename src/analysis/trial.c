@@ -1,0 +1,154 @@
+#include "analysis/trial.h"
+
+#include <stdlib.h>
+
+#include "analysis/analyze.h"
+#include "analysis/digest.h"
+#include "analysis/mention.h"
+
+static bool compile(struct trial *trial, clroof_error *error)
+{
+    const struct program *program = &trial->program;
+    const char *path = program->files[0].path;
+    char *options = string_printf("%s -cl-kernel-arg-info", program->options);
+    if (!options)
+        return fail_memory(error);
+    trial->built = device_build(trial->device, path, program->text, options, error);
+    free(options);
+    json_t *kernels = trial->built ? device_kernels(trial->device, trial->built, error) : NULL;
+    const json_t *kernel = kernels ? signature_choose(kernels, program->kernel, path, error) : NULL;
+    bool known = kernel && signature_read(&trial->signature, kernel, &trial->arena, error);
+    json_decref(kernels);
+    return known;
+}
+
+struct trial *trial_compile(struct device *device, const clroof_launch *launch,
+                            const json_t *params, clroof_error *error)
+{
+    struct trial *trial = calloc(1, sizeof *trial);
+    if (!trial) {
+        fail_memory(error);
+        return NULL;
+    }
+    trial->device = device;
+    if (program_load(&trial->program, launch, params, error) && compile(trial, error))
+        return trial;
+    trial_free(trial);
+    return NULL;
+}
+
+static bool infer_sizes(struct trial *trial, const clroof_launch *launch, const json_t *params,
+                        clroof_error *error)
+{
+    json_t *entry = NULL;
+    for (size_t i = 0; i < trial->plan.arg_count; i++) {
+        struct plan_arg *arg = &trial->plan.args[i];
+        if (arg->sized || !(owns_memory(arg) || arg->param->kind == PARAM_LOCAL))
+            continue;
+        struct analysis_request request = { launch, params, .no_timing = true, .no_what_if = true };
+        if (!entry && !(entry = analyze_launch(trial->device, &request, error)))
+            return false;
+        arg->bytes = (uint64_t)get_integer(json_array_get(get(entry, "launch.args"), i), "bytes");
+    }
+    json_decref(entry);
+    return true;
+}
+
+static uint64_t digest_argument(uint64_t digest, const struct plan_arg *arg)
+{
+    digest = digest_string(digest_string(digest, arg->param->name), arg->param->type);
+    if (arg->param->kind == PARAM_LOCAL)
+        return digest;
+    if (arg->param->kind == PARAM_VALUE)
+        return digest_bytes(digest, arg->value, (size_t)arg->bytes);
+    const uint64_t shape[] = { arg->param->kind,
+                               arg->param->read_only,
+                               arg->bytes,
+                               arg->layout.size,
+                               arg->layout.field_count ? arg->layout.fields[0].scalar : 0,
+                               arg->image.width,
+                               arg->image.height };
+    return digest_bytes(digest, shape, sizeof shape);
+}
+
+static uint64_t digest_data(const struct plan *plan, const clroof_launch *launch,
+                            const json_t *params)
+{
+    const json_t *given = get(launch_contents(launch), "args");
+    uint64_t digest = DIGEST_START;
+    for (size_t i = 0; i < plan->arg_count; i++)
+        digest = digest_argument(digest, &plan->args[i]);
+    const char *name;
+    json_t *value;
+    json_object_foreach ((json_t *)params, name, value)
+        if (json_mentions(given, name))
+            digest = digest_json(digest, value);
+    return digest;
+}
+
+bool trial_plan(struct trial *trial, const clroof_launch *launch, const json_t *params,
+                clroof_error *error)
+{
+    if (!plan_make(&trial->plan, launch, params, &trial->signature, error) ||
+        !infer_sizes(trial, launch, params, error))
+        return false;
+    trial->data = digest_data(&trial->plan, launch, params);
+    return true;
+}
+
+double trial_bytes(const struct trial *trial)
+{
+    double bytes = 0;
+    for (size_t i = 0; i < trial->plan.arg_count; i++) {
+        const struct plan_arg *arg = &trial->plan.args[i];
+        bytes += owns_memory(arg) ? (double)arg->bytes * (arg->param->read_only ? 1 : 2) : 0;
+    }
+    return bytes;
+}
+
+bool trial_inherit(struct trial *trial, struct trial *earlier)
+{
+    if (!earlier || !earlier->call || !earlier->arguments.each || earlier->data != trial->data)
+        return false;
+    trial->arguments = earlier->arguments;
+    trial->arguments.plan = &trial->plan;
+    earlier->arguments.each = NULL;
+    return true;
+}
+
+bool trial_bind(struct trial *trial, clroof_error *error)
+{
+    if (!trial->arguments.each &&
+        !arguments_create(&trial->arguments, trial->device, &trial->plan, NULL, error))
+        return false;
+    trial->call = arguments_bind(&trial->arguments, trial->built, trial->signature.kernel, NULL,
+                                 NULL, 0, error);
+    return trial->call != 0;
+}
+
+bool trial_run(const struct trial *trial, clroof_error *error)
+{
+    return arguments_restore(&trial->arguments, error) &&
+           device_launch(trial->device, trial->call, 1, error);
+}
+
+void trial_free(struct trial *trial)
+{
+    if (!trial)
+        return;
+    device_release(trial->device, trial->call);
+    arguments_free(&trial->arguments);
+    device_release(trial->device, trial->built);
+    plan_free(&trial->plan);
+    program_free(&trial->program);
+    arena_free(&trial->arena);
+    free(trial);
+}
+
+struct tolerance tolerance_from(const clroof_tolerance *given)
+{
+    if (!given)
+        return (struct tolerance){ 0 };
+    return given->exact ? (struct tolerance){ -1, -1, 0 }
+                        : (struct tolerance){ given->absolute, given->relative, given->ulps };
+}
