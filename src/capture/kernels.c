@@ -1,0 +1,325 @@
+/* Kernel objects, their arguments and their launches. */
+#include <errno.h>
+#include <fnmatch.h>
+
+#include "capture/layer.h"
+
+static bool *constant_arguments(cl_kernel handle, cl_uint count)
+{
+    bool *constant = calloc(count + 1, sizeof *constant);
+    for (cl_uint i = 0; constant && i < count; i++) {
+        cl_kernel_arg_type_qualifier qualifiers = 0;
+        next()->clGetKernelArgInfo(handle, i, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers,
+                                   &qualifiers, NULL);
+        constant[i] = qualifiers & CL_KERNEL_ARG_TYPE_CONST;
+    }
+    return constant;
+}
+
+static struct kernel *kernel_named(cl_kernel handle, const char *name, cl_uint arg_count)
+{
+    cl_program owner = NULL;
+    next()->clGetKernelInfo(handle, CL_KERNEL_PROGRAM, sizeof(cl_program), &owner, NULL);
+    struct program program = program_of(owner);
+    size_t length = strlen(name);
+    uint64_t key = hash_bytes(program.hash + arg_count, name, length);
+    lock();
+    struct kernel *kernel = table_get(&layer.now.kernels, key);
+    unlock();
+    if (kernel)
+        return kernel;
+
+    bool *constant = constant_arguments(handle, arg_count);
+    kernel = constant ? calloc(1, sizeof *kernel) : NULL;
+    lock();
+    struct kernel *rival = table_get(&layer.now.kernels, key);
+    struct kernel_record *record =
+        kernel && !rival ? log_reserve(sizeof *record + length + 1) : NULL;
+    if (record && table_put(&layer.now.kernels, key, kernel)) {
+        const struct control *control = layer.control;
+        kernel->id = record->id = (uint32_t)layer.now.kernels.count;
+        kernel->constant = constant;
+        kernel->wanted =
+            control->top && program.origin == ORIGIN_SOURCE && !fnmatch(control->pattern, name, 0);
+        record->program = program.hash;
+        record->origin = program.origin;
+        memcpy(record->name, name, length + 1);
+        log_commit(&record->head, RECORD_KERNEL);
+    } else {
+        free(constant);
+        free(kernel);
+        kernel = rival;
+    }
+    unlock();
+    return kernel;
+}
+
+static void free_instance(struct instance *instance)
+{
+    for (cl_uint i = 0; instance && i < instance->arg_count; i++)
+        free(instance->args[i].value);
+    free(instance);
+}
+
+static struct instance *adopt(cl_kernel handle)
+{
+    size_t size = 0;
+    cl_uint count = 0;
+    if (!handle || next()->clGetKernelInfo(handle, CL_KERNEL_FUNCTION_NAME, 0, NULL, &size))
+        return NULL;
+    next()->clGetKernelInfo(handle, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
+    char *name = calloc(1, size + 1);
+    struct instance *instance = calloc(1, sizeof *instance + count * sizeof *instance->args);
+    if (name && instance) {
+        next()->clGetKernelInfo(handle, CL_KERNEL_FUNCTION_NAME, size, name, NULL);
+        *instance = (struct instance){ 1, kernel_named(handle, name, count), .arg_count = count };
+    }
+    free(name);
+    lock();
+    free_instance(table_take(&layer.now.instances, KEY(handle)));
+    if (!instance || !instance->kernel || !table_put(&layer.now.instances, KEY(handle), instance)) {
+        if (!layer.now.failed)
+            log_fail(ENOMEM);
+        free(instance);
+        instance = NULL;
+    }
+    unlock();
+    return instance;
+}
+
+cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *code)
+{
+    cl_kernel handle = next()->clCreateKernel(program, name, code);
+    adopt(handle);
+    return handle;
+}
+
+cl_int clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel *handles,
+                                cl_uint *count_out)
+{
+    cl_uint own = 0, *count = count_out ? count_out : &own;
+    cl_int code = next()->clCreateKernelsInProgram(program, room, handles, count);
+    for (cl_uint i = 0; code == CL_SUCCESS && handles && i < *count && i < room; i++)
+        adopt(handles[i]);
+    return code;
+}
+
+static void set_value(struct arg *arg, const void *value, size_t size)
+{
+    if (size > arg->capacity) {
+        free(arg->value);
+        arg->value = malloc(size);
+        arg->capacity = arg->value ? size : 0;
+    }
+    if (arg->value)
+        memcpy(arg->value, value, size);
+    arg->kind = arg->value ? ARG_BYTES : ARG_UNSET;
+}
+
+cl_kernel clCloneKernel(cl_kernel original, cl_int *code)
+{
+    cl_kernel handle = next()->clCloneKernel(original, code);
+    struct instance *clone = adopt(handle);
+    const struct instance *from = find(&layer.now.instances, original);
+    for (cl_uint i = 0; clone && from && i < clone->arg_count && i < from->arg_count; i++) {
+        const struct arg *arg = &from->args[i];
+        clone->indirect = from->indirect;
+        clone->args[i] = (struct arg){ arg->kind, arg->size, arg->object, arg->svm };
+        if (arg->kind == ARG_BYTES)
+            set_value(&clone->args[i], arg->value, arg->size);
+    }
+    return handle;
+}
+
+cl_int clRetainKernel(cl_kernel handle)
+{
+    lock();
+    struct instance *instance = table_get(&layer.now.instances, KEY(handle));
+    if (instance)
+        instance->references++;
+    unlock();
+    return next()->clRetainKernel(handle);
+}
+
+cl_int clReleaseKernel(cl_kernel handle)
+{
+    lock();
+    struct instance *instance = table_get(&layer.now.instances, KEY(handle));
+    if (instance && --instance->references == 0)
+        free_instance(table_take(&layer.now.instances, KEY(handle)));
+    unlock();
+    return next()->clReleaseKernel(handle);
+}
+
+/* Locked. NULL if the driver refused the argument, or the kernel is not followed. */
+static struct arg *argument(cl_kernel handle, cl_uint index, cl_int code)
+{
+    struct instance *instance = table_get(&layer.now.instances, KEY(handle));
+    bool known = code == CL_SUCCESS && instance && index < instance->arg_count;
+    return known ? &instance->args[index] : NULL;
+}
+
+/* Locked. Drivers need not tell the types of arguments, so objects are known by their address. */
+static void set_argument(struct arg *arg, size_t size, const void *value)
+{
+    *arg = (struct arg){ ARG_BLANK, size, .value = arg->value, .capacity = arg->capacity };
+    if (value && size == sizeof arg->object)
+        memcpy(&arg->object, value, size);
+    const struct memory *memory = table_get(&layer.now.memories, KEY(arg->object));
+    if (memory)
+        arg->kind = memory->pixel_bytes ? ARG_IMAGE : ARG_BUFFER;
+    else if (table_get(&layer.now.samplers, KEY(arg->object)))
+        arg->kind = ARG_SAMPLER;
+    else if (value)
+        set_value(arg, value, size);
+}
+
+cl_int clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void *value)
+{
+    cl_int code = next()->clSetKernelArg(handle, index, size, value);
+    lock();
+    struct arg *arg = argument(handle, index, code);
+    if (arg)
+        set_argument(arg, size, value);
+    unlock();
+    return code;
+}
+
+cl_int clSetKernelArgSVMPointer(cl_kernel handle, cl_uint index, const void *pointer)
+{
+    cl_int code = next()->clSetKernelArgSVMPointer(handle, index, pointer);
+    lock();
+    struct arg *arg = argument(handle, index, code);
+    if (arg) {
+        const struct svm *svm = svm_holding(pointer);
+        arg->kind = svm ? ARG_BUFFER : pointer ? ARG_UNSET : ARG_BLANK;
+        arg->size = svm ? (size_t)(svm->start + svm->bytes - (const char *)pointer) : 0;
+        arg->object = (void *)pointer;
+        arg->svm = true;
+    }
+    unlock();
+    return code;
+}
+
+cl_int clSetKernelExecInfo(cl_kernel handle, cl_kernel_exec_info name, size_t size,
+                           const void *value)
+{
+    cl_int code = next()->clSetKernelExecInfo(handle, name, size, value);
+    struct instance *instance = find(&layer.now.instances, handle);
+    if (code == CL_SUCCESS && instance && name == CL_KERNEL_EXEC_INFO_SVM_PTRS)
+        instance->indirect = size > 0;
+    return code;
+}
+
+/* Locked. Gives `shape` its id. */
+static void identify(struct shape_record *shape, struct kernel *kernel)
+{
+    uint64_t key = hash_bytes(0, shape, sizeof *shape);
+    const struct shape_record *known = table_get(&layer.now.shapes, key);
+    bool crowded = !known && kernel->shape_count >= MAX_SHAPES;
+    if (crowded) {
+        key = (uint64_t)kernel->id * 2; /* hashes are odd */
+        known = table_get(&layer.now.shapes, key);
+    }
+    if (known) {
+        shape->id = known->id;
+        return;
+    }
+    struct shape_record *record = log_reserve(sizeof *record);
+    if (!record || !table_put(&layer.now.shapes, key, record))
+        return;
+    shape->head = record->head;
+    shape->id = (uint32_t)layer.now.shapes.count;
+    *record = *shape;
+    record->dimensions = crowded ? 0 : shape->dimensions;
+    kernel->shape_count++;
+    log_commit(&record->head, RECORD_SHAPE);
+}
+
+/* Locked. Marks the memory that the launch may write, and returns the size of all that it gets. */
+static uint64_t expose_memory(const struct instance *instance)
+{
+    uint64_t bytes = 0;
+    for (cl_uint i = 0; i < instance->arg_count; i++) {
+        const struct arg *arg = &instance->args[i];
+        if (arg->kind != ARG_BUFFER && arg->kind != ARG_IMAGE)
+            continue;
+        const struct memory *memory = table_get(&layer.now.memories, KEY(arg->object));
+        bytes += memory ? memory->bytes : arg->size;
+        if (!memory || (memory->flags & CL_MEM_READ_ONLY) || instance->kernel->constant[i])
+            continue;
+        struct memory *root = table_get(&layer.now.memories, KEY(memory->root));
+        if (root)
+            root->exposed = true;
+    }
+    return bytes;
+}
+
+static cl_int enqueue(struct launch *launch, cl_kernel handle, cl_uint dimensions,
+                      const size_t *global, const size_t *local, cl_event *event)
+{
+    /* Only an out-of-order queue needs telling that the copies come first. They have waited for
+     * the application's own events. */
+    bool chained = launch->copied && launch->queue->out_of_order;
+    return next()->clEnqueueNDRangeKernel(launch->handle, handle, dimensions, launch->offset,
+                                          global, local, chained ? 1 : launch->wait_count,
+                                          chained ? &launch->copied : launch->waits, event);
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel handle, cl_uint dimensions,
+                              const size_t *offset, const size_t *global, const size_t *local,
+                              cl_uint wait_count, const cl_event *waits, cl_event *event)
+{
+    struct command command;
+    command_begin(&command, queue, COMMAND_KERNEL, event);
+    struct launch launch = { queue,
+                             command.queue,
+                             find(&layer.now.instances, handle),
+                             .offset = offset,
+                             .wait_count = wait_count,
+                             .waits = waits };
+    if (!launch.instance && launch.queue)
+        launch.instance = adopt(handle);
+    if (!launch.queue || !launch.instance || !global || dimensions < 1 || dimensions > 3)
+        return enqueue(&launch, handle, dimensions, global, local, event);
+
+    struct kernel *kernel = launch.instance->kernel;
+    launch.shape = (struct shape_record){ .kernel = kernel->id, .dimensions = dimensions };
+    for (cl_uint i = 0; i < dimensions; i++) {
+        launch.shape.global[i] = global[i];
+        launch.shape.local[i] = local ? local[i] : 0;
+    }
+    lock();
+    identify(&launch.shape, kernel);
+    launch.number = ++kernel->launches;
+    launch.bytes = expose_memory(launch.instance);
+    bool wanted = snapshot_wanted(&launch);
+    unlock();
+    command.facts.subject = launch.shape.id;
+    command.pending.kernel = kernel;
+    if (wanted) {
+        command.pending.snapshot = snapshot_take(&launch);
+        command.facts.entered = host_ns();
+    }
+    cl_int code = enqueue(&launch, handle, dimensions, global, local, command.event);
+    if (launch.copied)
+        next()->clReleaseEvent(launch.copied);
+    if (code != CL_SUCCESS) {
+        lock();
+        kernel->launches--;
+        if (command.pending.snapshot)
+            command.pending.snapshot->record->launch = 0;
+        if (wanted)
+            kernel->most_items = 0; /* so that the next launch is copied instead */
+        unlock();
+    }
+    return command_end(&command, code);
+}
+
+/* The specification defines it as this launch. */
+cl_int clEnqueueTask(cl_command_queue queue, cl_kernel handle, cl_uint wait_count,
+                     const cl_event *waits, cl_event *event)
+{
+    const size_t one = 1;
+    return clEnqueueNDRangeKernel(queue, handle, 1, NULL, &one, &one, wait_count, waits, event);
+}

@@ -1,0 +1,222 @@
+/* Programs: what each was built from, and how long that took. A program is known by the hash of
+ * its source and options, so that one built twice, or in two processes, counts as one. */
+#include <errno.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "capture/layer.h"
+
+/* Locked. Takes over `program.parts`. Entries are replaced when their address is used again. */
+static void remember(cl_program handle, struct program program)
+{
+    struct program *entry = table_get(&layer.now.programs, KEY(handle));
+    if (!entry && (entry = calloc(1, sizeof *entry)) &&
+        !table_put(&layer.now.programs, KEY(handle), entry)) {
+        free(entry);
+        entry = NULL;
+    }
+    free(entry ? entry->parts : program.parts);
+    if (entry)
+        *entry = program;
+    else
+        log_fail(ENOMEM);
+}
+
+struct program program_of(cl_program handle)
+{
+    lock();
+    const struct program *entry = table_get(&layer.now.programs, KEY(handle));
+    struct program program = entry ? *entry : (struct program){ ORIGIN_BINARY, KEY(handle) };
+    unlock();
+    return program;
+}
+
+static void log_build(const struct program *program, uint64_t hash, uint64_t entered, uint64_t left)
+{
+    lock();
+    struct build_record *record = log_reserve(sizeof *record);
+    if (record) {
+        *record = (struct build_record){ record->head, hash, entered, left, program->origin };
+        log_commit(&record->head, RECORD_BUILD);
+    }
+    unlock();
+}
+
+static cl_program created(cl_program handle, struct program program, uint64_t entered)
+{
+    log_build(&program, 0, entered, host_ns());
+    lock();
+    if (handle)
+        remember(handle, program);
+    unlock();
+    return handle;
+}
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
+                                     const size_t *lengths, cl_int *code)
+{
+    uint64_t entered = host_ns();
+    cl_program handle = next()->clCreateProgramWithSource(context, count, strings, lengths, code);
+    return created(handle, (struct program){ ORIGIN_SOURCE }, entered);
+}
+
+cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id *devices,
+                                     const size_t *lengths, const unsigned char **binaries,
+                                     cl_int *statuses, cl_int *code)
+{
+    uint64_t entered = host_ns();
+    cl_program handle = next()->clCreateProgramWithBinary(context, count, devices, lengths,
+                                                          binaries, statuses, code);
+    uint64_t hash = handle ? hash_bytes(0, binaries[0], lengths[0]) : 0;
+    return created(handle, (struct program){ ORIGIN_BINARY, hash }, entered);
+}
+
+cl_program clCreateProgramWithIL(cl_context context, const void *il, size_t length, cl_int *code)
+{
+    uint64_t entered = host_ns();
+    cl_program handle = next()->clCreateProgramWithIL(context, il, length, code);
+    uint64_t hash = handle ? hash_bytes(0, il, length) : 0;
+    return created(handle, (struct program){ ORIGIN_IL, hash }, entered);
+}
+
+static void add_string(FILE *parts, const char *string)
+{
+    fputs(string ? string : "", parts);
+    fputc('\0', parts);
+}
+
+/* False if the driver has no source for the program. */
+static bool add_source(FILE *parts, cl_program handle)
+{
+    size_t size = 0;
+    next()->clGetProgramInfo(handle, CL_PROGRAM_SOURCE, 0, NULL, &size);
+    char *source = size > 1 ? calloc(1, size + 1) : NULL;
+    bool found = source && next()->clGetProgramInfo(handle, CL_PROGRAM_SOURCE, size, source,
+                                                    NULL) == CL_SUCCESS;
+    add_string(parts, source);
+    free(source);
+    return found;
+}
+
+struct headers {
+    cl_uint count;
+    const cl_program *programs;
+    const char **names;
+};
+
+static struct program describe(cl_program handle, const char *options, struct headers headers)
+{
+    struct program program = program_of(handle);
+    program.parts = NULL;
+    if (program.origin != ORIGIN_SOURCE)
+        return program;
+    FILE *parts = open_memstream(&program.parts, &program.part_bytes);
+    if (!parts)
+        return program;
+    for (cl_uint i = 0; i < headers.count; i++) {
+        add_string(parts, PART_HEADER);
+        add_string(parts, headers.names[i]);
+        add_source(parts, headers.programs[i]);
+    }
+    char folder[PATH_MAX];
+    add_string(parts, PART_UNIT);
+    add_string(parts, getcwd(folder, sizeof folder));
+    add_string(parts, options);
+    /* The entry may be a stale one, if an extension created this program at the same address. */
+    if (!add_source(parts, handle))
+        program.origin = ORIGIN_BINARY;
+    fclose(parts);
+    return program;
+}
+
+/* Writes the program file, and keeps the parts in memory only if they may be linked. */
+static uint64_t publish(cl_program handle, struct program program, bool linkable)
+{
+    if (program.origin == ORIGIN_SOURCE && program.parts && layer.control) {
+        char path[PATH_MAX];
+        program.hash = hash_bytes(0, program.parts, program.part_bytes);
+        snprintf(path, sizeof path, PROGRAM_FILE, layer.folder, (unsigned long long)program.hash);
+        void *file = layer.control->top ? map_file(path, 0, program.part_bytes) : NULL;
+        if (file) {
+            memcpy(file, program.parts, program.part_bytes);
+            munmap(file, program.part_bytes);
+        }
+    }
+    if (!linkable) {
+        free(program.parts);
+        program.parts = NULL;
+    }
+    lock();
+    remember(handle, program);
+    unlock();
+    return program.hash;
+}
+
+cl_int clBuildProgram(cl_program handle, cl_uint count, const cl_device_id *devices,
+                      const char *options, void(CL_CALLBACK *notify)(cl_program, void *),
+                      void *context)
+{
+    /* Described first, because `notify` may create kernels before the build returns. */
+    struct program before = program_of(handle);
+    struct program program = handle ? describe(handle, options, (struct headers){ 0 }) : before;
+    uint64_t hash = handle ? publish(handle, program, false) : 0;
+    uint64_t entered = host_ns();
+    cl_int code = next()->clBuildProgram(handle, count, devices, options, notify, context);
+    log_build(&program, hash, entered, host_ns());
+    /* A program that already has kernels refuses, and stays what it was. */
+    if (handle && code == CL_INVALID_OPERATION)
+        publish(handle, (struct program){ before.origin, before.hash }, false);
+    return code;
+}
+
+cl_int clCompileProgram(cl_program handle, cl_uint count, const cl_device_id *devices,
+                        const char *options, cl_uint header_count, const cl_program *headers,
+                        const char **names, void(CL_CALLBACK *notify)(cl_program, void *),
+                        void *context)
+{
+    uint64_t entered = host_ns();
+    cl_int code = next()->clCompileProgram(handle, count, devices, options, header_count, headers,
+                                           names, notify, context);
+    uint64_t left = host_ns();
+    if (code == CL_SUCCESS) {
+        struct program program =
+            describe(handle, options, (struct headers){ header_count, headers, names });
+        log_build(&program, publish(handle, program, true), entered, left);
+    }
+    return code;
+}
+
+static struct program join(cl_uint count, const cl_program *inputs)
+{
+    struct program linked = { ORIGIN_SOURCE };
+    FILE *parts = open_memstream(&linked.parts, &linked.part_bytes);
+    if (!parts)
+        return linked;
+    for (cl_uint i = 0; i < count; i++) {
+        struct program input = program_of(inputs[i]);
+        linked.hash = random_at(linked.hash, input.hash);
+        if (input.origin != ORIGIN_SOURCE)
+            linked.origin = input.origin;
+        else if (input.parts)
+            fwrite(input.parts, 1, input.part_bytes, parts);
+    }
+    fclose(parts);
+    return linked;
+}
+
+cl_program clLinkProgram(cl_context context, cl_uint count, const cl_device_id *devices,
+                         const char *options, cl_uint input_count, const cl_program *inputs,
+                         void(CL_CALLBACK *notify)(cl_program, void *), void *user, cl_int *code)
+{
+    uint64_t entered = host_ns();
+    cl_program handle = next()->clLinkProgram(context, count, devices, options, input_count, inputs,
+                                              notify, user, code);
+    uint64_t left = host_ns();
+    if (handle) {
+        struct program program = join(input_count, inputs);
+        bool library = options && strstr(options, "-create-library");
+        log_build(&program, publish(handle, program, library), entered, left);
+    }
+    return handle;
+}

@@ -1,0 +1,179 @@
+/* What the layer leaves for src/profile to read. Both come from one build, so this is no saved
+ * format. Everything lies flat in the folder that $CLROOF_CAPTURE names:
+ *
+ *   control            struct control, shared by clroof and every process of the application
+ *   log-XXXXXX         one process's records
+ *   log-XXXXXX.C.A     the data of argument A in that process's snapshot C
+ *   HASH.program       what a program was built from (see PART_UNIT)
+ *
+ * A log is written through shared mappings, so it survives any end of its process. Times are
+ * nanoseconds, on CLOCK_MONOTONIC unless they are the device's. Ids count from 1 in each log. */
+#ifndef CAPTURE_RECORD_H
+#define CAPTURE_RECORD_H
+
+#include <stdatomic.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "base/random.h"
+
+#define CAPTURE_VARIABLE "CLROOF_CAPTURE"
+#define PROGRAM_FILE "%s/%016llx.program"
+#define DATA_FILE "%s.%u.%u"
+
+/* A program file is a run of terminated strings: PART_UNIT, the working folder, the options and
+ * the source, after any number of PART_HEADER, a name and a text that were given with it. */
+#define PART_UNIT "unit"
+#define PART_HEADER "header"
+
+/* No record crosses a chunk; a size of 0 ends one. */
+enum { CHUNK_BYTES = 1 << 20, NAME_BYTES = 256 };
+
+struct control {
+    uint64_t disk_limit;
+    uint64_t launch; /* the only launch of each kernel to copy, or 0 */
+    uint32_t top;    /* 0 copies nothing */
+    char pattern[1024];
+    _Atomic uint64_t disk_used;
+    _Atomic uint32_t loaded; /* processes in which the layer started */
+    _Atomic int failure;     /* the errno that ended a log */
+};
+
+enum record_type {
+    RECORD_UNFINISHED,
+    RECORD_QUEUE,
+    RECORD_BUILD,
+    RECORD_KERNEL,
+    RECORD_SHAPE,
+    RECORD_COMMAND,
+    RECORD_WAIT,
+    RECORD_SNAPSHOT
+};
+
+struct record {
+    uint32_t size, type;
+};
+
+struct queue_record {
+    struct record head;
+    uint32_t id;
+    char device[NAME_BYTES], platform[NAME_BYTES];
+};
+
+enum origin { ORIGIN_BINARY, ORIGIN_IL, ORIGIN_SOURCE };
+
+struct build_record {
+    struct record head;
+    uint64_t program; /* its hash, or 0 for a step that only loads it */
+    uint64_t entered, left;
+    uint32_t origin;
+};
+
+struct kernel_record {
+    struct record head;
+    uint64_t program;
+    uint32_t id, origin;
+    char name[];
+};
+
+/* No dimensions stands for all shapes beyond a kernel's first MAX_SHAPES. */
+enum { MAX_SHAPES = 4096 };
+
+struct shape_record {
+    struct record head;
+    uint32_t id, kernel, dimensions, spare;
+    uint64_t global[3], local[3];
+};
+
+enum command_kind {
+    COMMAND_KERNEL,
+    COMMAND_WRITE,
+    COMMAND_READ,
+    COMMAND_COPY,
+    COMMAND_FILL,
+    COMMAND_MAP,
+    COMMAND_UNMAP,
+    COMMAND_MIGRATE,
+    COMMAND_CREATE,
+    COMMAND_CAPTURE, /* the layer's own */
+    COMMAND_KINDS
+};
+
+enum command_flag {
+    FLAG_ENDED = 1,
+    FLAG_FAILED = 2,
+    FLAG_BLOCKING = 4,
+    FLAG_SAME_DATA = 8,  /* an upload of what the buffer was last sent */
+    FLAG_UNCHANGED = 16, /* and nothing can have written to it since */
+    FLAG_GATED = 32      /* it may have been held back by a user event */
+};
+
+/* Without a queue the work was the host's, from `entered` to `left`. */
+struct command_record {
+    struct record head;
+    uint8_t kind, flags;
+    uint16_t queue;
+    uint32_t subject; /* a kernel's shape, or a transfer's buffer */
+    uint64_t bytes;
+    uint64_t entered, left;
+    uint64_t queued, start, end; /* the device's clock; 0 if unknown */
+};
+
+struct wait_record {
+    struct record head;
+    uint64_t entered, left;
+};
+
+enum snapshot_state {
+    SNAPSHOT_PENDING,
+    SNAPSHOT_READY,
+    SNAPSHOT_OVER_LIMIT,
+    SNAPSHOT_FAILED,
+    SNAPSHOT_FOREIGN, /* an argument was set in a way that the layer does not see */
+    SNAPSHOT_INDIRECT /* the kernel follows SVM pointers that are not arguments */
+};
+
+/* ARG_BLANK had a size and no value: local memory, or a null pointer. */
+enum arg_kind { ARG_UNSET, ARG_BYTES, ARG_BLANK, ARG_BUFFER, ARG_IMAGE, ARG_SAMPLER, ARG_ALIAS };
+
+struct arg_record {
+    uint32_t kind;
+    uint32_t alias;    /* ARG_ALIAS: the earlier argument with the same memory */
+    uint32_t overlaps; /* it shares a part of its memory with an earlier argument */
+    uint32_t normalized, linear;
+    uint64_t bytes;
+    uint64_t extent[3];
+    char order[24], channel[24], addressing[24];
+};
+
+/* The values of the ARG_BYTES arguments follow `args`, end to end. */
+struct snapshot_record {
+    struct record head;
+    uint32_t id, kernel, shape, state, dimensions, arg_count;
+    uint64_t launch, bytes, duration;
+    uint64_t global[3], local[3], offset[3];
+    struct arg_record args[];
+};
+
+/* Four independent lanes, so that hashing an upload keeps up with memory. */
+static inline uint64_t hash_bytes(uint64_t seed, const void *data, size_t size)
+{
+    const unsigned char *bytes = data;
+    uint64_t lanes[4] = { 1, 2, 3, 4 }, hash = random_at(seed, size);
+    for (; size >= sizeof lanes; bytes += sizeof lanes, size -= sizeof lanes) {
+        for (size_t i = 0; i < 4; i++) {
+            uint64_t word;
+            memcpy(&word, bytes + i * sizeof word, sizeof word);
+            word = (lanes[i] ^ word) * 0x9e3779b97f4a7c15U;
+            lanes[i] = word ^ (word >> 29);
+        }
+    }
+    uint64_t tail[4] = { 0 };
+    memcpy(tail, bytes, size);
+    for (size_t i = 0; i < 4; i++)
+        hash = random_at(random_at(hash, lanes[i]), tail[i]);
+    return hash | 1;
+}
+
+#endif

@@ -1,0 +1,226 @@
+/* Which launches to copy, and keeping the copies within the disk limit. The application runs only
+ * once, so nobody knows yet which kernels and launches will matter: every kernel's first launch is
+ * copied, and later ones when there is reason to think that they stand for more of its time. */
+#include <stdio.h>
+#include <unistd.h>
+
+#include "capture/layer.h"
+
+/* A copy made on suspicion alone must cost less than this part of the kernel's time so far. */
+enum { COST_RATIO = 100, LEAST_COST_NS = 200000 };
+
+static uint64_t items_of(const struct shape_record *shape)
+{
+    uint64_t items = 1;
+    for (uint32_t i = 0; i < shape->dimensions; i++)
+        items *= shape->global[i];
+    return items;
+}
+
+static bool has_drifted(const struct kernel *kernel)
+{
+    uint64_t last = kernel->last_ns, copied = kernel->copied_ns;
+    if (kernel->total_ns <= 2 * kernel->total_then)
+        return false;
+    if (!kernel->snapshots)
+        return true;
+    return copied && kernel->total_ns > COST_RATIO * (kernel->cost_ns + LEAST_COST_NS) &&
+           (2 * last > 3 * copied || 2 * copied > 3 * last);
+}
+
+bool snapshot_wanted(const struct launch *launch)
+{
+    struct kernel *kernel = launch->instance->kernel;
+    uint64_t items = items_of(&launch->shape);
+    if (!kernel->wanted || !items || !launch->shape.id)
+        return false;
+    if (layer.control->launch)
+        return launch->number == layer.control->launch;
+    bool larger = items / 2 >= kernel->most_items || launch->bytes > 2 * kernel->most_bytes;
+    if (!larger && !has_drifted(kernel))
+        return false;
+    kernel->most_items = items > kernel->most_items ? items : kernel->most_items;
+    kernel->most_bytes = launch->bytes > kernel->most_bytes ? launch->bytes : kernel->most_bytes;
+    kernel->total_then = kernel->total_ns;
+    kernel->cost_ns = kernel->copied_ns = 0;
+    return true;
+}
+
+/* Locked. */
+static void discard(struct snapshot *snapshot, enum snapshot_state state)
+{
+    snapshot->record->state = state;
+    for (uint32_t i = 0; i < snapshot->record->arg_count; i++) {
+        char path[PATH_MAX + 32];
+        snprintf(path, sizeof path, DATA_FILE, layer.now.log, snapshot->record->id, i);
+        unlink(path);
+    }
+    layer.control->disk_used -= snapshot->record->bytes;
+    snapshot->kernel->snapshots--;
+    snapshot->on_disk = false;
+}
+
+void snapshot_step(struct snapshot *snapshot, bool succeeded)
+{
+    snapshot->spoilt |= !succeeded;
+    if (--snapshot->reading > 0)
+        return;
+    if (snapshot->spoilt)
+        discard(snapshot, SNAPSHOT_FAILED);
+    else
+        snapshot->record->state = SNAPSHOT_READY;
+}
+
+/* Locked. Whether enough other kernels have taken more time that this one would not be analysed. */
+static bool is_minor(const struct kernel *kernel)
+{
+    uint32_t ahead = 0;
+    for (size_t i = 0; i < layer.now.kernels.capacity; i++) {
+        const struct kernel *other = layer.now.kernels.slots[i].value;
+        ahead += other && other->wanted && other->total_ns > kernel->total_ns;
+    }
+    return kernel->last_ns && ahead >= layer.control->top;
+}
+
+/* Locked. The oldest snapshot that its kernel can spare, else the oldest of a minor kernel, else
+ * the one that `claimant` is about to replace, if that makes enough room. */
+static struct snapshot *least_needed(const struct kernel *claimant, uint64_t lacking)
+{
+    struct snapshot *spare = NULL, *minor = NULL, *own = NULL;
+    for (struct snapshot *each = layer.now.newest_snapshot; each; each = each->older) {
+        if (!each->on_disk || each->reading)
+            continue;
+        if (each->kernel->snapshots > 1)
+            spare = each;
+        else if (each->kernel == claimant)
+            own = each->record->bytes >= lacking ? each : NULL;
+        else if (is_minor(each->kernel))
+            minor = each;
+    }
+    return spare ? spare : minor ? minor : own;
+}
+
+/* Locked. The count is shared with the application's other processes. */
+static bool claim_disk(const struct kernel *kernel, uint64_t bytes)
+{
+    struct control *control = layer.control;
+    while (bytes <= control->disk_limit) {
+        uint64_t used = atomic_fetch_add(&control->disk_used, bytes) + bytes;
+        if (used <= control->disk_limit)
+            return true;
+        control->disk_used -= bytes;
+        struct snapshot *victim = least_needed(kernel, used - control->disk_limit);
+        if (!victim)
+            break;
+        discard(victim, SNAPSHOT_OVER_LIMIT);
+    }
+    return false;
+}
+
+struct extent {
+    uint64_t space, start;
+};
+
+/* Locked. */
+static struct extent extent_of(const struct arg *arg)
+{
+    const struct memory *memory = table_get(&layer.now.memories, KEY(arg->object));
+    return memory ? (struct extent){ KEY(memory->root), memory->offset }
+                  : (struct extent){ 0, KEY(arg->object) };
+}
+
+/* Locked. */
+static void find_sharing(const struct instance *instance, struct arg_record *args, cl_uint index)
+{
+    struct extent own = extent_of(&instance->args[index]);
+    for (cl_uint i = 0; i < index && args[index].kind == ARG_BUFFER; i++) {
+        struct extent other = extent_of(&instance->args[i]);
+        if (args[i].kind != ARG_BUFFER || other.space != own.space)
+            continue;
+        if (other.start == own.start && args[i].bytes == args[index].bytes)
+            args[index] = (struct arg_record){ ARG_ALIAS, i };
+        else if (other.start < own.start + args[index].bytes &&
+                 own.start < other.start + args[i].bytes)
+            args[index].overlaps = true;
+    }
+}
+
+static bool has_data(const struct arg_record *arg)
+{
+    return arg->kind == ARG_BUFFER || arg->kind == ARG_IMAGE;
+}
+
+static struct snapshot_record *describe(const struct launch *launch)
+{
+    const struct instance *instance = launch->instance;
+    size_t size = sizeof(struct snapshot_record) + instance->arg_count * sizeof(struct arg_record);
+    for (cl_uint i = 0; i < instance->arg_count; i++)
+        size += instance->args[i].kind == ARG_BYTES ? instance->args[i].size : 0;
+    lock();
+    struct snapshot_record *record = log_reserve(size);
+    uint32_t id = ++layer.now.snapshot_count;
+    unlock();
+    if (!record)
+        return NULL;
+    *record = (struct snapshot_record){ record->head,
+                                        id,
+                                        instance->kernel->id,
+                                        launch->shape.id,
+                                        instance->indirect ? SNAPSHOT_INDIRECT : SNAPSHOT_PENDING,
+                                        launch->shape.dimensions,
+                                        instance->arg_count,
+                                        launch->number };
+    for (uint32_t i = 0; i < record->dimensions; i++) {
+        record->global[i] = launch->shape.global[i];
+        record->local[i] = launch->shape.local[i];
+        record->offset[i] = launch->offset ? launch->offset[i] : 0;
+    }
+    char *values = (char *)&record->args[instance->arg_count];
+    for (cl_uint i = 0; i < instance->arg_count; i++) {
+        const struct arg *arg = &instance->args[i];
+        record->args[i] = (struct arg_record){ arg->kind, .bytes = arg->size };
+        if (arg->kind == ARG_BYTES)
+            values = mempcpy(values, arg->value, arg->size);
+        else if (arg->kind != ARG_BLANK && !describe_object(arg, &record->args[i]))
+            record->state = SNAPSHOT_FOREIGN;
+        lock();
+        find_sharing(instance, record->args, i);
+        unlock();
+        record->bytes += has_data(&record->args[i]) ? record->args[i].bytes : 0;
+    }
+    log_commit(&record->head, RECORD_SNAPSHOT);
+    return record;
+}
+
+struct snapshot *snapshot_take(struct launch *launch)
+{
+    harvest_all();
+    uint64_t entered = host_ns();
+    struct kernel *kernel = launch->instance->kernel;
+    struct snapshot_record *record = describe(launch);
+    if (!record || record->state != SNAPSHOT_PENDING)
+        return NULL;
+    struct snapshot *snapshot = malloc(sizeof *snapshot);
+    lock();
+    bool room = snapshot && claim_disk(kernel, record->bytes);
+    if (room) {
+        /* The extra `reading` keeps it unfinished until every copy has been enqueued. */
+        *snapshot = (struct snapshot){ layer.now.newest_snapshot, record, kernel, 1, true };
+        layer.now.newest_snapshot = snapshot;
+        kernel->snapshots++;
+    }
+    unlock();
+    if (!room) {
+        record->state = snapshot ? SNAPSHOT_OVER_LIMIT : SNAPSHOT_FAILED;
+        free(snapshot);
+        return NULL;
+    }
+    bool copied = true;
+    for (cl_uint i = 0; copied && i < record->arg_count; i++)
+        copied = !has_data(&record->args[i]) || copy_argument(launch, snapshot, i);
+    lock();
+    kernel->cost_ns += host_ns() - entered;
+    snapshot_step(snapshot, copied);
+    unlock();
+    return snapshot;
+}

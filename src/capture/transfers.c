@@ -1,0 +1,333 @@
+/* Commands that move data. */
+#include "capture/layer.h"
+
+#define WAITING cl_uint wait_count, const cl_event *waits, cl_event *event
+#define PASS_ON wait_count, waits, command.event
+
+struct transfer {
+    enum command_kind kind;
+    cl_mem memory;   /* the destination, if there are two */
+    uint64_t amount; /* bytes, or an image's pixels */
+    cl_bool blocking;
+};
+
+static uint64_t volume(const size_t *region)
+{
+    return region ? (uint64_t)region[0] * region[1] * region[2] : 0;
+}
+
+/* Locked. */
+static struct memory *root_of(const struct memory *memory)
+{
+    return memory ? table_get(&layer.now.memories, KEY(memory->root)) : NULL;
+}
+
+/* Returns the buffer's last upload, which any transfer but a read makes it forget. */
+static struct upload begin(struct command *command, cl_command_queue queue, cl_event *event,
+                           struct transfer transfer)
+{
+    command_begin(command, queue, transfer.kind, event);
+    command->facts.flags = transfer.blocking ? FLAG_BLOCKING : 0;
+    lock();
+    const struct memory *memory = table_get(&layer.now.memories, KEY(transfer.memory));
+    struct memory *root = root_of(memory);
+    command->facts.bytes =
+        transfer.amount * (memory && memory->pixel_bytes ? memory->pixel_bytes : 1);
+    command->facts.subject = root ? root->id : 0;
+    struct upload last = root ? root->upload : (struct upload){ 0 };
+    if (root && transfer.kind != COMMAND_READ)
+        root->upload = (struct upload){ 0 };
+    unlock();
+    return last;
+}
+
+/* A hash of a few pieces spread over the data, which tells most changes at little cost. */
+static uint64_t glance_at(const char *data, size_t size)
+{
+    enum { PIECES = 16, PIECE = 256 };
+    uint64_t hash = 0;
+    for (size_t i = 0; size >= PIECES * PIECE && i < PIECES; i++)
+        hash = hash_bytes(hash, data + (size - PIECE) / (PIECES - 1) * i, PIECE);
+    return hash;
+}
+
+/* Large data is hashed whole only once a glance suggests that it is being sent again, so its
+ * first repeat goes unnoticed. Returns the command's flags. */
+static uint8_t compare_upload(cl_mem handle, struct upload now, struct upload last,
+                              const void *data)
+{
+    enum { ALWAYS_HASHED = 16 << 20, WORTH_LOGGING = 64 << 10 };
+    uint64_t entered = host_ns();
+    now.glance = glance_at(data, now.bytes);
+    bool alike = now.bytes == last.bytes && now.glance == last.glance;
+    if (alike || (!last.bytes && now.bytes <= ALWAYS_HASHED)) {
+        now.hash = hash_bytes(0, data, now.bytes);
+        if (now.bytes >= WORTH_LOGGING)
+            log_host(COMMAND_CAPTURE, 0, entered);
+    }
+    uint8_t flags = 0;
+    lock();
+    const struct memory *memory = table_get(&layer.now.memories, KEY(handle));
+    struct memory *root = root_of(memory);
+    if (root) {
+        now.offset += memory->offset;
+        if (alike && now.offset == last.offset && now.hash == last.hash)
+            flags = FLAG_SAME_DATA | (root->exposed ? 0 : FLAG_UNCHANGED);
+        root->upload = now;
+        root->exposed = false;
+    }
+    unlock();
+    return flags;
+}
+
+/* Whether the host data of an accepted write is final, and so safe to read now. Otherwise an
+ * earlier command, or the application before it sets an event, may yet fill it. */
+static bool data_is_final(const struct command *command, cl_bool blocking, cl_uint wait_count)
+{
+    if (blocking || !command->queue)
+        return blocking;
+    lock();
+    bool final = wait_count == 0 && layer.now.open_user_events <= 0;
+    const struct pending *earlier = command->queue->first;
+    for (int i = 0; final && earlier; i++, earlier = earlier->later)
+        final = i < 64 && earlier->record->kind != COMMAND_READ;
+    unlock();
+    return final;
+}
+
+cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
+                            size_t size, const void *data, WAITING)
+{
+    struct command command;
+    struct upload last =
+        begin(&command, queue, event, (struct transfer){ COMMAND_WRITE, buffer, size, blocking });
+    cl_int code =
+        next()->clEnqueueWriteBuffer(queue, buffer, blocking, offset, size, data, PASS_ON);
+    command.facts.left = host_ns();
+    if (code == CL_SUCCESS && size && data_is_final(&command, blocking, wait_count))
+        command.facts.flags |= compare_upload(buffer, (struct upload){ offset, size }, last, data);
+    return command_end(&command, code);
+}
+
+cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
+                           size_t size, void *data, WAITING)
+{
+    struct command command;
+    begin(&command, queue, event, (struct transfer){ COMMAND_READ, buffer, size, blocking });
+    return command_end(&command, next()->clEnqueueReadBuffer(queue, buffer, blocking, offset, size,
+                                                             data, PASS_ON));
+}
+
+cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
+                           size_t to_offset, size_t size, WAITING)
+{
+    struct command command;
+    begin(&command, queue, event, (struct transfer){ COMMAND_COPY, to, size });
+    return command_end(&command, next()->clEnqueueCopyBuffer(queue, from, to, from_offset,
+                                                             to_offset, size, PASS_ON));
+}
+
+cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern,
+                           size_t pattern_size, size_t offset, size_t size, WAITING)
+{
+    struct command command;
+    begin(&command, queue, event, (struct transfer){ COMMAND_FILL, buffer, size });
+    return command_end(&command, next()->clEnqueueFillBuffer(queue, buffer, pattern, pattern_size,
+                                                             offset, size, PASS_ON));
+}
+
+cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                                const size_t *origin, const size_t *host_origin,
+                                const size_t *region, size_t row, size_t slice, size_t host_row,
+                                size_t host_slice, const void *data, WAITING)
+{
+    struct command command;
+    begin(&command, queue, event,
+          (struct transfer){ COMMAND_WRITE, buffer, volume(region), blocking });
+    return command_end(&command, next()->clEnqueueWriteBufferRect(
+                                     queue, buffer, blocking, origin, host_origin, region, row,
+                                     slice, host_row, host_slice, data, PASS_ON));
+}
+
+cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                               const size_t *origin, const size_t *host_origin,
+                               const size_t *region, size_t row, size_t slice, size_t host_row,
+                               size_t host_slice, void *data, WAITING)
+{
+    struct command command;
+    begin(&command, queue, event,
+          (struct transfer){ COMMAND_READ, buffer, volume(region), blocking });
+    return command_end(&command, next()->clEnqueueReadBufferRect(
+                                     queue, buffer, blocking, origin, host_origin, region, row,
+                                     slice, host_row, host_slice, data, PASS_ON));
+}
+
+cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem from, cl_mem to,
+                               const size_t *from_origin, const size_t *to_origin,
+                               const size_t *region, size_t from_row, size_t from_slice,
+                               size_t to_row, size_t to_slice, WAITING)
+{
+    struct command command;
+    begin(&command, queue, event, (struct transfer){ COMMAND_COPY, to, volume(region) });
+    return command_end(
+        &command, next()->clEnqueueCopyBufferRect(queue, from, to, from_origin, to_origin, region,
+                                                  from_row, from_slice, to_row, to_slice, PASS_ON));
+}
+
+cl_int clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
+                           const size_t *origin, const size_t *region, size_t row, size_t slice,
+                           const void *data, WAITING)
+{
+    struct command command;
+    begin(&command, queue, event,
+          (struct transfer){ COMMAND_WRITE, image, volume(region), blocking });
+    return command_end(&command, next()->clEnqueueWriteImage(queue, image, blocking, origin, region,
+                                                             row, slice, data, PASS_ON));
+}
+
+cl_int clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
+                          const size_t *origin, const size_t *region, size_t row, size_t slice,
+                          void *data, WAITING)
+{
+    struct command command;
+    begin(&command, queue, event,
+          (struct transfer){ COMMAND_READ, image, volume(region), blocking });
+    return command_end(&command, next()->clEnqueueReadImage(queue, image, blocking, origin, region,
+                                                            row, slice, data, PASS_ON));
+}
+
+cl_int clEnqueueCopyImage(cl_command_queue queue, cl_mem from, cl_mem to, const size_t *from_origin,
+                          const size_t *to_origin, const size_t *region, WAITING)
+{
+    struct command command;
+    begin(&command, queue, event, (struct transfer){ COMMAND_COPY, to, volume(region) });
+    return command_end(&command, next()->clEnqueueCopyImage(queue, from, to, from_origin, to_origin,
+                                                            region, PASS_ON));
+}
+
+cl_int clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void *colour,
+                          const size_t *origin, const size_t *region, WAITING)
+{
+    struct command command;
+    begin(&command, queue, event, (struct transfer){ COMMAND_FILL, image, volume(region) });
+    return command_end(&command,
+                       next()->clEnqueueFillImage(queue, image, colour, origin, region, PASS_ON));
+}
+
+cl_int clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem image, cl_mem buffer,
+                                  const size_t *origin, const size_t *region, size_t offset,
+                                  WAITING)
+{
+    struct command command;
+    /* The buffer is what changes, but only the image knows the size. */
+    begin(&command, queue, event, (struct transfer){ COMMAND_COPY, buffer });
+    begin(&command, queue, event, (struct transfer){ COMMAND_COPY, image, volume(region) });
+    return command_end(&command, next()->clEnqueueCopyImageToBuffer(queue, image, buffer, origin,
+                                                                    region, offset, PASS_ON));
+}
+
+cl_int clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buffer, cl_mem image,
+                                  size_t offset, const size_t *origin, const size_t *region,
+                                  WAITING)
+{
+    struct command command;
+    begin(&command, queue, event, (struct transfer){ COMMAND_COPY, image, volume(region) });
+    return command_end(&command, next()->clEnqueueCopyBufferToImage(queue, buffer, image, offset,
+                                                                    origin, region, PASS_ON));
+}
+
+/* Unmapping sends back what was last mapped for writing. */
+static void *end_map(struct command *command, cl_mem handle, cl_map_flags flags, void *pointer)
+{
+    lock();
+    struct memory *memory = table_get(&layer.now.memories, KEY(handle));
+    if (memory)
+        memory->mapped_bytes = flags == CL_MAP_READ ? 0 : command->facts.bytes;
+    unlock();
+    command_end(command, pointer ? CL_SUCCESS : CL_MAP_FAILURE);
+    return pointer;
+}
+
+void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                         cl_map_flags flags, size_t offset, size_t size, WAITING, cl_int *code)
+{
+    struct command command;
+    begin(&command, queue, event, (struct transfer){ COMMAND_MAP, buffer, size, blocking });
+    return end_map(
+        &command, buffer, flags,
+        next()->clEnqueueMapBuffer(queue, buffer, blocking, flags, offset, size, PASS_ON, code));
+}
+
+void *clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking, cl_map_flags flags,
+                        const size_t *origin, const size_t *region, size_t *row, size_t *slice,
+                        WAITING, cl_int *code)
+{
+    struct command command;
+    begin(&command, queue, event,
+          (struct transfer){ COMMAND_MAP, image, volume(region), blocking });
+    return end_map(&command, image, flags,
+                   next()->clEnqueueMapImage(queue, image, blocking, flags, origin, region, row,
+                                             slice, PASS_ON, code));
+}
+
+cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem handle, void *pointer, WAITING)
+{
+    struct command command;
+    begin(&command, queue, event, (struct transfer){ COMMAND_UNMAP, handle });
+    const struct memory *memory = find(&layer.now.memories, handle);
+    command.facts.bytes = memory ? memory->mapped_bytes : 0;
+    return command_end(&command, next()->clEnqueueUnmapMemObject(queue, handle, pointer, PASS_ON));
+}
+
+cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const cl_mem *handles,
+                                  cl_mem_migration_flags flags, WAITING)
+{
+    struct command command;
+    begin(&command, queue, event, (struct transfer){ COMMAND_MIGRATE });
+    for (cl_uint i = 0; handles && i < count; i++) {
+        const struct memory *memory = find(&layer.now.memories, handles[i]);
+        command.facts.bytes += memory ? memory->bytes : 0;
+    }
+    return command_end(&command,
+                       next()->clEnqueueMigrateMemObjects(queue, count, handles, flags, PASS_ON));
+}
+
+cl_int clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void *to, const void *from,
+                          size_t size, WAITING)
+{
+    lock();
+    bool to_svm = svm_holding(to), from_svm = svm_holding(from);
+    unlock();
+    enum command_kind kind = to_svm == from_svm ? COMMAND_COPY
+                             : to_svm           ? COMMAND_WRITE
+                                                : COMMAND_READ;
+    struct command command;
+    begin(&command, queue, event, (struct transfer){ kind, NULL, size, blocking });
+    return command_end(&command,
+                       next()->clEnqueueSVMMemcpy(queue, blocking, to, from, size, PASS_ON));
+}
+
+cl_int clEnqueueSVMMemFill(cl_command_queue queue, void *to, const void *pattern,
+                           size_t pattern_size, size_t size, WAITING)
+{
+    struct command command;
+    begin(&command, queue, event, (struct transfer){ COMMAND_FILL, NULL, size });
+    return command_end(
+        &command, next()->clEnqueueSVMMemFill(queue, to, pattern, pattern_size, size, PASS_ON));
+}
+
+cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags flags, void *pointer,
+                       size_t size, WAITING)
+{
+    struct command command;
+    begin(&command, queue, event, (struct transfer){ COMMAND_MAP, NULL, size, blocking });
+    return command_end(&command,
+                       next()->clEnqueueSVMMap(queue, blocking, flags, pointer, size, PASS_ON));
+}
+
+cl_int clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, WAITING)
+{
+    struct command command;
+    begin(&command, queue, event, (struct transfer){ COMMAND_UNMAP });
+    return command_end(&command, next()->clEnqueueSVMUnmap(queue, pointer, PASS_ON));
+}
