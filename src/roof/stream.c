@@ -55,15 +55,17 @@ static uint64_t word_at(const struct bench *bench, const struct probe *probe, ui
                            (uint64_t)load * args[APART]);
 }
 
+/* A walk that goes round repeats itself, so each block is summed once. */
 static uint32_t sum_of(const struct bench *bench, const struct probe *probe, uint64_t item)
 {
-    uint32_t sum = 0, steps = probe->args[EXTRA];
-    for (uint32_t turn = 0; turn < probe->turns; turn++) {
+    uint32_t sum = 0, steps = probe->args[EXTRA], blocks = probe->args[BLOCKS];
+    for (uint32_t turn = 0; turn < probe->turns && turn < blocks; turn++) {
+        uint32_t visits = (probe->turns - turn - 1) / blocks + 1;
         for (unsigned load = 0; load < loads_of(bench); load++) {
             uint64_t first = word_at(bench, probe, item, turn, load);
             for (unsigned lane = 0; lane < bench->width; lane++) {
                 uint32_t word = scrambled_word(first + lane);
-                sum += steps ? (word >> 24 | 0x4b000000U) + steps : word;
+                sum += visits * (steps ? (word >> 24 | 0x4b000000U) + steps : word);
             }
         }
     }
