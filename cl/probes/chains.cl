@@ -21,24 +21,24 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
-#define STEP_PLAIN(x, y) x = x * a + b, y = y * a + b;
-#define STEP_FMA(x, y) x = fma(x, a, b), y = fma(y, a, b);
-#define STEP_MAD(x, y) x = mad(x, a, b), y = mad(y, a, b);
-#define STEP_SQUARE(x, y) x = x * x + b, y = y * y + b;
+#define STEP_PLAIN(x, y) x = x * a + b; y = y * a + b;
+#define STEP_FMA(x, y) x = fma(x, a, b); y = fma(y, a, b);
+#define STEP_MAD(x, y) x = mad(x, a, b); y = mad(y, a, b);
+#define STEP_SQUARE(x, y) x = x * x + b; y = y * y + b;
 #define STEP_DEPENDENT(x, y) x = x * a + b;
-#define STEP_ADD(x, y) x = b - x, y = b - y;
-#define STEP_MIXED(x, y) x = x * a + b, y += b;
+#define STEP_ADD(x, y) x = b - x; y = b - y;
+#define STEP_MIXED(x, y) x = x * a + b; y += b;
 /* Repeated integer adds of a constant would fold into one multiply. */
-#define STEP_SUMS(x, y) x += y, y += x;
-#define STEP_LOGIC(x, y) x = x * a + b, y = (y & x) ^ b;
-#define STEP_DIVIDE(x, y) x = a / x + b, y = a / y + b;
-#define STEP_SQRT(x, y) x = sqrt(x + b), y = sqrt(y + b);
-#define STEP_EXP(x, y) x = exp(-x), y = exp(-y);
-#define STEP_SIN(x, y) x = sin(x) + b, y = sin(y) + b;
-#define STEP_NATIVE_DIVIDE(x, y) x = native_divide(a, x) + b, y = native_divide(a, y) + b;
-#define STEP_NATIVE_SQRT(x, y) x = native_sqrt(x + b), y = native_sqrt(y + b);
-#define STEP_NATIVE_EXP(x, y) x = native_exp(-x), y = native_exp(-y);
-#define STEP_NATIVE_SIN(x, y) x = native_sin(x) + b, y = native_sin(y) + b;
+#define STEP_SUMS(x, y) x += y; y += x;
+#define STEP_LOGIC(x, y) x = x * a + b; y = (y & x) ^ b;
+#define STEP_DIVIDE(x, y) x = a / x + b; y = a / y + b;
+#define STEP_SQRT(x, y) x = sqrt(x + b); y = sqrt(y + b);
+#define STEP_EXP(x, y) x = exp(-x); y = exp(-y);
+#define STEP_SIN(x, y) x = sin(x) + b; y = sin(y) + b;
+#define STEP_NATIVE_DIVIDE(x, y) x = native_divide(a, x) + b; y = native_divide(a, y) + b;
+#define STEP_NATIVE_SQRT(x, y) x = native_sqrt(x + b); y = native_sqrt(y + b);
+#define STEP_NATIVE_EXP(x, y) x = native_exp(-x); y = native_exp(-y);
+#define STEP_NATIVE_SIN(x, y) x = native_sin(x) + b; y = native_sin(y) + b;
 
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)

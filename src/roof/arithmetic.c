@@ -125,9 +125,12 @@ static void file_ceiling(struct bench *bench, enum number number)
 {
     const char *name = number_name(number);
     const json_t *rates = get(get(bench->roof, "operations"), name);
-    char path[40];
+    char path[40], probe[60];
+    snprintf(probe, sizeof probe, "operations.%s.multiply_add", name);
     snprintf(path, sizeof path, "%s.%s", number >= INT32 ? "int_ops" : "flops", name);
-    if (!is_offered(bench, number))
+    if (is_offered(bench, number))
+        error_set(&bench->error, CLROOF_DRIVER, "%s", bench_reason(bench, probe));
+    else
         error_set(&bench->error, CLROOF_UNSUPPORTED, "the device has no %s", name);
     bench_put(bench, path, fmax(2 * get_number(rates, "multiply_add"), get_number(rates, "add")));
 }

@@ -189,6 +189,11 @@ void bench_skip(struct bench *bench, const char *path, const char *reason)
     put_string(put_object(bench->roof, "skipped"), path, reason);
 }
 
+const char *bench_reason(const struct bench *bench, const char *path)
+{
+    return get_string(json_object_get(get(bench->roof, "skipped"), path), "");
+}
+
 void bench_put(struct bench *bench, const char *path, double figure)
 {
     json_t *object = bench->roof;

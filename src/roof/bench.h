@@ -89,6 +89,9 @@ bool bench_word_is(struct bench *bench, handle buffer, uint64_t index, uint32_t 
 void bench_put(struct bench *bench, const char *path, double figure);
 void bench_skip(struct bench *bench, const char *path, const char *reason);
 
+/* Why a figure was skipped; "" if it was not. */
+const char *bench_reason(const struct bench *bench, const char *path);
+
 /* The largest power of two that is at most `value`, and at least 1. */
 uint64_t power_below(double value);
 

@@ -46,8 +46,11 @@ size_t curve_levels(const struct point *curve, size_t count, double dram,
     repair(curve, count, rates);
     size_t total = find_plateaus(rates, count, dram, plateaus);
     for (size_t i = 0; i < total; i++) {
-        /* A level ends where the rate is half-way, by ratio, to the next one's. */
-        double middle = sqrt(plateaus[i].floor * (i + 1 < total ? plateaus[i + 1].top : dram));
+        /* A level ends half-way, by ratio, to the next. An inner one keeps part of a larger set,
+         * which draws its fall out, so there the start of the fall counts. */
+        double floor = plateaus[i].floor;
+        double middle = i + 1 < total ? fmax(sqrt(floor * plateaus[i + 1].top), floor / flat)
+                                      : sqrt(floor * dram);
         size_t last = plateaus[i].last;
         while (last + 1 < count && rates[last + 1] >= middle)
             last++;

@@ -30,7 +30,7 @@ static struct probe lone_item(struct bench *bench, const char *kernel)
                            .max_turns = MAX_TURNS };
 }
 
-static double chase_seconds(struct bench *bench, double bytes)
+static double chase_seconds(struct bench *bench, double bytes, bool cached)
 {
     struct pool *pool = &bench->made.pool;
     if (!pool->count && !pool_ready(bench))
@@ -44,8 +44,13 @@ static double chase_seconds(struct bench *bench, double bytes)
     chase.context = &nodes;
     pool->clean = false;
 
-    /* The chase starts from the output's first word, which must name a node. */
-    if (!probe_launch(bench, &link) || !device_zero(bench->device, bench->made.out, &bench->error))
+    if (cached)
+        chase.turns = (uint32_t)fmin(MAX_TURNS, 4.0 * nodes);
+
+    /* Timing goes on from the check, which starts at node 0. Sizing must not have been there. */
+    uint32_t start = nodes / 2 * NODE_WORDS;
+    if (!probe_launch(bench, &link) ||
+        !device_write(bench->device, bench->made.out, 0, &start, sizeof start, &bench->error))
         return NAN;
     return 1 / (probe_rate(bench, &chase) * HOPS);
 }
@@ -62,14 +67,14 @@ static bool check_barriers(struct bench *bench, const struct probe *probe)
 
 void measure_latency(struct bench *bench)
 {
-    bench_put(bench, "latency.dram_s", chase_seconds(bench, 512 << 20));
+    bench_put(bench, "latency.dram_s", chase_seconds(bench, 512 << 20, false));
     if (!bench->full)
         return;
     size_t i;
     json_t *cache;
     json_array_foreach (get(bench->roof, "caches"), i, cache) {
         double reach = get_number(cache, "bytes") / (bench->serial ? bench->units : 1);
-        put_number(cache, "latency_s", chase_seconds(bench, reach / 2));
+        put_number(cache, "latency_s", chase_seconds(bench, reach / 3, true));
     }
 
     struct probe probe = lone_item(bench, "chase_local");

@@ -118,10 +118,8 @@ static bool run_stages(struct bench *bench, clroof_error *error)
     if (isfinite(get_number(bench->roof, "flops.fp32")) ||
         isfinite(get_number(bench->roof, "bandwidth.dram")))
         return true;
-    const char *reason =
-        json_string_value(json_object_get(get(bench->roof, "skipped"), "flops.fp32"));
     return fail(error, CLROOF_DRIVER, "no ceiling of the device could be measured: %s",
-                reason ? reason : bench->error.message);
+                bench_reason(bench, "flops.fp32"));
 }
 
 json_t *roof_measure(struct device *device, bool full, clroof_error *error)

@@ -6,7 +6,7 @@
 #include "base/embedded.h"
 #include "roof/stream.h"
 
-enum { TABLE_LOADS = 8, IMAGE_LOADS = 4, IMAGE_SIDE = 32 };
+enum { TABLE_LOADS = 8, IMAGE_LOADS = 4, IMAGE_SIDE = 32, STEP = 5 };
 
 static bool scramble(void *context, uint64_t offset, void *data, size_t size, clroof_error *error)
 {
@@ -56,8 +56,8 @@ static bool check_table(struct bench *bench, const struct probe *probe)
     uint32_t item = probe->group - 1, lane = item * probe->args[0] % (table->size / 2), sum = 0;
     for (uint32_t turn = 0; turn < probe->turns; turn++)
         for (uint32_t row = 0; row < TABLE_LOADS; row++)
-            sum += scrambled_word((uint64_t)table->width *
-                                  (lane + turn * 8 % (table->size / 4) + row * (table->size / 32)));
+            sum += scrambled_word((uint64_t)table->width * (lane + turn * STEP % (table->size / 4) +
+                                                            row * (table->size / 32)));
     return bench_word_is(bench, bench->made.out, (uint64_t)item * table->width, sum);
 }
 
@@ -69,8 +69,8 @@ double table_bandwidth(struct bench *bench, const struct table *table, uint32_t 
                            .groups = bench->units * 8,
                            .group = table->group,
                            .turns = 4,
-                           .args = { stride },
-                           .arg_count = 1,
+                           .args = { stride, STEP },
+                           .arg_count = 2,
                            .growth = GROW_TURNS,
                            .check = check_table,
                            .context = table };
@@ -82,7 +82,7 @@ static bool check_image(struct bench *bench, const struct probe *probe)
     uint32_t sum = 0;
     for (uint32_t turn = 0; turn < probe->turns; turn++)
         for (uint32_t load = 0; load < IMAGE_LOADS; load++)
-            sum += scrambled_word((uint64_t)(turn % 8 + 8 * load) * IMAGE_SIDE * 4);
+            sum += scrambled_word((uint64_t)(turn * STEP % 8 + 8 * load) * IMAGE_SIDE * 4);
     return bench_word_is(bench, bench->made.out, 0, sum);
 }
 
@@ -102,6 +102,8 @@ static double image_bandwidth(struct bench *bench)
                            .groups = bench->units * 8,
                            .group = bench->serial ? 1 : bench->group,
                            .turns = 4,
+                           .args = { STEP },
+                           .arg_count = 1,
                            .growth = GROW_TURNS,
                            .check = check_image };
     if (probe.data && device_copy(device, (struct copy){ pixels, probe.data }, &bench->error)) {
