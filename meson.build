@@ -26,7 +26,11 @@ subdir('test')
 # Programs land at the top of the build folder, beside the library that looks for them there.
 libclroof = shared_library('clroof', link_whole: core, dependencies: common, soversion: 0,
                            install: true)
-clroof = executable('clroof', cli_sources, link_with: libclroof,
+capture_targets = []
+foreach name, settings : capture_libraries
+  capture_targets += shared_library(name, kwargs: settings, install: true, install_dir: helper_dir)
+endforeach
+clroof = executable('clroof', cli_sources, link_with: libclroof, link_depends: capture_targets,
                     include_directories: public, dependencies: cc.find_library('m'), install: true,
                     install_rpath: '$ORIGIN/..' / get_option('libdir'))
 executable('clroof-device', worker_sources, dependencies: [core_dep, opencl], install: true,
