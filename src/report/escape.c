@@ -95,7 +95,7 @@ static bool is_markdown_syntax(const char *start, const char *at)
     return opens_list || strchr("\\`*[]<>|&~$#", *at);
 }
 
-void escape_markdown(struct text *out, const char *string)
+static void add_markdown(struct text *out, const char *string, bool in_html)
 {
     string += strspn(string, " \t\n");
     for (const char *at = string; *at;) {
@@ -105,10 +105,24 @@ void escape_markdown(struct text *out, const char *string)
             continue;
         }
         bool reference = starts_reference(string, at);
-        text_add(out, is_markdown_syntax(string, at) ? "\\" : "");
-        at = copy_printable(out, at);
+        if (is_markdown_syntax(string, at)) {
+            text_printf(out, in_html ? "&#%d;" : "\\%c", *at);
+            at++;
+        } else {
+            at = copy_printable(out, at);
+        }
         text_add(out, reference ? "&#8203;" : "");
     }
+}
+
+void escape_markdown(struct text *out, const char *string)
+{
+    add_markdown(out, string, false);
+}
+
+void escape_markdown_html(struct text *out, const char *string)
+{
+    add_markdown(out, string, true);
 }
 
 void escape_markdown_block(struct text *out, const char *string)

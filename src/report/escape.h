@@ -15,6 +15,9 @@ void markup(struct text *out, const char *format, ...) PRINTF_LIKE(2, 3);
 /* On one line, safe in a table, and starting no link, mention, emphasis or formula. */
 void escape_markdown(struct text *out, const char *string);
 
+/* The same within a block of HTML in Markdown, where a backslash escapes nothing. */
+void escape_markdown_html(struct text *out, const char *string);
+
 /* A fenced block that `string` cannot close. */
 void escape_markdown_block(struct text *out, const char *string);
 

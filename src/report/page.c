@@ -67,49 +67,59 @@ size_t page_section(const struct page *page, const json_t *kernel)
     return 0;
 }
 
+static void add_plain(struct page *page, const char *words)
+{
+    if (page->format == CLROOF_HTML) {
+        escape_markup(page->out, words);
+        return;
+    }
+    bool within_line = page->out->length && page->out->data[page->out->length - 1] != '\n';
+    text_add(page->out, within_line && *words == ' ' ? " " : "");
+    escape_markdown(page->out, words);
+}
+
 /* The project's sentences set names from the user's code between backticks. */
 static void add_prose(struct page *page, const char *words)
 {
     for (const char *open, *close; (open = strchr(words, '`')) && (close = strchr(open + 1, '`'));
          words = close + 1) {
-        const char *before = say(page, "%.*s", (int)(open - words), words);
-        const char *code = say(page, "%.*s", (int)(close - open - 1), open + 1);
-        if (page->format == CLROOF_HTML) {
-            markup(page->out, "%s<code>%s</code>", before, code);
-            continue;
-        }
-        text_add(page->out, *before == ' ' ? " " : "");
-        escape_markdown(page->out, before);
+        add_plain(page, say(page, "%.*s", (int)(open - words), words));
         text_add(page->out, "<code>");
-        escape_markdown(page->out, code);
+        add_plain(page, say(page, "%.*s", (int)(close - open - 1), open + 1));
         text_add(page->out, "</code>");
     }
-    if (page->format == CLROOF_HTML) {
-        escape_markup(page->out, words);
-    } else {
-        text_add(page->out, *words == ' ' ? " " : "");
-        escape_markdown(page->out, words);
-    }
+    add_plain(page, words);
 }
 
-/* One block: in an HTML element, between Markdown's marks, or folded for the terminal. */
-static void add_block(struct page *page, const char *element, const char *attributes,
-                      const char *before, const char *words, const char *after)
+enum block { TITLE, SUBTITLE, HEADING, SUBHEADING, HEADLINE, PARAGRAPH, CAPTION, ITEM };
+
+static void add_block(struct page *page, enum block block, const char *words)
 {
+    static const struct {
+        const char *html[2], *markdown[2];
+        void (*add)(struct page *page, const char *words);
+    } blocks[] = {
+        [TITLE] = { { "<h1>", "</h1>" }, { "## ", "\n" }, add_plain },
+        [SUBTITLE] = { { "<p class=\"subtitle\">", "</p>" }, { "", "\n" }, add_plain },
+        [HEADING] = { { "<h2>", "</h2>" }, { "### ", "\n" }, add_plain },
+        [SUBHEADING] = { { "<h3>", "</h3>" }, { "#### ", "\n" }, add_plain },
+        [HEADLINE] = { { "<p class=\"headline\">", "</p>" }, { "**", "**\n" }, add_prose },
+        [PARAGRAPH] = { { "<p>", "</p>" }, { "", "\n" }, add_prose },
+        [CAPTION] = { { "<p class=\"caption\">", "</p>" }, { "", "\n" }, add_prose },
+        [ITEM] = { { "<li>", "</li>" }, { "- ", "\n" }, add_prose },
+    };
     if (!*words)
         return;
     if (page->format == CLROOF_TEXT) {
         terminal_paragraph(page->out, "", words);
-        text_add(page->out, "\n");
-    } else if (page->format == CLROOF_HTML) {
-        text_printf(page->out, "<%s%s>", element, attributes);
-        add_prose(page, words);
-        text_printf(page->out, "</%s>\n", element);
     } else {
-        text_add(page->out, before);
-        add_prose(page, words);
-        text_printf(page->out, "%s\n\n", after);
+        const char *const *marks =
+            page->format == CLROOF_HTML ? blocks[block].html : blocks[block].markdown;
+        text_add(page->out, marks[0]);
+        blocks[block].add(page, words);
+        text_add(page->out, marks[1]);
     }
+    text_add(page->out, "\n");
 }
 
 void page_layout(struct page *page, const char *html)
@@ -121,32 +131,32 @@ void page_layout(struct page *page, const char *html)
 void page_title(struct page *page, const char *title, const char *subtitle)
 {
     if (!page->depth)
-        add_block(page, "h1", "", "## ", title, "");
-    add_block(page, "p", " class=\"subtitle\"", "", subtitle, "");
+        add_block(page, TITLE, title);
+    add_block(page, SUBTITLE, subtitle);
 }
 
 void page_verdict(struct page *page, const char *tone, const char *headline, const char *reason)
 {
     if (page->format == CLROOF_HTML)
         markup(page->out, "<div class=\"verdict %s\">", tone);
-    add_block(page, "p", " class=\"headline\"", "**", headline, "**");
+    add_block(page, HEADLINE, headline);
     page_paragraph(page, reason);
     page_layout(page, "</div>\n");
 }
 
 void page_heading(struct page *page, const char *heading)
 {
-    add_block(page, page->depth ? "h3" : "h2", "", page->depth ? "#### " : "### ", heading, "");
+    add_block(page, page->depth ? SUBHEADING : HEADING, heading);
 }
 
 void page_paragraph(struct page *page, const char *words)
 {
-    add_block(page, "p", "", "", words, "");
+    add_block(page, PARAGRAPH, words);
 }
 
 void page_caption(struct page *page, const char *words)
 {
-    add_block(page, "p", " class=\"caption\"", "", words, "");
+    add_block(page, CAPTION, words);
 }
 
 void page_code(struct page *page, const char *code)
@@ -173,7 +183,7 @@ void page_notes(struct page *page, const char *heading, const json_t *notes)
     size_t i;
     const json_t *note;
     json_array_foreach (notes, i, note)
-        add_block(page, "li", "", "- ", get_string(note, ""), "");
+        add_block(page, ITEM, get_string(note, ""));
     page_layout(page, "</ul>\n");
 }
 
@@ -202,10 +212,9 @@ void page_fold(struct page *page, const char *title, const char *remark, bool op
     if (page->format == CLROOF_TEXT) {
         page_heading(page, joined(page, title, ": ", remark));
     } else if (page->format == CLROOF_MARKDOWN) {
-        /* The blank lines have the title read as Markdown, whose escapes then hold. */
-        text_printf(page->out, "<details%s><summary>\n\n", open ? " open" : "");
-        escape_markdown(page->out, joined(page, title, ": ", remark));
-        text_add(page->out, "\n\n</summary>\n\n");
+        text_printf(page->out, "<details%s><summary>", open ? " open" : "");
+        escape_markdown_html(page->out, joined(page, title, ": ", remark));
+        text_add(page->out, "</summary>\n\n");
     } else {
         markup(page->out, "<details%s><summary><b>%s</b> <span>%s</span></summary><div",
                open ? " open" : "", title, remark);

@@ -350,13 +350,15 @@ static bool draw_all(struct canvas *canvas, const struct roofline *plot, struct 
 
 void paint_roofline(struct canvas *canvas, const void *subject)
 {
-    struct dots dots = dots_of(canvas->page, subject);
-    if (!dots.list)
+    const struct roofline *plot = subject;
+    struct dots dots = dots_of(canvas->page, plot);
+    /* A bare roof says nothing about kernels that could not be placed under it. */
+    if (!dots.list || (plot->spot_count && !dots.count && plot->roof_count < 2))
         return;
     /* Where names would crowd the plot, numbers stand for them. */
     bool few = dots.count <= (canvas->narrow ? MAX_NAMED / 2 : MAX_NAMED);
-    if (few && (draw_all(canvas, subject, &dots, true) || dots.by_level))
+    if (few && (draw_all(canvas, plot, &dots, true) || dots.by_level))
         return;
     canvas_clear(canvas);
-    draw_all(canvas, subject, &dots, false);
+    draw_all(canvas, plot, &dots, false);
 }

@@ -212,6 +212,6 @@ void view_verify(struct page *page, const json_t *root)
     table_end(&table, "");
     show_buffers(page, get(verify, "buffers"));
     json_array_foreach (get(verify, "hazards"), i, item)
-        table_fact(&hazards, get_string(item, "kind"), sentence(page, get_string(item, "message")));
+        table_fact(&hazards, get_string(item, "kind"), get_string(item, "message"));
     table_end(&hazards, "Hazards");
 }

@@ -42,7 +42,8 @@ void view_devices(struct page *page, const json_t *root)
     const json_t *devices = get(root, "devices"), *device;
     page_title(page,
                counted(page, (double)json_array_size(devices), "OpenCL device", "OpenCL devices"),
-               "Choose one with `--device` and its number, or part of its name.");
+               "");
+    page_caption(page, "Choose one with `--device` and its number, or part of its name.");
     size_t i;
     json_array_foreach (devices, i, device)
         show_device(page, device, i);
