@@ -6,8 +6,6 @@
 #include "clroof/merge.h"
 #include "clroof/overlay.h"
 
-#pragma weak clroof_merge
-
 static bool is_shard(const clroof_result *result)
 {
     double count = 0;

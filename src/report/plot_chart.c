@@ -56,10 +56,10 @@ void paint_chart(struct canvas *canvas, const void *subject)
     const struct chart *chart = subject;
     struct frame frame = { chart->x, chart->y };
     struct key keys[COLOURS];
-    size_t points = 0;
+    size_t points = 0, named = 0;
     for (size_t i = 0; i < chart->series_count; i++) {
         const struct series *series = &chart->series[i];
-        keys[i] = (struct key){ series->name, colour_class(i), i };
+        size_t before = points;
         for (const struct point *p = series->points; p < series->points + series->count; p++) {
             if (!is_on(chart, p))
                 continue;
@@ -67,6 +67,8 @@ void paint_chart(struct canvas *canvas, const void *subject)
             axis_include(&frame.y, p->y);
             points++;
         }
+        if (points > before)
+            keys[named++] = (struct key){ series->name, colour_class(i), i };
     }
     if (points < 2)
         return;
@@ -85,7 +87,7 @@ void paint_chart(struct canvas *canvas, const void *subject)
     for (size_t i = 0; i < chart->series_count; i++)
         draw_points(canvas, chart, &frame, i);
     draw_legend(canvas, canvas->narrow ? 0 : frame.x.from, keys,
-                chart->series_count > 1 ? chart->series_count : 0);
+                chart->series_count > 1 ? named : 0);
 }
 
 void paint_bars(struct canvas *canvas, const void *subject)

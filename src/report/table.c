@@ -88,16 +88,19 @@ static const char *text_of(const struct row *row, const struct table *table, siz
 
 static const char *const kind_classes[] = { "words", "name", "figure", "state", "meter" };
 
-static void html_cell(struct text *out, enum cell_kind kind, const struct cell *cell)
+static void html_cell(struct text *out, const struct column *column, const struct cell *cell)
 {
+    enum cell_kind kind = column->kind;
     const char *tone = cell->tone ? cell->tone : "";
     markup(out, "<td class=\"%s%s\">", kind_classes[kind],
            cell->text && characters(cell->text) > 32 ? " long" : "");
     if (!cell->text || !*cell->text)
         text_add(out, kind == CELL_FIGURE ? "<span class=\"none\">–</span>" : "");
     else if (kind == CELL_BAR)
-        markup(out, "<div><span>%s</span><u class=\"%s\"><i style=\"width:%f%%\"></i></u></div>",
-               cell->text, tone, 100 * fmin(fmax(cell->bar, 0), 1));
+        markup(out,
+               "<div><span style=\"width:%zuch\">%s</span>"
+               "<u class=\"%s\"><i style=\"width:%f%%\"></i></u></div>",
+               column->width + 1, cell->text, tone, 100 * fmin(fmax(cell->bar, 0), 1));
     else if (kind == CELL_BADGE)
         markup(out, "<span class=\"badge %s\">%s</span>", tone, cell->text);
     else if (cell->section)
@@ -123,7 +126,7 @@ static void html_table(const struct table *table)
         markup(out, "<tr class=\"%s\">", row->tone ? row->tone : "");
         for (size_t at = 0; at < table->column_count; at++)
             if (table->columns[at].width)
-                html_cell(out, table->columns[at].kind, &row->cells[at]);
+                html_cell(out, &table->columns[at], &row->cells[at]);
         text_add(out, "</tr>\n");
     }
     text_add(out, "</table></div>\n");

@@ -141,7 +141,8 @@ void view_lab(struct page *page, const json_t *root)
     show_steps(page, steps);
     page_caption(page, around(page, "Error: ", sentence(page, get_string(lab, "error_means")), ""));
     show_changes(page, steps);
-    picture_roofline(page, root);
+    if (json_array_size(steps))
+        picture_roofline(page, root);
     show_pairs(page, "Skipped", get(lab, "skipped"), "reason");
     page_notes(page, "Notes", get(lab, "notes"));
     page_notes(page, "Files written", get(root, "exported"));

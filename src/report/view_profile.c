@@ -156,7 +156,8 @@ void view_profile(struct page *page, const json_t *root)
         show_close_up(page, root);
     show_kernels(page, get(root, "kernels"));
     show_shapes(page, get(root, "kernels"));
-    picture_roofline(page, root);
+    if (json_array_size(get(root, "kernels")))
+        picture_roofline(page, root);
     show_transfers(page, application);
     page_notes(page, "Notes", get(application, "notes"));
 }
