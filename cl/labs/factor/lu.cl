@@ -34,7 +34,8 @@ static int find_pivot(global const float *a, int j, int n, local float *sizes, l
 /* Factors the STRIP columns from `first` on, swapping rows across the whole panel, which runs from
  * column `left` up to `right`. Each pivot depends on all the work before it, and only a work-group
  * can wait for itself, so one group does it all while the rest of the device idles. */
-kernel void strip(global float *a, global int *pivots, int left, int first, int right, int n)
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+strip(global float *a, global int *pivots, int left, int first, int right, int n)
 {
     local float sizes[GROUP], top[STRIP];
     local int rows[GROUP];

@@ -26,7 +26,8 @@ static float2 group_sum(float2 mine, local float2 *sums)
  * works v out for itself, so none waits for another. Those before j add an element to G; the one
  * at j stores v, as a column of V and a row of `turned`; those after j reflect their column.
  * All read column j of A, so R's diagonal goes to a buffer of its own. */
-kernel void reflect(global float *a, global float *restrict v, global float *restrict turned,
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+reflect(global float *a, global float *restrict v, global float *restrict turned,
                     global float *restrict gram, global float *restrict diagonal, int left, int j,
                     int n)
 {

@@ -1,9 +1,7 @@
-/* A computation too light to hide its own transfers: six operations for eight bytes. */
-kernel void cubic(global const float *restrict in, global float *restrict out, uint n)
+/* A computation too light to hide its own transfers: six operations for eight bytes. The buffers
+ * are padded to whole work-groups. */
+kernel void cubic(global const float *restrict in, global float *restrict out)
 {
-    uint i = get_global_id(0);
-    if (i < n) {
-        float x = in[i];
-        out[i] = ((4 * x + 3) * x + 2) * x + 1;
-    }
+    float x = in[get_global_id(0)];
+    out[get_global_id(0)] = ((4 * x + 3) * x + 2) * x + 1;
 }

@@ -1,0 +1,82 @@
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+#include "clroof/lab.h"
+
+static const struct flag lab_flags[] = {
+    { "size", 0, "N", "the problem's size, such as 1000 or 16M" },
+    { "step", 0, "NAME,...", "run only these steps or series" },
+    { "export", 0, "FOLDER", "write the lab's files there, and run nothing" },
+    { "from", 0, "FOLDER", "run the files exported there, with your edits" },
+    { "no-analysis", 0, NULL, "check and time only" },
+    { "no-timing", 0, NULL, "check, and count accesses, at a small size" },
+    { "model", 0, "MODEL", "the architecture for coalescing and conflicts" },
+    { "budget", 0, "SECONDS", "how long to sample each step" },
+    { NULL },
+};
+
+static bool read_size(const char *text, uint64_t *size)
+{
+    if (!text)
+        return true;
+    char *end;
+    errno = 0;
+    unsigned long long number = strtoull(text, &end, 10);
+    int shift = *end == 'k' || *end == 'K' ? 10 : *end == 'M' ? 20 : *end == 'G' ? 30 : 0;
+    if (errno || *text < '0' || *text > '9' || end[shift > 0] || number == 0 ||
+        number > UINT64_MAX >> shift)
+        return complain("--size takes a whole number from 1 on, such as 1000 or 16M, not `%s`",
+                        text);
+    *size = (uint64_t)number << shift;
+    return true;
+}
+
+/* The gravest status of any step. */
+static int status_of_steps(const clroof_result *result)
+{
+    int worst = 0;
+    for (size_t i = 0; i < clroof_result_count(result, "kernels"); i++) {
+        char path[64];
+        snprintf(path, sizeof path, "kernels.%zu.status", i);
+        const char *word = clroof_result_string(result, path);
+        int status = strcmp(word, "ok") == 0             ? 0
+                     : strcmp(word, "wrong-output") == 0 ? EXIT_CHECK_FAILED
+                     : strcmp(word, "compile") == 0      ? EXIT_BAD_INPUT
+                                                         : EXIT_DEVICE_FAILED;
+        worst = status > worst ? status : worst;
+    }
+    return worst;
+}
+
+static int run(const struct words *words)
+{
+    const char *name = words->operands[0], *export_to = flag_value(words, "export");
+    clroof_lab_settings settings = { .steps = flag_value(words, "step"),
+                                     .folder = flag_value(words, "from"),
+                                     .no_analysis = flag_value(words, "no-analysis") != NULL };
+    clroof_options options;
+    if (!read_options(words, &options) || !read_size(flag_value(words, "size"), &settings.size))
+        return EXIT_BAD_INPUT;
+
+    clroof_error error;
+    clroof_result *result = export_to ? clroof_lab_export(name, export_to, &error)
+                            : name    ? clroof_lab(name, &settings, &options, &error)
+                                      : clroof_labs(&error);
+    int status = report_result(words, result, &error);
+    if (status == 0)
+        status = status_of_steps(result);
+    clroof_result_free(result);
+    return status;
+}
+
+const struct command lab_command = {
+    .name = "lab",
+    .operands = "[NAME]",
+    .summary = "Run a ladder of kernels, from naive to tuned.",
+    .flags = { lab_flags, output_flags, device_flags },
+    .max_operands = 1,
+    .run = run,
+};
