@@ -31,6 +31,7 @@ void step_part(struct step *step, const char *name)
     step->part->name = name;
 }
 
+/* A file's paths are relative to its folder, and those of built-in launches to cl/. */
 static clroof_launch *open_built_in(const char *file, clroof_error *error)
 {
     char path[2 * WORD];
@@ -39,6 +40,8 @@ static clroof_launch *open_built_in(const char *file, clroof_error *error)
     char *name = strrchr(path, '/') + 1;
     snprintf(name, WORD, "%s", get_string(contents, "source"));
     put_string(contents, "source", path);
+    if (get(contents, "include"))
+        put(contents, "include", json_pack("[s]", "labs"));
     clroof_launch *launch = launch_from_json(contents, NULL, error);
     json_decref(contents);
     return launch;

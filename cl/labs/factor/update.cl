@@ -2,9 +2,9 @@
  * transpose stored by rows, so C = A B is computed as C' = B' A'. */
 #define NO_KERNEL
 #if defined(PANELS) && PANELS
-#include "../matmul/panels.cl"
+#include "matmul/panels.cl"
 #else
-#include "../matmul/vectors.cl"
+#include "matmul/vectors.cl"
 #endif
 
 /* C is rows x columns. With `lower`, tiles wholly above the diagonal are left alone. A product

@@ -1,6 +1,6 @@
 /* One explicit time step of the heat equation on an n x n plate with insulated edges. Each cell
  * becomes a weighted sum of its 3 x 3 neighbourhood; beyond the edge stands the edge itself. */
-#include "../real.cl"
+#include "real.cl"
 
 /* The address spaces through which `direct` reads. */
 #ifndef PLATE

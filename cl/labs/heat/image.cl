@@ -1,6 +1,6 @@
 /* The heat step through images: reads take the texture path, and the sampler minds the edges.
  * Pixels are 32-bit words. No image format holds a double, so one takes two pixels (WORDS = 2). */
-#include "../real.cl"
+#include "real.cl"
 
 #ifndef WORDS
 #define WORDS 1

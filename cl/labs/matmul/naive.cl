@@ -1,6 +1,6 @@
 /* C = A B for n x n matrices stored by rows. Each work-item makes one element of C, and loads two
  * numbers from global memory for each multiply-add. */
-#include "../real.cl"
+#include "real.cl"
 
 kernel void naive(global const REAL *a, global const REAL *b, global REAL *c, int n)
 {

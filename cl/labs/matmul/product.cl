@@ -3,7 +3,7 @@
 #ifndef LABS_PRODUCT_CL
 #define LABS_PRODUCT_CL
 
-#include "../real.cl"
+#include "real.cl"
 
 struct product {
     global const REAL *a, *b;

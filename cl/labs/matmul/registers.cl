@@ -1,6 +1,6 @@
 /* Each work-item keeps 4 x 4 elements of C in registers. Eight loads from local memory now feed
  * sixteen multiply-adds, where the tiled kernel needed two for each. */
-#include "../real.cl"
+#include "real.cl"
 
 #define SIDE 16 /* of the work-group, and the depth of a tile */
 #define EACH 4

@@ -1,6 +1,6 @@
 /* A work-group copies a square tile of A and one of B into local memory, where each number serves
  * BLOCK_SIZE work-items. Global loads fall by that factor. */
-#include "../real.cl"
+#include "real.cl"
 
 #ifndef BLOCK_SIZE
 #define BLOCK_SIZE 16

@@ -1,6 +1,6 @@
 /* The sum as a CPU likes it: no local memory and no barriers. Each work-item streams through a
  * chunk of its own, with two vectors of running sums. On a GPU, neighbours are a chunk apart. */
-#include "../real.cl"
+#include "real.cl"
 
 #ifndef CHUNK
 #define CHUNK 4096

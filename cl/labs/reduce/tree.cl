@@ -1,6 +1,6 @@
 /* Summing n numbers. Each work-group leaves one partial sum, and the kernel is launched again on
  * those until one is left. */
-#include "../real.cl"
+#include "real.cl"
 
 #define GROUP 256
 
