@@ -1,8 +1,23 @@
+#include <sched.h>
+#include <stdlib.h>
+#include <unistd.h>
+
 #include "device/worker/worker.h"
 
 #pragma weak serve_transfer
 #pragma weak serve_blas
 #pragma weak serve_binary
+
+/* Left to the scheduler, PoCL's threads often share one core during a short launch, which doubles
+ * its time. PoCL pins thread N to processor N, which is right only when it has them all. */
+static void pin_pocl(void)
+{
+    cpu_set_t allowed;
+    if (!getenv("POCL_MAX_PTHREAD_COUNT") && !getenv("POCL_CPU_MAX_CU_COUNT") &&
+        sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
+        CPU_COUNT(&allowed) == sysconf(_SC_NPROCESSORS_ONLN))
+        setenv("POCL_AFFINITY", "1", 0);
+}
 
 int main(void)
 {
@@ -19,5 +34,6 @@ int main(void)
         { "binary", serve_binary },
     };
     static struct worker worker;
+    pin_pocl();
     return serve(handlers, COUNT(handlers), &worker, &worker.window);
 }
