@@ -25,8 +25,12 @@ done
 for target in "${targets[@]}"; do
     mkdir -p "$out/$target/corpus"
     "${compile[@]}" "test/fuzz/fuzz_$target.c" "$out"/*.o -ljansson -lm -o "$out/$target/fuzzer"
-    echo "fuzzing $target for $seconds s"
-    (cd "$out/$target" && ./fuzzer -max_total_time="$seconds" -max_len=2048 -timeout=10 \
-        -verbosity=0 -print_final_stats=1 -dict="$root/test/fuzz/words.dict" \
-        corpus "$root/test/fuzz/seeds/$target")
+    cd "$out/$target"
+    if ! ./fuzzer -max_total_time="$seconds" -max_len=2048 -timeout=10 \
+        -dict="$root/test/fuzz/words.dict" corpus "$root/test/fuzz/seeds/$target" 2>log; then
+        tail -n 60 log
+        exit 1
+    fi
+    echo "$target: $(tail -n 1 log)"
+    cd "$root"
 done
