@@ -89,6 +89,23 @@ kernel void strided(global uint *out, global const uint *data, uint turns, uint 
         out[get_global_id(0) != 0] = sum;
 }
 
+/* The same for groups of one work-item and runs of 8. Volatile keeps the loads from becoming a
+ * gather, which costs more than the misses that are to be seen. */
+kernel void strided_alone(global uint *out, global volatile uint *data, uint turns, uint stride,
+                          uint run_bits, uint offset, uint mask)
+{
+    uint sum = 0;
+    size_t apart = stride;
+    for (uint turn = 0; turn < turns; turn++) {
+        uint run = ((uint)get_group_id(0) * turns + turn) * 0x9e3779b1u >> 8;
+        global volatile uint *at = data + (run * 8 * stride & mask) + offset;
+        sum += at[0] + at[5 * apart] + at[2 * apart] + at[7 * apart] + at[4 * apart] + at[apart] +
+               at[6 * apart] + at[3 * apart];
+    }
+    if (get_global_id(0) == 0)
+        out[0] = sum;
+}
+
 /* Up to the number of work-items that run in lockstep, a larger group takes no more time. */
 kernel void lockstep(global uint *out, global uint *data, uint turns)
 {

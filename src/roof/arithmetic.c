@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "base/progress.h"
-#include "roof/chains.h"
+#include "roof/bench.h"
 
 enum { MAX_PROBES = 48 };
 
@@ -99,15 +99,21 @@ static void plan_reals(const struct bench *bench, struct plan *plan, struct chai
         add_like(plan, like, "native_sin", STEP_NATIVE_SIN);
 }
 
-static void plan_number(const struct bench *bench, struct plan *plan, struct chains like,
-                        enum number number)
+/* Vectors keep their size in bytes, and GPUs work on halves in pairs. */
+static struct chains tuned_for(const struct bench *bench, enum number number)
 {
-    /* Vectors keep their size in bytes, and GPUs work on halves in pairs. */
+    struct chains like = bench->tuned;
     like.number = number;
     if (number == FP16 && like.width < 16)
         like.width *= 2;
     if ((number == FP64 || number == INT64) && like.width > 1)
         like.width /= 2;
+    return like;
+}
+
+static void plan_number(const struct bench *bench, struct plan *plan, enum number number)
+{
+    struct chains like = tuned_for(bench, number);
     if (number >= INT32)
         plan_integers(bench, plan, like);
     else
@@ -137,7 +143,7 @@ static void file_ceiling(struct bench *bench, enum number number)
 
 void measure_arithmetic(struct bench *bench)
 {
-    struct chains best = search(bench);
+    struct chains best = bench->tuned = search(bench);
     bench->serial = best.group == 1;
     bench->width = bench->serial ? best.width : 4;
 
@@ -145,10 +151,21 @@ void measure_arithmetic(struct bench *bench)
     struct plan plan = { 0 };
     for (enum number number = 0; number < NUMBER_COUNT; number++)
         if (is_offered(bench, number))
-            plan_number(bench, &plan, best, number);
+            plan_number(bench, &plan, number);
     chains_measure(bench, plan.list, plan.count, true);
     if (best.rate / 2 > get_number(bench->roof, "operations.fp32.multiply_add"))
         bench_put(bench, "operations.fp32.multiply_add", best.rate / 2);
     for (enum number number = 0; number < NUMBER_COUNT; number++)
         file_ceiling(bench, number);
+}
+
+void measure_arithmetic_again(struct bench *bench)
+{
+    struct plan plan = { 0 };
+    for (enum number number = FP32; number <= FP64; number++)
+        if (is_offered(bench, number))
+            add_like(&plan, tuned_for(bench, number), "multiply_add", bench->tuned.step);
+    chains_measure(bench, plan.list, plan.count, true);
+    file_ceiling(bench, FP32);
+    file_ceiling(bench, FP64);
 }

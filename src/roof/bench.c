@@ -148,7 +148,9 @@ double probe_seconds(struct bench *bench, struct probe *probe)
     const struct timer_policy policy = { .budget_s = target_seconds(bench, probe) * 10,
                                          .precision = 0.002,
                                          .min_samples = 2,
-                                         .max_samples = probe->careful ? 12 : 5,
+                                         .max_samples = probe->careful ? 12
+                                                        : probe->brief ? 2
+                                                                       : 5,
                                          .warm = true,
                                          .launched = true };
     if (probe->growth != GROW_NOTHING && !probe_launch(bench, probe))

@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "device/device.h"
+#include "roof/chains.h"
 
 enum {
     MAX_PIECES = 16,
@@ -33,6 +34,7 @@ struct bench {
     /* A CPU driver does best with one work-item to a group, on wide vectors. */
     bool serial;
     unsigned units, group, width;
+    struct chains tuned;
 
     /* Made at first use; void after a restart. */
     struct bench_objects {
@@ -56,6 +58,7 @@ struct probe {
 
     enum growth growth;
     uint32_t max_turns; /* default MAX_TURNS */
+    bool brief;         /* the caller repeats it, so two launches will do */
     bool careful;       /* a headline figure, worth longer launches and more of them */
 
     /* Whether one launch, on a cleared output, did the right thing. NULL if it does nothing. */
@@ -97,7 +100,8 @@ uint64_t power_below(double value);
 
 /* The sections of a roof, in the order in which they build on each other. */
 typedef void section(struct bench *bench);
-section measure_arithmetic, measure_dram, measure_caches, measure_tables, measure_geometry,
-    measure_intensity, measure_transfers, measure_latency, measure_launch, measure_atomics;
+section measure_arithmetic, measure_arithmetic_again, measure_dram, measure_caches, measure_tables,
+    measure_geometry, measure_intensity, measure_transfers, measure_latency, measure_launch,
+    measure_atomics;
 
 #endif

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "roof/bench.h"
+
 static const struct {
     const char *name, *scalar, *result;
 } numbers[] = {
@@ -173,10 +175,10 @@ static void file_rate(struct bench *bench, const struct chains *chains)
 {
     char path[80];
     snprintf(path, sizeof path, "operations.%s.%s", number_name(chains->number), chains->key);
+    double rate = chains->step < STEP_DEPENDENT ? chains->rate / 2 : chains->rate;
     bench_put(bench, path,
-              chains->step == STEP_DEPENDENT  ? 1 / chains->rate
-              : chains->step < STEP_DEPENDENT ? chains->rate / 2
-                                              : chains->rate);
+              chains->step == STEP_DEPENDENT ? 1 / rate
+                                             : fmax(rate, get_number(bench->roof, path)));
 }
 
 void chains_measure(struct bench *bench, struct chains *list, size_t count, bool filing)

@@ -2,7 +2,10 @@
 #ifndef ROOF_CHAINS_H
 #define ROOF_CHAINS_H
 
-#include "roof/bench.h"
+#include <stdbool.h>
+#include <stddef.h>
+
+struct bench;
 
 enum number { FP16, FP32, FP64, INT32, INT64, NUMBER_COUNT };
 
@@ -34,8 +37,8 @@ struct chains {
     double rate; /* measured: operations for each second, a multiply-add as 2 */
 };
 
-/* Builds the probes as one program, and measures each. With `filing`, the rates of those that
- * have a key go in the roof. */
+/* Builds the probes as one program, and measures each. With `filing`, each rate goes in the roof,
+ * unless that has a better one. */
 void chains_measure(struct bench *bench, struct chains *list, size_t count, bool filing);
 
 /* "fp32" and so on. */

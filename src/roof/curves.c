@@ -4,15 +4,19 @@
 #include <stdbool.h>
 
 /* Rates this close are one plateau, and plateaus this close are one level. */
-static const double flat = 1.1, distinct = 1.17;
+static const double flat = 1.1, distinct = 1.15;
 
-/* A step that loses less than this has not halved. */
-static const double halving = 1.45;
+/* A step that loses less than this has not halved, and a fall that loses less is not one. */
+static const double halving = 1.45, deep = 1.8;
 
 struct plateau {
-    size_t last;
-    double top, floor;
+    size_t first, last;
 };
+
+static double typical(const double *rates, struct plateau plateau)
+{
+    return rates[(plateau.first + plateau.last) / 2];
+}
 
 /* Noise only lowers a rate, and no larger set is quicker, so later points repair earlier ones. */
 static void repair(const struct point *curve, size_t count, double *rates)
@@ -27,13 +31,12 @@ static size_t find_plateaus(const double *rates, size_t count, double dram, stru
     for (size_t i = 0; i + 2 < count && rates[i + 1] > dram * distinct; i++) {
         if (rates[i] > rates[i + 2] * flat)
             continue;
-        bool joins = total > 0 && found[total - 1].floor < rates[i + 1] * distinct;
-        if (!joins && total == MAX_LEVELS)
-            break;
-        if (!joins)
-            found[total++].top = rates[i];
-        found[total - 1].last = i + 1;
-        found[total - 1].floor = rates[i + 1];
+        /* Each cache is several times the one before, so a shelf on the way down is no level. */
+        bool joins = total > 0 && typical(rates, found[total - 1]) < rates[i + 1] * distinct;
+        if (joins)
+            found[total - 1].last = i + 1;
+        else if (total < MAX_LEVELS && (total == 0 || i + 1 >= found[total - 1].last + 4))
+            found[total++] = (struct plateau){ i, i + 1 };
     }
     return total;
 }
@@ -48,35 +51,32 @@ size_t curve_levels(const struct point *curve, size_t count, double dram,
     for (size_t i = 0; i < total; i++) {
         /* A level ends half-way, by ratio, to the next. An inner one keeps part of a larger set,
          * which draws its fall out, so there the start of the fall counts. */
-        double floor = plateaus[i].floor;
-        double middle = i + 1 < total ? fmax(sqrt(floor * plateaus[i + 1].top), floor / flat)
-                                      : sqrt(floor * dram);
-        size_t last = plateaus[i].last;
-        while (last + 1 < count && rates[last + 1] >= middle)
+        double own = typical(rates, plateaus[i]);
+        double end = i + 1 < total ? fmax(sqrt(own * typical(rates, plateaus[i + 1])), own / flat)
+                                   : sqrt(own * dram);
+        size_t last = plateaus[i].first;
+        while (last + 1 < count && rates[last + 1] >= end)
             last++;
-        levels[i] = (struct point){ curve[last].size, plateaus[i].top };
+        double best = i == 0 ? rates[0] : rates[plateaus[i].first];
+        levels[i] = (struct point){ curve[last].size, best };
     }
     return total;
 }
 
-static size_t fall_start(const struct point *curve, size_t count)
-{
-    size_t i = 0;
-    while (i + 1 < count && !(curve[i].rate > curve[i + 1].rate * halving))
-        i++;
-    return i;
-}
-
 double curve_fall_start(const struct point *curve, size_t count)
 {
-    size_t i = fall_start(curve, count);
-    return i + 1 < count ? curve[i].size : NAN;
+    for (size_t i = 0; i + 1 < count; i++)
+        if (curve[i].rate > curve[i + 1].rate * halving)
+            return curve[i].size;
+    return NAN;
 }
 
 double curve_fall_end(const struct point *curve, size_t count)
 {
-    size_t i = fall_start(curve, count);
-    while (i + 1 < count && curve[i].rate > curve[i + 1].rate * halving)
-        i++;
-    return i + 1 < count && isfinite(curve[i + 1].rate) ? curve[i].size : NAN;
+    double rates[MAX_POINTS];
+    repair(curve, count, rates);
+    for (size_t i = 2; i + 1 < count; i++)
+        if (rates[0] > rates[i] * deep && rates[i] < rates[i + 1] * flat)
+            return rates[i - 1] > rates[i] * flat ? curve[i].size : NAN;
+    return NAN;
 }

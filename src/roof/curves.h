@@ -16,8 +16,9 @@ struct point {
 size_t curve_levels(const struct point *curve, size_t count, double dram,
                     struct point levels[MAX_LEVELS]);
 
-/* In a curve whose sizes double, where the rate halves at each step for a while: the size at which
- * that fall starts, and at which it ends. NAN if there is no fall, or it does not end. */
+/* In a curve whose sizes double, where the rate falls for a while: the size at which
+ * that fall starts, and at which it ends. NAN if there is no fall; the end also if
+ * the fall goes on, or is a single step, which may be noise. */
 double curve_fall_start(const struct point *curve, size_t count);
 double curve_fall_end(const struct point *curve, size_t count);
 

@@ -41,17 +41,20 @@ static bool check_strided(struct bench *bench, const struct probe *probe)
 static double strided_bandwidth(struct bench *bench, uint32_t stride, uint32_t run_bits,
                                 uint32_t offset)
 {
+    if (!pool_ready(bench))
+        return NAN;
     const json_t *caches = get(bench->roof, "caches");
     size_t levels = json_array_size(caches);
     double last = levels > 1 ? get_number(json_array_get(caches, levels - 1), "bytes") : NAN;
     uint64_t words = power_below(fmin(last / 2, (double)bench->made.pool.piece_bytes / 2) / 4);
-    struct probe probe = { .program = pool_ready(bench) ? bench_small(bench) : 0,
-                           .kernel = "strided",
+    struct probe probe = { .program = bench_small(bench),
+                           .kernel = bench->serial ? "strided_alone" : "strided",
                            .data = bench->made.pool.pieces[0],
                            .groups = bench->units * 8,
                            .group = bench->serial ? 1 : bench->group,
                            .turns = 4,
-                           .args = { stride, run_bits, offset, (uint32_t)words - 1 },
+                           .args = { stride, bench->serial ? 3 : run_bits, offset,
+                                     (uint32_t)words - 1 },
                            .arg_count = STRIDED_ARGS,
                            .growth = GROW_TURNS,
                            .check = check_strided };
@@ -61,11 +64,15 @@ static double strided_bandwidth(struct bench *bench, uint32_t stride, uint32_t r
 static void find_granule(struct bench *bench)
 {
     struct point curve[8];
-    for (size_t i = 0; i < COUNT(curve); i++) {
-        curve[i] =
-            (struct point){ 4 << i, strided_bandwidth(bench, 1 << i, bench->serial ? 3 : 5, 0) };
+    for (size_t i = 0; i < COUNT(curve); i++)
+        curve[i] = (struct point){ 4 << i, NAN };
+
+    /* A CPU hides much of the cost of a miss, so its curve is shallow and easily blurred. */
+    for (int round = bench->serial ? 4 : 1; round > 0; round--)
+        for (size_t i = 0; i < COUNT(curve); i++)
+            curve[i].rate = fmax(curve[i].rate, strided_bandwidth(bench, 1 << i, 5, 0));
+    for (size_t i = 0; i < COUNT(curve); i++)
         add_point(bench, "strides", curve[i]);
-    }
     conclude(bench, "geometry.granule_bytes", curve_fall_end(curve, COUNT(curve)),
              curve[COUNT(curve) - 1], "bandwidth does not fall with stride and then level off");
     for (uint32_t offset = 0; bench->full && offset <= 32; offset = offset ? 2 * offset : 1)

@@ -13,7 +13,7 @@
 
 enum { MAX_RESTARTS = 2 };
 
-enum when { ALWAYS, FULL_OR_NOT_CPU, FULL };
+enum when { ALWAYS, FULL_OR_NOT_CPU, FULL, CPU };
 
 static const struct stage {
     const char *name;
@@ -30,6 +30,9 @@ static const struct stage {
     { "latency", measure_latency, ALWAYS },
     { "launches", measure_launch, ALWAYS },
     { "atomics", measure_atomics, FULL },
+    /* A CPU is shared, and its neighbours come and go, so the main ceilings get a second look. */
+    { "arithmetic", measure_arithmetic_again, CPU },
+    { "DRAM", measure_dram, CPU },
 };
 
 /* How many threads besides this one want a processor now; 0 if the system does not say. */
@@ -91,7 +94,7 @@ static void add_note(json_t *roof, const char *lead, const char *rest)
 static bool recover(struct bench *bench, const struct stage *stage, int restarts,
                     clroof_error *error)
 {
-    error_set(error, bench->error.status, "while the roof's %s was being measured, %s", stage->name,
+    error_set(error, bench->error.status, "while measuring the roof (%s): %s", stage->name,
               bench->error.message);
     if (restarts > MAX_RESTARTS)
         return false;
@@ -100,12 +103,28 @@ static bool recover(struct bench *bench, const struct stage *stage, int restarts
     return device_restart(bench->device, error);
 }
 
+/* Data that fits a cache is never slower than data that fits only the next level. */
+static void order_levels(json_t *roof)
+{
+    double behind = get_number(roof, "bandwidth.dram");
+    json_t *caches = get(roof, "caches");
+    for (size_t i = json_array_size(caches); i-- > 0;) {
+        behind = fmax(behind, get_number(json_array_get(caches, i), "bandwidth"));
+        put_number(json_array_get(caches, i), "bandwidth", behind);
+    }
+}
+
+static bool is_due(const struct bench *bench, enum when when)
+{
+    bool cpu = device_is(bench->device, "cpu");
+    return when == CPU ? cpu : when == ALWAYS || bench->full || (when == FULL_OR_NOT_CPU && !cpu);
+}
+
 static bool run_stages(struct bench *bench, clroof_error *error)
 {
     int restarts = 0, looks = 0, busy_looks = 0;
     for (const struct stage *stage = stages; stage < stages + COUNT(stages); stage++) {
-        if (!bench->full &&
-            (stage->when == FULL || (stage->when != ALWAYS && device_is(bench->device, "cpu"))))
+        if (!is_due(bench, stage->when))
             continue;
         progress(device_options(bench->device), "measuring the roof: %s", stage->name);
         looks++;
@@ -114,6 +133,7 @@ static bool run_stages(struct bench *bench, clroof_error *error)
         if (!device_alive(bench->device) && !recover(bench, stage, ++restarts, error))
             return false;
     }
+    order_levels(bench->roof);
     put_flag(bench->roof, "busy", 3 * busy_looks > looks);
     if (isfinite(get_number(bench->roof, "flops.fp32")) ||
         isfinite(get_number(bench->roof, "bandwidth.dram")))

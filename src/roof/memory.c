@@ -1,9 +1,10 @@
 /* Global memory: DRAM, the caches in front of it, and a kernel that climbs the roof. */
 #include <math.h>
-#include <stdio.h>
 
 #include "roof/curves.h"
 #include "roof/stream.h"
+
+enum { MAX_SWEEPS = 4 };
 
 void measure_dram(struct bench *bench)
 {
@@ -17,9 +18,11 @@ void measure_dram(struct bench *bench)
     };
     struct pass passes[MAX_PASSES];
     size_t pass_count = stream_passes(bench, passes);
-    double ceiling = NAN;
+    double ceiling = get_number(bench->roof, "bandwidth.dram");
     for (size_t i = 0; i < COUNT(figures) && pool_ready(bench); i++) {
-        double best = NAN;
+        double best = get_number(bench->roof, figures[i].path);
+        if (best < 0.85 * ceiling)
+            continue; /* a second look is for those that could be the ceiling */
         for (size_t pass = 0; pass < pass_count; pass++)
             best = fmax(best, stream_pool(bench, figures[i].kind, passes[pass]));
         bench_put(bench, figures[i].path, best);
@@ -53,15 +56,35 @@ static size_t sweep(struct bench *bench, double dram, struct point *curve)
     return count;
 }
 
+/* No larger set is quicker, so a rise shows that something else held the device back. */
+static bool is_disturbed(const struct point *curve, size_t count, double dram)
+{
+    for (size_t i = 0; i + 1 < count; i++)
+        if (curve[i + 1].rate > fmax(1.04 * curve[i].rate, 1.1 * dram))
+            return true;
+    return false;
+}
+
+static void sweep_again(struct bench *bench, double dram, struct point *curve, size_t count)
+{
+    for (int round = 0; round < MAX_SWEEPS - 1 && is_disturbed(curve, count, dram); round++)
+        for (size_t i = 0; i < count && (i < 2 || curve[i - 2].rate > 1.1 * dram); i++)
+            curve[i].rate =
+                fmax(curve[i].rate, stream_again(bench, STREAM_READ, (uint64_t)curve[i].size));
+}
+
 void measure_caches(struct bench *bench)
 {
-    double dram = get_number(bench->roof, "dram.read");
+    /* The reads alone may have been disturbed, and DRAM would then pass for a cache. */
+    double dram =
+        fmax(get_number(bench->roof, "dram.read"), 0.7 * get_number(bench->roof, "bandwidth.dram"));
     if (isnan(dram) || !pool_ready(bench)) {
         bench_skip(bench, "caches", "DRAM's bandwidth, which they stand out from, is unknown");
         return;
     }
     struct point curve[MAX_POINTS], levels[MAX_LEVELS];
     size_t count = sweep(bench, dram, curve);
+    sweep_again(bench, dram, curve, count);
     for (size_t i = 0; i < count; i++) {
         json_t *point = append_object(put_list(bench->roof, "working_sets"));
         put_number(point, "bytes", curve[i].size);
@@ -71,18 +94,15 @@ void measure_caches(struct bench *bench)
     if (level_count == 0)
         bench_skip(bench, "caches", "no working set was clearly quicker than DRAM");
 
-    /* Largest first, since no level may come out slower than the one behind it. */
-    double behind = get_number(bench->roof, "bandwidth.dram");
-    for (size_t i = level_count; i-- > 0;) {
+    for (size_t i = 0; i < level_count; i++) {
         uint64_t least = stream_least_bytes(bench);
         uint64_t inside = least * power_below(levels[i].size / 2 / (double)least);
-        behind = fmax(behind, fmax(levels[i].rate, stream_again(bench, STREAM_UPDATE, inside)));
-        char name[24];
-        snprintf(name, sizeof name, "L%zu", i + 1);
-        json_array_insert_new(put_list(bench->roof, "caches"), 0,
-                              json_pack("{ss sI sf sf}", "name", name, "bytes",
-                                        (json_int_t)levels[i].size, "bandwidth", behind, "read",
-                                        levels[i].rate));
+        json_t *cache = append_object(put_list(bench->roof, "caches"));
+        put(cache, "name", json_sprintf("L%zu", i + 1));
+        put_integer(cache, "bytes", (int64_t)levels[i].size);
+        put_number(cache, "bandwidth",
+                   fmax(levels[i].rate, stream_again(bench, STREAM_UPDATE, inside)));
+        put_number(cache, "read", levels[i].rate);
     }
 }
 

@@ -221,6 +221,7 @@ uint64_t stream_least_bytes(const struct bench *bench)
 double stream_again(struct bench *bench, enum stream_kind kind, uint64_t bytes)
 {
     struct probe probe = probe_of(bench, &kind);
+    probe.brief = kind == STREAM_READ;
     probe.group = probe.args[APART] = again_group(bench);
     probe.args[ADVANCE] = probe.group * loads_of(bench);
     probe.args[BLOCKS] = (uint32_t)(bytes / probe.group / turn_bytes(bench));

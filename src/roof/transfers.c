@@ -77,11 +77,9 @@ static void measure_method(struct bench *bench, enum transfer_method method, uin
         json_t *cost = put_object(entry, way ? "from_device" : "to_device");
         double extra_s = large[way] - small[way];
 
-        /* No copy outruns the device's own memory. */
+        /* No copy is quicker than the device's own memory, or than the caches that hold part. */
         bool zero_copy =
-            extra_s <= 0 || method == TRANSFER_MAP
-                ? !(extra_s > (double)bytes / get_number(bench->roof, "bandwidth.dram") / 2)
-                : false;
+            extra_s <= 0 || extra_s < (double)bytes / 4 / get_number(bench->roof, "bandwidth.dram");
         put_number(cost, "fixed_s", small[way]);
         put_number(cost, "rate", zero_copy ? NAN : (double)(bytes - SMALL_BYTES) / extra_s);
         put_flag(cost, "zero_copy", zero_copy);
@@ -99,7 +97,9 @@ void measure_transfers(struct bench *bench)
         return;
     }
     uint64_t bytes = power_below(fmin(32 << 20, (double)bench->made.pool.piece_bytes));
-    enum transfer_method last = bench->full ? TRANSFER_USM : TRANSFER_PINNED;
+    enum transfer_method last = bench->full                       ? TRANSFER_USM
+                                : device_is(bench->device, "cpu") ? TRANSFER_PAGEABLE
+                                                                  : TRANSFER_PINNED;
     for (enum transfer_method method = TRANSFER_PAGEABLE; method <= last; method++)
         measure_method(bench, method, bytes);
 }
