@@ -4,14 +4,39 @@
 #include "launch/kinds.h"
 #include "launch/spelling.h"
 
+/* Whether a flag's key takes the place of one that was given earlier. */
+static bool displaces(const char *key, const json_t *value, const char *earlier)
+{
+    if (same(key, "same_as") || same(earlier, "same_as"))
+        return *key != '\0';
+    if (has_word("count bytes", key))
+        return has_word("count bytes", earlier);
+    /* A range goes with a fill that leaves something random. */
+    if (same(key, "range"))
+        return has_word("ramp values file", earlier);
+    if (same(earlier, "range") && same(key, "fill"))
+        return json_is_number(value) ||
+               (json_is_string(value) && !same(get_string(value, ""), "random"));
+    return has_word(DATA_KEYS, key) && has_word(DATA_KEYS, earlier);
+}
+
 json_t *spec_of(const json_t *given, const json_t **plain)
 {
-    json_t *spec = json_object(), *value;
-    const char *key;
-    *plain = json_is_object(given) ? json_object_get(given, "") : given;
+    if (!json_is_object(given)) {
+        *plain = given;
+        return json_object();
+    }
+    json_t *spec = spec_of(json_object_get(given, ""), plain), *earlier = json_copy(spec);
+    json_t *value, *old;
+    const char *key, *name;
+    json_object_foreach ((json_t *)given, key, value)
+        json_object_foreach (earlier, name, old)
+            if (displaces(key, value, name))
+                json_object_del(spec, name);
     json_object_foreach ((json_t *)given, key, value)
         if (*key && !json_is_null(value))
             json_object_set_nocheck(spec, key, value);
+    json_decref(earlier);
     return spec;
 }
 

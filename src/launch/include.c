@@ -245,7 +245,8 @@ static bool write_lines(struct expander *expander, struct header *header, struct
             ok = write_include(expander, path);
         else if (!once)
             text_add_bytes(text, lines->start, (size_t)(lines->end - lines->start));
-        expander->out->incomplete |= (includes && !path) || strstr(lines->rest, "__has_include");
+        expander->out->needs_folders |=
+            (includes && name_length(lines->rest)) || strstr(lines->rest, "__has_include");
         shifted |= path || once;
         /* A skipped branch skips the #line inside it too. */
         if (path || once || (shifted && has_word("else elif endif", directive)))

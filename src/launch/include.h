@@ -7,7 +7,7 @@
 
 struct expansion {
     struct text text;
-    bool incomplete; /* some #include is left for the compiler to find */
+    bool needs_folders; /* an #include names its file by a macro, so the compiler must find it */
 };
 
 /* Expands the launch's source into `expansion`, and sets the program's `files`. */

@@ -21,8 +21,8 @@ bool sampler_read(struct plan_arg *arg, const struct source *source);
 /* Sets `same_as` to the argument that the launch names, whether earlier or later. */
 bool buffer_read(struct plan_arg *arg, const struct source *source);
 
-/* The object that `given` is, without its null keys and the empty key, as a new reference.
- * `*plain` is what stood under the empty key, or `given` itself if it is no object. */
+/* A new object with the keys of `given` over those of the earlier value under its empty key.
+ * `*plain` is the earliest value if that is no object, else NULL. */
 json_t *spec_of(const json_t *given, const json_t **plain);
 
 #endif

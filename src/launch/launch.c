@@ -83,26 +83,24 @@ clroof_launch *clroof_launch_open(const char *path, clroof_error *error)
     return launch;
 }
 
-/* NAME.KEY=VALUE. A plain value that NAME had stays under the empty key. */
+/* NAME.KEY=VALUE. What the key displaces depends on the parameter's kind, which is not known yet,
+ * so the earlier value stays under the empty key. */
 static bool set_member(const struct setting *setting, const char *name, const char *key,
                        const char *text)
 {
     json_t *old = json_object_get(get(setting->contents, "args"), name);
-    json_t *member = spelling_member(key, text, setting->error), *object = NULL;
-    if (member) {
-        object = json_is_object(old) ? json_copy(old) : json_object();
-        if (old && !json_is_object(old) && !json_is_null(old))
-            json_object_set(object, "", old);
-        static const char *const rivals[] = { "count bytes", "fill ramp values file same_as" };
-        const char *other;
-        void *next;
-        for (size_t i = 0; i < COUNT(rivals); i++)
-            json_object_foreach_safe(object, next, other, old) if (has_word(rivals[i], key) &&
-                                                                   has_word(rivals[i], other))
-                json_object_del(object, other);
-        json_object_del(object, key);
-        json_object_set_new_nocheck(object, key, member);
-    }
+    size_t depth = 0;
+    for (const json_t *earlier = old; earlier; earlier = json_object_get(earlier, ""))
+        depth++;
+    if (!*key || depth > EXPR_DEPTH_LIMIT)
+        return fail(setting->error, CLROOF_INPUT,
+                    "--arg takes NAME.KEY=VALUE up to %d times; else write NAME=KEY=VALUE,...",
+                    EXPR_DEPTH_LIMIT);
+    json_t *member = spelling_member(key, text, setting->error);
+    json_t *object = member ? json_object() : NULL;
+    if (old && !json_is_null(old))
+        json_object_set(object, "", old);
+    json_object_set_new_nocheck(object, key, member);
     return setting_put_argument(setting, name, object);
 }
 

@@ -92,7 +92,7 @@ static bool assemble(struct program *program, const clroof_launch *launch,
     json_t *words = json_copy(options->others);
     struct text head = { 0 };
     place_macros(options, words, &head);
-    if (expansion->incomplete)
+    if (expansion->needs_folders)
         place_folders(options, get_string(contents, "source"), words);
     char *text = arena_array(&program->arena, head.length + expansion->text.length + 1, 1);
     if (text)

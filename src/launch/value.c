@@ -129,7 +129,7 @@ static bool read_data(struct plan_arg *arg, const struct source *source)
     size_t size = arg->param->layout.size;
     if (!buffer_read(arg, source))
         return false;
-    if (arg->random)
+    if (arg->random || arg->same_as >= 0)
         return fail(error, CLROOF_INPUT, "it is passed by value, so it needs `fill` or `values`");
     if (!arg->sized)
         arg->bytes = size ? size : arg->layout.size;
@@ -148,7 +148,7 @@ static bool is_data(const struct param *param, const json_t *given)
     json_object_foreach ((json_t *)given, key, part)
         if (has_word("type bytes count " DATA_KEYS, key) &&
             !layout_member(&param->layout, key).fields)
-            return !get(given, "same_as");
+            return true;
     return starts_with(get_string(given, ""), "hex:");
 }
 

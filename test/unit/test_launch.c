@@ -26,7 +26,7 @@ START_TEST(paths_start_from_the_file_and_flags_override_it)
     expect_json("options", "'-I \\'é a/inc\\' -w'");
     expect_json("sweep", "{'reference':'é a/r.json','expect':{'c':{'file':'é a/c'}}}");
     expect_json("include", "['x']");
-    expect_json("args", "{'a':{'file':'é a/a.npy'},'n':2,'b':{'count':2,'file':'b.npy'}}");
+    expect_json("args", "{'a':{'file':'é a/a.npy'},'n':2,'b':{'':{'count':2},'file':'b.npy'}}");
     ck_assert(!get(launch_contents(the.launch), "local"));
     clroof_launch *copy = launch_from_json(launch_contents(the.launch), ".", &the.error);
     ck_assert(copy && json_equal(launch_contents(copy), launch_contents(the.launch)));

@@ -86,6 +86,18 @@ START_TEST(buffers_are_sized_and_filled)
 }
 END_TEST
 
+START_TEST(a_key_displaces_only_its_rivals)
+{
+    SUCCEEDS(plan_args("global int a, global int b, global int c",
+                       WORDS("a=count=2,range=5:9", "a.fill=i", "a.bytes=12",
+                             "b=count=2,values=1,2", "b.range=7:8", "c=same_as=a", "c.fill=3")));
+    ck_assert(the.plan.args[0].bytes == 12 && the.plan.args[1].bytes == 8);
+    ck_assert(the.plan.args[2].same_as == -1);
+    HOLDS(0, int32_t, 0, 1, 2);
+    HOLDS(1, int32_t, 7, 7);
+}
+END_TEST
+
 START_TEST(struct_buffers_are_filled_by_member)
 {
     SUCCEEDS(plan_args("global body a, global body b",
@@ -271,6 +283,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, structs_in_every_spelling, 0, COUNT(bodies));
     tcase_add_test(tests, halves_survive_and_round_to_even);
     tcase_add_test(tests, buffers_are_sized_and_filled);
+    tcase_add_test(tests, a_key_displaces_only_its_rivals);
     tcase_add_test(tests, struct_buffers_are_filled_by_member);
     tcase_add_loop_test(tests, random_data_fills_its_range, 0, COUNT(ranges));
     tcase_add_test(tests, contents_depend_on_name_and_offset_alone);

@@ -48,7 +48,7 @@ START_TEST(headers_and_macros_survive_awkward_forms)
                                "param", "n=8", "param", "size=2", "param", "y=2")));
     ck_assert_uint_eq(the.program.file_count, 5);
     ck_assert(starts_with(the.program.text, "#line"));
-    ck_assert(!strstr(the.program.options, "-Dn="));
+    ck_assert(!strstr(the.program.options, "-Dn=") && !strstr(the.program.options, "-I"));
     SUCCEEDS(builds());
 }
 END_TEST
