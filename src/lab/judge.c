@@ -85,20 +85,38 @@ static void add_access_changes(struct text *out, const json_t *old, const json_t
         text_printf(out, " Conflicts %s from %.1fx to %.1fx.", is > was ? "rise" : "fall", was, is);
 }
 
+/* About a 95% interval for the median, as a share of it. */
+static double doubt_in(const json_t *entry)
+{
+    return 4 * get_number(entry, "time.spread") / sqrt(get_number(entry, "time.samples"));
+}
+
+static void add_speed_change(struct text *out, const json_t *entry, const json_t *baseline,
+                             double speedup)
+{
+    const char *name = get_string(baseline, "name");
+    double noise = fmax(0.05, hypot(doubt_in(entry), doubt_in(baseline)));
+    bool same_work = json_equal(get(entry, "step.operations"), get(baseline, "step.operations")) &&
+                     get_integer(entry, "step.size") == get_integer(baseline, "step.size");
+    if (!same_work)
+        text_printf(out, " Reaches %s of the rate of %s.", show_percent(speedup).s, name);
+    else if (fabs(log(speedup)) <= log(1.05))
+        text_printf(out, " Takes the same time as %s, to within 5%%.", name);
+    else if (fabs(log(speedup)) <= log1p(noise))
+        text_printf(out, " The times vary too much to tell it from %s.", name);
+    else
+        text_printf(out, " %sx %s than %s.", show_number(fmax(speedup, 1 / speedup)).s,
+                    speedup > 1 ? "faster" : "slower", name);
+}
+
 static void compare(json_t *entry, const json_t *baseline)
 {
     json_t *about = get(entry, "step");
     const char *name = get_string(baseline, "name");
     double speedup = get_number(about, "rate") / get_number(baseline, "step.rate");
-    double noise =
-        fmax(0.05, 2 * (get_number(entry, "time.spread") + get_number(baseline, "time.spread")));
     struct text effect = { 0 };
-    if (fabs(log(speedup)) <= log1p(noise))
-        text_printf(&effect, " Within %s of %s, which is no clear change.", show_percent(noise).s,
-                    name);
-    else if (isfinite(speedup))
-        text_printf(&effect, " %sx %s than %s.", show_number(fmax(speedup, 1 / speedup)).s,
-                    speedup > 1 ? "faster" : "slower", name);
+    if (isfinite(speedup))
+        add_speed_change(&effect, entry, baseline, speedup);
     add_access_changes(&effect, get(baseline, "step"), about);
     put_string(about, "baseline", baseline ? name : NULL);
     put_number(about, "speedup", speedup);

@@ -22,6 +22,42 @@ static float2 group_sum(float2 mine, local float2 *sums)
     return sums[0];
 }
 
+/* An item takes eight of its rows at once: a vector on a CPU, and loads in flight on a GPU. */
+static float8 eight(global const float *x)
+{
+    return (float8)(x[0], x[GROUP], x[2 * GROUP], x[3 * GROUP], x[4 * GROUP], x[5 * GROUP],
+                    x[6 * GROUP], x[7 * GROUP]);
+}
+
+static float total(float8 x)
+{
+    float4 four = x.lo + x.hi;
+    return (four.x + four.y) + (four.z + four.w);
+}
+
+/* This item's share of x' x and of x' y. */
+static float2 products(global const float *x, global const float *y, int row, int n)
+{
+    float8 xx = 0, xy = 0;
+    for (; row + 7 * GROUP < n; row += 8 * GROUP) {
+        float8 some = eight(x + row);
+        xx += some * some;
+        xy += some * eight(y + row);
+    }
+    float2 sum = (float2)(total(xx), total(xy));
+#pragma unroll
+    for (int i = 0; i < 7; i++, row += GROUP)
+        sum += row < n ? x[row] * (float2)(x[row], y[row]) : 0;
+    return sum;
+}
+
+static void subtract(global float *restrict y, float scale, global const float *restrict x, int row,
+                     int n)
+{
+    for (; row < n; row += GROUP)
+        y[row] -= scale * x[row];
+}
+
 /* Makes reflection j, with one group for each column of the panel that starts at `left`. Each
  * works v out for itself, so none waits for another. Those before j add an element to G; the one
  * at j stores v, as a column of V and a row of `turned`; those after j reflect their column.
@@ -37,11 +73,7 @@ reflect(global float *a, global float *restrict v, global float *restrict turned
     global float *other = (column < j ? v : a) + column * n;
 
     float head = x[j], other_head = other[j];
-    float2 sum = 0;
-#pragma unroll 8
-    for (int row = j + item; row < n; row += GROUP)
-        sum += x[row] * (float2)(x[row], other[row]);
-    sum = group_sum(sum, sums);
+    float2 sum = group_sum(products(x, other, j + item, n), sums);
 
     /* v is x with its norm added to its head, on the side where nothing cancels. */
     float norm = copysign(sqrt(sum.x), head);
@@ -59,15 +91,8 @@ reflect(global float *a, global float *restrict v, global float *restrict turned
         if (item == 0)
             diagonal[j] = -norm;
     } else {
-        for (int row = j + item; row < n; row += 4 * GROUP) {
-            float next[4];
-#pragma unroll
-            for (int i = 0, at = row; i < 4; i++, at += GROUP)
-                next[i] = at < n ? other[at] - along * scale * (at == j ? head + norm : x[at]) : 0;
-#pragma unroll
-            for (int i = 0, at = row; i < 4; i++, at += GROUP)
-                if (at < n)
-                    other[at] = next[i];
-        }
+        subtract(other, along * scale, x, j + 1 + item, n);
+        if (item == 0)
+            other[j] = other_head - along * scale * (head + norm);
     }
 }

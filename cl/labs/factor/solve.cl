@@ -1,15 +1,47 @@
 /* Forward substitution, L y = x, for many vectors x and one small lower triangle L, which is
  * stored by columns. All three factorisations need it between a panel and its update. */
 
-#define BLOCK 128 /* the largest triangle, and the work-group */
-#define TOGETHER 8
+#define BLOCK 128 /* the largest triangle */
 
 /* Element i of vector v is x[x_at + v * x_next + i * x_step], summed over `slices` arrays that
  * lie `x_slice` apart. It is solved in place, and copied to y[v * BLOCK + i]. With `unit`, L's
- * diagonal is taken as ones. Item i holds element i of TOGETHER vectors. */
-kernel void solve(global const float *l, int l_at, int l_pitch, int unit, global float *x, int x_at,
-                  int x_next, int x_step, int x_slice, int slices, global float *y, int size,
-                  int vectors)
+ * diagonal is taken as ones. */
+#define PARAMETERS                                                                                 \
+    global const float *l, int l_at, int l_pitch, int unit, global float *x, int x_at, int x_next, \
+        int x_step, int x_slice, int slices, global float *y, int size, int vectors
+
+#if defined(PANELS) && PANELS
+
+/* For a CPU: one item has 16 vectors, one in each lane. */
+kernel void solve(PARAMETERS)
+{
+    local float16 rows[BLOCK];
+    local float *lanes = (local float *)rows;
+    int first = get_group_id(0) * 16, count = min(16, vectors - first);
+    l += l_at;
+    x += x_at + first * x_next;
+    for (int i = 0; i < size; i++) {
+        rows[i] = 0;
+        for (int s = 0; s < slices; s++)
+            for (int v = 0; v < count; v++)
+                lanes[16 * i + v] += x[s * x_slice + v * x_next + i * x_step];
+    }
+    for (int k = 0; k < size; k++, l += l_pitch) {
+        float16 solved = rows[k] = unit ? rows[k] : rows[k] / l[k];
+        for (int i = k + 1; i < size; i++)
+            rows[i] -= l[i] * solved;
+    }
+    for (int i = 0; i < size; i++)
+        for (int v = 0; v < count; v++)
+            x[v * x_next + i * x_step] = y[(first + v) * BLOCK + i] = lanes[16 * i + v];
+}
+
+#else
+
+#define TOGETHER 8
+
+/* For a GPU: item i of a group of BLOCK holds element i of TOGETHER vectors. */
+kernel void solve(PARAMETERS)
 {
     local float8 solved[BLOCK];
     int i = get_local_id(0), first = get_group_id(0) * TOGETHER;
@@ -38,3 +70,5 @@ kernel void solve(global const float *l, int l_at, int l_pitch, int unit, global
         if (v < count)
             x[v * x_next] = y[(first + v) * BLOCK + i] = lanes[v];
 }
+
+#endif
