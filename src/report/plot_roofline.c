@@ -204,8 +204,9 @@ static struct dots dots_of(struct page *page, const struct roofline *plot)
 {
     enum { MAX_LEVELS = 4 };
     struct dots dots = { page_array(page, plot->spot_count + MAX_LEVELS, sizeof *dots.list) };
-    for (const struct spot *spot = plot->spots; dots.list && spot < plot->spots + plot->spot_count;
-         spot++) {
+    if (!dots.list)
+        return dots;
+    for (const struct spot *spot = plot->spots; spot < plot->spots + plot->spot_count; spot++) {
         const json_t *place = get(analysis_of(spot->kernel), "roofline");
         if (is_placed(spot))
             dots.list[dots.count++] = (struct dot){ spot, NULL, get_number(place, "intensity"),
