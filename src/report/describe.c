@@ -170,3 +170,11 @@ const char *cache_name(struct page *page, const json_t *caches, size_t index)
     const char *name = get_string(json_array_get(caches, index), "name");
     return *name ? name : say(page, "L%zu", index + 1);
 }
+
+const char *roof_name(struct page *page, const json_t *root)
+{
+    if (!get_flag(root, "roof.projected"))
+        return get_string(root, "device.name");
+    return say(page, "%s, projected from %s", get_string(root, "roof.device"),
+               get_string(root, "device.name"));
+}

@@ -61,4 +61,7 @@ const char *level_words(const json_t *level);
 /* The name of one of a roof's caches. */
 const char *cache_name(struct page *page, const json_t *caches, size_t index);
 
+/* The device whose ceilings a result holds, marked if its kernels ran on another. */
+const char *roof_name(struct page *page, const json_t *root);
+
 #endif

@@ -32,7 +32,8 @@ static bool is_placed(const struct spot *spot)
 struct roofline roofline_of(struct page *page, const json_t *root)
 {
     const json_t *kernels = get(root, "kernels");
-    struct roofline plot = { .roofs = { { get(root, "roof"), "" } }, .roof_count = 1 };
+    struct roofline plot = { .roofs = { { get(root, "roof"), roof_name(page, root) } },
+                             .roof_count = 1 };
     plot.spots = page_array(page, json_array_size(kernels), sizeof *plot.spots);
     for (size_t i = 0; plot.spots && i < json_array_size(kernels); i++) {
         const json_t *kernel = json_array_get(kernels, i);
@@ -330,6 +331,12 @@ static bool draw_all(struct canvas *canvas, const struct roofline *plot, struct 
     }
     if (!frame.x.used)
         return true;
+    /* In a file of its own, nothing else says whose roof this is. */
+    if (canvas->page->format == CLROOF_SVG && plot->roof_count == 1) {
+        draw_text(canvas, canvas->width - 4, 7, ANCHOR_END, "faint",
+                  label_fit(canvas->page, plot->roofs[0].name, canvas->width - 4));
+        canvas->height = LINE_HEIGHT;
+    }
     draw_frame(canvas, &frame, (canvas->narrow ? 300 : 370) + (dots->count > MAX_NAMED ? 130 : 0));
     for (struct dot *dot = dots->list; dot < dots->list + dots->count; dot++) {
         dot->x = axis_place(&frame.x, dot->intensity);

@@ -17,8 +17,8 @@ struct roofline {
     size_t spot_count;
     struct device_roof {
         const json_t *roof;
-        const char *name; /* shown when there are several, coloured by their order */
-    } roofs[COLOURS];
+        const char *name;
+    } roofs[COLOURS]; /* several are coloured by their order */
     size_t roof_count;
 };
 painter paint_roofline;

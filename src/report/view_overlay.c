@@ -11,32 +11,26 @@ struct devices {
     bool crowded; /* there are more than can be told apart */
 };
 
-/* A projected result lies under the roof of a device other than its own. */
-static const char *device_of(const json_t *result)
-{
-    return get_string(result, get_flag(result, "roof.projected") ? "roof.device" : "device.name");
-}
-
-static size_t device_index(const struct devices *devices, const json_t *result)
+static size_t device_index(struct page *page, const struct devices *devices, const json_t *result)
 {
     size_t at = 0;
     while (at < devices->count &&
-           !(same(device_of(devices->first_results[at]), device_of(result)) &&
+           !(same(roof_name(page, devices->first_results[at]), roof_name(page, result)) &&
              same(get_string(devices->first_results[at], "device.driver"),
                   get_string(result, "device.driver"))))
         at++;
     return at;
 }
 
-static struct devices devices_of(const json_t *root)
+static struct devices devices_of(struct page *page, const json_t *root)
 {
     struct devices devices = { 0 };
     size_t i;
     const json_t *result;
     json_array_foreach (get(root, "results"), i, result) {
-        size_t at = device_index(&devices, result);
+        size_t at = device_index(page, &devices, result);
         devices.crowded |= at == COLOURS;
-        if (at == COLOURS || !*device_of(result))
+        if (at == COLOURS || !*roof_name(page, result))
             continue;
         if (at == devices.count || !json_is_object(get(devices.first_results[at], "roof")))
             devices.first_results[at] = result;
@@ -49,10 +43,10 @@ static const char *device_label(struct page *page, const struct devices *devices
 {
     const json_t *result = devices->first_results[at];
     for (size_t i = 0; i < devices->count; i++)
-        if (i != at && same(device_of(devices->first_results[i]), device_of(result)))
-            return joined(page, device_of(result), ", driver ",
+        if (i != at && same(roof_name(page, devices->first_results[i]), roof_name(page, result)))
+            return joined(page, roof_name(page, result), ", driver ",
                           get_string(result, "device.driver"));
-    return device_of(result);
+    return roof_name(page, result);
 }
 
 static bool is_alone_in_result(const json_t *kernels, size_t index)
@@ -72,7 +66,7 @@ static const char *row_label(struct page *page, const json_t *root, size_t index
 
 bool picture_overlay(struct page *page, const json_t *root)
 {
-    struct devices devices = devices_of(root);
+    struct devices devices = devices_of(page, root);
     struct roofline plot = roofline_of(page, root);
     for (plot.roof_count = 0; plot.roof_count < devices.count; plot.roof_count++)
         plot.roofs[plot.roof_count] =
@@ -81,7 +75,7 @@ bool picture_overlay(struct page *page, const json_t *root)
     size_t kept = 0;
     for (size_t i = 0; i < plot.spot_count; i++) {
         struct spot spot = plot.spots[i];
-        size_t at = device_index(&devices, overlay_source(root, spot.kernel));
+        size_t at = device_index(page, &devices, overlay_source(root, spot.kernel));
         if (at == devices.count)
             continue;
         spot.label = row_label(page, root, i);
@@ -189,11 +183,11 @@ static void show_own_view(struct page *page, const json_t *root, const json_t *r
 void view_overlay(struct page *page, const json_t *root)
 {
     const json_t *results = get(root, "results"), *result;
-    struct devices devices = devices_of(root);
+    struct devices devices = devices_of(page, root);
     page_title(page,
                say(page, "%s side by side",
                    counted(page, (double)json_array_size(results), "result", "results")),
-               devices.count == 1 ? device_of(devices.first_results[0])
+               devices.count == 1 ? roof_name(page, devices.first_results[0])
                : devices.crowded  ? "On many devices"
                                   : say(page, "On %zu devices", devices.count));
     show_tally(page, get(root, "kernels"));

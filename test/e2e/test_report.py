@@ -215,3 +215,26 @@ def test_a_file_named_roofline_gets_the_roofline(tmp_path):
     clroof("report", saved, "-o", tmp_path / "gemm-roofline.svg", "-o", tmp_path / "gemm.svg")
     assert "<title>Roofline</title>" in (tmp_path / "gemm-roofline.svg").read_text()
     assert "<title>Time against X</title>" in (tmp_path / "gemm.svg").read_text()
+
+
+def test_a_projection_says_so_in_every_plot_and_page(tmp_path):
+    result = samples.result("analyze", [samples.kernel()])
+    result["roof"].update(projected=True, device="Elsewhere")
+    for reports in (render(tmp_path, result), render(tmp_path, result, KINDS["analyze"])):
+        for kind in ("svg", "html", "md"):
+            assert re.search("projection.*Elsewhere|Elsewhere, projected", reports[kind]), kind
+
+
+def test_only_shards_are_merged(tmp_path):
+    write(tmp_path / "k.cl", "kernel void k(global int *a) { a[get_global_id(0)] = 1; }")
+    launch = write(tmp_path / "k.json", {"source": "k.cl", "global": [64], "local": ["L"],
+                                         "params": {"L": [4, 8]}, "args": {"a": {"count": 64}}})
+    shards = [tmp_path / f"shard{k}.json" for k in (1, 2)]
+    for k, shard in enumerate(shards):
+        clroof("sweep", launch, "--timing-only", "--budget", 0.1, "--shard", f"{k + 1}/2",
+               "-o", shard)
+    merged = render(tmp_path, *(json.loads(shard.read_text()) for shard in shards))
+    assert [row["params.L"] for row in rows(merged["csv"])] == ["4", "8"]
+    assert "Sweep of k" in merged["html"] and "Time against L" in merged["svg"]
+    whole = json.loads(merged["json"])
+    assert json.loads(render(tmp_path, whole, whole)["json"])["command"] == "report"
