@@ -26,7 +26,7 @@
     X(clReleaseCommandQueue) X(clGetCommandQueueInfo) X(clGetEventProfilingInfo) \
     X(clGetEventInfo) X(clFinish) X(clWaitForEvents) X(clCreateUserEvent) X(clSetUserEventStatus) \
     X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clCreateProgramWithIL) \
-    X(clBuildProgram) X(clCompileProgram) X(clLinkProgram) \
+    X(clBuildProgram) X(clCompileProgram) X(clLinkProgram) X(clGetProgramInfo) \
     X(clCreateKernel) X(clCreateKernelsInProgram) X(clCloneKernel) X(clRetainKernel) \
     X(clReleaseKernel) X(clSetKernelArg) X(clSetKernelArgSVMPointer) X(clSetKernelExecInfo) \
     X(clEnqueueNDRangeKernel) X(clEnqueueTask) \
@@ -43,7 +43,7 @@
 
 /* What the hooks call besides the functions that they wrap. */
 #define HELPERS(X) \
-    X(clGetDeviceInfo) X(clGetPlatformInfo) X(clGetProgramInfo) X(clGetKernelInfo) \
+    X(clGetDeviceInfo) X(clGetPlatformInfo) X(clGetKernelInfo) \
     X(clGetKernelArgInfo) X(clGetMemObjectInfo) X(clGetImageInfo) X(clGetSamplerInfo) \
     X(clRetainEvent) X(clReleaseEvent)
 /* clang-format on */
@@ -98,6 +98,7 @@ struct program {
     uint64_t hash;
     char *parts; /* as in a program file; kept only for what may be linked */
     size_t part_bytes;
+    bool reloaded; /* from a binary whose source this process built */
 };
 
 /* All kernel objects of one name in one program. Never freed. */
@@ -150,6 +151,7 @@ extern struct layer {
         size_t chunk_used, chunk_count;
         bool failed;
         struct table queues, memories, samplers, programs, instances, kernels, shapes;
+        struct table binaries; /* a binary's hash, to that of the program that it was taken from */
         struct queue *newest_queue;
         struct svm *newest_svm;
         struct snapshot *newest_snapshot;

@@ -37,7 +37,8 @@ static void log_build(const struct program *program, uint64_t hash, uint64_t ent
     lock();
     struct build_record *record = log_reserve(sizeof *record);
     if (record) {
-        *record = (struct build_record){ record->head, hash, entered, left, program->origin };
+        enum origin origin = program->reloaded ? ORIGIN_BINARY : program->origin;
+        *record = (struct build_record){ record->head, hash, entered, left, origin };
         log_commit(&record->head, RECORD_BUILD);
     }
     unlock();
@@ -69,7 +70,43 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl
     cl_program handle = next()->clCreateProgramWithBinary(context, count, devices, lengths,
                                                           binaries, statuses, code);
     uint64_t hash = handle ? hash_bytes(0, binaries[0], lengths[0]) : 0;
-    return created(handle, (struct program){ ORIGIN_BINARY, hash }, entered);
+    lock();
+    const uint64_t *built = table_get(&layer.now.binaries, hash);
+    unlock();
+    struct program program = { built ? ORIGIN_SOURCE : ORIGIN_BINARY, built ? *built : hash,
+                               .reloaded = built != NULL };
+    return created(handle, program, entered);
+}
+
+static void remember_binary(cl_program handle, uint64_t hash, const unsigned char *first)
+{
+    size_t sizes[64] = { 0 };
+    next()->clGetProgramInfo(handle, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, NULL);
+    uint64_t *built = first && sizes[0] ? malloc(sizeof *built) : NULL;
+    if (!built)
+        return;
+    *built = hash;
+    uint64_t key = hash_bytes(0, first, sizes[0]);
+    lock();
+    if (table_get(&layer.now.binaries, key) || !table_put(&layer.now.binaries, key, built))
+        free(built);
+    unlock();
+}
+
+/* Some drivers compile only when asked for the binary. And libraries that keep binaries for their
+ * other contexts need not lose the source by it. */
+cl_int clGetProgramInfo(cl_program handle, cl_program_info name, size_t size, void *value,
+                        size_t *size_out)
+{
+    uint64_t entered = host_ns();
+    cl_int code = next()->clGetProgramInfo(handle, name, size, value, size_out);
+    if (code != CL_SUCCESS || (name != CL_PROGRAM_BINARY_SIZES && name != CL_PROGRAM_BINARIES))
+        return code;
+    struct program program = program_of(handle);
+    log_build(&program, 0, entered, host_ns());
+    if (name == CL_PROGRAM_BINARIES && value && program.origin == ORIGIN_SOURCE)
+        remember_binary(handle, program.hash, *(unsigned char **)value);
+    return code;
 }
 
 cl_program clCreateProgramWithIL(cl_context context, const void *il, size_t length, cl_int *code)
@@ -109,7 +146,7 @@ static struct program describe(cl_program handle, const char *options, struct he
 {
     struct program program = program_of(handle);
     program.parts = NULL;
-    if (program.origin != ORIGIN_SOURCE)
+    if (program.origin != ORIGIN_SOURCE || program.reloaded)
         return program;
     FILE *parts = open_memstream(&program.parts, &program.part_bytes);
     if (!parts)
@@ -166,7 +203,8 @@ cl_int clBuildProgram(cl_program handle, cl_uint count, const cl_device_id *devi
     log_build(&program, hash, entered, host_ns());
     /* A program that already has kernels refuses, and stays what it was. */
     if (handle && code == CL_INVALID_OPERATION)
-        publish(handle, (struct program){ before.origin, before.hash }, false);
+        publish(handle, (struct program){ before.origin, before.hash, .reloaded = before.reloaded },
+                false);
     return code;
 }
 
@@ -200,6 +238,8 @@ static struct program join(cl_uint count, const cl_program *inputs)
             linked.origin = input.origin;
         else if (input.parts)
             fwrite(input.parts, 1, input.part_bytes, parts);
+        else
+            linked.origin = ORIGIN_BINARY;
     }
     fclose(parts);
     return linked;

@@ -170,8 +170,9 @@ static void put_verdict(json_t *verdict, const struct tally *tally)
     uint64_t launches = tally->kinds[COMMAND_KERNEL].count;
     double share = tally->parts[most] / tally->wall_s;
     bool moved = tally->parts[PART_TRANSFERS] > 0;
-    const char *doubt = !launches && !moved ? "no kernel launch was recorded"
-                        : isnan(share)      ? "the driver's event times are missing or wrong"
+    const char *doubt = tally->incomplete     ? "recording stopped early"
+                        : !launches && !moved ? "no kernel launch was recorded"
+                        : isnan(share)        ? "the driver's event times are missing or wrong"
                         : 2 * tally->unfinished > launches ? "most launches were not seen to end"
                                                            : NULL;
     put_string(verdict, "bound", doubt ? "unknown" : part_name(most));

@@ -182,7 +182,7 @@ bool parts_divide(struct tally *tally, const struct recording *recording, json_t
         put_number(application, "capture_s", tally->capture_s);
         /* Without device times, the device's work would be blamed on the host's waiting. */
         uint64_t launches = tally->kinds[COMMAND_KERNEL].count;
-        bool blind = 2 * (tally->untimed - tally->unfinished) > launches;
+        bool blind = tally->incomplete || 2 * (tally->untimed - tally->unfinished) > launches;
         for (int part = 0; part < PART_COUNT; part++) {
             tally->parts[part] = blind && part != PART_BUILDS ? NAN : tally->parts[part];
             put_number(put_object(application, "time"), keys[part], tally->parts[part]);

@@ -137,8 +137,10 @@ static bool sum_up(struct session *session, json_t *application, clroof_error *e
     struct recording *recording = &session->recording;
     if (!recording_open(recording, session->workspace.folder, session->outcome.started,
                         session->outcome.ended, error) ||
-        !tally_events(&session->tally, recording, error) ||
-        !parts_divide(&session->tally, recording, application, error))
+        !tally_events(&session->tally, recording, error))
+        return false;
+    session->tally.incomplete = session->workspace.control->failure != 0;
+    if (!parts_divide(&session->tally, recording, application, error))
         return false;
     put_integer(application, "processes", (int64_t)recording->logs.count);
     add_notes(session, application);

@@ -1,0 +1,298 @@
+"""`clroof profile` around the applications in applications/."""
+
+import ctypes
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy
+import pytest
+
+from harness import BUILD, clroof, fake, result, write
+
+APPLICATIONS = Path(__file__).parent / "applications"
+SUMMARY = ("--top", "0", "--no-timing", "--")
+PYOPENCL = {"PYOPENCL_CTX": "portable", "PYOPENCL_NO_CACHE": "1"}
+ITEMS = 32768
+
+
+@pytest.fixture(scope="module")
+def scenes(tmp_path_factory):
+    program = tmp_path_factory.mktemp("scenes") / "scenes"
+    subprocess.run(["cc", APPLICATIONS / "scenes.c", "-o", program, "-lOpenCL", "-pthread"],
+                   check=True)
+    return program
+
+
+@pytest.fixture(scope="module")
+def layerless(tmp_path_factory):
+    """The environment of a loader that ignores OPENCL_LAYERS, as CUDA's does."""
+    ctypes.CDLL("libOpenCL.so.1")
+    loader = re.search(r"/\S*/libOpenCL\.so\S*", Path("/proc/self/maps").read_text())[0]
+    folder = tmp_path_factory.mktemp("loader")
+    contents = Path(loader).read_bytes().replace(b"OPENCL_LAYERS", b"OPENCL_UNUSED")
+    (folder / "libOpenCL.so.1").write_bytes(contents)
+    return {"LD_LIBRARY_PATH": str(folder)}
+
+
+def profile(*words, **settings):
+    """The result, and what the program printed."""
+    done = clroof("profile", "--json", "-q", *words, **settings)
+    return json.loads(done.stdout), done.stderr
+
+
+def summary(*command, **settings):
+    return profile(*SUMMARY, *command, **settings)[0]
+
+
+def saved(found, index=0):
+    """A kernel's saved launch file and its folder."""
+    path = Path(found["kernels"][index]["profile"]["replayed"]["saved"])
+    return json.loads(path.read_text()), path.parent
+
+
+def data(folder, argument):
+    return numpy.fromfile(folder / argument["file"], numpy.float32).tolist()
+
+
+def rules(found):
+    return {finding["rule"]: finding for finding in found["application"]["findings"]}
+
+
+def notes(found):
+    return " ".join(found["application"]["notes"])
+
+
+def test_a_typical_launch_is_analysed_and_saved(scenes, tmp_path, cached_roof):
+    found, output = profile("--save", tmp_path / "kept", "--budget", "0.1", "--trace",
+                            tmp_path / "trace.json", "-o", tmp_path / "report.txt",
+                            scenes, "growing", 5, 20)
+    assert output == "3 3\n"
+    kernel, application = found["kernels"][0], found["application"]
+    assert kernel["launches"] == application["launches"] == 6
+    assert {(s["global"][0], s["launches"]) for s in kernel["profile"]["shapes"]} == {
+        (ITEMS, 5), (64, 1)}
+    assert kernel["variants"]["control"]["matches"] and kernel["verdict"]["reason"]
+    assert sum(application["time"].values()) == pytest.approx(application["wall_s"])
+    assert application["time"]["kernels_s"] == pytest.approx(kernel["profile"]["total_s"], 1e-3)
+    assert {t["kind"]: t["bytes"] for t in application["transfers"]} == {
+        "create": 4 * ITEMS, "read": 4 * ITEMS}
+    assert "saved as" in (tmp_path / "report.txt").read_text()
+    events = json.loads((tmp_path / "trace.json").read_text())["traceEvents"]
+    assert [event["name"] for event in events if event.get("cat") == "kernel"] == ["walk"] * 6
+
+    launch, folder = saved(found)
+    assert launch["args"]["rounds"] == 20
+    moved = shutil.move(folder, tmp_path / "moved")
+    work = result("analyze", Path(moved) / "launch.json", "--no-timing")["kernels"][0]["work"]
+    assert work["fp32"] == kernel["work"]["fp32"]
+    assert work["fp32"] == launch["global"][0] * 41
+
+
+def test_a_launch_is_chosen_by_number_and_nothing_is_overwritten(scenes, tmp_path):
+    mine = write(tmp_path / "walk" / "launch.json", "mine")
+    found, _ = profile("--no-timing", "--save", tmp_path, "--launch", 3, "-k", "w*", scenes,
+                       "plain", 5)
+    launch, folder = saved(found)
+    assert data(folder, launch["args"]["x"]) == [2] * ITEMS
+    assert folder.name == "walk-2" and mine.read_text() == "mine"
+
+
+def test_choices_that_match_nothing_are_explained(scenes):
+    found, _ = profile("--no-timing", "--launch", 9, scenes, "plain")
+    assert "9 times" in found["kernels"][0]["profile"]["reason"]
+    assert "No kernel is called `run`" in notes(profile("--no-timing", "-k", "run", scenes,
+                                                        "plain")[0])
+
+
+def test_the_disk_limit_is_named_when_it_bites(scenes):
+    found, output = profile("--no-timing", "--max-disk", "0.1", scenes, "plain")
+    assert output == "3 3\n" and found["kernels"][0]["launches"] == 3
+    assert "--max-disk" in found["kernels"][0]["profile"]["reason"]
+
+
+def test_the_program_cannot_tell(scenes):
+    alone = subprocess.run([scenes, "nosy"], capture_output=True, text=True, check=True).stdout
+    found, output = profile(*SUMMARY, scenes, "nosy")
+    assert output == alone
+    assert (found["kernels"][0]["launches"], found["kernels"][0]["profile"]["untimed"]) == (4, 0)
+
+
+def test_a_launch_behind_a_user_event_is_copied_when_it_runs(scenes, tmp_path):
+    found, output = profile("--no-timing", "--save", tmp_path, scenes, "gated")
+    launch, folder = saved(found)
+    assert output == "8 8\n" and data(folder, launch["args"]["x"]) == [7] * ITEMS
+
+
+def test_threads_contexts_and_processes_add_up(scenes):
+    found = summary("sh", "-c", '"$0" threads 500 & "$0" plain 7; wait; exit 5', scenes, status=5)
+    assert [(k["launches"], k["profile"]["untimed"]) for k in found["kernels"]] == [(2007, 0)]
+    assert found["application"]["processes"] == 2
+    assert found["application"]["builds"]["repeated"] == 4
+    assert len(found["application"]["timeline"]["tracks"]) == 6
+
+
+def test_a_long_timeline_is_merged_without_loss(scenes):
+    found = summary(scenes, "tiny", 20000)
+    timeline = found["application"]["timeline"]
+    assert timeline["merged"] and len(timeline["events"]) <= 4000
+    assert sum(e["count"] for e in timeline["events"] if e["kind"] == "kernel") == 20001
+
+
+def test_only_unchanged_uploads_are_blamed(scenes):
+    finding = rules(summary(scenes, "uploads", 5))["repeated-upload"]
+    assert finding["message"].startswith("4 uploads") and finding["speedup"] >= 1
+    assert "repeated-upload" not in rules(summary(scenes, "uploads", 5, 1))
+    assert rules(summary(scenes, "resets", 5))["repeated-upload"]["speedup"] is None
+
+
+def test_a_cached_binary_is_timed_and_explained(scenes, tmp_path):
+    first, _ = profile(*SUMMARY, scenes, "binary", cwd=tmp_path)
+    assert first["kernels"][0]["profile"]["origin"] == "source"
+    kernel = profile("--no-timing", scenes, "binary", cwd=tmp_path)[0]["kernels"][0]
+    assert kernel["launches"] == 3 and kernel["time"]["median_s"] > 0
+    assert "PYOPENCL_NO_CACHE" in kernel["profile"]["reason"]
+
+
+def test_linked_units_keep_their_own_macros(scenes, tmp_path):
+    found, output = profile("--no-timing", "--save", tmp_path, scenes, "linked")
+    assert output == "15 15\n" and found["kernels"][0]["profile"]["analysed"]
+    assert re.findall(r"define N (\d)", (tmp_path / "walk/walk.cl").read_text()) == ["3", "5"]
+
+
+def test_every_kind_of_argument_is_saved(tmp_path):
+    write(tmp_path / "headers/outer.h", '#include "sub/inner.h"\n#define BIAS (INNER + EXTRA)\n')
+    write(tmp_path / "headers/sub/inner.h", "#define INNER 100\n")
+    found, _ = profile("--no-timing", "--save", tmp_path / "kept", sys.executable,
+                       APPLICATIONS / "objects.py", env=PYOPENCL, cwd=tmp_path)
+    launch, folder = saved(found)
+    args = launch["args"]
+    assert found["kernels"][0]["profile"]["analysed"], found["kernels"][0]["profile"]["reason"]
+    assert launch["offset"] == [32] and "-I" not in launch["options"]
+    assert (folder / "inner.h").read_text() == "#define INNER 100\n"
+    assert data(folder, args["part"]) == list(range(128, 144))
+    assert data(folder, args["hidden"]) == list(range(0, 32, 2))
+    assert data(folder, args["shared"]) == list(range(0, 48, 3))
+    assert data(folder, args["picture"]) == list(range(128))
+    assert (args["picture"]["width"], args["picture"]["height"]) == (16, 2)
+    assert args["sampler"] == {"normalized": False, "addressing": "clamp", "filter": "nearest"}
+    assert (args["again"], args["nothing"]) == ({"same_as": "part"}, None)
+    assert (args["scratch"], args["wide"]) == ({"bytes": 64}, "hex:" + "ff" * 8)
+    assert args["gain"] == float(numpy.float32(0.1))
+
+
+def test_pyopencl_arrays_and_reductions(cached_roof):
+    found, output = profile("-k", "*stage1", "--budget", "0.1", sys.executable,
+                            APPLICATIONS / "arrays.py", env=PYOPENCL)
+    assert output.split() == ["1835008.0"] * 3
+    assert [kernel["launches"] for kernel in found["kernels"]] == [3, 3, 3]
+    (kernel,) = [kernel for kernel in found["kernels"] if kernel["profile"]["analysed"]]
+    assert kernel["variants"]["control"]["matches"]
+    assert kernel["work"]["global_load_bytes"] == 4 << 18
+
+
+def test_clblast_through_a_loader_opened_by_dlopen():
+    side = 128
+    found, output = profile("--no-timing", "-k", "Xgemm*", sys.executable, APPLICATIONS / "blas.py",
+                            side, "Sgemm")
+    assert output == f"Sgemm {side / 4}\n"
+    (kernel,) = [kernel for kernel in found["kernels"] if kernel["profile"]["analysed"]]
+    assert kernel["work"]["fp32"] == pytest.approx(2 * side**3, rel=0.02)
+
+
+def test_a_crash_keeps_what_was_recorded(scenes):
+    found = summary(scenes, "crash", status=128 + signal.SIGKILL)
+    assert found["application"]["signal"] == signal.SIGKILL and "signal 9" in notes(found)
+    assert found["kernels"][0]["time"]["samples"] == 3
+
+
+def start(scenes, scratch):
+    process = subprocess.Popen([BUILD / "clroof", "profile", "--json", *SUMMARY, scenes, "linger"],
+                               stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True,
+                               env={**os.environ, "TMPDIR": str(scratch)}, start_new_session=True)
+    assert process.stderr.readline() == "3 3\n" and list(scratch.iterdir())
+    return process
+
+
+def test_an_interrupt_reaches_the_program_and_gives_a_report(scenes, tmp_path):
+    process = start(scenes, tmp_path)
+    process.terminate()
+    found = json.loads(process.communicate(timeout=60)[0])
+    assert process.returncode == 128 + signal.SIGTERM and found["kernels"][0]["launches"] == 3
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_copies_go_even_if_clroof_is_killed(scenes, tmp_path):
+    process = start(scenes, tmp_path)
+    os.killpg(process.pid, signal.SIGKILL)
+    process.communicate()
+    deadline = time.monotonic() + 20
+    while list(tmp_path.iterdir()) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_failure_to_record_costs_only_the_profile(scenes):
+    found, output = profile(*SUMMARY, scenes, "cramped", 20000)
+    assert output == "20001 0\n" and "Recording stopped early" in notes(found)
+    assert found["application"]["verdict"]["bound"] == "unknown"
+
+
+def test_launching_nothing_is_explained(scenes):
+    assert "launched no kernel" in notes(summary(scenes, "idle"))
+    output = clroof("profile", "echo", "$HOME;", "--top").stdout
+    assert output.startswith("$HOME; --top\n") and "No OpenCL call was seen" in output
+
+
+@pytest.mark.parametrize("words, message", [
+    (["--top", "x"], "whole number"),
+    (["--launch", "0"], "whole number"),
+    (["--top", "0", "--save", "kept"], "nothing to keep"),
+    (["--save", "/dev/null"], "not a folder"),
+    (["--trace", "absent/trace.json"], "cannot write"),
+    (["--device", "no such device"], "no device matches"),
+    (["./absent"], "cannot run ./absent"),
+])
+def test_slips_are_found_before_the_program_runs(words, message, tmp_path):
+    done = clroof("profile", *words, "touch", "ran", cwd=tmp_path, status=None)
+    assert done.returncode in (2, 3) and message in done.stderr
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("fault", ["no-profiling", "backwards", "event-ns=1"])
+def test_a_false_clock_gives_no_times(scenes, fault):
+    found, output = profile(*SUMMARY, scenes, "plain", env=fake(fault))
+    assert output == "3 3\n" and found["kernels"][0]["profile"]["total_s"] is None
+    assert found["application"]["verdict"]["bound"] == "unknown"
+
+
+def test_replay_is_on_the_programs_device_unless_another_is_named(scenes):
+    env = {"RUSTICL_ENABLE": "llvmpipe", "SCENE_PLATFORM": "rusticl"}
+    assert summary(scenes, "plain", env=env)["device"]["platform"] == "rusticl"
+    found, _ = profile("--device", "portable", "--no-timing", scenes, "plain", env=env)
+    assert "Portable" in found["device"]["platform"] and found["kernels"][0]["profile"]["analysed"]
+
+
+def test_a_loader_without_layers(scenes, layerless):
+    for method, command in ("preload", [scenes]), ("loader", ["env", scenes]):
+        found, output = profile(*SUMMARY, *command, "plain", env=layerless)
+        assert output == "3 3\n" and found["application"]["method"] == method
+        assert found["kernels"][0]["time"]["samples"] == 3
+
+
+def test_the_layer_starts_both_ways_and_exports_nothing_else():
+    path = BUILD / "libclroof-layer.so"
+    names = subprocess.check_output(["nm", "-D", "--defined-only", "-j", path], text=True).split()
+    assert sorted(names) == ["clDeinitLayer", "clGetLayerInfo", "clInitLayer",
+                             "clInitLayerWithProperties"]
+    layer, target = ctypes.CDLL(str(path)), (ctypes.c_void_p * 400)(*range(1, 401))
+    for start_layer in layer.clInitLayer, layer.clInitLayerWithProperties:
+        count, table = ctypes.c_uint(), ctypes.POINTER(ctypes.c_void_p)()
+        assert start_layer(400, target, ctypes.byref(count), ctypes.byref(table), None) == 0
+        assert 100 < count.value < 400 and table[:count.value] == target[:count.value]
