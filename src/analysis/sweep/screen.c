@@ -133,6 +133,7 @@ static bool time_briefly(const struct job *job)
     };
     if (!trials_time(&lane->trial, &timed, 1, policy, &lane->error))
         return false;
+    row_set_time(job->row, timer_json(lane->device, &timed), "once");
     /* On a busy host one short sample can be far out, and a few more cost little. */
     bool hopeless = timed.time.median > 3 * fastest && timed.time.median > fastest + 0.02;
     policy = (struct timer_policy){ .budget_s = timed.time.median > 1.3 * fastest ? 1e-9 : 0.1,
@@ -140,9 +141,12 @@ static bool time_briefly(const struct job *job)
                                     .max_samples = 15,
                                     .launched = true,
                                     .warm = true };
-    if (!hopeless && !trials_time(&lane->trial, &timed, 1, policy, &lane->error))
-        return false;
-    row_set_time(job->row, timer_json(lane->device, &timed), hopeless ? "once" : "briefly");
+    if (hopeless)
+        return true;
+    /* A driver that gives out even in a fresh process leaves the sample that it did finish. */
+    if (!trials_time(&lane->trial, &timed, 1, policy, &lane->error))
+        return lane->error.status == CLROOF_DRIVER && !lane_may_be_spoilt(lane);
+    row_set_time(job->row, timer_json(lane->device, &timed), "briefly");
     return true;
 }
 

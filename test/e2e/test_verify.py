@@ -1,0 +1,55 @@
+"""clroof verify, between PoCL and rusticl."""
+
+import pytest
+
+from harness import clroof, result, write
+
+BOTH = {"RUSTICL_ENABLE": "llvmpipe"}
+
+
+@pytest.fixture
+def words(tmp_path):
+    def for_body(body, *more, head=""):
+        source = write(tmp_path / "k.cl", head + "kernel void k(global const float *in, global "
+                       "float *out) { size_t i = get_global_id(0); " + body + " }")
+        return ["verify", source, "--global", "2048", "--arg", "in=2048", "--arg", "out=2048",
+                "--against", "rusticl", "--no-timing", *more]
+    return for_body
+
+
+def test_a_portable_kernel_passes_within_tolerance(words):
+    command = words("out[i] = exp(in[i]) * sin(in[i]) + 1.0f / (1 + in[i]);")
+    found = result(*command, env=BOTH)["verify"]
+    assert found["passed"] and found["hazards"] == [] and found["buffers"][0]["values"] == 2048
+    assert found["devices"][0]["platform"] != found["devices"][1]["platform"]
+    assert 0 < found["buffers"][0]["max_ulps"] < 100
+    clroof(*command, "--exact", env=BOTH, status=1)
+
+
+def test_a_result_that_depends_on_the_device_fails(words):
+    # The driver chooses the group size.
+    done = clroof(*words("out[i] = i < 7 ? 0 : get_local_size(0);"), env=BOTH, status=1)
+    assert "2041 of 2048 values differ" in done.stdout and "out[7] is " in done.stdout
+
+
+@pytest.mark.parametrize("body, more, kind", [
+    ("out[i] = in[i];", ["--local", "2048"], "group-size"),
+    ("local float t[16384]; t[(int)(in[i] * 16383)] = 1; barrier(CLK_LOCAL_MEM_FENCE);"
+     "out[i] = t[(int)(in[i] * 16383)];", ["--local", "16"], "local-memory"),
+    ("double x = in[i]; out[i] = x * x;", [], "precision"),
+])
+def test_hazards_are_named(words, body, more, kind):
+    found = result(*words(body, *more), env=BOTH, status=1)
+    [hazard] = found["verify"]["hazards"]
+    assert hazard["kind"] == kind and hazard["device"] == found["kernels"][1]["device"]
+    assert found["kernels"][0]["status"] == "ok" and found["kernels"][1]["error"]
+
+
+def test_a_guarded_extension_is_a_hazard_but_passes(words):
+    head = "#ifdef cl_khr_int64_base_atomics\n#endif // no double here\n"
+    found = result(*words("out[i] = in[i];", head=head), env=BOTH)["verify"]
+    assert [hazard["kind"] for hazard in found["hazards"]] == ["extension"] and found["identical"]
+
+
+def test_a_kernel_that_builds_nowhere_is_bad_input(words):
+    assert "undeclared" in clroof(*words("out[i] = nothing;"), env=BOTH, status=2).stderr

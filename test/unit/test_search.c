@@ -1,0 +1,111 @@
+/* A sweep's space, its searches and its ranks, without a device. */
+#include <math.h>
+
+#include "analysis/sweep/rank.h"
+#include "analysis/sweep/search.h"
+#include "unit.h"
+
+static json_t *cube(struct space *space, const char *condition)
+{
+    clroof_error error;
+    json_t *values = json_array();
+    for (int i = 0; i < 10; i++)
+        json_array_append_new(values, json_integer(i));
+    json_t *contents = json_pack("{s{sO sO sO so} s[s]}", "params", "A", values, "B", values, "C",
+                                 values, "D", values, "where", condition);
+    ck_assert_msg(space_init(space, contents, &error), "%s", error.message);
+    return contents;
+}
+
+START_TEST(shards_cover_the_space_once)
+{
+    struct space space;
+    json_t *contents = cube(&space, "8 % A == 0");
+    unsigned char visits[10000] = { 0 };
+    for (unsigned shard = 0; shard < 3; shard++) {
+        struct search search = { &space, _i ? SEARCH_RANDOM : SEARCH_ALL, 7, UINT64_MAX, shard, 3 };
+        size_t count = 0;
+        for (uint64_t index; search_next(&search, &index); count++)
+            visits[index]++;
+        ck_assert_uint_eq(count, shard ? 1333 : 1334);
+        search_free(&search);
+    }
+    for (size_t i = 0; i < COUNT(visits); i++)
+        ck_assert_int_eq(visits[i], i >= 1000 && 8 % (i / 1000) == 0);
+    json_decref(contents);
+}
+END_TEST
+
+/* A bowl with ripples, whose least value is 1. */
+static double landscape(const struct space *space, uint64_t index)
+{
+    double time = 1;
+    for (size_t i = 0; i < space->axis_count; i++) {
+        double away = fabs((double)space_digit(&space->axes[i], index) - 2 * (double)i - 1);
+        time += away * away / 10 + fmod(away, 2) / 2;
+    }
+    return time;
+}
+
+static double best_found(const struct space *space, enum strategy strategy, uint64_t seed)
+{
+    struct search search = { space, strategy, seed, 150, 0, 1 };
+    double best = INFINITY;
+    size_t count = 0;
+    for (uint64_t index; search_next(&search, &index); count++) {
+        search_report(&search, index, landscape(space, index));
+        best = fmin(best, landscape(space, index));
+    }
+    ck_assert_uint_eq(count, 150);
+    search_free(&search);
+    return best;
+}
+
+START_TEST(local_search_beats_random)
+{
+    struct space space;
+    json_t *contents = cube(&space, "1");
+    int local = 0, random = 0;
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        local += best_found(&space, SEARCH_LOCAL, seed) == 1;
+        random += best_found(&space, SEARCH_RANDOM, seed) == 1;
+    }
+    ck_assert_int_ge(local, 15);
+    ck_assert_int_le(random, 3);
+    json_decref(contents);
+}
+END_TEST
+
+static void add_row(json_t *root, const char *status, const char *timed, double seconds)
+{
+    json_t *rows = put_list(root, "kernels"), *samples = json_array();
+    for (int i = -4; i <= 4; i++)
+        json_array_append_new(samples, json_real(seconds * (1 + i * 0.002)));
+    json_array_append_new(rows, json_pack("{si ss ss s{sf so}}", "index",
+                                          (int)json_array_size(rows), "status", status, "timed",
+                                          timed, "time", "median_s", seconds, "samples_s", samples));
+}
+
+START_TEST(rows_within_noise_tie)
+{
+    clroof_error error;
+    json_t *root = json_object();
+    add_row(root, "wrong-output", "briefly", 0.1);
+    add_row(root, "ok", "together", 1.02);
+    add_row(root, "ok", "together", 1);
+    add_row(root, "ok", "briefly", 0.99);
+    add_row(root, "ok", "together", 1.2);
+    ck_assert(rank_rows(root, &error));
+    const char *const ranks[] = { "", "tie", "best", "tie", "slower" };
+    for (size_t i = 0; i < COUNT(ranks); i++)
+        ck_assert_str_eq(get_string(json_array_get(get(root, "kernels"), i), "rank"), ranks[i]);
+    json_decref(root);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, shards_cover_the_space_once, 0, 2);
+    tcase_add_test(tests, local_search_beats_random);
+    tcase_add_test(tests, rows_within_noise_tie);
+}
