@@ -27,8 +27,9 @@ def test_a_portable_kernel_passes_within_tolerance(words):
 
 
 def test_a_result_that_depends_on_the_device_fails(words):
-    # The driver chooses the group size.
-    done = clroof(*words("out[i] = i < 7 ? 0 : get_local_size(0);"), env=BOTH, status=1)
+    head = "#ifdef cl_khr_fp64\n#define TINY 1e-12\n#else\n#define TINY 1e-12f\n#endif\n"
+    body = "out[i] = i < 7 ? 0 : (TINY + (int)i) - (int)i;"
+    done = clroof(*words(body, head=head), env=BOTH, status=1)
     assert "2041 of 2048 values differ" in done.stdout and "out[7] is " in done.stdout
 
 
