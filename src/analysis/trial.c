@@ -6,24 +6,19 @@
 #include "analysis/digest.h"
 #include "analysis/mention.h"
 
-static bool compile(struct trial *trial, clroof_error *error)
+static bool read_signature(struct trial *trial, clroof_error *error)
 {
     const struct program *program = &trial->program;
     const char *path = program->files[0].path;
-    char *options = string_printf("%s -cl-kernel-arg-info", program->options);
-    if (!options)
-        return fail_memory(error);
-    trial->built = device_build(trial->device, path, program->text, options, error);
-    free(options);
-    json_t *kernels = trial->built ? device_kernels(trial->device, trial->built, error) : NULL;
+    json_t *kernels = device_kernels(trial->device, trial->built, error);
     const json_t *kernel = kernels ? signature_choose(kernels, program->kernel, path, error) : NULL;
     bool known = kernel && signature_read(&trial->signature, kernel, &trial->arena, error);
     json_decref(kernels);
     return known;
 }
 
-struct trial *trial_compile(struct device *device, const clroof_launch *launch,
-                            const json_t *params, clroof_error *error)
+struct trial *trial_compile(struct device *device, struct builds *builds,
+                            const clroof_launch *launch, const json_t *params, clroof_error *error)
 {
     struct trial *trial = calloc(1, sizeof *trial);
     if (!trial) {
@@ -31,7 +26,9 @@ struct trial *trial_compile(struct device *device, const clroof_launch *launch,
         return NULL;
     }
     trial->device = device;
-    if (program_load(&trial->program, launch, params, error) && compile(trial, error))
+    if (program_load(&trial->program, launch, params, error))
+        trial->built = builds_get(builds, device, &trial->program, launch, params, error);
+    if (trial->built && read_signature(trial, error))
         return trial;
     trial_free(trial);
     return NULL;
@@ -138,7 +135,6 @@ void trial_free(struct trial *trial)
         return;
     device_release(trial->device, trial->call);
     arguments_free(&trial->arguments);
-    device_release(trial->device, trial->built);
     plan_free(&trial->plan);
     program_free(&trial->program);
     arena_free(&trial->arena);

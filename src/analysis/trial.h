@@ -3,9 +3,9 @@
 #ifndef ANALYSIS_TRIAL_H
 #define ANALYSIS_TRIAL_H
 
+#include "analysis/builds.h"
 #include "analysis/outputs.h"
 #include "clroof/verify.h"
-#include "launch/program.h"
 
 struct trial {
     struct device *device;
@@ -18,9 +18,10 @@ struct trial {
     struct arena arena;
 };
 
-/* Builds the program and reads the kernel's signature. `params` is as for program_load(). */
-struct trial *trial_compile(struct device *device, const clroof_launch *launch,
-                            const json_t *params, clroof_error *error);
+/* Builds the program and reads the kernel's signature. `params` is as for program_load().
+ * Bind the trial before `builds` is used again. */
+struct trial *trial_compile(struct device *device, struct builds *builds,
+                            const clroof_launch *launch, const json_t *params, clroof_error *error);
 
 /* Makes the plan, with every buffer sized. */
 bool trial_plan(struct trial *trial, const clroof_launch *launch, const json_t *params,

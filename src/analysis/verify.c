@@ -11,6 +11,7 @@
 struct side {
     clroof_options options;
     struct device *device;
+    struct builds builds;
     struct trial *trial;
     bool planned, ran;
     double local_bytes;
@@ -33,7 +34,7 @@ static void take_sizes(struct plan *plan, const struct plan *first)
 static void run_side(struct side *side, const clroof_launch *launch, const struct side *first)
 {
     progress(&side->options, "running on %s", name_of(side));
-    side->trial = trial_compile(side->device, launch, NULL, &side->error);
+    side->trial = trial_compile(side->device, &side->builds, launch, NULL, &side->error);
     side->planned = side->trial && trial_plan(side->trial, launch, NULL, &side->error);
     if (!side->planned)
         return;

@@ -5,6 +5,7 @@
 
 #include "analysis/sweep/rank.h"
 #include "analysis/sweep/sweep.h"
+#include "base/clock.h"
 #include "base/progress.h"
 
 enum { FINALISTS = 8 };
@@ -29,7 +30,8 @@ static void choose(struct finals *finals, const struct standing *first)
 static bool load(struct sweep *sweep, struct finals *finals, size_t index, clroof_error *error)
 {
     const json_t *params = get(finals->rows[index], "params");
-    struct trial *trial = trial_compile(sweep->lanes[0].device, sweep->launch, params, error);
+    struct lane *lane = &sweep->lanes[0];
+    struct trial *trial = trial_compile(lane->device, &lane->builds, sweep->launch, params, error);
     finals->trials[index] = trial;
     if (!trial || !trial_plan(trial, sweep->launch, params, error))
         return false;
@@ -48,7 +50,8 @@ static bool run(struct sweep *sweep, struct finals *finals, clroof_error *error)
         going = load(sweep, finals, loaded, error);
         round_s += get_number(finals->rows[loaded], "time.median_s");
     }
-    struct timer_policy policy = { .budget_s = budget_s > 0 ? budget_s : 1,
+    double share_s = fmin(2, fmax(0.5, (clock_now() - sweep->started) / 30));
+    struct timer_policy policy = { .budget_s = budget_s > 0 ? budget_s : share_s,
                                    .min_samples = round_s < 1 ? 10 : 5 };
     going = going && trials_time(finals->trials, finals->times, finals->count, policy, error);
     for (size_t i = 0; going && i < finals->count; i++) {

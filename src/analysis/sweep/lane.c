@@ -13,6 +13,7 @@ bool lane_refresh(struct lane *lane)
 {
     unload(lane);
     lane->loads = 0;
+    lane->builds = (struct builds){ 0 };
     return device_restart(lane->device, &lane->error);
 }
 
@@ -27,7 +28,7 @@ bool lane_load(struct lane *lane, const clroof_launch *launch, const json_t *par
     if (!device_alive(lane->device) && !lane_refresh(lane))
         return false;
     lane->loads++;
-    struct trial *trial = trial_compile(lane->device, launch, params, &lane->error);
+    struct trial *trial = trial_compile(lane->device, &lane->builds, launch, params, &lane->error);
     if (!trial || !trial_plan(trial, launch, params, &lane->error)) {
         trial_free(trial);
         return false;

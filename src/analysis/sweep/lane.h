@@ -8,6 +8,7 @@
 
 struct lane {
     struct device *device;
+    struct builds builds;
     struct trial *trial; /* the latest that was planned */
     unsigned loads;      /* since its process started */
     clroof_error error;

@@ -51,7 +51,7 @@ static struct outputs *from_kernel(struct sweep *sweep, const json_t *params)
     clroof_launch *launch = launch_from_json(sweep->space.contents, ".", error), *fitted = NULL;
     struct trial *trial = NULL;
     if (launch && clroof_launch_set(launch, "kernel", sweep->settings.given.reference, error))
-        trial = trial_compile(lane->device, launch, params, error);
+        trial = trial_compile(lane->device, &lane->builds, launch, params, error);
     if (trial)
         fitted = fitted_launch(launch, &trial->signature, error);
     trial_free(trial);

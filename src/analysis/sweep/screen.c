@@ -134,9 +134,9 @@ static bool time_briefly(const struct job *job)
     if (!trials_time(&lane->trial, &timed, 1, policy, &lane->error))
         return false;
     row_set_time(job->row, timer_json(lane->device, &timed), "once");
-    /* On a busy host one short sample can be far out, and a few more cost little. */
-    bool hopeless = timed.time.median > 3 * fastest && timed.time.median > fastest + 0.02;
-    policy = (struct timer_policy){ .budget_s = timed.time.median > 1.3 * fastest ? 1e-9 : 0.1,
+    /* On a busy host a short sample can be far out, and a few more of those cost little. */
+    bool hopeless = timed.time.median > 2 * fastest && timed.time.median > fastest + 0.002;
+    policy = (struct timer_policy){ .budget_s = timed.time.median > 1.2 * fastest ? 1e-9 : 0.03,
                                     .precision = 0.02,
                                     .max_samples = 15,
                                     .launched = true,

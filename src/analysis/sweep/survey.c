@@ -22,7 +22,7 @@ static bool compile_first(struct sweep *sweep, struct trial **first, clroof_erro
         if (!space_allows(&sweep->space, i))
             continue;
         json_t *params = space_params(&sweep->space, i);
-        *first = trial_compile(lane->device, sweep->launch, params, error);
+        *first = trial_compile(lane->device, &lane->builds, sweep->launch, params, error);
         json_decref(params);
         tries++;
         if (!*first && (error->status == CLROOF_INPUT || !lane_clear(lane)))
@@ -101,15 +101,13 @@ static bool mark_named_problem(struct space *space, const char *names, clroof_er
     return true;
 }
 
-/* A source that pastes tokens may use a name without spelling it. */
 static bool is_unused(const struct sweep *sweep, const struct program *program, const char *name)
 {
-    static const char *const keys[] = { "global", "local", "offset", "args", "options", "define" };
+    static const char *const keys[] = { "global", "local", "offset", "args" };
     for (size_t i = 0; i < COUNT(keys); i++)
         if (json_mentions(get(sweep->space.contents, keys[i]), name))
             return false;
-    return !text_mentions(program->text, name) && !strstr(program->text, "##") &&
-           !strstr(program->text, "#include");
+    return !build_sees(program, sweep->launch, name);
 }
 
 /* Paths are left out, so that shards may run from different folders. */
