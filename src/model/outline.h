@@ -86,6 +86,7 @@ struct block {
     struct place branch;   /* of its last instruction */
     int counter;           /* in the count variant, or -1 if its count follows from the others' */
     uint64_t count;        /* how often work-items ran it */
+    int from, to;          /* the junctions that it joins, for working counts out */
 };
 
 struct outline {

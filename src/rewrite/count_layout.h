@@ -1,0 +1,35 @@
+/* What the count variant's four extra arguments hold:
+ *   extents   ulong pairs, one for each object: its bytes, and the first word of its marks
+ *   marks     uint pairs, read then written, with a bit for each granule of a buffer
+ *   counters  COUNT_SHARDS rows of 64-bit sums; work-groups spread over the rows
+ *   state     a struct count_state
+ * cl/variants/count.cl is the other side. */
+#ifndef REWRITE_COUNT_LAYOUT_H
+#define REWRITE_COUNT_LAYOUT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { COUNT_SHARDS = 256 };
+
+/* The first access seen outside an object, and the furthest. */
+struct count_miss {
+    uint32_t site; /* plus 1; 0 if there was none */
+    uint32_t offset_low, offset_high;
+    uint32_t item[3];
+    uint32_t reach; /* in granules, saturating */
+    uint32_t unused;
+};
+
+struct count_state {
+    uint32_t local[4];
+    struct count_miss misses[][2]; /* for each object: past its end, before its start */
+};
+
+/* Sums in a row, which is a whole number of cache lines. */
+static inline size_t count_row(size_t counters)
+{
+    return (counters / 16 + 1) * 16;
+}
+
+#endif
