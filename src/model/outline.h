@@ -52,7 +52,8 @@ struct object {
     bool steers; /* its contents reach an address or a branch */
     /* Counted, for global and constant parameters: distinct bytes, and the bytes of the distinct
      * cache lines or sectors that hold them. */
-    uint64_t touched_bytes, read_line_bytes, written_line_bytes;
+    uint64_t touched_bytes, read_line_bytes, written_line_bytes, resident_bytes;
+    uint64_t reach_bytes; /* up to the last one touched */
 };
 
 enum access_kind { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC };

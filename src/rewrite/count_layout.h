@@ -7,8 +7,7 @@
 #ifndef REWRITE_COUNT_LAYOUT_H
 #define REWRITE_COUNT_LAYOUT_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "model/outline.h"
 
 enum { COUNT_SHARDS = 256 };
 
@@ -30,6 +29,17 @@ struct count_state {
 static inline size_t count_row(size_t counters)
 {
     return (counters / 16 + 1) * 16;
+}
+
+static inline bool has_marks(const struct object *object)
+{
+    return object->space == SPACE_GLOBAL || object->space == SPACE_CONSTANT;
+}
+
+/* Whole pairs of pairs, so that marks can be read 64 granules at a time. */
+static inline uint64_t mark_words(const struct object *object)
+{
+    return has_marks(object) ? (object->bytes / object->granule / 64 + 1) * 4 : 0;
 }
 
 #endif
