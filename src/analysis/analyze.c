@@ -6,10 +6,8 @@
 #include "base/file.h"
 #include "roof/roof.h"
 
-#pragma weak analyze_access
-
 /* A kernel can be timed and split without a roof, so failing to measure one is only a note. */
-static bool find_roof(struct study *study, handle *control, clroof_error *error)
+static bool find_roof(struct study *study, clroof_error *error)
 {
     json_t **late = study->request->late_roof;
     if (study->roof || !late)
@@ -17,30 +15,27 @@ static bool find_roof(struct study *study, handle *control, clroof_error *error)
     study->roof = *late = roof_get(study->device, error);
     if (!study->roof)
         study_note(study, "The device's ceilings could not be measured: %s.", error->message);
-    if (!device_alive(study->device))
-        *control = 0;
     return study_recover(study, error);
 }
 
 static bool run_steps(struct study *study, clroof_error *error)
 {
-    handle control = 0;
     bool timed = !study->request->no_timing && !study->options->no_timing;
     if (!study_open(study, error) || !count_kernel(study, error))
         return false;
     describe_launch(study);
     if (study->request->sizes_only)
         return true;
-    if (!check_control(study, &control, error))
+    if (!check_control(study, error))
         return false;
-    if (timed ? !find_roof(study, &control, error) || !time_kernel(study, control, error)
+    if (timed ? !find_roof(study, error) || !time_kernel(study, error)
               : study->options->emit_dir && !emit_untimed(study, error))
         return false;
     conclude(study);
     if (!study->rewriter)
         return true;
     describe_work(study);
-    return !analyze_access || analyze_access(study, error);
+    return true;
 }
 
 json_t *analyze_launch(struct device *device, const struct analysis_request *request,

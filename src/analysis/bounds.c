@@ -6,13 +6,17 @@ static void add_advice(struct text *text, const struct study *study, const struc
                        double needed)
 {
     if (object->param >= 0 && needed > 0)
-        text_printf(text, "\nIf the kernel is right, `%s` needs at least %.0f elements; leave its "
-                          "size out to have it inferred.", object->name, needed);
+        text_printf(text,
+                    "\nIf the kernel is right, `%s` needs at least %.0f elements; leave its "
+                    "size out to have it inferred.",
+                    object->name, needed);
     for (size_t i = 0; i < study->outline.object_count; i++) {
         const struct object *other = &study->outline.objects[i];
         if (other->steers && other->param >= 0 && study->plan.args[other->param].random)
-            text_printf(text, "\n`%s` steers the kernel and holds generated data; give it real data "
-                              "or a fill.", other->name);
+            text_printf(text,
+                        "\n`%s` steers the kernel and holds generated data; give it real data "
+                        "or a fill.",
+                        other->name);
     }
 }
 

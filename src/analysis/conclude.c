@@ -60,7 +60,8 @@ void describe_work(struct study *study)
 static double image_bytes(const struct outline *outline, size_t image)
 {
     double bytes = 0;
-    for (const struct site *site = outline->sites; site < outline->sites + outline->site_count; site++)
+    for (const struct site *site = outline->sites; site < outline->sites + outline->site_count;
+         site++)
         if (site->object == (int)image)
             bytes += (double)outline->blocks[site->block].count * site->bytes;
     return fmin(bytes, (double)outline->objects[image].bytes);
@@ -114,7 +115,7 @@ void conclude(struct study *study)
 {
     struct work work = study->rewriter ? work_total(&study->outline) : (struct work){ 0 };
     struct load load = load_of(study, study->rewriter ? &work : NULL);
-    json_t *roofline = study->roof ? roofline_of(&load, study->roof) : NULL;
+    json_t *roofline = study->roof ? roofline_place(&load, study->roof) : NULL;
     put(study->entry, "roofline", roofline);
     if (study->roof && study->rewriter)
         describe_transfer(study);

@@ -64,7 +64,7 @@ static bool compare_control(struct study *study, handle original, handle control
     return compared;
 }
 
-bool check_control(struct study *study, handle *control, clroof_error *error)
+bool check_control(struct study *study, clroof_error *error)
 {
     const struct analysis_request *request = study->request;
     progress(study->options, "running the kernel");
@@ -78,8 +78,8 @@ bool check_control(struct study *study, handle *control, clroof_error *error)
     if (!expected)
         return false;
     handle program = study_build(study, "control", NULL, NULL, NULL, error);
-    *control = program ? study_bind(study, program, NULL, 0, error) : 0;
-    bool compared = compare_control(study, original, *control, expected, error);
+    study->control = program ? study_bind(study, program, NULL, 0, error) : 0;
+    bool compared = compare_control(study, original, study->control, expected, error);
     outputs_free(expected);
     if (!compared && error->status == CLROOF_SYSTEM)
         return false;

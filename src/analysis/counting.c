@@ -46,7 +46,8 @@ static void guess_sizes(struct study *study)
     for (size_t i = 0; i < study->plan.arg_count; i++) {
         struct plan_arg *arg = &study->plan.args[i];
         double guess = (double)items * (double)arg->layout.size;
-        bool plausible = arg->param->kind == PARAM_GLOBAL && guess <= LARGEST_GUESS && !(guess > most);
+        bool plausible =
+            arg->param->kind == PARAM_GLOBAL && guess <= LARGEST_GUESS && !(guess > most);
         if (size_is_inferred(arg))
             arg->bytes = whole_elements(arg, plausible ? (uint64_t)guess : 0);
     }
@@ -211,8 +212,8 @@ static bool count_with(struct study *study, double patience, clroof_error *error
     }
     ran = ran && check_bounds(study, &run, error) && read_counts(study, &run, error);
     free_run(study, &run);
-    return ran && (shrink(study) ? study_fill(study, error)
-                                 : arguments_restore(&study->arguments, error));
+    return ran &&
+           (shrink(study) ? study_fill(study, error) : arguments_restore(&study->arguments, error));
 }
 
 static const struct plan_arg *first_inferred(const struct study *study)
@@ -247,7 +248,7 @@ static bool require_sizes(const struct study *study, clroof_error *error)
     const struct plan_arg *arg = first_inferred(study);
     return !arg || fail(error, CLROOF_INPUT,
                         "the size of `%s` cannot be inferred; give its \"count\" in a launch file "
-                        "or with --arg %s=count=N.\n%s",
+                        "or with --arg %s=COUNT.\n%s",
                         arg->param->name, arg->param->name, get_string(study->entry, "notes.0"));
 }
 

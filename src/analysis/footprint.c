@@ -18,7 +18,8 @@ static unsigned lines_in(uint64_t bits, unsigned line)
     return (unsigned)__builtin_popcountll(bits & first_of_each);
 }
 
-static bool tally_chunk(void *context, uint64_t offset, void *data, size_t size, clroof_error *error)
+static bool tally_chunk(void *context, uint64_t offset, void *data, size_t size,
+                        clroof_error *error)
 {
     (void)error;
     struct tallying *tally = context;
@@ -48,7 +49,8 @@ bool read_footprint(struct study *study, handle marks, const uint64_t *words, cl
     unsigned line = line_bytes(study);
     for (size_t i = 0; i < study->outline.object_count; i++) {
         struct object *object = &study->outline.objects[i];
-        if (!has_marks(object) || (object->param >= 0 && study->plan.args[object->param].same_as >= 0))
+        if (!has_marks(object) ||
+            (object->param >= 0 && study->plan.args[object->param].same_as >= 0))
             continue;
         struct tallying tally = { words[i] * sizeof(uint32_t), line / object->granule };
         if (!device_download(study->device, marks, tally.start,

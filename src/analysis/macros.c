@@ -77,8 +77,11 @@ static bool ask(struct device *device, handle question, char *answer, clroof_err
 {
     int32_t size = ANSWER_BYTES - 1;
     handle out = device_buffer(device, ANSWER_BYTES, error);
-    struct call call = { question, "macros", { 1, { 1 }, { 1 }, { 0 } },
-                         (struct call_arg[]){ ARG_OBJECT(out), ARG_VALUE(size) }, 2 };
+    struct call call = { question,
+                         "macros",
+                         { 1, { 1 }, { 1 }, { 0 } },
+                         (struct call_arg[]){ ARG_OBJECT(out), ARG_VALUE(size) },
+                         2 };
     handle bound = out && device_zero(device, out, error) ? device_bind(device, &call, error) : 0;
     bool answered = bound && device_launch(device, bound, 100, error) &&
                     device_read(device, out, 0, answer, ANSWER_BYTES, error);

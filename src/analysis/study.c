@@ -133,6 +133,7 @@ bool study_recover(struct study *study, clroof_error *error)
 {
     if (device_alive(study->device))
         return true;
+    study->control = 0;
     if (!device_restart(study->device, error))
         return false;
     study->original = build_source(study, study->program.options, error);

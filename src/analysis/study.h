@@ -25,6 +25,7 @@ struct study {
     json_t *description;
     struct outline outline; /* with the launch's sizes and counts after count_kernel() */
     uint64_t local[3];      /* the group size, as given or as the driver chose it; 1 where unused */
+    handle control;         /* the control variant, bound; or 0 */
     struct timings timings; /* NAN until time_kernel() */
 
     handle *handles; /* to release at the end */
@@ -78,26 +79,20 @@ bool report_out_of_bounds(const struct study *study, size_t object, const struct
                           clroof_error *error);
 
 /* control.c: runs the original, and checks the control variant's output against it. */
-bool check_control(struct study *study, handle *control, clroof_error *error);
+bool check_control(struct study *study, clroof_error *error);
 
 /* timing.c: times the original beside its variants. */
-bool time_kernel(struct study *study, handle control, clroof_error *error);
+bool time_kernel(struct study *study, clroof_error *error);
 
 /* Builds the variants without running them, so that --emit saves them under --no-timing too. */
 bool emit_untimed(struct study *study, clroof_error *error);
 
-/* Times calls that have been launched before, with the inputs restored and the caches as the
- * options ask. `share` is the part of the sampling budget to spend. */
-bool study_time(struct study *study, struct timed *items, size_t count, double share,
-                clroof_error *error);
+/* How to time this launch: inputs restored, and the caches as the options ask. */
+bool study_policy(struct study *study, struct timer_policy *policy, clroof_error *error);
 
 /* conclude.c: the launch as it was run; the work; the place under the roof and the verdict. */
 void describe_launch(struct study *study);
 void describe_work(struct study *study);
 void conclude(struct study *study);
-
-/* access.c: fills "access", the access keys of "lines", and "findings". It runs last, while the
- * rewriter is there, and on its own failure leaves a note. */
-bool analyze_access(struct study *study, clroof_error *error);
 
 #endif

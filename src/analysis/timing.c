@@ -1,6 +1,5 @@
 /* Timing the kernel beside its variants. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "analysis/study.h"
 #include "base/progress.h"
@@ -11,9 +10,12 @@ enum form { FULL, CONTROL, MEMORY, GLOBAL, MATH, MATH_UNGUARDED, EMPTY, FORM_COU
 static const struct {
     const char *variant, *label;
 } forms[FORM_COUNT] = {
-    [CONTROL] = { "control", "control" }, [MEMORY] = { "memory", "memory" },
-    [GLOBAL] = { "global", "global" },    [MATH] = { "math", "math" },
-    [MATH_UNGUARDED] = { "math", "math-unguarded" }, [EMPTY] = { "empty", "empty" },
+    [CONTROL] = { "control", "control" },
+    [MEMORY] = { "memory", "memory" },
+    [GLOBAL] = { "global", "global" },
+    [MATH] = { "math", "math" },
+    [MATH_UNGUARDED] = { "math", "math-unguarded" },
+    [EMPTY] = { "empty", "empty" },
 };
 
 struct lineup {
@@ -30,35 +32,36 @@ uint64_t eviction_bytes(const struct device *device, const json_t *roof)
     return (uint64_t)fmin(wanted, get_number(device_facts(device), "max_buffer_bytes") / 2);
 }
 
-bool study_time(struct study *study, struct timed *items, size_t count, double share,
-                clroof_error *error)
+/* What is only written needs no restoring, and leaving it alone keeps the caches as a loop of
+ * launches would have them. */
+static bool is_read(const struct study *study, size_t argument)
+{
+    for (size_t i = 0; i < study->outline.object_count; i++) {
+        const struct object *object = &study->outline.objects[i];
+        if (object->read && object->param >= 0 &&
+            (object->param == (int)argument ||
+             study->plan.args[object->param].same_as == (int)argument))
+            return true;
+    }
+    return !study->rewriter;
+}
+
+bool study_policy(struct study *study, struct timer_policy *policy, clroof_error *error)
 {
     struct copy *copies = arena_array(&study->arena, study->plan.arg_count, sizeof *copies);
     if (!copies)
         return fail_memory(error);
-    double budget = study->request->budget_s > 0 ? study->request->budget_s
-                                                 : timer_budget(study->device);
-    struct timer_policy policy = {
-        .budget_s = share * budget,
-        .launched = true,
+    *policy = (struct timer_policy){
+        .budget_s = study->request->budget_s,
         .restore = copies,
         .evict_bytes = study->options->cold ? eviction_bytes(study->device, study->roof) : 0,
     };
-    /* What is only written needs no restoring, and leaving it alone keeps the caches as a loop of
-     * launches would have them. */
-    bool *read = arena_array(&study->arena, study->plan.arg_count, sizeof *read);
-    for (size_t i = 0; read && i < study->outline.object_count; i++) {
-        const struct object *object = &study->outline.objects[i];
-        int shared = object->param >= 0 ? study->plan.args[object->param].same_as : -1;
-        if (object->param >= 0 && object->read)
-            read[shared >= 0 ? shared : object->param] = true;
-    }
     for (size_t i = 0; i < study->plan.arg_count; i++) {
         const struct argument *argument = &study->arguments.each[i];
-        if (argument->pristine && (!read || !study->rewriter || read[i]))
-            copies[policy.restore_count++] = (struct copy){ argument->pristine, argument->object };
+        if (argument->pristine && is_read(study, i))
+            copies[policy->restore_count++] = (struct copy){ argument->pristine, argument->object };
     }
-    return timer_measure(study->device, items, count, &policy, error);
+    return true;
 }
 
 static bool uses_local_memory(const struct outline *outline)
@@ -171,16 +174,16 @@ static void record_all(struct study *study, const struct timed *const *timed)
     timings->control = record(study, CONTROL, timed[CONTROL]);
     timings->memory = record(study, MEMORY, timed[MEMORY]);
     timings->global = record(study, GLOBAL, timed[is_wanted(study, GLOBAL) ? GLOBAL : MEMORY]);
-    timings->math =
-        record(study, MATH, !math || (other && other->time.median < math->time.median) ? other : math);
+    timings->math = record(
+        study, MATH, !math || (other && other->time.median < math->time.median) ? other : math);
     timings->empty = record(study, EMPTY, timed[EMPTY]);
     if (timer_doubt(study->device))
         study_note(study, "Times are by the host's clock, since %s.", timer_doubt(study->device));
 }
 
-bool time_kernel(struct study *study, handle control, clroof_error *error)
+bool time_kernel(struct study *study, clroof_error *error)
 {
-    struct lineup lineup = { .calls[CONTROL] = study->rewriter ? control : 0 };
+    struct lineup lineup = { .calls[CONTROL] = study->rewriter ? study->control : 0 };
     const struct timed *timed[FORM_COUNT] = { 0 };
     struct timed *items = arena_array(&study->arena, FORM_COUNT, sizeof *items);
     if (!items)
@@ -197,8 +200,13 @@ bool time_kernel(struct study *study, handle control, clroof_error *error)
         }
     }
     progress(study->options, "timing");
-    if (!study_time(study, items, count, 1, error))
+    struct timer_policy policy;
+    if (!study_policy(study, &policy, error))
         return false;
+    policy.launched = true;
+    if (!timer_measure(study->device, items, count, &policy, error))
+        return false;
+    study->control = lineup.calls[CONTROL];
     record_all(study, timed);
     return true;
 }

@@ -45,8 +45,8 @@ static double mix_peak(const json_t *roofline, const struct load *load, const js
         return peak;
     for (size_t i = 0; i < OPERATION_COUNT; i++)
         operations[i] = (double)load->work->operations[i];
-    return fmin(peak, get_number(roofline, "operations") /
-                          ceilings_arithmetic_seconds(roof, operations));
+    return fmin(peak,
+                get_number(roofline, "operations") / ceilings_arithmetic_seconds(roof, operations));
 }
 
 /* Near the processor, one read of a word serves all the work-items that ask for it, so a rate can
@@ -86,7 +86,7 @@ static void add_home_level(json_t *roofline, const struct load *load, const json
         put(get(roofline, "levels.0"), "cache", json_incref(get(home, "name")));
 }
 
-json_t *roofline_of(const struct load *load, const json_t *roof)
+json_t *roofline_place(const struct load *load, const json_t *roof)
 {
     json_t *roofline = json_object();
     const struct work *work = load->work;
@@ -96,7 +96,8 @@ json_t *roofline_of(const struct load *load, const json_t *roof)
     put_number(roofline, "mix_peak", ceiling);
 
     add_home_level(roofline, load, roof);
-    uint64_t requested = 0, local = work ? work->loaded[SPACE_LOCAL] + work->stored[SPACE_LOCAL] : 0;
+    uint64_t requested = 0,
+             local = work ? work->loaded[SPACE_LOCAL] + work->stored[SPACE_LOCAL] : 0;
     for (enum space space = SPACE_GLOBAL; work && space <= SPACE_IMAGE; space++)
         requested += space == SPACE_LOCAL ? 0 : work->loaded[space] + work->stored[space];
     if (requested)

@@ -14,7 +14,7 @@ struct load {
 };
 
 /* The "roofline" object of a result. */
-json_t *roofline_of(const struct load *load, const json_t *roof);
+json_t *roofline_place(const struct load *load, const json_t *roof);
 
 /* The member of its "levels" with that name, or NULL. */
 const json_t *roofline_level(const json_t *roofline, const char *name);

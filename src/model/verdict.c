@@ -8,8 +8,8 @@
 
 static const double near_ceiling = 0.7; /* of a ceiling */
 static const double far_below = 0.25;
-static const double most = 0.7;         /* of the time above the floor */
-static const double clear_lead = 0.2;   /* likewise */
+static const double most = 0.7;       /* of the time above the floor */
+static const double clear_lead = 0.2; /* likewise */
 
 /* Variants come from the rewritten code, so they are set against its time. */
 static double reference(const struct timings *times)
@@ -99,9 +99,10 @@ static json_t *memory_side(const struct verdict_facts *facts)
         return by_ceilings(facts, "Global and local memory could not be told apart");
     if (facts->uses_local && part(times->global, times) < most * part(times->memory, times) &&
         !(facts->global_share >= near_ceiling))
-        return verdict("local-memory", gain_to(fmax(times->global, times->math), times),
-                       "Memory traffic alone takes %s of the time, but only %s without local memory.",
-                       show_percent(times->memory / whole).s, show_percent(times->global / whole).s);
+        return verdict(
+            "local-memory", gain_to(fmax(times->global, times->math), times),
+            "Memory traffic alone takes %s of the time, but only %s without local memory.",
+            show_percent(times->memory / whole).s, show_percent(times->global / whole).s);
     return global_verdict(facts, verdict("memory", gain_to(times->math, times),
                                          "Memory traffic alone takes %s of the time.",
                                          show_percent(times->memory / whole).s));
@@ -111,9 +112,10 @@ static json_t *compute_side(const struct verdict_facts *facts)
 {
     const struct timings *times = &facts->times;
     if (facts->global_share >= near_ceiling)
-        return verdict("balanced", NAN,
-                       "Arithmetic alone takes most of the time, but memory is at %s of its ceiling.",
-                       show_percent(facts->global_share).s);
+        return verdict(
+            "balanced", NAN,
+            "Arithmetic alone takes most of the time, but memory is at %s of its ceiling.",
+            show_percent(facts->global_share).s);
     json_t *waiting = facts->underfilled ? starved(facts) : NULL;
     return waiting ? waiting
                    : verdict("compute",
@@ -131,9 +133,9 @@ static json_t *break_tie(const struct verdict_facts *facts, double memory, doubl
     if (memory_mixed && math_mixed)
         return by_ceilings(facts, "Memory and arithmetic cannot be separated, since the data "
                                   "steers most of the work");
-    if (memory >= most && (math_mixed || (fmax(facts->global_share, facts->local_share) >=
-                                              near_ceiling &&
-                                          !(facts->compute_share >= 2 * far_below))))
+    if (memory >= most &&
+        (math_mixed || (fmax(facts->global_share, facts->local_share) >= near_ceiling &&
+                        !(facts->compute_share >= 2 * far_below))))
         return memory_side(facts);
     if (math >= most && (memory_mixed || (facts->compute_share >= near_ceiling &&
                                           !(facts->global_share >= 2 * far_below))))

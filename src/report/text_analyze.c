@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "model/findings.h"
 #include "report/terminal.h"
+#include "report/text_roofline.h"
 
 enum { BAR = 30 };
 
@@ -34,9 +35,12 @@ static void show_title(struct text *out, const json_t *root, const json_t *kerne
 static const char *headline_for(const json_t *verdict)
 {
     static const char *const headlines[][2] = {
-        { "memory", "bound by global memory" }, { "local-memory", "bound by local memory" },
-        { "compute", "bound by arithmetic" },   { "balanced", "balanced between memory and arithmetic" },
-        { "latency", "bound by latency" },      { "launch", "bound by the launch" },
+        { "memory", "bound by global memory" },
+        { "local-memory", "bound by local memory" },
+        { "compute", "bound by arithmetic" },
+        { "balanced", "balanced between memory and arithmetic" },
+        { "latency", "bound by latency" },
+        { "launch", "bound by the launch" },
     };
     for (size_t i = 0; i < COUNT(headlines); i++)
         if (same(get_string(verdict, "bound"), headlines[i][0]))
@@ -68,8 +72,10 @@ static void show_bar(struct text *out, const char *label, double seconds, double
 
 static void show_times(struct text *out, const json_t *kernel)
 {
-    static const char *const rows[][2] = { { "control", "rewritten" }, { "memory", "memory only" },
-                                           { "global", " global only" }, { "math", "math only" },
+    static const char *const rows[][2] = { { "control", "rewritten" },
+                                           { "memory", "memory only" },
+                                           { "global", " global only" },
+                                           { "math", "math only" },
                                            { "empty", "empty" } };
     const json_t *variants = get(kernel, "variants");
     double full = get_number(kernel, "time.median_s"), spread = get_number(kernel, "time.spread");
@@ -126,8 +132,8 @@ static void show_ceilings(struct text *out, const json_t *roofline)
                  : same(name, "cache") ? "cache"
                  : same(name, "local") ? "local memory"
                                        : "with rereads");
-        show_rate(out, label, measured * get_number(level, "rate"), get_number(level, "peak"), "B/s",
-                  amount);
+        show_rate(out, label, measured * get_number(level, "rate"), get_number(level, "peak"),
+                  "B/s", amount);
     }
     const char *kind = get_string(roofline, "kind");
     bool integer = same(kind, "int32");
@@ -155,7 +161,7 @@ static void show_group(struct text *out, const char *label, const json_t *work,
 static void show_work(struct text *out, const json_t *work)
 {
     static const char *const operations[][2] = {
-        { "fp16", "fp16" },       { "fp32", "fp32" },       { "fp64", "fp64" }, { "int", "integer" },
+        { "fp16", "fp16" },       { "fp32", "fp32" },      { "fp64", "fp64" }, { "int", "integer" },
         { "special", "special" }, { "atomics", "atomic" }, { NULL },
     };
     static const char *const global[][2] = { { "global_load_bytes", "loaded" },

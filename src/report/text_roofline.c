@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/units.h"
-#include "report/terminal.h"
+#include "report/text_roofline.h"
 
 enum { ROWS = 6, WIDTH = 44, MARGIN = 16 };
 
@@ -28,7 +28,8 @@ static void draw_roof(char grid[ROWS][WIDTH + 1], struct frame frame, double pea
 
 void text_roofline(struct text *out, const json_t *roofline)
 {
-    double peak = get_number(roofline, "mix_peak"), bandwidth = get_number(roofline, "levels.0.peak");
+    double peak = get_number(roofline, "mix_peak"),
+           bandwidth = get_number(roofline, "levels.0.peak");
     double intensity = get_number(roofline, "intensity");
     bool projected = get_flag(roofline, "projected");
     double rate = get_number(roofline, projected ? "attainable" : "rate");
@@ -52,8 +53,8 @@ void text_roofline(struct text *out, const json_t *roofline)
         while (length > 0 && grid[y][length - 1] == ' ')
             length--;
         struct shown label = show_scaled(y == ROWS - 1 ? peak : rate, unit);
-        text_printf(out, "%*s |%.*s\n", MARGIN - 2, y == ROWS - 1 || y == row ? label.s : "", length,
-                    grid[y]);
+        text_printf(out, "%*s |%.*s\n", MARGIN - 2, y == ROWS - 1 || y == row ? label.s : "",
+                    length, grid[y]);
     }
     char low[24];
     snprintf(low, sizeof low, "%g", pow(10, frame.left));
