@@ -54,8 +54,8 @@ static const char *tip_of(struct page *page, const json_t *event)
                          : "");
 }
 
-static void draw_events(struct canvas *canvas, const json_t *events, const struct axis *axis,
-                        size_t tracks, struct palette *palette)
+static void draw_events(struct canvas *canvas, const json_t *events, double from_s,
+                        const struct axis *axis, size_t tracks, struct palette *palette)
 {
     struct page *page = canvas->page;
     double painted_to[MAX_TRACKS][COUNT(palette->keys)] = { { 0 } };
@@ -63,7 +63,8 @@ static void draw_events(struct canvas *canvas, const json_t *events, const struc
     const json_t *event;
     json_array_foreach (events, i, event) {
         size_t track = (size_t)get_integer(event, "track"), key = key_of(palette, event);
-        double start = get_number(event, "start_s"), end = start + get_number(event, "duration_s");
+        double start = get_number(event, "start_s") - from_s;
+        double end = start + get_number(event, "duration_s");
         if (track >= tracks || !(end >= axis->low && start <= axis->high))
             continue;
         double left = axis_place(axis, fmax(start, axis->low));
@@ -87,9 +88,13 @@ void paint_timeline(struct canvas *canvas, const void *subject)
     const json_t *timeline = get(plot->root, "application.timeline");
     const json_t *names = get(timeline, "tracks"), *events = get(timeline, "events");
     size_t tracks = json_array_size(names) < MAX_TRACKS ? json_array_size(names) : MAX_TRACKS;
-    struct axis axis = { "Time since the program started", "s" };
-    axis_include(&axis, plot->from_s);
-    axis_include(&axis, plot->to_s);
+    /* Three digits could not tell apart the ticks of a short stretch that starts late. */
+    const char *from = known(canvas->page, show_time(plot->from_s));
+    struct axis axis = { plot->from_s > 0 ? say(canvas->page, "Time from %s into the run", from)
+                                          : "Time since the program started",
+                         "s" };
+    axis_include(&axis, 0);
+    axis_include(&axis, fmax(plot->to_s - plot->from_s, 0));
     if (!tracks || !json_array_size(events) || !(axis.high > axis.low))
         return;
     axis_settle(&axis, 6, canvas->width - 4);
@@ -102,7 +107,7 @@ void paint_timeline(struct canvas *canvas, const void *subject)
             label_fit(canvas->page, get_string(json_array_get(names, i), ""), canvas->width - 12));
     }
     struct palette palette = palette_of(plot->root);
-    draw_events(canvas, events, &axis, tracks, &palette);
+    draw_events(canvas, events, plot->from_s, &axis, tracks, &palette);
     size_t count = 0;
     for (size_t i = 0; i < COUNT(palette.keys); i++)
         if (palette.used[i])

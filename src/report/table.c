@@ -98,9 +98,9 @@ static void html_cell(struct text *out, const struct column *column, const struc
         text_add(out, kind == CELL_FIGURE ? "<span class=\"none\">–</span>" : "");
     else if (kind == CELL_BAR)
         markup(out,
-               "<div><span style=\"width:%zuch\">%s</span>"
+               "<div><span style=\"width:%fem\">%s</span>"
                "<u class=\"%s\"><i style=\"width:%f%%\"></i></u></div>",
-               column->width + 1, cell->text, tone, 100 * fmin(fmax(cell->bar, 0), 1));
+               0.7 * (double)column->width, cell->text, tone, 100 * fmin(fmax(cell->bar, 0), 1));
     else if (kind == CELL_BADGE)
         markup(out, "<span class=\"badge %s\">%s</span>", tone, cell->text);
     else if (cell->section)

@@ -54,19 +54,29 @@ static void show_outcome(struct page *page, const json_t *root)
     static const char *const changes[] = { "slower", "broken",      "faster", "fixed",
                                            "same",   "cannot-tell", "added",  "removed" };
     const char *tally = "";
+    size_t doubtful = 0;
     for (size_t i = 0; i < COUNT(changes); i++) {
         size_t count = 0, j;
         const json_t *kernel;
         json_array_foreach (get(root, "kernels"), j, kernel)
             count += same(get_string(kernel, "comparison.change"), changes[i]);
-        const char *word = same(changes[i], "cannot-tell") ? "that cannot be told" : changes[i];
+        bool undecided = same(changes[i], "cannot-tell");
+        const char *word = undecided ? "undecided" : changes[i];
+        doubtful += undecided ? count : 0;
         tally = joined(page, tally, ", ", count ? say(page, "%zu %s", count, word) : "");
     }
     double regressions = get_number(root, "compare.regressions");
     const char *threshold = known(page, show_percent(get_number(root, "compare.threshold")));
-    page_verdict(page, regressions > 0 ? "bad" : "good",
-                 regressions == 0 ? "No regression found"
-                                  : counted(page, regressions, "regression", "regressions"),
+    const char *headline = regressions != 0
+                               ? counted(page, regressions, "regression", "regressions")
+                           : doubtful ? say(page, "No regression found, but cannot tell for %s",
+                                            counted(page, (double)doubtful, "kernel", "kernels"))
+                                      : "No regression found";
+    page_verdict(page,
+                 regressions > 0 ? "bad"
+                 : doubtful      ? "warn"
+                                 : "good",
+                 headline,
                  joined(page, around(page, "Kernels: ", tally, "."), " ",
                         around(page, "The threshold is ", threshold, ".")));
 }
@@ -91,8 +101,9 @@ static void add_comparison(struct table *table, const json_t *kernel)
                (struct cell){
                    joined(page, percent_change(page, get_number(comparison, "ratio_low")), " to ",
                           percent_change(page, get_number(comparison, "ratio_high"))) });
-    table_name(table, "Bound",
-               !same(before, now)     ? joined(page, before, " → ", now)
+    table_name(table, "Verdict",
+               has_failed(kernel)     ? bound_of(kernel)->brief
+               : !same(before, now)   ? joined(page, before, " → ", now)
                : same(now, "unknown") ? ""
                                       : now);
 }

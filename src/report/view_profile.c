@@ -34,7 +34,9 @@ static void show_verdict(struct page *page, const json_t *application)
         { "Launches", known(page, show_count(get_number(application, "launches"))),
           counted(page, get_number(application, "waits"), "wait", "waits") },
         { "Builds", known(page, show_count(get_number(application, "builds.count"))),
-          known(page, show_time(get_number(application, "builds.total_s"))) },
+          get_number(application, "builds.repeated") > 0
+              ? counted(page, get_number(application, "builds.repeated"), "repeat", "repeats")
+              : "" },
         { "Device idle", known(page, show_time(get_number(application, "idle.total_s"))),
           "between commands" },
     };
