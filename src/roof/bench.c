@@ -117,6 +117,10 @@ static double target_seconds(const struct bench *bench, const struct probe *prob
 static bool grow(const struct bench *bench, struct probe *probe, double seconds)
 {
     double factor = fmin(256, target_seconds(bench, probe) / fmax(seconds, 1e-9));
+
+    /* With few turns, the time may be all in starting the work-items, however long it is. */
+    if (probe->growth == GROW_TURNS && probe->turns < 48 && seconds < 0.01)
+        factor = fmax(factor, 4);
     if (probe->growth == GROW_NOTHING || factor < 1.6)
         return false;
     uint32_t most = probe->max_turns ? probe->max_turns : MAX_TURNS;

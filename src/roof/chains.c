@@ -50,8 +50,8 @@ static void choose_operands(const struct chains *chains, int32_t *a, int32_t *b)
         *b = 1013;
     } else if (chains->step == STEP_SQUARE) {
         *b = -1;
-    } else if (chains->number == FP16) {
-        *a = chains->step == STEP_DIVIDE ? 1 : -1;
+    } else if (chains->number == FP16 && chains->step < STEP_DIVIDE) {
+        *a = -1;
         *b = 3;
     }
 }

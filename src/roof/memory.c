@@ -40,6 +40,11 @@ void measure_dram(struct bench *bench)
         put_number(get(bench->roof, "dram"), "bytes", bytes);
 }
 
+static double likely_cached(const struct bench *bench)
+{
+    return fmax(8 << 20, get_number(bench->facts, "cache_bytes"));
+}
+
 /* Stops once the curve has clearly come down to DRAM. */
 static size_t sweep(struct bench *bench, double dram, struct point *curve)
 {
@@ -50,8 +55,9 @@ static size_t sweep(struct bench *bench, double dram, struct point *curve)
         if (bytes > bench->made.pool.piece_bytes / 4 * 3)
             break;
         curve[count] = (struct point){ (double)bytes, stream_again(bench, STREAM_READ, bytes) };
-        bool past_caches = (double)bytes > fmax(8 << 20, get_number(bench->facts, "cache_bytes"));
-        at_dram = past_caches && curve[count].rate < 1.1 * dram ? at_dram + 1 : 0;
+        at_dram = (double)bytes > likely_cached(bench) && curve[count].rate < 1.1 * dram
+                      ? at_dram + 1
+                      : 0;
     }
     return count;
 }
@@ -90,6 +96,8 @@ void measure_caches(struct bench *bench)
         put_number(point, "bytes", curve[i].size);
         put_number(point, "bandwidth", curve[i].rate);
     }
+    if (count > 0 && curve[count - 1].size >= 2 * likely_cached(bench))
+        dram = fmax(dram, curve[count - 1].rate);
     size_t level_count = curve_levels(curve, count, dram, levels);
     if (level_count == 0)
         bench_skip(bench, "caches", "no working set was clearly quicker than DRAM");

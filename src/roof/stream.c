@@ -234,8 +234,8 @@ double stream_again(struct bench *bench, enum stream_kind kind, uint64_t bytes)
         probe.max_turns = 1 << 20;
     } else {
         /* Long groups would run far apart in a large set, and fetch its lines for each other. */
-        probe.turns = bytes <= MIB ? 61 : 4;
-        probe.groups = (uint64_t)bench->units * 32 + probe.args[BLOCKS] / probe.turns;
+        probe.turns = bytes <= MIB || device_is(bench->device, "cpu") ? 61 : 4;
+        probe.groups = (uint64_t)bench->units * 4 + probe.args[BLOCKS] / probe.turns;
         probe.growth = GROW_GROUPS;
     }
     return bandwidth(bench, &probe, kind);

@@ -62,11 +62,12 @@ static void time_method(struct bench *bench, enum transfer_method method, uint64
 
 static void measure_method(struct bench *bench, enum transfer_method method, uint64_t bytes)
 {
-    double small[2], large[2];
+    static const char *const ways[] = { "to_device", "from_device" };
+    double small[2], large[2] = { NAN, NAN };
     time_method(bench, method, SMALL_BYTES, small);
     if (isfinite(small[0] + small[1]))
         time_method(bench, method, bytes, large);
-    if (isnan(small[0] + small[1]) || isnan(large[0] + large[1])) {
+    if (isnan(large[0] + large[1])) {
         char path[40];
         snprintf(path, sizeof path, "transfers.%s", method_names[method]);
         bench_skip(bench, path, bench->error.message);
@@ -74,12 +75,14 @@ static void measure_method(struct bench *bench, enum transfer_method method, uin
     }
     json_t *entry = put_object(put_object(bench->roof, "transfers"), method_names[method]);
     for (int way = 0; way < 2; way++) {
-        json_t *cost = put_object(entry, way ? "from_device" : "to_device");
+        json_t *cost = put_object(entry, ways[way]);
         double extra_s = large[way] - small[way];
 
-        /* No copy is quicker than the device's own memory, or than the caches that hold part. */
+        /* Pinning makes a copy several times quicker, but not thirty times. */
+        double copied_rate =
+            get_number(get(get(bench->roof, "transfers.pageable"), ways[way]), "rate");
         bool zero_copy =
-            extra_s <= 0 || extra_s < (double)bytes / 4 / get_number(bench->roof, "bandwidth.dram");
+            extra_s <= 0 || (method == TRANSFER_MAP && extra_s < (double)bytes / copied_rate / 30);
         put_number(cost, "fixed_s", small[way]);
         put_number(cost, "rate", zero_copy ? NAN : (double)(bytes - SMALL_BYTES) / extra_s);
         put_flag(cost, "zero_copy", zero_copy);
