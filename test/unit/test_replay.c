@@ -1,0 +1,120 @@
+/* Loops and lockstep replay, on graphs and logs made up here. */
+#include <string.h>
+
+#include "base/random.h"
+#include "model/replay.h"
+#include "unit.h"
+
+enum { BLOCKS = 12, LANES = 4, CAPACITY = 32 };
+
+struct graph {
+    int successors[BLOCKS][2];
+    struct block blocks[BLOCKS];
+    struct outline outline;
+    struct loops loops;
+};
+
+static void add_edge(struct graph *graph, int from, int to)
+{
+    graph->successors[from][graph->blocks[from].successor_count++] = to;
+}
+
+static void finish(struct graph *graph)
+{
+    for (int i = 0; i < BLOCKS; i++) {
+        graph->blocks[i].successors = graph->successors[i];
+        graph->blocks[i].instructions = 1;
+    }
+    graph->outline = (struct outline){ .blocks = graph->blocks, .block_count = BLOCKS };
+    clroof_error error;
+    ck_assert(loops_find(&graph->loops, &graph->outline, &error));
+}
+
+START_TEST(only_edges_to_a_header_go_back)
+{
+    uint64_t seed = 11;
+    for (int trial = 0; trial < 300; trial++) {
+        struct graph graph = { 0 };
+        for (int i = 0; i + 1 < BLOCKS; i++) {
+            add_edge(&graph, i, i + 1);
+            if (random_next(&seed) % 2)
+                add_edge(&graph, i, 1 + (int)(random_next(&seed) % (BLOCKS - 1)));
+        }
+        finish(&graph);
+        const struct loops *loops = &graph.loops;
+        for (int from = 0; from < BLOCKS; from++) {
+            for (size_t i = 0; i < graph.blocks[from].successor_count; i++) {
+                int to = graph.successors[from][i], loop = loops->innermost[to];
+                ck_assert(loops->position[to] > loops->position[from] ||
+                          (loop != NO_LOOP && loops->each[loop].header == to &&
+                           loop_contains(loops, loop, from)));
+            }
+        }
+        loops_free(&graph.loops);
+    }
+}
+END_TEST
+
+/* `edges` and each lane's path are strings of block digits; block 1 is the only loop's header. */
+static const struct {
+    const char *edges, *paths[LANES];
+    double runs[6], divergent[6];
+} cases[] = {
+    /* if and else */
+    { "02 03 24 34", { "024", "034", "024", "034" }, { 1, 0, 1, 1, 1 }, { 1 } },
+    /* an early return inside an if does not keep the others apart */
+    { "02 03 23 24 34", { "024", "0234", "034", "034" }, { 1, 0, 1, 1, 1 }, { 1, 0, 1 } },
+    /* a loop of different lengths */
+    { "01 11 12", { "012", "0112", "01112", "01112" }, { 1, 3, 1 }, { 0, 2 } },
+    /* `continue` waits for the rest of the iteration */
+    { "01 11 12 21 23", { "01123", "012123", "01123", "01123" }, { 1, 2, 2, 1 }, { 0, 1 } },
+};
+
+static void write_log(uint64_t *log, const char *path)
+{
+    uint64_t iteration = 0;
+    log[0] = strlen(path);
+    for (size_t i = 0; path[i]; i++)
+        log[1 + i] =
+            1ULL << 63 | (uint64_t)(path[i] - '0') << 32 | (path[i] == '1' ? iteration++ : 0);
+}
+
+START_TEST(lanes_part_and_meet_again)
+{
+    struct graph graph = { 0 };
+    for (size_t at = 0; at < strlen(cases[_i].edges); at += 3)
+        add_edge(&graph, cases[_i].edges[at] - '0', cases[_i].edges[at + 1] - '0');
+    finish(&graph);
+    uint64_t words[LANES][CAPACITY];
+    for (int lane = 0; lane < LANES; lane++)
+        write_log(words[lane], cases[_i].paths[lane]);
+    struct architecture model = { .lanes = LANES };
+    struct traffic traffic;
+    clroof_error error;
+    ck_assert(traffic_start(&traffic, &graph.outline, &model, &error));
+    struct group_trace trace = { (const uint64_t *)words, LANES, CAPACITY, .dense = 8 };
+    ck_assert(replay_group(&traffic, &graph.loops, &trace, 0, &error));
+    for (int block = 0; block < 6; block++) {
+        ck_assert_double_eq(traffic_block(&traffic, 0, block)->runs, cases[_i].runs[block]);
+        ck_assert_double_eq(traffic_block(&traffic, 0, block)->divergent,
+                            cases[_i].divergent[block]);
+    }
+    traffic_free(&traffic);
+    loops_free(&graph.loops);
+}
+END_TEST
+
+START_TEST(later_iterations_weigh_more)
+{
+    ck_assert_uint_eq(iteration_weight(15, 8), 1);
+    ck_assert_uint_eq(iteration_weight(16, 8), 2);
+    ck_assert_uint_eq(iteration_weight(1023, 8), 64);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, only_edges_to_a_header_go_back);
+    tcase_add_loop_test(tests, lanes_part_and_meet_again, 0, COUNT(cases));
+    tcase_add_test(tests, later_iterations_weigh_more);
+}
