@@ -21,7 +21,7 @@ static bool find_roof(struct study *study, clroof_error *error)
 static bool run_steps(struct study *study, clroof_error *error)
 {
     bool timed = !study->request->no_timing && !study->options->no_timing;
-    if (!study_open(study, error) || !count_kernel(study, error))
+    if (!check_model(study, error) || !study_open(study, error) || !count_kernel(study, error))
         return false;
     describe_launch(study);
     if (study->request->sizes_only)
@@ -35,7 +35,7 @@ static bool run_steps(struct study *study, clroof_error *error)
     if (!study->rewriter)
         return true;
     describe_work(study);
-    return true;
+    return analyze_access(study, error);
 }
 
 json_t *analyze_launch(struct device *device, const struct analysis_request *request,

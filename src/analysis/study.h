@@ -95,4 +95,9 @@ void describe_launch(struct study *study);
 void describe_work(struct study *study);
 void conclude(struct study *study);
 
+/* access.c: the first refuses a wrong model before any long work. The second fills "access", the
+ * access keys of "lines", and "findings"; a variant that fails costs only a note. */
+bool check_model(const struct study *study, clroof_error *error);
+bool analyze_access(struct study *study, clroof_error *error);
+
 #endif

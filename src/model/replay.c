@@ -116,6 +116,7 @@ static bool run_block(struct warp *warp)
     int block = record_block(*first->next);
     double weight = enter(warp, *first->next);
     struct block_sums *sums = traffic_block(warp->traffic, warp->fold, block);
+    warp->traffic->thinned |= weight > 1;
     sums->runs += weight;
     sums->lanes += weight * warp->active_count;
     if (warp->active_count < warp->count)
@@ -147,7 +148,7 @@ static void run_warp(struct warp *warp, const struct group_trace *trace, size_t 
         const uint64_t *log = trace->words + (first_item + i) * trace->capacity;
         bool cut = log[0] >= trace->capacity;
         warp->lanes[i] = (struct lane){ .next = log + 1,
-                                        .end = log + (cut ? trace->capacity : 1 + log[0]),
+                                        .end = log + (cut ? trace->capacity - 1 : 1 + log[0]),
                                         .cut = cut,
                                         .parted_at = -1 };
         if (!locate(warp, &warp->lanes[i]))

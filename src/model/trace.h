@@ -10,7 +10,7 @@
 enum { OFFSET_BITS = 40, ADDRESS_BITS = 46, MAX_TRACED_SITES = 1 << 17 };
 
 /* One work-group's logs, in the order of the linear local id. A count that does not fit the
- * capacity means that the log was cut short. */
+ * capacity means that the log was cut short, and that its last word is void. */
 struct group_trace {
     const uint64_t *words;
     size_t items, capacity; /* words for each item, the count included */

@@ -46,6 +46,7 @@ struct traffic {
     struct site_sums *sites;   /* by fold, then site */
     struct block_sums *blocks; /* by fold, then block */
     struct site_examples *examples;
+    bool thinned; /* some loop's iterations were sampled */
     bool failed; /* memory ran out */
     struct arena arena;
 };

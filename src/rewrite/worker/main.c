@@ -4,9 +4,6 @@
 #include "base/serve.h"
 #include "rewrite/worker/sink.h"
 
-#pragma weak write_trace
-#pragma weak write_what_if
-
 struct state {
     LLVMContextRef context;
     LLVMModuleRef module;

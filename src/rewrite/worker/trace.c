@@ -1,0 +1,139 @@
+/* The trace variant: only what steers is computed, and each work-item logs its blocks and
+ * addresses. Either the sampled groups alone are launched, and told the ids that they would have
+ * had, or with "whole" all are, and the others log nothing.
+ *
+ * "blocks" gives for each block the loop that it "heads", if any, and those that it "leaves". */
+#include "base/embedded.h"
+#include "rewrite/worker/emit.h"
+
+/* `clroof_muted` is 0, or the number plus one of the loop whose iteration is not logged. */
+enum { MUTED_FOR_GOOD = -1 };
+
+struct tracing {
+    const json_t *blocks;
+    bool whole;
+};
+
+static void prologue(struct emitter *e)
+{
+    const struct tracing *tracing = e->variant->state;
+    size_t i;
+    const json_t *block;
+    json_array_foreach (tracing->blocks, i, block)
+        if (get(block, "heads"))
+            emit_declaration(e, "uint iteration%d = 0;", (int)get_integer(block, "heads"));
+    if (tracing->whole)
+        emit_line(e, "uint clroof_slot = clroof_find(clroof_sample, clroof_sampled, "
+                     "clroof_group_id());");
+    else
+        emit_line(e, "uint clroof_slot = get_group_id(0);");
+    emit_line(e, "int clroof_muted = %s;",
+              tracing->whole
+                  ? format(e->kernel, "clroof_slot < clroof_sampled ? 0 : %d", MUTED_FOR_GOOD)
+                  : "0");
+    emit_line(e, "uint clroof_count = 0;");
+    emit_line(e, "global ulong *clroof_mine = clroof_log + "
+                 "(clroof_slot * clroof_local_size() + clroof_local_id()) * clroof_capacity;");
+    if (tracing->whole)
+        return;
+    emit_line(e, "ulong clroof_rank = clroof_sample[clroof_slot];");
+    emit_line(e, "ulong clroof_row = clroof_rank / clroof_groups.x;");
+    emit_line(e, "ulong clroof_layer = clroof_row / clroof_groups.y;");
+    emit_line(e, "ulong4 clroof_group = (ulong4)(clroof_rank - clroof_row * clroof_groups.x, "
+                 "clroof_row - clroof_layer * clroof_groups.y, clroof_layer, 0);");
+}
+
+static void log_block(struct emitter *e, int number)
+{
+    const struct tracing *tracing = e->variant->state;
+    const json_t *block = json_array_get(tracing->blocks, (size_t)number), *left;
+    size_t i;
+    json_array_foreach (get(block, "leaves"), i, left) {
+        int loop = (int)json_integer_value(left);
+        emit_line(e, "iteration%d = 0, clroof_muted = clroof_muted == %d ? 0 : clroof_muted;", loop,
+                  loop + 1);
+    }
+    if (!get(block, "heads")) {
+        emit_line(e, "CLROOF_BLOCK(%d, 0);", number);
+        return;
+    }
+    int loop = (int)get_integer(block, "heads");
+    emit_line(e, "if ((clroof_muted == 0) | (clroof_muted == %d))", loop + 1);
+    emit_line(e,
+              "    clroof_muted = clroof_logs(iteration%d, clroof_dense, "
+              "(clroof_seed + clroof_slot) * 7919u + %du * 104729u) ? 0 : %d;",
+              loop, loop, loop + 1);
+    emit_line(e, "CLROOF_BLOCK(%d, iteration%d);", number, loop);
+    emit_line(e, "iteration%d += iteration%d != UINT_MAX;", loop, loop);
+}
+
+static const char *place_along(struct emitter *e, const char *dimension)
+{
+    return format(e->kernel,
+                  "(clroof_along(clroof_group, %s) * get_local_size(%s) + get_local_id(%s))",
+                  dimension, dimension, dimension);
+}
+
+static const char *size_along(struct emitter *e, const char *dimension)
+{
+    return format(e->kernel, "(clroof_along(clroof_groups, %s) * get_local_size(%s))", dimension,
+                  dimension);
+}
+
+/* What a work-item function would return in the real launch; NULL if that is what it returns. */
+static const char *true_id(struct emitter *e, const struct node *node)
+{
+    struct kernel *k = e->kernel;
+    if (same(node->callee, "get_global_linear_id"))
+        return format(k, "%s + %s * (%s + %s * %s)", place_along(e, "0"), size_along(e, "0"),
+                      place_along(e, "1"), size_along(e, "1"), place_along(e, "2"));
+    if (!has_word("get_global_id get_global_size get_group_id get_num_groups",
+                  node->callee))
+        return NULL;
+    const char *dimension = operand_name(e, LLVMGetOperand(node->value, 0));
+    if (same(node->callee, "get_global_size"))
+        return size_along(e, dimension);
+    if (same(node->callee, "get_global_id"))
+        return format(k, "%s + get_global_offset(%s)", place_along(e, dimension), dimension);
+    return format(k, "clroof_along(clroof_group%s, %s)",
+                  same(node->callee, "get_num_groups") ? "s" : "", dimension);
+}
+
+static bool log_access(struct emitter *e, const struct node *node)
+{
+    const struct tracing *tracing = e->variant->state;
+    const struct ir_site *site = node->site >= 0 ? &e->kernel->sites[node->site] : NULL;
+    if (site && site->facts.space != SPACE_IMAGE)
+        emit_line(e, "CLROOF_ACCESS(%d, %s, %s);", node->site, object_number(e, site->pointer),
+                  object_offset(e, site->pointer));
+    const char *id = tracing->whole || !*node->callee ? NULL : true_id(e, node);
+    if (id)
+        emit_assign(e, node, id);
+    return id != NULL;
+}
+
+static void epilogue(struct emitter *e)
+{
+    emit_line(e, "if (clroof_muted != %d)", MUTED_FOR_GOOD);
+    emit_line(e, "    clroof_mine[0] = clroof_count;");
+}
+
+void write_trace(struct kernel *kernel, const json_t *request, json_t *reply)
+{
+    struct tracing tracing = { get(request, "blocks"), get_flag(request, "whole") };
+    struct variant variant = {
+        .support = embedded_text("variants/trace.cl"),
+        .params = "global ulong *restrict clroof_log, global const ulong *restrict clroof_sample,\n"
+                  "    ulong4 clroof_groups, uint clroof_sampled, uint clroof_capacity,\n"
+                  "    uint clroof_dense, uint clroof_seed",
+        .kept = slice(kernel, ~0U),
+        .names_objects = true,
+        .local = get(request, "local"),
+        .state = &tracing,
+        .prologue = prologue,
+        .block = log_block,
+        .instruction = log_access,
+        .epilogue = epilogue,
+    };
+    emit_kernel(kernel, &variant, reply);
+}
