@@ -153,8 +153,9 @@ static void evaluate_pair(const struct expr *expr, struct run *run, const bool *
     bool real = expr->operands[0]->is_real;
     evaluate(expr->operands[1], run, live, y);
     /* A size that wrapped would pass for a small one. */
-    if (!real && !expr->uses_index && overflows(op, x[0].integer, y[0].integer))
-        note_fault(run, live, 0, "overflows 64 bits");
+    for (size_t k = 0; !real && !expr->uses_index && k < run->count; k++)
+        if (overflows(op, x[k].integer, y[k].integer))
+            note_fault(run, live, k, "overflows 64 bits");
     if (op >= EXPR_LESS)
         compare(op, real, x, y, run->count);
     else if (real)

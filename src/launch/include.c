@@ -33,6 +33,7 @@ struct expander {
     const struct options *options;
     bool embedded;
     struct header *headers;
+    size_t header_count;
     struct source_file *files;
     json_t *defined;                 /* every macro name met so far */
     unsigned branches[BRANCH_LIMIT]; /* the open ones, outermost first */
@@ -110,20 +111,20 @@ static struct header *header_at(struct expander *expander, const char *path)
     struct program *program = expander->program;
     char *real = expander->embedded ? NULL : realpath(path, NULL);
     size_t index = 0;
-    while (index < program->file_count &&
+    while (index < expander->header_count &&
            !same(expander->headers[index].identity, real ? real : path))
         index++;
     struct header *header = &expander->headers[index];
     bool ok =
         index < FILE_LIMIT || fail(expander->error, CLROOF_INPUT,
                                    "the source has more than the limit of %d files", FILE_LIMIT);
-    if (ok && index == program->file_count) {
+    if (ok && index == expander->header_count) {
         *header = (struct header){ .path = arena_string(&program->arena, path),
                                    .identity = arena_string(&program->arena, real ? real : path),
                                    .file = &expander->files[index] };
         ok = header->path && header->identity ? load(expander, header)
                                               : fail_memory(expander->error);
-        program->file_count += ok;
+        expander->header_count += ok;
     }
     free(real);
     return ok ? header : NULL;
@@ -206,7 +207,7 @@ static void track_macro(struct expander *expander, const struct lines *lines)
     size_t length = name_length(lines->rest);
     if (same(lines->directive, "define"))
         json_object_setn_new(expander->defined, lines->rest, length, json_true());
-    for (size_t i = 0; same(lines->directive, "undef") && i < expander->program->file_count; i++) {
+    for (size_t i = 0; same(lines->directive, "undef") && i < expander->header_count; i++) {
         const char *guard = expander->headers[i].guard;
         if (guard && strlen(guard) == length && starts_with(lines->rest, guard))
             expander->headers[i].guard = NULL;
@@ -296,7 +297,7 @@ bool include_expand(struct expansion *expansion, struct program *program,
         .program = program,
         .options = options,
         .embedded = launch_is_embedded(launch),
-        .headers = calloc(FILE_LIMIT, sizeof(struct header)),
+        .headers = arena_array(&program->arena, FILE_LIMIT, sizeof(struct header)),
         .files = arena_array(&program->arena, FILE_LIMIT, sizeof(struct source_file)),
         .defined = json_copy(options->macros),
         .branches = { 1 },
@@ -312,6 +313,6 @@ bool include_expand(struct expansion *expansion, struct program *program,
     bool ok =
         first && write_file(&expander, first) && (!expansion->text.failed || fail_memory(error));
     json_decref(expander.defined);
-    free(expander.headers);
+    program->file_count = expander.header_count;
     return ok;
 }

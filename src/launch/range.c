@@ -48,7 +48,7 @@ static bool check_division(const struct range *range, const struct scope *scope)
 {
     for (unsigned i = 0; i < range->dimensions && !allows_ragged_groups(scope); i++) {
         uint64_t global = range->global[i], local = range->local[i];
-        if (global % local)
+        if (local && global % local)
             return fail(scope->error, CLROOF_INPUT,
                         "the local size %s does not divide the global size %s; choose another, or "
                         "round %" PRIu64 " up to %" PRIu64 " if the kernel checks its bounds",

@@ -3,10 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/embedded.h"
 #include "launch/plan.h"
-
-const struct embedded_file embedded_files[] = { { NULL, NULL } };
 
 char *fuzz_text(const uint8_t *data, size_t size)
 {
@@ -18,6 +15,8 @@ char *fuzz_text(const uint8_t *data, size_t size)
 
 void fuzz_save(const char *path, const void *data, size_t size)
 {
+    /* Some file systems flush a file that is rewritten in place, which is slow. */
+    remove(path);
     FILE *file = fopen(path, "wb");
     if (!file || fwrite(data, 1, size, file) != size || fclose(file) != 0)
         abort();

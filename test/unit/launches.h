@@ -144,13 +144,17 @@ static inline const void *filled(size_t index, size_t size)
         ck_assert_msg(strstr(the.error.message, words), "%s", the.error.message);                  \
     } while (0)
 
+static inline void expect_bytes(const void *made, const void *wanted, size_t size, int line)
+{
+    ck_assert_msg(memcmp(made, wanted, size) == 0, "line %d: the bytes differ", line);
+}
+
+#define ARRAY(type, ...) (type[]){ __VA_ARGS__ }, sizeof((type[]){ __VA_ARGS__ }), __LINE__
+
 /* The argument's first contents start with these values. */
 #define HOLDS(index, type, ...)                                                                    \
-    ck_assert_mem_eq(filled(index, sizeof((type[]){ __VA_ARGS__ })), ((type[]){ __VA_ARGS__ }),    \
-                     sizeof((type[]){ __VA_ARGS__ }))
+    expect_bytes(filled(index, sizeof((type[]){ __VA_ARGS__ })), ARRAY(type, __VA_ARGS__))
 
-#define PASSES(index, type, ...)                                                                   \
-    ck_assert_mem_eq(the.plan.args[index].value, ((type[]){ __VA_ARGS__ }),                        \
-                     sizeof((type[]){ __VA_ARGS__ }))
+#define PASSES(index, type, ...) expect_bytes(the.plan.args[index].value, ARRAY(type, __VA_ARGS__))
 
 #endif

@@ -25,14 +25,14 @@ static const struct {
     const char *text;
     double value;
 } values[] = {
-    AS_IN_C(2 + 3 * 4 - 10 / 3),
-    AS_IN_C(-7 / 2),
+    AS_IN_C(2 + 3 * 4 - 10),
+    { "-7 / 2", -3 },
     AS_IN_C(-7 % 4),
     AS_IN_C(7 / 2.0),
     AS_IN_C(0x10 >> 2),
     AS_IN_C(-8 >> 1),
     AS_IN_C(~5 & 0xff),
-    AS_IN_C(!0 + !3 + !0.5),
+    { "!0 + !3 + !0.5", 1 },
     AS_IN_C(0     ? 1
             : 0.0 ? 2
                   : 3.5),
