@@ -42,6 +42,16 @@ def test_a_false_clock_is_replaced_and_the_report_says_so(scale, cached_roof, fa
     assert any("host's clock" in note for note in kernel["notes"])
 
 
+def test_rusticl_is_never_believed_when_it_says_one_nanosecond(scale, tmp_path, cached_roof):
+    """PoCL's roof stands in, since measuring llvmpipe's takes long."""
+    clroof("roof", "-o", tmp_path / "roof.json")
+    found = result("analyze", scale, *SIZES, *BRIEFLY, "--roof", tmp_path / "roof.json",
+                   env={"RUSTICL_ENABLE": "llvmpipe", "CLROOF_DEVICE": "rusticl"})
+    timed = found["kernels"][0]["time"]
+    assert timed["min_s"] > 1e-7
+    assert timed["clock"] == "host" or not found["device"]["driver"].startswith("22.")
+
+
 def test_the_timer_resolution_is_no_multiplier(scale, cached_roof):
     kernel = analysed(scale, *SIZES, env=fake("resolution-ns=80 event-ns=8000"))
     assert kernel["time"]["median_s"] == pytest.approx(8e-6)
@@ -97,6 +107,16 @@ def test_counts_above_32_bits_are_exact(tmp_path):
     work = analysed(launch, *SIZES, "--no-timing")["work"]
     assert work["fp32"] == 4096 * 32771 * 32 > 2**32
     assert work["global_load_bytes"] == 4096 * 32771 * 64
+
+
+def test_more_work_items_than_32_bits_hold_are_counted_exactly(tmp_path):
+    source = """kernel void wide(global float *x, float step) {
+        if ((float)(int)get_global_id(1) * step < 0)
+            x[0] = 1;
+    }"""
+    launch = launch_file(tmp_path, source, args={"step": 2, "x": {"count": 1}})
+    work = analysed(launch, "--global", "65536,65537", "--local", "4096,1", "--no-timing")["work"]
+    assert work["fp32"] == 65536 * 65537
 
 
 def test_a_kernels_own_group_limit_is_named(scale):
