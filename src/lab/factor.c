@@ -75,6 +75,8 @@ static void define_shapes(struct step *step)
     step_define(step, "GROUP", cpu ? 1 : most >= 1024 ? 1024 : most >= 256 ? 256 : 64);
     if (cpu)
         matmul_define_panels(step);
+    else
+        matmul_define_vectors(step);
 }
 
 /* `cubes` times n cubed is the usual count of operations. Returns the matrix to factor. */

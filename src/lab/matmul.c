@@ -88,6 +88,14 @@ void matmul_define_panels(struct step *step)
     step_define(step, "VECTORS", width == 16 ? 4 : 2);
 }
 
+void matmul_define_vectors(struct step *step)
+{
+    /* Deeper tiles halve the barriers, where local memory holds two sets of them. */
+    uint64_t needed = 2 * 16 * 260 * scalar_size(step->type);
+    bool fits = (int64_t)needed <= get_integer(device_facts(step->device), "local_bytes");
+    step_define(step, "DEPTH", fits && !device_is(step->device, "cpu") ? 16 : 8);
+}
+
 static void run(struct step *step)
 {
     handle a = matmul_input(step, SEED_A), b = matmul_input(step, SEED_B);
@@ -100,6 +108,12 @@ static void run(struct step *step)
         step_blas(step, (struct blas_call){ .n = step->n, .a = a, .b = b, .out = c });
     }
     matmul_check(step, c);
+}
+
+static void run_vectors(struct step *step)
+{
+    matmul_define_vectors(step);
+    run(step);
 }
 
 static void run_panels(struct step *step)
@@ -127,14 +141,14 @@ static const struct rung rungs[] = {
     { "float", "tiled-32", run, "matmul/tiled.json", "Tiles of 32 halve them again.",
       "BLOCK_SIZE=32" },
     { "float", "registers", run, "matmul/registers.json", registers },
-    { "float", "vectors", run, "matmul/vectors.json", vectors },
+    { "float", "vectors", run_vectors, "matmul/vectors.json", vectors },
     { "float", "panels", run_panels, "matmul/panels.json", panels },
     { "float", "clblast", run, NULL, library },
     { "double", "naive", run, "matmul/naive.json", naive },
     { "double", "tiled-16", run, "matmul/tiled.json", "Shares 16 x 16 tiles in local memory.",
       "BLOCK_SIZE=16" },
     { "double", "registers", run, "matmul/registers.json", registers },
-    { "double", "vectors", run, "matmul/vectors.json", vectors },
+    { "double", "vectors", run_vectors, "matmul/vectors.json", vectors },
     { "double", "panels", run_panels, "matmul/panels.json", panels },
     { "double", "clblast", run, NULL, library },
 };

@@ -105,7 +105,7 @@ static void run_loop(struct step *step)
 }
 
 static const char loop[] = "Adds one number after another, in C on the host.";
-static const char cascade[] = "Each item sums 64 numbers, four at a time, before the tree.";
+static const char cascade[] = "Each item sums 32 numbers, four at a time, before the tree.";
 static const char chunks[] = "Each item streams through a chunk of its own, with no tree.";
 static const char library[] = "The sum of CLBlast, as installed.";
 

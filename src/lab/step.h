@@ -155,8 +155,9 @@ void step_blas(struct step *step, struct blas_call call);
 
 /* What one lab lends another. */
 
-/* Defines the shape of matmul/panels.cl for this device. */
+/* Define the shapes of matmul/panels.cl and matmul/vectors.cl for this device. */
 void matmul_define_panels(struct step *step);
+void matmul_define_vectors(struct step *step);
 
 /* Checks that `c` is the product of the matrices of matmul_input(0) and matmul_input(1). */
 handle matmul_input(struct step *step, uint64_t which);

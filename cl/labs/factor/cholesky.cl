@@ -3,23 +3,65 @@
 
 #define BLOCK 128
 
-/* Factors the block from `left` up to `right`, a column at a time. Item i has row i. */
+#if defined(PANELS) && PANELS
+
+/* Factors the block from `left` up to `right`. On a CPU, one item does it by the textbook. */
 kernel void diagonal(global float *a, int left, int right, int n)
 {
-    local float root;
-    int i = get_local_id(0), size = right - left;
-    a += left * n + left;
-    for (int j = 0; j < size; j++) {
-        bool mine = i >= j && i < size;
-        float sum = mine ? a[j * n + i] : 0;
-#pragma unroll 16
-        for (int k = 0; k < (mine ? j : 0); k++)
-            sum -= a[k * n + i] * a[k * n + j];
-        if (i == j)
-            root = sqrt(sum);
-        barrier(CLK_LOCAL_MEM_FENCE);
-        if (mine)
-            a[j * n + i] = sum / root;
-        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    for (int j = left; j < right; j++) {
+        global float *column = a + j * n;
+        for (int k = left; k < j; k++) {
+            float factor = a[k * n + j];
+            for (int i = j; i < right; i++)
+                column[i] -= factor * a[k * n + i];
+        }
+        float root = sqrt(column[j]);
+        for (int i = j; i < right; i++)
+            column[i] /= root;
     }
 }
+
+#else
+
+#define SIDE 16
+#define EACH (BLOCK / SIDE)
+
+/* On a GPU, 16 x 16 items hold the block in registers, 8 x 8 elements each, a SIDE apart. For each
+ * column, its owners put it in local memory, and every item subtracts its outer product. */
+kernel void diagonal(global float *a, int left, int right, int n)
+{
+    local float columns[2][BLOCK];
+    int row = get_local_id(0) % SIDE, column = get_local_id(0) / SIDE, size = right - left;
+    a += left * n + left;
+    float mine[EACH][EACH];
+#pragma unroll
+    for (int at = 0; at < EACH * EACH; at++) {
+        int i = row + at % EACH * SIDE, j = column + at / EACH * SIDE;
+        mine[at / EACH][at % EACH] = i < size && j <= i ? a[j * n + i] : 0;
+    }
+    for (int j = 0; j < size; j++) {
+        local float *shared = columns[j % 2];
+#pragma unroll
+        for (int q = 0; q < EACH; q++) {
+            if (column + q * SIDE == j) {
+#pragma unroll
+                for (int p = 0; p < EACH; p++)
+                    shared[row + p * SIDE] = mine[q][p];
+            }
+        }
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        float scale = rsqrt(shared[j]);
+        int i = get_local_id(0);
+        if (i >= j && i < size)
+            a[j * n + i] = shared[i] * scale;
+#pragma unroll
+        for (int q = 0; q < EACH; q++) {
+            float factor = shared[column + q * SIDE] * scale * scale;
+#pragma unroll
+            for (int p = q; p < EACH; p++)
+                mine[q][p] -= factor * shared[row + p * SIDE];
+        }
+    }
+}
+
+#endif

@@ -69,7 +69,9 @@ strip(global float *a, global int *pivots, int left, int first, int right, int n
     }
 }
 
-/* Makes a panel's row swaps in the columns outside it. */
+#if defined(PANELS) && PANELS
+
+/* Makes a panel's row swaps in the columns outside it: on a CPU, one after another. */
 kernel void swap(global float *a, global const int *pivots, int left, int right, int n)
 {
     int column = get_global_id(0);
@@ -81,3 +83,36 @@ kernel void swap(global float *a, global const int *pivots, int left, int right,
         A(j, column) = value;
     }
 }
+
+#else
+
+#define BLOCK 128
+#define TOGETHER 16
+
+/* On a GPU that would be 128 waits for memory in a row. So each of 2 BLOCK items takes one of the
+ * rows involved, traces the swaps backwards to see which row ends there, and moves it at once. */
+kernel void swap(global float *a, global const int *pivots, int left, int right, int n)
+{
+    int item = get_local_id(0), own = left + item % BLOCK, first = get_group_id(0) * TOGETHER;
+    bool moves = own < right && (first < left || first >= right);
+    int to = moves && item >= BLOCK ? pivots[own] : own, from = to;
+#pragma unroll 8
+    for (int j = right - 1; j >= left; j--) {
+        int pivot = pivots[j];
+        /* A row that is inside the panel, or a later pivot too, is another item's. */
+        if (item >= BLOCK && (to < right || (j > own && pivot == to)))
+            moves = false;
+        from = from == j ? pivot : from == pivot ? j : from;
+    }
+    float values[TOGETHER];
+#pragma unroll
+    for (int i = 0; i < TOGETHER; i++)
+        values[i] = moves && first + i < n ? A(from, first + i) : 0;
+    barrier(CLK_GLOBAL_MEM_FENCE);
+#pragma unroll
+    for (int i = 0; i < TOGETHER; i++)
+        if (moves && first + i < n)
+            A(to, first + i) = values[i];
+}
+
+#endif

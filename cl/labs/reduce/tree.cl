@@ -42,7 +42,7 @@ kernel void halving(global const REAL *in, global REAL *out, uint n)
 }
 
 #ifndef EACH
-#define EACH 16
+#define EACH 8
 #endif
 
 /* Each item first sums EACH vectors by itself, so the tree and its barriers are paid for once in

@@ -3,10 +3,6 @@
 
 #define TILE 64
 
-#ifndef DOWN
-#define DOWN 1
-#endif
-
 static void turn_edge(global const float *in, global float *out, int n, int top, int left)
 {
     for (int row = top + get_local_id(1); row < min(top + TILE, n); row += 16)
@@ -20,7 +16,7 @@ wide(global const float *restrict in, global float *restrict out, int n)
     local float4 tile[TILE][TILE / 4];
     int x = get_local_id(0), y = get_local_id(1);
     /* Groups that run together go down the input, so that their stores continue each other. */
-    int top = get_group_id(!DOWN) * TILE, left = get_group_id(DOWN) * TILE;
+    int top = get_group_id(0) * TILE, left = get_group_id(1) * TILE;
     bool whole = n % 4 == 0 && top + TILE <= n && left + TILE <= n;
     if (whole) {
         global const float4 *from = (global const float4 *)(in + (top + 4 * y) * n + left) + x;
