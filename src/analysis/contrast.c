@@ -1,3 +1,5 @@
+/* Other work only ever adds time, so the truth is at the low end of the samples. If the fastest
+ * few agree, it has been reached. If they lie apart, it may be lower by about as much again. */
 #include "analysis/contrast.h"
 
 #include <math.h>
@@ -5,31 +7,47 @@
 #include "base/stats.h"
 #include "base/text.h"
 
-static struct summary summary_of(const json_t *time)
+struct estimate {
+    double seconds;
+    double doubt; /* the factor by which the truth may be lower */
+};
+
+static struct estimate estimate_of(const json_t *time)
 {
-    double samples[MAX_SAMPLES];
+    double sorted[MAX_SAMPLES];
     size_t count = 0;
     const json_t *list = get(time, "samples_s");
-    for (size_t i = 0; i < json_array_size(list) && count < MAX_SAMPLES; i++)
-        if (get_number(json_array_get(list, i), "") > 0)
-            samples[count++] = get_number(json_array_get(list, i), "");
-    if (count >= 3)
-        return summarise(samples, count);
-    double median = get_number(time, "median_s");
-    return (struct summary){ median, median, NAN, median / 1.5, median * 1.5 };
+    for (size_t i = 0; i < json_array_size(list) && count < MAX_SAMPLES; i++) {
+        double sample = json_number_value(json_array_get(list, i));
+        if (sample <= 0)
+            continue;
+        size_t at = count++;
+        for (; at > 0 && sorted[at - 1] > sample; at--)
+            sorted[at] = sorted[at - 1];
+        sorted[at] = sample;
+    }
+    if (count < 3)
+        return (struct estimate){ count ? sorted[0] : get_number(time, "median_s"), 2 };
+    /* The middle of the fastest cluster is steadier than the one fastest sample. */
+    size_t cluster = 1;
+    while (cluster < count / 4 && sorted[cluster] <= 1.15 * sorted[0])
+        cluster++;
+    return (struct estimate){ sorted[cluster / 2], sorted[2] / sorted[0] };
+}
+
+double undisturbed_time(const json_t *time)
+{
+    return estimate_of(time).seconds;
 }
 
 struct contrast contrast_times(const json_t *first, const json_t *second, double drift)
 {
-    struct summary a = summary_of(first), b = summary_of(second);
-    if (!(a.median > 0 && b.median > 0))
-        return (struct contrast){ NAN, NAN, NAN };
-    double ratio = b.median / a.median;
-    return (struct contrast){ ratio, fmin(b.low / a.high, b.least / a.least) / (1 + drift),
-                              fmax(b.high / a.low, b.least / a.least) * (1 + drift) };
+    struct estimate a = estimate_of(first), b = estimate_of(second);
+    double ratio = a.seconds > 0 && b.seconds > 0 ? b.seconds / a.seconds : NAN;
+    return (struct contrast){ ratio, ratio / b.doubt / (1 + drift), ratio * a.doubt * (1 + drift) };
 }
 
 double drift_between_runs(const json_t *facts)
 {
-    return same(get_string(facts, "type"), "gpu") ? 0.02 : 0.06;
+    return same(get_string(facts, "type"), "gpu") ? 0.02 : 0.05;
 }

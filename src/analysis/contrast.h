@@ -4,7 +4,11 @@
 
 #include "base/json.h"
 
-/* The second time over the first, and its likely range. All NAN if either has no time. */
+/* What a "time" object's fastest samples say that a launch takes when nothing disturbs it, or NAN.
+ * On a shared host the median moves severalfold from run to run, and this by a few percent. */
+double undisturbed_time(const json_t *time);
+
+/* The second undisturbed time over the first, and its likely range. All NAN if either has none. */
 struct contrast {
     double ratio, low, high;
 };

@@ -32,6 +32,14 @@ void outputs_free(struct outputs *outputs)
     free(outputs);
 }
 
+uint64_t outputs_bytes(const struct outputs *outputs, const char *name)
+{
+    for (size_t i = 0; outputs && i < outputs->count; i++)
+        if (same(outputs->saved[i].name, name))
+            return outputs->saved[i].bytes;
+    return 0;
+}
+
 static struct outputs *outputs_new(size_t most, clroof_error *error)
 {
     struct outputs *outputs = calloc(1, sizeof *outputs);

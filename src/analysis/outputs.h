@@ -14,6 +14,9 @@ struct outputs *outputs_save(const struct arguments *arguments, clroof_error *er
 /* Saves the first contents of the arguments whose names are keys of the object `names`. */
 struct outputs *outputs_of_plan(const struct plan *plan, const json_t *names, clroof_error *error);
 
+/* The size of the saved argument `name`; 0 if there is none. Accepts NULL. */
+uint64_t outputs_bytes(const struct outputs *outputs, const char *name);
+
 /* Accepts NULL. */
 void outputs_free(struct outputs *outputs);
 

@@ -2,18 +2,44 @@
 
 #include <stdlib.h>
 
-#include "analysis/analyze.h"
 #include "analysis/digest.h"
 #include "analysis/mention.h"
+#include "analysis/study.h"
 
-static bool read_signature(struct trial *trial, clroof_error *error)
+static bool read_signature(struct trial *trial, const json_t *kernels, clroof_error *error)
 {
     const struct program *program = &trial->program;
-    const char *path = program->files[0].path;
+    const json_t *kernel =
+        signature_choose(kernels, program->kernel, program->files[0].path, error);
+    return kernel && signature_read(&trial->signature, kernel, &trial->arena, error);
+}
+
+static bool lacks_layouts(const struct signature *signature)
+{
+    for (size_t i = 0; i < signature->param_count; i++) {
+        const struct param *param = &signature->params[i];
+        if (!param->layout.size && param->kind != PARAM_IMAGE && param->kind != PARAM_SAMPLER)
+            return true;
+    }
+    return false;
+}
+
+/* The driver answers at once, but knows structs and typedefs only by name. */
+static bool find_signature(struct trial *trial, clroof_error *error)
+{
     json_t *kernels = device_kernels(trial->device, trial->built, error);
-    const json_t *kernel = kernels ? signature_choose(kernels, program->kernel, path, error) : NULL;
-    bool known = kernel && signature_read(&trial->signature, kernel, &trial->arena, error);
+    bool known = kernels && read_signature(trial, kernels, error);
     json_decref(kernels);
+    if (!known || !lacks_layouts(&trial->signature))
+        return known;
+    json_t *macros = device_macros(trial->device, &trial->program, error);
+    if (!macros)
+        return false;
+    struct rewriter *rewriter =
+        rewriter_open(&trial->program, device_facts(trial->device), macros, error);
+    known = !rewriter || read_signature(trial, rewriter_kernels(rewriter), error);
+    rewriter_close(rewriter);
+    json_decref(macros);
     return known;
 }
 
@@ -28,7 +54,7 @@ struct trial *trial_compile(struct device *device, struct builds *builds,
     trial->device = device;
     if (program_load(&trial->program, launch, params, error))
         trial->built = builds_get(builds, device, &trial->program, launch, params, error);
-    if (trial->built && read_signature(trial, error))
+    if (trial->built && find_signature(trial, error))
         return trial;
     trial_free(trial);
     return NULL;
@@ -42,7 +68,7 @@ static bool infer_sizes(struct trial *trial, const clroof_launch *launch, const 
         struct plan_arg *arg = &trial->plan.args[i];
         if (arg->sized || !(owns_memory(arg) || arg->param->kind == PARAM_LOCAL))
             continue;
-        struct analysis_request request = { launch, params, .no_timing = true, .no_what_if = true };
+        struct analysis_request request = { launch, params, .sizes_only = true };
         if (!entry && !(entry = analyze_launch(trial->device, &request, error)))
             return false;
         arg->bytes = (uint64_t)get_integer(json_array_get(get(entry, "launch.args"), i), "bytes");
@@ -58,13 +84,11 @@ static uint64_t digest_argument(uint64_t digest, const struct plan_arg *arg)
         return digest;
     if (arg->param->kind == PARAM_VALUE)
         return digest_bytes(digest, arg->value, (size_t)arg->bytes);
-    const uint64_t shape[] = { arg->param->kind,
-                               arg->param->read_only,
-                               arg->bytes,
-                               arg->layout.size,
-                               arg->layout.field_count ? arg->layout.fields[0].scalar : 0,
-                               arg->image.width,
-                               arg->image.height };
+    const uint64_t shape[] = {
+        arg->param->kind, arg->param->read_only,
+        arg->layout.size, arg->layout.field_count ? arg->layout.fields[0].scalar : 0,
+        arg->image.width, arg->image.height
+    };
     return digest_bytes(digest, shape, sizeof shape);
 }
 
@@ -93,6 +117,15 @@ bool trial_plan(struct trial *trial, const clroof_launch *launch, const json_t *
     return true;
 }
 
+void trial_cover(struct trial *trial, const char *name, uint64_t bytes)
+{
+    for (size_t i = 0; i < trial->plan.arg_count; i++) {
+        struct plan_arg *arg = &trial->plan.args[i];
+        if (same(arg->param->name, name) && owns_memory(arg) && !arg->sized && arg->bytes < bytes)
+            arg->bytes = bytes;
+    }
+}
+
 double trial_bytes(const struct trial *trial)
 {
     double bytes = 0;
@@ -107,6 +140,10 @@ bool trial_inherit(struct trial *trial, struct trial *earlier)
 {
     if (!earlier || !earlier->call || !earlier->arguments.each || earlier->data != trial->data)
         return false;
+    for (size_t i = 0; i < trial->plan.arg_count; i++)
+        if (owns_memory(&trial->plan.args[i]) &&
+            trial->plan.args[i].bytes != earlier->plan.args[i].bytes)
+            return false;
     trial->arguments = earlier->arguments;
     trial->arguments.plan = &trial->plan;
     earlier->arguments.each = NULL;

@@ -14,7 +14,7 @@ struct trial {
     struct plan plan;
     struct arguments arguments;
     handle built, call;
-    uint64_t data; /* a digest of all that decides the arguments' first contents */
+    uint64_t data; /* a digest of what decides the arguments' first contents, sizes apart */
     struct arena arena;
 };
 
@@ -26,6 +26,10 @@ struct trial *trial_compile(struct device *device, struct builds *builds,
 /* Makes the plan, with every buffer sized. */
 bool trial_plan(struct trial *trial, const clroof_launch *launch, const json_t *params,
                 clroof_error *error);
+
+/* Grows a buffer whose size was inferred to at least `bytes`. Otherwise a kernel that leaves the
+ * end of its output unwritten would never be checked there. */
+void trial_cover(struct trial *trial, const char *name, uint64_t bytes);
 
 /* The most memory that the planned arguments can take. */
 double trial_bytes(const struct trial *trial);

@@ -23,23 +23,21 @@ static const char *name_of(const struct side *side)
     return get_string(device_facts(side->device), "name");
 }
 
-/* Sizes that were inferred on the first device hold for the second, so both get the same data. */
-static void take_sizes(struct plan *plan, const struct plan *first)
+static void plan_side(struct side *side, const clroof_launch *launch)
 {
-    for (size_t i = 0; plan->arg_count == first->arg_count && i < plan->arg_count; i++)
-        if (!plan->args[i].sized && plan->args[i].bytes < first->args[i].bytes)
-            plan->args[i].bytes = first->args[i].bytes;
-}
-
-static void run_side(struct side *side, const clroof_launch *launch, const struct side *first)
-{
-    progress(&side->options, "running on %s", name_of(side));
+    progress(&side->options, "building on %s", name_of(side));
     side->trial = trial_compile(side->device, &side->builds, launch, NULL, &side->error);
     side->planned = side->trial && trial_plan(side->trial, launch, NULL, &side->error);
+}
+
+static void run_side(struct side *side, const struct side *other)
+{
     if (!side->planned)
         return;
-    if (first && first->planned)
-        take_sizes(&side->trial->plan, &first->trial->plan);
+    for (size_t i = 0; other->planned && i < other->trial->plan.arg_count; i++) {
+        const struct plan_arg *arg = &other->trial->plan.args[i];
+        trial_cover(side->trial, arg->param->name, arg->bytes);
+    }
     if (!trial_bind(side->trial, &side->error))
         return;
     json_t *facts = device_call_facts(side->device, side->trial->call, &side->error);
@@ -51,7 +49,9 @@ static void run_side(struct side *side, const clroof_launch *launch, const struc
 static bool compare_sides(struct side sides[2], const clroof_launch *launch,
                           struct tolerance tolerance, json_t *verify, clroof_error *error)
 {
-    run_side(&sides[0], launch, NULL);
+    plan_side(&sides[0], launch);
+    plan_side(&sides[1], launch);
+    run_side(&sides[0], &sides[1]);
     struct outputs *expected = NULL;
     if (sides[0].ran) {
         expected = outputs_save(&sides[0].trial->arguments, error);
@@ -59,7 +59,7 @@ static bool compare_sides(struct side sides[2], const clroof_launch *launch,
         if (!expected)
             return false;
     }
-    run_side(&sides[1], launch, &sides[0]);
+    run_side(&sides[1], &sides[0]);
     bool both = expected && sides[1].ran;
     json_t *comparison =
         both ? outputs_compare(expected, &sides[1].trial->arguments, &tolerance, error) : NULL;

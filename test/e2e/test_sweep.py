@@ -198,3 +198,15 @@ def test_the_rest_of_t1_is_refused(launch, changes, cause):
 ])
 def test_bad_input_is_named(launch, words, cause):
     assert cause in clroof("sweep", launch, *words, status=2).stderr
+
+
+def test_typedefs_and_inferred_sizes_hide_no_fault(tmp_path):
+    source = write(tmp_path / "k.cl", """
+        typedef float real;
+        kernel void k(global real *out, int mode) {
+            size_t i = get_global_id(0);
+            if (mode != 2 || i < 32)
+                out[i] = mode == 1 ? 1.000001f : 1;
+        }""")
+    found = result("sweep", source, "--global", "64", "--param", "mode=0..2", "-j", "1", *MODES)
+    assert column(found, "status") == ["ok", "ok", "wrong-output"]

@@ -128,8 +128,8 @@ static json_t *facts_of_pair(const json_t *before, const json_t *after)
 {
     json_t *out = json_pack("{sn sn sn sn sn sn sn}", "change", "regression", "basis", "reason",
                             "ratio", "ratio_low", "ratio_high");
-    put_number(out, "old_s", get_number(before, "time.median_s"));
-    put_number(out, "new_s", get_number(after, "time.median_s"));
+    put_number(out, "old_s", undisturbed_time(get(before, "time")));
+    put_number(out, "new_s", undisturbed_time(get(after, "time")));
     put_string(out, "old_bound", json_string_value(get(before, "verdict.bound")));
     put_string(out, "new_bound", json_string_value(get(after, "verdict.bound")));
     list_changes(put_list(out, "counts"), get(before, "work"), get(after, "work"));

@@ -17,13 +17,12 @@ struct finals {
     size_t count;
 };
 
-/* Noise only adds time, so a row stays in the running by its least sample. */
 static void choose(struct finals *finals, const struct standing *first)
 {
-    double bar = get_number(first->row, "time.median_s") * (first->rivals <= FINALISTS ? 3 : 1.3);
+    double bar = first->seconds * (first->rivals <= FINALISTS ? 4 : 1.3);
     finals->count = 0;
     for (size_t i = 0; i < first->rivals && finals->count < FINALISTS; i++)
-        if (get_number(first[i].row, "time.min_s") <= bar)
+        if (isfinite(bar) && first[i].seconds <= bar)
             finals->rows[finals->count++] = first[i].row;
 }
 

@@ -1,7 +1,8 @@
 #include "analysis/sweep/lane.h"
 
-#include <math.h>
 #include <stdlib.h>
+
+#include "analysis/analyze.h"
 
 static void unload(struct lane *lane)
 {
@@ -23,7 +24,8 @@ bool lane_clear(struct lane *lane)
     return device_alive(lane->device) || lane_refresh(lane);
 }
 
-bool lane_load(struct lane *lane, const clroof_launch *launch, const json_t *params)
+bool lane_load(struct lane *lane, const clroof_launch *launch, const json_t *params,
+               const struct outputs *expected)
 {
     if (!device_alive(lane->device) && !lane_refresh(lane))
         return false;
@@ -32,6 +34,10 @@ bool lane_load(struct lane *lane, const clroof_launch *launch, const json_t *par
     if (!trial || !trial_plan(trial, launch, params, &lane->error)) {
         trial_free(trial);
         return false;
+    }
+    for (size_t i = 0; i < trial->signature.param_count; i++) {
+        const char *name = trial->signature.params[i].name;
+        trial_cover(trial, name, outputs_bytes(expected, name));
     }
     trial_inherit(trial, lane->trial);
     unload(lane);
@@ -76,9 +82,7 @@ bool trials_time(struct trial *const *trials, struct timed *times, size_t count,
     struct device *device = trials[0]->device;
     policy.restore = copies;
     if (device_options(device)->cold)
-        policy.evict_bytes =
-            (uint64_t)fmin(get_number(device_facts(device), "max_buffer_bytes"),
-                           fmax(256 << 20, 2 * get_number(device_facts(device), "cache_bytes")));
+        policy.evict_bytes = eviction_bytes(device, NULL);
     bool timed = timer_measure(device, times, count, &policy, error);
     free(copies);
     return timed;

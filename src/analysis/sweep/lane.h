@@ -14,8 +14,10 @@ struct lane {
     clroof_error error;
 };
 
-/* Builds and plans, keeping the latest arguments if they will do. */
-bool lane_load(struct lane *lane, const clroof_launch *launch, const json_t *params);
+/* Builds and plans, keeping the latest arguments if they will do. Inferred buffers are made large
+ * enough to compare with `expected`, which may be NULL. */
+bool lane_load(struct lane *lane, const clroof_launch *launch, const json_t *params,
+               const struct outputs *expected);
 
 /* Binds what was loaded, unless that has been done, and launches it once. */
 bool lane_run(struct lane *lane);

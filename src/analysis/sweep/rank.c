@@ -32,9 +32,9 @@ static int by_merit(const void *a, const void *b)
         return x->problem > y->problem ? 1 : -1;
     if (is_finalist(x->row) != is_finalist(y->row))
         return is_finalist(x->row) ? -1 : 1;
-    double s = fmin(INFINITY, get_number(x->row, "time.median_s"));
-    double t = fmin(INFINITY, get_number(y->row, "time.median_s"));
-    return s != t ? (s > t) - (s < t) : by_index(a, b);
+    if (x->seconds != y->seconds)
+        return x->seconds > y->seconds ? 1 : -1;
+    return by_index(a, b);
 }
 
 static uint64_t problem_of(const json_t *root, const json_t *row)
@@ -58,7 +58,8 @@ struct standing *standings(const json_t *root, clroof_error *error)
     json_t *row;
     json_array_foreach (get(root, "kernels"), i, row)
         if (row_counts(row))
-            list[count++] = (struct standing){ .row = row, .problem = problem_of(root, row) };
+            list[count++] = (struct standing){ row, problem_of(root, row),
+                                               fmin(INFINITY, undisturbed_time(get(row, "time"))) };
     qsort(list, count, sizeof *list, by_merit);
     for (i = 1; i < count; i++)
         if (list[i].problem == list[i - 1].problem)
@@ -110,13 +111,14 @@ static void rank_against(const json_t *root, json_t *row, const json_t *best)
     /* Sampling in turn cancels most drift, though not that of where code and data happen to lie. */
     bool together =
         is_finalist(row) && is_finalist(best) && json_array_size(get(root, "sweep.shards")) <= 1;
-    double drift = drift_between_runs(get(root, "device")) * (together ? 0.5 : 1);
+    double drift = drift_between_runs(get(root, "device")) * (together ? 0.7 : 1);
     struct contrast contrast = contrast_times(get(best, "time"), get(row, "time"), drift);
     if (isnan(contrast.ratio))
         return;
-    bool slower = contrast.low > 1 && !are_twins(root, row, best);
+    double slowdown = get_number(row, "time.median_s") / get_number(best, "time.median_s");
+    bool slower = contrast.low > 1 && slowdown > 1 && !are_twins(root, row, best);
     put_string(row, "rank", row == best ? "best" : slower ? "slower" : "tie");
-    put_number(row, "slowdown", contrast.ratio);
+    put_number(row, "slowdown", slowdown);
 }
 
 bool rank_rows(json_t *root, clroof_error *error)

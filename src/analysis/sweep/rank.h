@@ -8,6 +8,7 @@
 struct standing {
     json_t *row;
     uint64_t problem;
+    double seconds;       /* undisturbed; INFINITY if it was not timed */
     size_t place, rivals; /* from 0, and how many rows its problem has */
 };
 

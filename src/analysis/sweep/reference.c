@@ -1,5 +1,6 @@
 /* The outputs that a problem's configurations must match. Every shard and every resumed run finds
  * the same ones, because it looks through the space from the start. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,10 +17,12 @@ static struct outputs *run_loaded(struct lane *lane)
 static struct outputs *from_configuration(struct sweep *sweep, const json_t *params)
 {
     struct lane *lane = &sweep->lanes[0];
-    struct outputs *outputs = lane_load(lane, sweep->launch, params) ? run_loaded(lane) : NULL;
+    struct outputs *outputs =
+        lane_load(lane, sweep->launch, params, NULL) ? run_loaded(lane) : NULL;
     if (outputs || !lane_may_be_spoilt(lane))
         return outputs;
-    return lane_refresh(lane) && lane_load(lane, sweep->launch, params) ? run_loaded(lane) : NULL;
+    return lane_refresh(lane) && lane_load(lane, sweep->launch, params, NULL) ? run_loaded(lane)
+                                                                              : NULL;
 }
 
 static bool names_file(const char *reference)
@@ -55,7 +58,8 @@ static struct outputs *from_kernel(struct sweep *sweep, const json_t *params)
     if (trial)
         fitted = fitted_launch(launch, &trial->signature, error);
     trial_free(trial);
-    struct outputs *outputs = fitted && lane_load(lane, fitted, params) ? run_loaded(lane) : NULL;
+    struct outputs *outputs =
+        fitted && lane_load(lane, fitted, params, NULL) ? run_loaded(lane) : NULL;
     clroof_launch_free(fitted);
     clroof_launch_free(launch);
     return outputs;
@@ -70,13 +74,14 @@ static struct outputs *from_launch(struct sweep *sweep, const json_t *params)
     size_t i;
     json_array_foreach (get(sweep->root, "sweep.problem"), i, name)
         json_object_set(problem, get_string(name, ""), get(params, get_string(name, "")));
-    bool loaded = launch && lane_load(lane, launch, json_object_size(problem) ? problem : NULL);
+    bool loaded =
+        launch && lane_load(lane, launch, json_object_size(problem) ? problem : NULL, NULL);
     json_decref(problem);
     clroof_launch_free(launch);
     return loaded ? run_loaded(lane) : NULL;
 }
 
-/* Gives a buffer the expected contents in `launch`, and puts its size under its name in `sizes`. */
+/* Gives a buffer the expected contents in `launch`, and puts its given size, if any, in `sizes`. */
 static bool expect_in(clroof_launch *launch, const struct plan *plan, const char *name,
                       const json_t *contents, json_t *sizes, clroof_error *error)
 {
@@ -92,7 +97,7 @@ static bool expect_in(clroof_launch *launch, const struct plan *plan, const char
         put_integer(spelling, "bytes", (int64_t)arg->bytes);
     if (arg->param->kind != PARAM_IMAGE && !get(spelling, "type") && arg->layout.field_count == 1)
         put_string(spelling, "type", scalar_name(arg->layout.fields[0].scalar));
-    put_integer(sizes, arg->param->name, (int64_t)arg->bytes);
+    put_number(sizes, arg->param->name, arg->sized ? (double)arg->bytes : NAN);
     char *json = json_dumps(spelling, JSON_ENCODE_ANY);
     char *setting = json ? string_printf("%s=%s", name, json) : NULL;
     bool set = setting ? clroof_launch_set(launch, "arg", setting, error) : fail_memory(error);
@@ -120,7 +125,7 @@ static struct outputs *from_data(struct sweep *sweep, const json_t *params)
     struct lane *lane = &sweep->lanes[0];
     clroof_error *error = &lane->error;
     clroof_launch *launch = launch_from_json(sweep->space.contents, ".", error);
-    bool ready = launch && lane_load(lane, sweep->launch, params);
+    bool ready = launch && lane_load(lane, sweep->launch, params, NULL);
     json_t *sizes = json_object(), *contents;
     const char *name;
     json_object_foreach (sweep->settings.expect, name, contents)

@@ -79,7 +79,7 @@ void row_keep(struct sweep *sweep, json_t *row)
     } else if (kept != row) {
         json_object_update(kept, row);
     }
-    double seconds = row_counts(row) ? get_number(row, "time.median_s") : NAN;
+    double seconds = row_counts(row) ? get_number(row, "time.min_s") : NAN;
     struct index_key problem = index_key(space_problem(&sweep->space, index));
     put_number(sweep->fastest, problem.s, fmin(seconds, get_number(sweep->fastest, problem.s)));
     search_report(&sweep->search, index, seconds);

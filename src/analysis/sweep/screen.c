@@ -78,7 +78,7 @@ static void add_cost(const struct job *job, const char *key, double since)
 static void load(struct job *job)
 {
     double start = clock_now();
-    bool loaded = lane_load(job->lane, job->sweep->launch, get(job->row, "params"));
+    bool loaded = lane_load(job->lane, job->sweep->launch, get(job->row, "params"), job->expected);
     job->stage = loaded ? STAGE_LOADED : STAGE_FAILED;
     add_cost(job, "build_s", start);
 }
@@ -135,8 +135,9 @@ static bool time_briefly(const struct job *job)
         return false;
     row_set_time(job->row, timer_json(lane->device, &timed), "once");
     /* On a busy host a short sample can be far out, and a few more of those cost little. */
-    bool hopeless = timed.time.median > 2 * fastest && timed.time.median > fastest + 0.002;
-    policy = (struct timer_policy){ .budget_s = timed.time.median > 1.2 * fastest ? 1e-9 : 0.03,
+    bool hopeless =
+        timed.time.median > fmax(2 * fastest, fmin(4 * fastest, 0.1)) + 0.001 && !isnan(fastest);
+    policy = (struct timer_policy){ .budget_s = timed.time.median > 1.3 * fastest ? 1e-9 : 0.03,
                                     .precision = 0.02,
                                     .max_samples = 15,
                                     .launched = true,

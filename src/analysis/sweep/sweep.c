@@ -61,11 +61,16 @@ static bool resume(struct sweep *sweep, clroof_error *error)
 static void note_doubts(struct sweep *sweep)
 {
     size_t i, right = 0, wrong = 0;
+    bool noisy = false;
     json_t *item;
     json_array_foreach (get(sweep->root, "kernels"), i, item) {
         right += row_counts(item);
+        noisy |=
+            same(get_string(item, "timed"), "together") && get_number(item, "time.spread") > 0.1;
         wrong += same(get_string(item, "status"), "wrong-output");
     }
+    if (noisy)
+        sweep_note(sweep, "The times are unsteady, so ranks rest on each row's fastest samples.");
     const struct settings *settings = &sweep->settings;
     if (wrong && wrong >= right && !settings->given.reference &&
         !json_object_size(settings->expect))
