@@ -157,8 +157,10 @@ const char *level_words(const json_t *level)
 {
     static const char *const names[][2] = { { "dram", "DRAM" },
                                             { "cache", "Cache" },
-                                            { "requested", "Requested" },
+                                            { "requested", "With rereads" },
                                             { "local", "Local memory" } };
+    if (*get_string(level, "cache"))
+        return get_string(level, "cache");
     for (size_t i = 0; i < COUNT(names); i++)
         if (same(names[i][0], get_string(level, "name")))
             return names[i][1];

@@ -214,7 +214,7 @@ bool draw_label_near(struct canvas *canvas, double x, double y, const struct box
     }
     if (!isfinite(best.cost))
         return false;
-    if (hypot(best.x - x, best.y - y) > BESIDE + 1) {
+    if (hypot(best.x - x, best.y - y) > BESIDE + STEP - 1) {
         draw_line(canvas, x, y, best.x, best.y, "leader");
         canvas_avoid_line(canvas, x, y, best.x, best.y);
     }

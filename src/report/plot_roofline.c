@@ -5,7 +5,7 @@
 #include "report/escape.h"
 #include "report/plots.h"
 
-enum { MAX_CEILINGS = 12, MAX_NAMED = 16, MAX_NUMBERED = 80, RADIUS = 5 };
+enum { MAX_CEILINGS = 12, MAX_NAMED = 16, MAX_NUMBERED = 80, RADIUS = 5, RING = 8 };
 
 /* Flat for arithmetic, in operations a second; sloping for memory, in bytes a second. */
 struct ceiling {
@@ -22,11 +22,17 @@ struct ceilings {
     const char *class;
 };
 
+/* Under another device's roof, a kernel stands at the most that it could reach there. */
+static double height_of(const json_t *place)
+{
+    return get_number(place, get_flag(place, "projected") ? "attainable" : "rate");
+}
+
 static bool is_placed(const struct spot *spot)
 {
     const json_t *place = get(analysis_of(spot->kernel), "roofline");
     return !has_failed(spot->kernel) && is_plottable(get_number(place, "intensity")) &&
-           is_plottable(get_number(place, "rate"));
+           is_plottable(height_of(place));
 }
 
 struct roofline roofline_of(struct page *page, const json_t *root)
@@ -76,13 +82,15 @@ static void add_flat_ceilings(struct page *page, const struct roofline *plot, co
                                             { "fp64", "flops.fp64", "FLOP/s" },
                                             { "fp16", "flops.fp16", "FLOP/s" },
                                             { "int32", "int_ops.int32", "IOP/s" } };
-    bool alone = plot->roof_count == 1;
+    bool any_used = false;
+    for (size_t i = 0; i < COUNT(kinds); i++)
+        any_used |= any_spot_has(plot, "roofline.kind", kinds[i][0]) &&
+                    is_plottable(get_number(roof, kinds[i][1]));
     for (size_t i = 0; i < COUNT(kinds); i++) {
-        bool used = any_spot_has(plot, "roofline.kind", kinds[i][0]);
-        bool usual = i == 0 || (i == 1 && alone) || (alone && !plot->spot_count);
-        if (used || usual)
+        bool used = any_used ? any_spot_has(plot, "roofline.kind", kinds[i][0]) : i == 0;
+        if (used || (!any_used && plot->roof_count == 1))
             add_ceiling(page, all, kinds[i][0], get_number(roof, kinds[i][1]), kinds[i][2],
-                        used || (i == 0 && !plot->spot_count) ? "" : "thin");
+                        used ? "" : "thin");
     }
     const json_t *only = plot->spot_count == 1 ? analysis_of(plot->spots[0].kernel) : NULL;
     double mix = get_number(only, "roofline.mix_peak");
@@ -98,11 +106,17 @@ static struct ceilings ceilings_of(struct page *page, const struct roofline *plo
     all.class = alone ? "" : colour_class(which);
     add_ceiling(page, &all, "DRAM", get_number(roof, "bandwidth.dram"), "B/s", "");
     add_flat_ceilings(page, plot, roof, &all);
-    if (alone || any_spot_has(plot, "roofline.levels.0.name", "cache"))
-        for (size_t i = 0; i < json_array_size(caches) && i < 4; i++)
-            add_ceiling(page, &all, cache_name(page, caches, i),
-                        get_number(json_array_get(caches, i), "bandwidth"), "B/s",
-                        alone ? "thin faint" : "thin dashed");
+    double last = INFINITY;
+    for (size_t i = 0; i < json_array_size(caches) && i < 4; i++) {
+        const char *name = cache_name(page, caches, i);
+        double bandwidth = get_number(json_array_get(caches, i), "bandwidth");
+        /* A slope hard by the last one would have no room for its label. */
+        if (!any_spot_has(plot, "roofline.levels.0.cache", name) &&
+            !(alone && bandwidth < last / 1.4))
+            continue;
+        add_ceiling(page, &all, name, bandwidth, "B/s", alone ? "thin faint" : "thin dashed");
+        last = bandwidth;
+    }
     if (alone)
         add_ceiling(page, &all, "local", get_number(roof, "bandwidth.local"), "B/s",
                     "thin dashed c3");
@@ -170,6 +184,9 @@ static void label_ceiling(struct canvas *canvas, const struct frame *frame, cons
 static const char *tip_of(struct page *page, const struct spot *spot, const json_t *level)
 {
     const json_t *kernel = analysis_of(spot->kernel);
+    if (get_flag(kernel, "roofline.projected"))
+        return say(page, "%s\nProjected: at best %s", spot->label,
+                   known(page, show_time(get_number(kernel, "roofline.least_s"))));
     struct text tip = { 0 };
     text_printf(&tip, "%s\n%s, %s\n%s operations a byte", spot->label,
                 known(page, show_time(get_number(kernel, "time.median_s"))),
@@ -210,8 +227,8 @@ static struct dots dots_of(struct page *page, const struct roofline *plot)
     for (const struct spot *spot = plot->spots; spot < plot->spots + plot->spot_count; spot++) {
         const json_t *place = get(analysis_of(spot->kernel), "roofline");
         if (is_placed(spot))
-            dots.list[dots.count++] = (struct dot){ spot, NULL, get_number(place, "intensity"),
-                                                    get_number(place, "rate") };
+            dots.list[dots.count++] =
+                (struct dot){ spot, NULL, get_number(place, "intensity"), height_of(place) };
     }
     dots.by_level = dots.count == 1;
     const json_t *levels =
@@ -250,7 +267,7 @@ static struct key key_of(struct page *page, const struct dots *dots, const struc
     if (same(name, "local"))
         return (struct key){ "bytes of local memory", "hollow c3", 1 };
     if (same(name, "requested") && dot != dots->list)
-        return (struct key){ "bytes requested", say(page, "hollow %s", colour_class(colour)) };
+        return (struct key){ "bytes with rereads", say(page, "hollow %s", colour_class(colour)) };
     return (struct key){ say(page, "bytes %s",
                              same(name, "dram")    ? "from DRAM"
                              : same(name, "cache") ? "from cache"
@@ -275,7 +292,7 @@ static size_t draw_dots(struct canvas *canvas, const struct frame *frame, const 
             unlabelled += !draw_label_near(canvas, dot->x, dot->y, &frame->area, named ? 90 : 160,
                                            say(page, "halo %s", colour), label);
         struct key key = key_of(page, dots, dot);
-        draw_mark(canvas, dot->x, dot->y, key.shape, dots->by_level && !i ? RADIUS + 1.5 : RADIUS,
+        draw_mark(canvas, dot->x, dot->y, key.shape, dots->by_level && i ? RING : RADIUS,
                   key.class);
         canvas_ungroup(canvas, section);
     }
@@ -341,7 +358,8 @@ static bool draw_all(struct canvas *canvas, const struct roofline *plot, struct 
     for (struct dot *dot = dots->list; dot < dots->list + dots->count; dot++) {
         dot->x = axis_place(&frame.x, dot->intensity);
         dot->y = axis_place(&frame.y, dot->rate);
-        canvas_reserve(canvas, (struct box){ dot->x, dot->y, 2 * RADIUS + 2, 2 * RADIUS + 2 });
+        double size = 2 * (dots->by_level ? RING : RADIUS) + 2;
+        canvas_reserve(canvas, (struct box){ dot->x, dot->y, size, size });
     }
     for (size_t i = 0; i < plot->roof_count; i++)
         draw_ceilings(canvas, &frame, &roofs[i]);

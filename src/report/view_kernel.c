@@ -1,13 +1,17 @@
 /* One kernel: its verdict, then the evidence, then the source. */
 #include <math.h>
 
+#include "model/findings.h"
 #include "report/escape.h"
 #include "report/views.h"
 
 static const char *best_fix(struct page *page, const json_t *kernel)
 {
-    double gain = largest_of(get(kernel, "findings"), "speedup");
-    return gain >= 1.05 ? say(page, "one fix makes it %s faster", show_times(gain).s) : "";
+    double fix = largest_of(get(kernel, "findings"), "speedup"),
+           most = get_number(kernel, "verdict.gain");
+    if (fix >= LEAST_GAIN)
+        return say(page, "one fix makes it %s faster", show_times(fix).s);
+    return most >= LEAST_GAIN ? say(page, "at best %s faster", show_times(most).s) : "";
 }
 
 static void show_verdict(struct page *page, const json_t *kernel)
@@ -16,11 +20,19 @@ static void show_verdict(struct page *page, const json_t *kernel)
     const char *headline = bound->headline, *level = get_string(kernel, "verdict.level");
     if (same(bound->key, "memory") && (same(level, "dram") || same(level, "cache")))
         headline = say(page, "%s, in %s", headline, same(level, "dram") ? "DRAM" : "cache");
-    if (same(bound->key, "unknown") && isnan(get_number(kernel, "time.median_s")))
-        headline = "Counted, not timed";
+    const char *reason = has_failed(kernel) ? "" : get_string(kernel, "verdict.reason");
+    if (same(bound->key, "unknown") && isnan(get_number(kernel, "time.median_s"))) {
+        double findings = (double)json_array_size(get(kernel, "findings"));
+        headline = joined(page, "Not timed", "; ",
+                          findings > 0 ? counted(page, findings, "finding", "findings") : "");
+        reason = "";
+    }
     page_verdict(page, bound->tone, joined(page, headline, "; ", best_fix(page, kernel)),
-                 has_failed(kernel) ? "" : sentence(page, get_string(kernel, "verdict.reason")));
+                 sentence(page, reason));
     page_code(page, get_string(kernel, "error"));
+    page_caption(page, around(page, "The result depends on the data: generated values in `",
+                              list_words(page, get(analysis_of(kernel), "depends_on_data"), "`, `"),
+                              "` steer addresses or branches."));
 }
 
 static const char *time_remark(struct page *page, const json_t *time)
@@ -43,10 +55,16 @@ static void show_tiles(struct page *page, const json_t *kernel)
 {
     const json_t *place = get(kernel, "roofline"), *level = get(place, "levels.0");
     const char *unit = rate_unit(kernel);
-    double rate = get_number(place, "rate"), bytes = get_number(level, "rate");
+    /* Another device's ceilings say nothing about a time taken here. */
+    bool projected = get_flag(place, "projected");
+    double rate = projected ? NAN : get_number(place, "rate");
+    double bytes = projected ? NAN : get_number(level, "rate");
     const struct tile tiles[] = {
         { "Time", known(page, show_time(get_number(kernel, "time.median_s"))),
           time_remark(page, get(kernel, "time")) },
+        { "At best, projected",
+          known(page, show_time(projected ? get_number(place, "least_s") : NAN)),
+          "under the other device's roof" },
         { joined(page, "Arithmetic", ", ", get_string(place, "kind")),
           known(page, show_scaled(rate, unit)),
           of_peak(page, rate, get_number(place, "peak"), unit) },
@@ -64,15 +82,21 @@ static void show_variants(struct page *page, const json_t *kernel)
         const char *path, *name, *tone;
     } variants[] = {
         { "time", "Whole kernel", "whole" },
+        { "variants.control", "Rewritten whole", "plain" },
         { "variants.memory", "Memory only", "local" },
         { "variants.global", "Global only", "memory" },
         { "variants.math", "Arithmetic only", "compute" },
         { "variants.empty", "Empty kernel", "launch" },
     };
     double longest = 0, times[COUNT(variants)];
+    bool local = sum_of(kernel, "work.local_load_bytes work.local_store_bytes") > 0;
     size_t timed = 0;
     for (size_t i = 0; i < COUNT(variants); i++) {
         times[i] = get_number(get(kernel, variants[i].path), "median_s");
+        /* These two are shown only where they say something that the row above does not. */
+        if ((same(variants[i].path, "variants.control") && fabs(times[i] / times[0] - 1) < 0.1) ||
+            (same(variants[i].path, "variants.global") && !local))
+            times[i] = NAN;
         longest = fmax(longest, times[i]);
         timed += isfinite(times[i]);
     }
@@ -88,8 +112,7 @@ static void show_variants(struct page *page, const json_t *kernel)
             continue;
         table_row(&table, *aside ? "aside" : NULL);
         table_name(&table, "Variant", variants[i].name);
-        /* Without a variant for global memory alone, all the memory is global. */
-        const char *tone = i == 1 && isnan(times[2]) ? "memory" : variants[i].tone;
+        const char *tone = same(variants[i].tone, "local") && !local ? "memory" : variants[i].tone;
         table_bar(&table, "Time", show_time(times[i]), times[i] / longest, *aside ? "plain" : tone);
     }
     table_end(&table, "Where the time goes");
@@ -112,6 +135,8 @@ static void add_ceiling(struct table *table, const char *name, double rate, doub
 static void show_ceilings(struct page *page, const json_t *kernel)
 {
     const json_t *place = get(kernel, "roofline"), *level;
+    if (get_flag(place, "projected"))
+        return;
     struct table table = { page };
     size_t i;
     json_array_foreach (get(place, "levels"), i, level)
@@ -125,15 +150,13 @@ static void show_ceilings(struct page *page, const json_t *kernel)
         add_ceiling(&table, "For its own mix", rate, get_number(place, "mix_peak"),
                     rate_unit(kernel), "compute");
     table_end(&table, "How near the ceilings");
-    if (get_flag(place, "projected"))
-        page_caption(page, "A projection: the ceilings are those of another device.");
 }
 
 static const char *gain_words(struct page *page, const json_t *finding)
 {
     double gain = get_number(finding, "speedup");
     return isnan(gain)            ? ""
-           : gain < 1.05          ? "costs nothing here"
+           : gain < LEAST_GAIN    ? "costs nothing here"
            : get(finding, "line") ? say(page, "%s faster if fixed", show_times(gain).s)
                                   : say(page, "up to %s faster", show_times(gain).s);
 }
@@ -200,6 +223,7 @@ static void show_counts(struct page *page, const json_t *kernel)
 
 static void show_launch(struct page *page, const json_t *kernel)
 {
+    enum { SCALAR_BYTES = 16 };
     const json_t *launch = get(kernel, "launch"), *argument;
     struct table table = { page };
     table_fact(&table, "Source", get_string(launch, "source"));
@@ -207,12 +231,13 @@ static void show_launch(struct page *page, const json_t *kernel)
     table_fact(&table, "Shape", shape_words(page, launch));
     size_t i;
     json_array_foreach (get(launch, "args"), i, argument)
-        table_fact(&table, say(page, "Argument %s", get_string(argument, "name")),
-                   around(page, "", known(page, show_scaled(get_number(argument, "bytes"), "B")),
-                          get_flag(argument, "inferred") ? ", sized from its addresses" : ""));
-    table_fact(&table, "Steered by",
-               around(page, "generated data in ",
-                      list_words(page, get(kernel, "depends_on_data"), ", "), ""));
+        if (get_number(argument, "bytes") > SCALAR_BYTES)
+            table_fact(&table, say(page, "Argument %s", get_string(argument, "name")),
+                       around(page, "",
+                              known(page, show_scaled(get_number(argument, "bytes"), "B")),
+                              get_flag(argument, "inferred") ? ", sized from its addresses" : ""));
+    table_fact(&table, "Copying in and out",
+               known(page, show_time(get_number(kernel, "transfer.seconds"))));
     table_end(&table, "Launch");
 }
 

@@ -37,7 +37,9 @@ void show_title(struct page *page, const json_t *root, const char *title, const 
 {
     page_title(page, title, joined(page, get_string(root, "device.name"), " · ", subtitle));
     if (get_flag(root, "roof.projected"))
-        page_caption(page, say(page, "A projection: the ceilings are those of %s.",
+        page_caption(page, say(page,
+                               "A projection: the ceilings are those of %s, and a kernel is drawn "
+                               "at the most that it could reach there. Times are this device's.",
                                get_string(root, "roof.device")));
 }
 

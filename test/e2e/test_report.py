@@ -217,9 +217,12 @@ def test_a_file_named_roofline_gets_the_roofline(tmp_path):
     assert "<title>Time against X</title>" in (tmp_path / "gemm.svg").read_text()
 
 
-def test_a_projection_says_so_in_every_plot_and_page(tmp_path):
+def test_a_projection_says_so_and_shows_no_share_of_a_foreign_roof(tmp_path):
     result = samples.result("analyze", [samples.kernel()])
     result["roof"].update(projected=True, device="Elsewhere")
+    result["kernels"][0]["roofline"].update(projected=True, least_s=3e-5)
+    alone = render(tmp_path, result)["html"]
+    assert "at best 30.0 µs" in alone and "700 GFLOP/s" not in alone
     for reports in (render(tmp_path, result), render(tmp_path, result, KINDS["analyze"])):
         for kind in ("svg", "html", "md"):
             assert re.search("projection.*Elsewhere|Elsewhere, projected", reports[kind]), kind
@@ -238,3 +241,18 @@ def test_only_shards_are_merged(tmp_path):
     assert "Sweep of k" in merged["html"] and "Time against L" in merged["svg"]
     whole = json.loads(merged["json"])
     assert json.loads(render(tmp_path, whole, whole)["json"])["command"] == "report"
+
+
+def test_a_real_analysis_shows_its_source_and_conflict(tmp_path):
+    source = write(tmp_path / "a <b> & c.cl", """kernel void k(global float *a) {
+        local float tile[1024]; // </td><script>
+        tile[get_local_id(0) * 32] = a[get_global_id(0)];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        a[get_global_id(0)] = tile[(31 - get_local_id(0)) * 32];
+    }""")
+    clroof("analyze", source, "--global", 64, "--local", 32, "--no-timing", "--model", "nvidia",
+           "-o", tmp_path / "r.html")
+    page = (tmp_path / "r.html").read_text()
+    assert "<th>a &lt;b&gt; &amp; c.cl</th>" in page and "// &lt;/td&gt;&lt;script&gt;" in page
+    assert '<tr class=flagged><td class="number">' in page
+    assert "32 passes a request, where 1 would do" in page and "lane 1: byte 128, bank 0" in page
