@@ -22,7 +22,7 @@ struct trials {
 static const struct architecture *model_of(const struct sample *sample, const json_t *finding)
 {
     size_t i = sample->model_count - 1;
-    while (i > 0 && !same(sample->traffic[i].model->name, get_string(finding, "model")))
+    while (i > 0 && !same(sample->traffic[i].model->name, get_string(finding, "models.0")))
         i--;
     return sample->traffic[i].model;
 }

@@ -34,6 +34,13 @@ void finding_note(json_t *finding, const char *format, ...)
     text_free(&note);
 }
 
+static void add_model(json_t *finding, const struct architecture *model)
+{
+    json_t *names = put_list(finding, "models");
+    if (!same(json_string_value(json_array_get(names, json_array_size(names) - 1)), model->name))
+        json_array_append_new(names, json_text(model->name));
+}
+
 json_t *finding_append(json_t *findings, const char *rule, const struct finding *finding,
                        const struct architecture *model, const char *object)
 {
@@ -43,8 +50,10 @@ json_t *finding_append(json_t *findings, const char *rule, const struct finding 
         bool here = get_integer(entry, "line") == finding->place.line &&
                     same(get_string(entry, "file"), finding->place.file);
         if (same(get_string(entry, "rule"), rule) &&
-            (object ? same(get_string(entry, "object"), object) : here))
+            (object ? same(get_string(entry, "object"), object) : here)) {
+            add_model(entry, model);
             return NULL;
+        }
     }
     entry = append_object(findings);
     put_string(entry, "rule", rule);
@@ -52,7 +61,7 @@ json_t *finding_append(json_t *findings, const char *rule, const struct finding 
     put_string(entry, "file", finding->place.file);
     put_integer(entry, "line", finding->place.line);
     put_integer(entry, "column", finding->place.column);
-    put_string(entry, "model", model->name);
+    add_model(entry, model);
     put_string(entry, "object", object);
     put_number(entry, "speedup", NAN);
     put_number(entry, "fixed_s", NAN);
@@ -117,6 +126,7 @@ static struct branch_facts branches_at(const struct traffic *traffic, const stru
             continue;
         facts.runs += sums.runs;
         facts.divergent += sums.divergent;
+        facts.idle += sums.idle;
         facts.idle_share += sums.idle / lane_time;
         for (size_t j = 0; sums.divergent > 0 && j < block->successor_count; j++)
             facts.ends_loop |= outline->blocks[block->successors[j]].loop_depth < block->loop_depth;

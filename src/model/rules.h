@@ -69,6 +69,7 @@ struct branch_facts {
     struct place place;
     bool ends_loop;
     double runs, divergent;
+    double idle;       /* instructions that lanes sat out */
     double idle_share; /* of all the kernel's lane time */
 };
 

@@ -67,7 +67,9 @@ bool little_work(const struct launch_facts *facts, struct finding *out)
 
 bool divergence(const struct branch_facts *facts, struct finding *out)
 {
-    if (!facts->model->lockstep || !(facts->idle_share >= 0.25))
+    /* Compilers turn a short branch into predicated instructions, which cost little. */
+    bool brief = !facts->ends_loop && facts->idle < 16 * facts->divergent * facts->model->lanes;
+    if (!facts->model->lockstep || brief || !(facts->idle_share >= 0.25))
         return false;
     *out = (struct finding){ facts->place, facts->idle_share };
     SAY(out->message, "divergent %s idles ~%s of the lanes", facts->ends_loop ? "loop" : "branch",

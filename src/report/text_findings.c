@@ -28,6 +28,18 @@ static void show_source(struct text *out, const json_t *kernel, const json_t *fi
     text_add(out, "^\n");
 }
 
+static void show_models(struct text *out, const json_t *finding)
+{
+    struct text names = { 0 };
+    size_t i;
+    const json_t *name;
+    json_array_foreach (get(finding, "models"), i, name)
+        text_printf(&names, "%s%s", i ? ", " : "on ", get_string(name, ""));
+    if (names.length)
+        terminal_paragraph(out, "   note: ", text_view(&names));
+    text_free(&names);
+}
+
 static void show_finding(struct text *out, const json_t *kernel, const json_t *finding,
                          const clroof_style *style)
 {
@@ -46,8 +58,8 @@ static void show_finding(struct text *out, const json_t *kernel, const json_t *f
     terminal_plain(out, get_string(finding, "rule"));
     text_add(out, "]\n");
     show_source(out, kernel, finding);
-    if (get(kernel, "access.models") && *get_string(finding, "model"))
-        terminal_paragraph(out, "   model: ", get_string(finding, "model"));
+    if (get(kernel, "access.models"))
+        show_models(out, finding);
     size_t i;
     const json_t *note;
     json_array_foreach (get(finding, "notes"), i, note)

@@ -1,0 +1,49 @@
+"""Runs the kernels that `clroof explain` shows: each `before` must break its rule alone, and each
+`after` none. Further words go to `clroof analyze`.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = Path(os.environ.get("CLROOF_BUILD", ROOT / "build")) / "clroof"
+USUAL = "--global 65536 --local 64"
+
+# What differs from the usual launch for `before`, and then for `after`.
+LAUNCHES = {
+    "array-of-structs": ("--arg dt=1", ""),
+    "bank-conflict": ("--local 32", ""),
+    "divergence": ("--arg n=50", ""),
+    "few-groups": ("--global 64 --arg n=65536", "--global 65536"),
+    "little-work": ("--global 1048576", "--global 65536"),
+    "private-array": ("--arg n=20", ""),
+    "rereads": ("--global 256,256 --local 16,16 --arg n=256", ""),
+    "uncoalesced": ("--arg n=64", ""),
+    "wasted-lanes": ("--global 40960 --local 40", "--local 64"),
+}
+
+
+def rules(lesson: Path, kernel: str, launch: str) -> str:
+    command = [str(PROGRAM), "analyze", str(lesson), "-k", kernel, "--json", "--quiet",
+               "--no-timing", "--model", "nvidia", *launch.split(), *sys.argv[1:]]
+    findings = json.loads(subprocess.check_output(command))["kernels"][0]["findings"]
+    return " ".join(sorted({finding["rule"] for finding in findings}))
+
+
+def main() -> None:
+    wrong = 0
+    print(f"{'lesson':20}{'before':24}after")
+    for lesson in sorted((ROOT / "cl" / "rules").glob("*.cl")):
+        first, second = LAUNCHES.get(lesson.stem, ("", ""))
+        before = rules(lesson, "before", f"{USUAL} {first}")
+        after = rules(lesson, "after", f"{USUAL} {first} {second}")
+        wrong += (before, after) != (lesson.stem, "")
+        print(f"{lesson.stem:20}{before:24}{after or 'none'}", flush=True)
+    sys.exit(wrong > 0)
+
+
+if __name__ == "__main__":
+    main()
