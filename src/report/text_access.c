@@ -28,8 +28,10 @@ static void show_totals(struct text *out, const json_t *access)
     text_printf(&line, "%s model: ~%.3g of %s lanes active", get_string(access, "model"),
                 get_number(access, "active_lanes"), show_count(get_number(access, "lanes")).s);
     if (sectors > 0)
-        text_printf(&line, ", ~%s sectors, %s used", show_count(sectors).s,
-                    show_percent(get_number(access, "global_efficiency")).s);
+        text_printf(&line, ", ~%s sectors", show_count(sectors).s);
+    /* Where a request of floats cannot fill a sector, a low share would be no fault. */
+    if (sectors > 0 && 4 * get_number(access, "lanes") >= get_number(access, "granule_bytes"))
+        text_printf(&line, ", %s used", show_percent(get_number(access, "global_efficiency")).s);
     if (get_number(access, "banks") != 0)
         add_conflicts(&line, "bank", both(access, "local_load_requests", "local_store_requests"),
                       both(access, "local_load_conflicts", "local_store_conflicts"));

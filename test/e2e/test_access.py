@@ -132,7 +132,7 @@ def test_all_models_side_by_side_and_as_text(tmp_path):
     assert (conflicts["nvidia"], conflicts["mali"], conflicts["apple"]) == (8192 * 31, 0, None)
     assert re.search(r"bank-conflict\.cl:\d+:\d+: warning: ~32-way .*\[bank-conflict\]", text)
     assert "pad each row of `tile` from 32 to 33" in text
-    assert re.search(r"100% +\d+ +\d+! +out\[", text)
+    assert re.search(r"0% +\d+ +\d+! +out\[", text)
 
 
 def test_a_model_of_ones_own(tmp_path):

@@ -22,11 +22,11 @@ kernel void faults(global const float *wide, global EITHER(const body, const flo
     for (int k = 0; k < n; k++) {
         int at = k * items + i;
         sum += shifted[at + EITHER(1, 8)];
-        sum += shared[EITHER(me % 2 + k / 2 * 2, at)] + shared[EITHER(me % 4 + k / 4 * 4, at)];
-        own[EITHER(i + k & 3, 2)] += sum;
+        sum += shared[EITHER(me + k, at)] + shared[EITHER(me + 2 * k, at + n * items)];
+        own[EITHER((i + k) % 4, 2)] += sum;
         sum = sum * EITHER(0.3, 0.3f);
     }
-    for (int k = 0; k < n / 16; k++) {
+    for (int k = 0; k < n / 16 - 1; k++) {
         int at = k * items + i;
         sum += wide[at * EITHER(8, 1)];
         sum += EITHER(bodies[at].mass, bodies[at]);
