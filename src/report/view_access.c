@@ -78,7 +78,9 @@ static void show_picture(struct page *page, const json_t *access, const json_t *
     page_fold(page, joined(page, place_words(page, site), ": ", site_words(page, site)),
               cost_words(page, site), open, 0);
     if (page_figure(page, "", counts_sectors(site) ? paint_sectors : paint_banks, &request))
-        page_caption(page, "The worst request that was seen.");
+        page_caption(page,
+                     say(page, "The worst request that was seen%s.",
+                         around(page, ", under the ", get_string(access, "model"), " model")));
     page_unfold(page);
 }
 

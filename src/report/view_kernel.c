@@ -165,6 +165,7 @@ void show_finding(struct page *page, const json_t *finding, bool in_place)
 {
     const char *gain = gain_words(page, finding), *rule = get_string(finding, "rule");
     const char *where = joined(page, place_words(page, finding), " · ", rule);
+    where = joined(page, where, " · ", around(page, "", get_string(finding, "model"), " model"));
     const char *message = get_string(finding, "message");
     if (page->format == CLROOF_HTML) {
         bool harmless = same(get_string(finding, "severity"), "note");

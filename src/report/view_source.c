@@ -7,7 +7,7 @@
 #include "report/escape.h"
 #include "report/views.h"
 
-enum { CONTEXT = 4, SMALL_FILE = 24 };
+enum { CONTEXT = 10 };
 
 /* No line's time can be measured, so each resource has a column. */
 static const struct heat {
@@ -24,6 +24,7 @@ static const struct heat {
 
 struct source_line {
     const json_t *costs;
+    const char *code;
     bool shown, flagged;
 };
 
@@ -48,11 +49,27 @@ static size_t line_of(const struct listing *listing, const json_t *place)
     return here && line <= listing->count ? line : 0;
 }
 
+/* A brace in the first column ends a function, and its neighbours are of no interest. */
 static void show_around(struct listing *listing, size_t line)
 {
-    size_t reach = listing->count <= SMALL_FILE ? SMALL_FILE : CONTEXT;
-    for (size_t i = line > reach ? line - reach : 1; i <= line + reach && i <= listing->count; i++)
-        listing->lines[i].shown = true;
+    struct source_line *lines = listing->lines;
+    lines[line].shown = true;
+    for (size_t i = line - 1; i > 0 && line - i <= CONTEXT && *lines[i].code != '}'; i--)
+        lines[i].shown = true;
+    for (size_t i = line; i < listing->count && i - line < CONTEXT && *lines[i].code != '}'; i++)
+        lines[i + 1].shown = true;
+}
+
+static bool split_lines(struct listing *listing, const char *text)
+{
+    for (const char *at = text; *at; at++)
+        listing->count += *at == '\n' || !at[1];
+    listing->lines = page_array(listing->page, listing->count + 1, sizeof *listing->lines);
+    for (size_t i = 1; listing->lines && i <= listing->count; i++) {
+        listing->lines[i].code = text;
+        text += strcspn(text, "\n") + 1;
+    }
+    return listing->lines != NULL;
 }
 
 static bool choose_lines(struct listing *listing)
@@ -147,7 +164,7 @@ static void add_line(struct listing *listing, size_t number, const char *code)
     }
 }
 
-static void add_listing(struct listing *listing, const char *text)
+static void add_listing(struct listing *listing)
 {
     struct text *out = listing->page->out;
     markup(out, "<div class=\"source\"><table><thead><tr><th></th><th>%s</th>",
@@ -161,10 +178,10 @@ static void add_listing(struct listing *listing, const char *text)
     text_add(out, "</tr></thead>\n");
     bool started = false;
     for (size_t number = 1; number <= listing->count; number++) {
-        size_t length = strcspn(text, "\n");
-        const char *code = say(listing->page, "%.*s", (int)length, text);
-        text += length + (text[length] == '\n');
-        if (!listing->lines[number].shown) {
+        const char *text = listing->lines[number].code;
+        const char *code = say(listing->page, "%.*s", (int)strcspn(text, "\n"), text);
+        if (!listing->lines[number].shown ||
+            (!started && !*code && !listing->lines[number].flagged)) {
             add_code(listing, code, false);
             continue;
         }
@@ -182,15 +199,11 @@ void show_source(struct page *page, const json_t *kernel)
     size_t i;
     const json_t *source;
     json_array_foreach (page->format == CLROOF_HTML ? get(kernel, "sources") : NULL, i, source) {
-        const char *text = get_string(source, "text");
         struct listing listing = { page, kernel, get_string(source, "file") };
-        for (const char *at = text; *at; at++)
-            listing.count += *at == '\n' || !at[1];
-        listing.lines = page_array(page, listing.count + 1, sizeof *listing.lines);
-        if (!listing.lines || !choose_lines(&listing))
+        if (!split_lines(&listing, get_string(source, "text")) || !choose_lines(&listing))
             continue;
         page_heading(page, heading);
         heading = "";
-        add_listing(&listing, text);
+        add_listing(&listing);
     }
 }
