@@ -108,7 +108,7 @@ static void add_block(struct page *page, enum block block, const char *words)
         [CAPTION] = { { "<p class=\"caption\">", "</p>" }, { "", "\n" }, add_prose },
         [ITEM] = { { "<li>", "</li>" }, { "- ", "\n" }, add_prose },
     };
-    if (!*words)
+    if (!*words || page->format == CLROOF_SVG)
         return;
     if (page->format == CLROOF_TEXT) {
         terminal_paragraph(page->out, "", words);

@@ -23,6 +23,9 @@ struct roofline {
 };
 painter paint_roofline;
 
+/* As page_figure(), with a line on the kernels that have no place in it. */
+bool page_roofline(struct page *page, const struct roofline *plot);
+
 /* The result's roof, and a spot for each of its kernels, coloured by verdict. */
 struct roofline roofline_of(struct page *page, const json_t *root);
 

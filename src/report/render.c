@@ -8,14 +8,6 @@
 #include "base/file.h"
 #include "report/report.h"
 
-#pragma weak text_analyze
-#pragma weak text_roof
-#pragma weak text_profile
-#pragma weak text_sweep
-#pragma weak text_verify
-#pragma weak text_compare
-#pragma weak text_lab
-
 static void render_text(struct text *out, const json_t *root, const clroof_style *style)
 {
     static const struct {
@@ -30,8 +22,7 @@ static void render_text(struct text *out, const json_t *root, const clroof_style
     for (size_t i = 0; i < COUNT(views); i++)
         if (same(views[i].command, get_string(root, "command")))
             render = views[i].render;
-    if (render)
-        render(out, root, style);
+    render(out, root, style);
 }
 
 static void render_json(struct text *out, const json_t *root, const clroof_style *style)

@@ -62,18 +62,18 @@ static void show_verdict(struct page *page, const json_t *steps)
     if (failures) {
         page_verdict(page, "bad", say(page, "%zu of %zu steps failed", failures, i), "");
     } else if (best) {
-        const char *share = joined(page, known(page, show_percent(get_number(best, "step.share"))),
-                                   " of the ", get_string(best, "step.ceiling"));
+        const char *ceiling = get_string(best, "step.ceiling");
+        const char *share =
+            around(page, "", known(page, show_percent(get_number(best, "step.share"))),
+                   say(page, " of the %s ceiling", same(ceiling, "dram") ? "DRAM" : ceiling));
         double gain = get_number(best, "step.rate") / get_number(first, "step.rate");
         const char *climb = best == first ? ""
                                           : say(page, "%s the rate of %s", show_times(gain).s,
                                                 kernel_label(page, first));
-        if (isnan(get_number(best, "step.share")))
-            share = "";
-        page_verdict(
-            page, "good", say(page, "%s reaches %s", kernel_label(page, best), rate_of(best).s),
-            around(page, "That is ",
-                   joined(page, climb, ", and ", around(page, "", share, " ceiling")), "."));
+
+        page_verdict(page, "good",
+                     say(page, "%s reaches %s", kernel_label(page, best), rate_of(best).s),
+                     around(page, "That is ", joined(page, climb, ", and ", share), "."));
     }
 }
 
@@ -131,7 +131,7 @@ static void show_pairs(struct page *page, const char *heading, const json_t *lis
 void view_lab(struct page *page, const json_t *root)
 {
     const json_t *lab = get(root, "lab"), *steps = get(root, "kernels");
-    const char *title = joined(page, get_string(lab, "name"), ": ", get_string(lab, "title"));
+    const char *title = get_string(lab, "title");
     show_title(page, root, *title ? title : "Labs",
                joined(page, around(page, "size ", value_words(page, get(lab, "size")), ""), ", ",
                       get_string(lab, "size_means")));

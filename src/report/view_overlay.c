@@ -86,8 +86,8 @@ bool picture_overlay(struct page *page, const json_t *root)
         plot.spots[kept++] = spot;
     }
     plot.spot_count = kept;
-    bool drawn = page_figure(page, "Roofline", paint_roofline, &plot);
-    if (drawn && devices.crowded && page->format == CLROOF_HTML)
+    bool drawn = page_roofline(page, &plot);
+    if (drawn && devices.crowded)
         page_caption(page, "Only the first eight devices are drawn.");
     return drawn;
 }
@@ -120,13 +120,13 @@ static void show_kernels(struct page *page, const json_t *root, const struct dev
         const json_t *kernel = json_array_get(kernels, i), *result = overlay_source(root, kernel);
         const json_t *analysis = analysis_of(kernel);
         double share = get_number(analysis, "roofline.share");
+        double rate = get_number(analysis, "roofline.rate");
         table_row(&table, NULL);
         table_kernel(&table, "Result", get_string(result, "label"), kernel);
         table_name(&table, "Kernel", kernel_label(page, kernel));
         table_figure(&table, "Time", show_time(get_number(kernel, "time.median_s")));
         table_bound(&table, kernel);
-        table_figure(&table, "Rate",
-                     show_scaled(get_number(analysis, "roofline.rate"), rate_unit(analysis)));
+        table_figure(&table, "Rate", show_scaled(rate > 0 ? rate : NAN, rate_unit(analysis)));
         table_bar(&table, "Of the roof", show_percent(share), share, bound_of(kernel)->tone);
         table_name(&table, "Device", devices->count > 1 ? get_string(result, "device.name") : "");
     }

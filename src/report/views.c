@@ -75,7 +75,7 @@ void show_rows_left(struct page *page, size_t count)
 bool picture_roofline(struct page *page, const json_t *root)
 {
     struct roofline plot = roofline_of(page, root);
-    return page_figure(page, "Roofline", paint_roofline, &plot);
+    return page_roofline(page, &plot);
 }
 
 bool picture_times(struct page *page, const json_t *root)

@@ -1,0 +1,37 @@
+/* The lines of a roofline. */
+#ifndef REPORT_PLOT_CEILINGS_H
+#define REPORT_PLOT_CEILINGS_H
+
+#include "report/plots.h"
+
+enum { MAX_CEILINGS = 12 };
+
+/* Flat for arithmetic, in operations a second; sloping for memory, in bytes a second. */
+struct ceiling {
+    const char *label, *class;
+    double rate;
+    bool sloping;
+    double x0, y0, x1, y1; /* on the canvas */
+};
+
+struct ceilings {
+    struct ceiling list[MAX_CEILINGS];
+    size_t count;
+    double top, fastest, slowest; /* the highest flat one, and the extremes of the sloping */
+    const char *class;
+};
+
+/* Those of one roof that bear on the plot's kernels, the most important first. */
+struct ceilings ceilings_of(struct page *page, const struct roofline *plot, size_t which);
+
+/* What the ceilings and the kernels count, as the title of an axis. */
+const char *rate_title(const struct roofline *plot);
+
+/* Widens both axes to show the ceilings. */
+void include_ceilings(struct frame *frame, const struct ceilings *all, bool narrow);
+void draw_ceilings(struct canvas *canvas, const struct frame *frame, struct ceilings *all);
+
+/* Slides the label along its drawn line, over it and then under it, to where it is clearest. */
+void label_ceiling(struct canvas *canvas, const struct frame *frame, const struct ceiling *c);
+
+#endif
