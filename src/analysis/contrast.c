@@ -32,7 +32,7 @@ static struct estimate estimate_of(const json_t *time)
     size_t cluster = 1;
     while (cluster < count / 4 && sorted[cluster] <= 1.15 * sorted[0])
         cluster++;
-    return (struct estimate){ sorted[cluster / 2], sorted[2] / sorted[0] };
+    return (struct estimate){ sorted[(cluster - 1) / 2], sorted[count < 16 ? 2 : 3] / sorted[0] };
 }
 
 double undisturbed_time(const json_t *time)
@@ -49,5 +49,5 @@ struct contrast contrast_times(const json_t *first, const json_t *second, double
 
 double drift_between_runs(const json_t *facts)
 {
-    return same(get_string(facts, "type"), "gpu") ? 0.02 : 0.05;
+    return same(get_string(facts, "type"), "gpu") ? 0.02 : 0.06;
 }

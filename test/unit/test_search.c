@@ -36,6 +36,19 @@ START_TEST(shards_cover_the_space_once)
 }
 END_TEST
 
+START_TEST(a_walk_keeps_to_its_problem)
+{
+    struct space space;
+    json_t *contents = cube(&space, "A > 7 && C == B");
+    space.axes[1].sets_problem = true;
+    ck_assert_uint_eq(space_seek(&space, space_problem(&space, 4321), true), 8330);
+    ck_assert_uint_eq(space_next(&space, 8339, true), 9330);
+    ck_assert_uint_eq(space_next(&space, 8339, false), 8440);
+    ck_assert_uint_eq(space_next(&space, 9339, true), space.size);
+    json_decref(contents);
+}
+END_TEST
+
 /* A bowl with ripples, whose least value is 1. */
 static double landscape(const struct space *space, uint64_t index)
 {
@@ -81,9 +94,9 @@ static void add_row(json_t *root, const char *status, const char *timed, double 
     json_t *rows = put_list(root, "kernels"), *samples = json_array();
     for (int i = -4; i <= 4; i++)
         json_array_append_new(samples, json_real(seconds * (1 + i * 0.002)));
-    json_array_append_new(rows, json_pack("{si ss ss s{sf so}}", "index",
-                                          (int)json_array_size(rows), "status", status, "timed",
-                                          timed, "time", "median_s", seconds, "samples_s", samples));
+    json_array_append_new(
+        rows, json_pack("{si ss ss s{sf so}}", "index", (int)json_array_size(rows), "status",
+                        status, "timed", timed, "time", "median_s", seconds, "samples_s", samples));
 }
 
 START_TEST(rows_within_noise_tie)
@@ -106,6 +119,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, shards_cover_the_space_once, 0, 2);
+    tcase_add_test(tests, a_walk_keeps_to_its_problem);
     tcase_add_test(tests, local_search_beats_random);
     tcase_add_test(tests, rows_within_noise_tie);
 }

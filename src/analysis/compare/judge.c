@@ -16,12 +16,13 @@ static void decide(json_t *out, const char *basis, const char *change, bool regr
     put(out, "reason", reason);
 }
 
-static void by_time(json_t *out, struct contrast contrast, double threshold)
+static void by_time(json_t *out, struct contrast contrast, const struct criteria *criteria)
 {
+    double threshold = criteria->threshold, reach = (1 + threshold) * (1 + criteria->drift);
     put_number(out, "ratio", contrast.ratio);
     put_number(out, "ratio_low", contrast.low);
     put_number(out, "ratio_high", contrast.high);
-    bool narrow = contrast.high <= 1 + threshold && contrast.low >= 1 / (1 + threshold);
+    bool narrow = contrast.high <= reach && contrast.low >= 1 / reach;
     const char *change = contrast.low > 1    ? "slower"
                          : contrast.high < 1 ? "faster"
                          : narrow            ? "same"
@@ -162,6 +163,6 @@ json_t *judge_kernel(const json_t *before, const json_t *after, const struct cri
     else if (criteria->by_counts || isnan(contrast.ratio))
         by_counts(out, before, after, criteria->threshold);
     else
-        by_time(out, contrast, criteria->threshold);
+        by_time(out, contrast, criteria);
     return out;
 }

@@ -152,8 +152,8 @@ static bool first_that_runs(struct sweep *sweep, uint64_t index, struct outputs 
 {
     const struct space *space = &sweep->space;
     struct lane *lane = &sweep->lanes[0];
-    for (unsigned failures = 0; index < space->size; index = space_next_alike(space, index)) {
-        if (!space_allows(space, index) || is_known_to_fail(sweep, index))
+    for (unsigned failures = 0; index < space->size; index = space_next(space, index, true)) {
+        if (is_known_to_fail(sweep, index))
             continue;
         json_t *row = row_new(sweep, index);
         put(sweep->failures, index_key(index).s, row);
@@ -181,9 +181,7 @@ static bool named_reference(struct sweep *sweep, uint64_t index, struct outputs 
     struct lane *lane = &sweep->lanes[0];
     bool file = reference && names_file(reference);
     for (unsigned tries = 0; index < space->size && tries < (file ? 1 : 8);
-         index = space_next_alike(space, index)) {
-        if (!space_allows(space, index))
-            continue;
+         index = space_next(space, index, true)) {
         json_t *params = space_params(space, index);
         if (lane_clear(lane))
             *outputs = (file ? from_launch : reference ? from_kernel : from_data)(sweep, params);
@@ -215,7 +213,8 @@ bool reference_for(struct sweep *sweep, uint64_t index, const struct outputs **o
     progress(&sweep->options, "running the reference");
     struct outputs *found = NULL;
     bool named = settings->given.reference || json_object_size(settings->expect);
-    if (!(named ? named_reference : first_that_runs)(sweep, problem, &found, error))
+    if (!(named ? named_reference
+                : first_that_runs)(sweep, space_seek(&sweep->space, problem, true), &found, error))
         return false;
     sweep->references[sweep->reference_count++] = (struct reference){ problem, found };
     *outputs = found;

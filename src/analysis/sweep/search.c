@@ -46,10 +46,13 @@ static bool next_in_order(struct search *search, uint64_t *index)
 {
     const struct space *space = search->space;
     while (search->position < space->size) {
-        *index = search->position++;
-        if (search->strategy != SEARCH_ALL)
-            *index = shuffled(*index, space->size, search->seed);
-        if (space_allows(space, *index) &&
+        if (search->strategy == SEARCH_ALL) {
+            *index = space_seek(space, search->position, false);
+            search->position = *index + 1;
+        } else {
+            *index = shuffled(search->position++, space->size, search->seed);
+        }
+        if (*index < space->size && space_allows(space, *index) &&
             search->allowed++ % search->shard_count == search->shard && !was_tried(search, *index))
             return true;
     }

@@ -25,17 +25,20 @@ json_t *space_params(const struct space *space, uint64_t index)
 struct point {
     const struct space *space;
     uint64_t index;
+    uint64_t stride; /* the least among the parameters read so far */
     unsigned depth;
     bool misnamed;
 };
 
 /* Parameters, then scalar arguments, then macros, as everywhere in a launch. */
-static const json_t *meaning(const struct point *point, const char *name)
+static const json_t *meaning(struct point *point, const char *name)
 {
     const struct space *space = point->space;
-    for (size_t i = 0; i < space->axis_count; i++)
-        if (same(space->axes[i].name, name))
-            return value_at(&space->axes[i], point->index);
+    for (const struct axis *axis = space->axes; axis < space->axes + space->axis_count; axis++)
+        if (same(axis->name, name)) {
+            point->stride = axis->stride < point->stride ? axis->stride : point->stride;
+            return value_at(axis, point->index);
+        }
     const json_t *argument = json_object_get(get(space->contents, "args"), name);
     return argument ? argument : json_object_get(get(space->contents, "define"), name);
 }
@@ -69,18 +72,25 @@ static bool evaluate(struct point *point, const json_t *expression, struct numbe
     return known;
 }
 
-bool space_allows(const struct space *space, uint64_t index)
+/* 0 if the combination is allowed. Otherwise no change to a parameter with a smaller stride than
+ * this can help, which lets a walk leap over most of a tightly bound space. */
+static uint64_t obstacle(const struct space *space, uint64_t index)
 {
     const json_t *conditions = get(space->contents, "where");
     for (size_t i = 0; i < json_array_size(conditions); i++) {
         struct number value;
         clroof_error ignored;
-        struct point point = { .space = space, .index = index };
+        struct point point = { space, index, space->size };
         if (!evaluate(&point, json_array_get(conditions, i), &value, &ignored) ||
             number_value(value) == 0)
-            return false;
+            return point.stride;
     }
-    return true;
+    return 0;
+}
+
+bool space_allows(const struct space *space, uint64_t index)
+{
+    return !obstacle(space, index);
 }
 
 /* A division by zero may spoil some combinations; a slip of the pen spoils all. */
@@ -133,17 +143,30 @@ uint64_t space_problem(const struct space *space, uint64_t index)
     return first;
 }
 
-uint64_t space_next_alike(const struct space *space, uint64_t index)
+static uint64_t advance(const struct space *space, uint64_t index, bool alike, uint64_t stride)
 {
     for (size_t i = space->axis_count; i-- > 0;) {
         const struct axis *axis = &space->axes[i];
-        if (axis->sets_problem)
+        uint64_t digit = space_digit(axis, index);
+        if (alike && axis->sets_problem)
             continue;
-        if (space_digit(axis, index) + 1 < axis->length)
+        if (axis->stride >= stride && digit + 1 < axis->length)
             return index + axis->stride;
-        index -= (axis->length - 1) * axis->stride;
+        index -= digit * axis->stride;
     }
     return space->size;
+}
+
+uint64_t space_seek(const struct space *space, uint64_t index, bool alike)
+{
+    for (uint64_t stride; index < space->size && (stride = obstacle(space, index));)
+        index = advance(space, index, alike, stride);
+    return index;
+}
+
+uint64_t space_next(const struct space *space, uint64_t index, bool alike)
+{
+    return space_seek(space, advance(space, index, alike, 1), alike);
 }
 
 char *params_label(const json_t *params)

@@ -37,8 +37,10 @@ bool space_allows(const struct space *space, uint64_t index);
 /* The first combination with the same problem, whether allowed or not. */
 uint64_t space_problem(const struct space *space, uint64_t index);
 
-/* The next combination with the same problem; `size` after the last. */
-uint64_t space_next_alike(const struct space *space, uint64_t index);
+/* The first allowed combination from `index` on, and the first after it; `size` if there is none.
+ * With `alike`, only those of the same problem. */
+uint64_t space_seek(const struct space *space, uint64_t index, bool alike);
+uint64_t space_next(const struct space *space, uint64_t index, bool alike);
 
 /* "A=1 B=2", for free(). */
 char *params_label(const json_t *params);

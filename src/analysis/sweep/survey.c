@@ -18,9 +18,9 @@ static bool compile_first(struct sweep *sweep, struct trial **first, clroof_erro
 {
     struct lane *lane = &sweep->lanes[0];
     unsigned tries = 0;
-    for (uint64_t i = 0; i < sweep->space.size && !*first && tries < MOST_TRIES; i++) {
-        if (!space_allows(&sweep->space, i))
-            continue;
+    const struct space *space = &sweep->space;
+    for (uint64_t i = space_seek(space, 0, false); i < space->size && !*first && tries < MOST_TRIES;
+         i = space_next(space, i, false)) {
         json_t *params = space_params(&sweep->space, i);
         *first = trial_compile(lane->device, &lane->builds, sweep->launch, params, error);
         json_decref(params);
@@ -118,6 +118,8 @@ static json_t *identity(const struct sweep *sweep, const struct program *program
     json_object_del(launch, "source");
     json_object_del(launch, "include");
     json_object_del(launch, "sweep");
+    if (settings->given.reference)
+        put_string(launch, "file", settings->given.reference);
     uint64_t digest = digest_json(digest_json(DIGEST_START, launch), settings->expect);
     json_decref(launch);
     for (size_t i = 0; i < program->file_count; i++)
@@ -137,9 +139,11 @@ static json_t *count_allowed(const struct space *space)
     if (!json_array_size(get(space->contents, "where")))
         return json_integer((json_int_t)space->size);
     json_int_t count = 0;
-    for (uint64_t i = 0; space->size <= MOST_COUNTED && i < space->size; i++)
-        count += space_allows(space, i);
-    return count ? json_integer(count) : NULL;
+    if (space->size > MOST_COUNTED)
+        return NULL;
+    for (uint64_t i = space_seek(space, 0, false); i < space->size; i = space_next(space, i, false))
+        count++;
+    return json_integer(count);
 }
 
 static json_t *reference_phrase(const struct settings *settings)
