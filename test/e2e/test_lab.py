@@ -1,0 +1,147 @@
+"""The labs at small sizes, none of them a multiple of a block. Compiling is nearly all the cost,
+so a kernel that several steps share is checked once, and two labs run at a time."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from harness import clroof, fake, result
+
+CHECK = ("--no-timing", "--no-analysis")
+STEPS = {
+    "matmul": "float/naive,tiled-8,float/registers,float/vectors,double/panels",
+    "factor": "product,cholesky,lu,qr",
+    "scan": "naive,conflict-free,multi-level,4096th",
+    "sort": "bitonic,bitonic-local,radix",
+    "reduce": "float,int/loop,int/chunks,double/loop,double/cascade",
+    "heat": "float/global,float/local,float/image,float/strips,double/image,small/constant",
+    "transpose": "copy,naive,padded,wide",
+    "transfer": "resident,copied,pinned,mapped,host-ptr,svm-coarse,svm-fine",
+    "lbm": "aos,soa",
+}
+
+
+def steps(report):
+    return {step["name"]: step for step in report["kernels"]}
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+@pytest.fixture(scope="module")
+def checked():
+    with ThreadPoolExecutor(2) as pool:
+        runs = {
+            lab: pool.submit(result, "lab", lab, "--step", chosen, *CHECK, status=None)
+            for lab, chosen in STEPS.items()
+        }
+        runs["as a GPU"] = pool.submit(result, "lab", "factor", "--step", "cholesky,lu", *CHECK,
+                                       env=fake("type=4"), status=None)
+    return runs
+
+
+@pytest.fixture
+def exported(tmp_path):
+    clroof("lab", "--export", tmp_path)
+    return tmp_path
+
+
+def test_list_names_every_lab():
+    assert {lab["name"] for lab in result("lab")["labs"]} == set(STEPS)
+
+
+@pytest.mark.parametrize("lab", STEPS)
+def test_steps_match_their_references(checked, lab):
+    report = checked[lab].result()
+    assert report["lab"]["skipped"] == []
+    assert len(report["kernels"]) >= len(STEPS[lab].split(","))
+    for step in report["kernels"]:
+        assert step["status"] == "ok", step
+        assert step["step"]["error"] <= step["step"]["tolerance"]
+        assert step["time"]["median_s"] is None and step["step"]["rate"] is None
+
+
+def test_a_tree_rounds_less_than_a_loop(checked):
+    errors = {n: s["step"]["error"] for n, s in steps(checked["reduce"].result()).items()}
+    assert errors["float/loop"] > 10 * errors["float/halving"]
+    assert errors["int/chunks"] == 0
+
+
+def test_large_scans_have_three_levels(checked):
+    assert steps(checked["scan"].result())["naive"]["launches"] == 5
+
+
+def test_factor_kernels_for_gpus_are_right(checked):
+    report = checked["as a GPU"].result()
+    assert [step["status"] for step in report["kernels"]] == ["ok", "ok"]
+
+
+def test_steps_are_analysed_as_a_users_kernel_is():
+    found = steps(result("lab", "transpose", "--step", "naive,tiled", "--size", 128,
+                         "--no-timing", "--model", "nvidia"))
+    assert found["naive"]["step"]["coalescing"] < 0.3
+    assert found["tiled"]["step"]["coalescing"] == 1
+    assert found["tiled"]["step"]["conflicts"] == 16.5
+    assert "bank-conflict" in [finding["rule"] for finding in found["tiled"]["findings"]]
+    assert "Coalescing rises" in found["tiled"]["step"]["effect"]
+
+
+def test_timed_steps_have_rates_and_parts(cached_roof, tmp_path):
+    saved = tmp_path / "lab.txt"
+    report = result("lab", "factor", "--step", "product,cholesky", "--size", 276, "--no-analysis",
+                    "--budget", 0.01, "-o", saved)
+    product, cholesky = (step["step"] for step in report["kernels"])
+    assert product["rate"] == pytest.approx(2 * 276**3 / report["kernels"][0]["time"]["median_s"])
+    assert product["peak"] == report["roof"]["flops"]["fp32"]
+    assert cholesky["share"] == pytest.approx(cholesky["rate"] / product["rate"])
+    assert [part["name"] for part in cholesky["parts"]] == ["panel", "solve", "update"]
+    lines = saved.read_text().splitlines()
+    assert max(map(len, lines)) <= 80 and any("FLOP/s" in line for line in lines)
+
+
+def test_export_keeps_edits_and_a_wrong_edit_is_caught(exported):
+    edit(exported / "lbm" / "lbm.cl", "i < 0 ? n - 1", "i < 0 ? 0")
+    assert result("lab", "lbm", "--export", exported)["exported"] == []
+    report = result("lab", "lbm", "--step", "soa", "--from", exported, *CHECK, status=1)
+    assert report["kernels"][0]["status"] == "wrong-output"
+
+
+def test_one_wrong_element_of_a_product_is_caught(exported):
+    edit(exported / "matmul" / "naive.cl", "= sum;", "= row == 5 && column == 7 ? 0 : sum;")
+    clroof("lab", "matmul", "--step", "float/naive", "--from", exported, *CHECK, status=1)
+
+
+def test_the_lab_goes_on_after_a_step_fails(exported):
+    edit(exported / "transpose" / "transpose.cl", "out[x * n + y + i] =", "out[1L << 45] =")
+    edit(exported / "transpose" / "wide.cl", "barrier(", "barier(")
+    report = result("lab", "transpose", "--step", "naive,padded,wide", "--from", exported, *CHECK,
+                    status=3)
+    assert [step["status"] for step in report["kernels"]] == ["runtime", "ok", "compile"]
+
+
+def test_what_the_device_lacks_is_skipped():
+    report = result("lab", "heat", "--step", "image", *CHECK, env=fake("no-fp64 images=0"))
+    assert [step["reason"] for step in report["lab"]["skipped"]] == [
+        "the device has no images", "the device has no double precision"]
+
+
+def test_a_broken_clblast_is_skipped(tmp_path):
+    (tmp_path / "libclblast.so.1").write_text("no library")
+    report = result("lab", "reduce", "--step", "float/clblast", *CHECK,
+                    env={"LD_LIBRARY_PATH": str(tmp_path)})
+    assert "libclblast1" in report["lab"]["skipped"][0]["reason"]
+
+
+@pytest.mark.parametrize("words, message", [
+    (["matmull"], "there are transpose"),
+    (["scan", "--step", "naive,fast"], "no step `fast`"),
+    (["scan", "--size", "0"], "whole number"),
+    (["scan", "--size", "1.5"], "whole number"),
+    (["matmul", "--size", "1M"], "the most is"),
+    (["scan", "--from", "/nowhere"], "has no folder `scan`"),
+    (["scan", "--export", "/dev/null/labs"], "/dev/null"),
+])
+def test_bad_input_is_explained(words, message):
+    assert message in clroof("lab", *words, status=2).stderr
