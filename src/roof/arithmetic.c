@@ -82,6 +82,15 @@ static void plan_integers(const struct bench *bench, struct plan *plan, struct c
 static void plan_reals(const struct bench *bench, struct plan *plan, struct chains like)
 {
     add_like(plan, like, "multiply_add", like.step);
+
+    /* Three wide operands can be more than a GPU's registers deliver in a cycle. */
+    if (like.number != FP32 && !device_is(bench->device, "cpu")) {
+        struct chains wider = like;
+        wider.pairs = 4;
+        wider.group = bench->group;
+        add_like(plan, like, "multiply_add", like.step == STEP_SQUARE ? STEP_PLAIN : STEP_SQUARE);
+        add_like(plan, wider, "multiply_add", STEP_SQUARE);
+    }
     if (like.number == FP32) {
         add_like(plan, like, "mixed", STEP_MIXED);
         add_like(plan, like, "native_divide", STEP_NATIVE_DIVIDE);

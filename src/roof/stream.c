@@ -246,7 +246,7 @@ double stream_compute(struct bench *bench, uint32_t steps)
     static const enum stream_kind kind = STREAM_READ;
     struct pass passes[MAX_PASSES];
     stream_passes(bench, passes);
-    struct probe probe = pass_probe(bench, &kind, passes[bench->serial]);
+    struct probe probe = pass_probe(bench, &kind, passes[1]);
     probe.kernel = "stream_compute";
     probe.args[EXTRA] = steps;
     probe.arg_count++;

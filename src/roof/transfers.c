@@ -35,7 +35,9 @@ static struct transfer_times go_round(struct bench *bench, enum transfer_method 
                                  .output = device_buffer(bench->device, bytes, &bench->error),
                                  .input_bytes = bytes,
                                  .output_bytes = bytes,
-                                 .repeats = bytes == SMALL_BYTES ? 30 : 3 };
+                                 .repeats = bytes == SMALL_BYTES ? 30
+                                            : bench->full        ? 8
+                                                                 : 3 };
     uint64_t last = bytes / 4 - 1;
     bool done = transfer.output && device_zero(bench->device, transfer.output, &bench->error) &&
                 transfer_time(bench->device, &transfer, &times, &bench->error);

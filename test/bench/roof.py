@@ -129,11 +129,11 @@ def compare(device: list[str], rounds: int, peers: list[str]) -> None:
         facts = result["device"]
         if "likwid" in peers and facts["type"] == "cpu":
             likwid(facts["compute_units"], int(result["roof"]["dram"]["bytes"]), by_likwid)
-        times = f"clroof roof {results[0][1]:.1f} s"
+        print(f"{facts['name']}: clroof roof {results[0][1]:.1f} s", end="", flush=True)
         if "clpeak" in peers:
-            seconds = clpeak(clpeak_place(facts["name"]), by_clpeak)
-            times += f", --full {results[1][1]:.1f} s, clpeak {seconds:.1f} s"
-        print(f"{facts['name']}: {times}")
+            print(f", --full {results[1][1]:.1f} s", end="", flush=True)
+            print(f", clpeak {clpeak(clpeak_place(facts['name']), by_clpeak):.1f} s", end="")
+        print()
     for name, theirs in (("clpeak", by_clpeak), ("likwid-bench", by_likwid)):
         if theirs:
             show(name, ours, theirs)

@@ -95,6 +95,17 @@ START_TEST(the_pool_is_neither_zeros_nor_a_ramp)
 }
 END_TEST
 
+START_TEST(a_limit_of_exactly_4_gib_is_not_zero)
+{
+    use_fake("max-alloc=4294967296 cache-bytes=65536");
+    struct bench bench = bench_open(true);
+    ck_assert_msg(pool_ready(&bench), "%s", bench.error.message);
+    ck_assert_uint_eq(bench.made.pool.count, 1);
+    ck_assert_uint_ge(bench.made.pool.piece_bytes, 128 << 20);
+    bench_close(&bench);
+}
+END_TEST
+
 START_TEST(probes_fit_rusticls_loop_limit)
 {
     use_rusticl();
@@ -110,5 +121,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_probe_that_does_not_build_spares_the_others);
     tcase_add_test(tests, a_gpus_forms_of_the_probes_compute_what_the_host_does);
     tcase_add_test(tests, the_pool_is_neither_zeros_nor_a_ramp);
+    tcase_add_test(tests, a_limit_of_exactly_4_gib_is_not_zero);
     tcase_add_test(tests, probes_fit_rusticls_loop_limit);
 }

@@ -126,7 +126,7 @@ static cl_int give(struct side *side)
 {
     if (!is_copied(side))
         return unmap(side);
-    cl_int code = clEnqueueWriteBuffer(side->worker->queue, side->buffer, CL_FALSE, 0, side->bytes,
+    cl_int code = clEnqueueWriteBuffer(side->worker->queue, side->buffer, CL_TRUE, 0, side->bytes,
                                        side->host, 0, NULL, NULL);
     return code ? code : clFinish(side->worker->queue);
 }
@@ -134,7 +134,8 @@ static cl_int give(struct side *side)
 /* Pages that move on demand must come to the host in every round, as in a real program. */
 static void touch(const struct side *side, bool writing)
 {
-    if (side->method != TRANSFER_SVM_FINE && side->method != TRANSFER_USM && !writing)
+    bool on_demand = side->method == TRANSFER_SVM_FINE || side->method == TRANSFER_USM;
+    if (is_copied(side) || !(on_demand || writing))
         return;
     volatile char *bytes = side->host;
     for (size_t at = 0; bytes && at < side->bytes; at += PAGE) {
