@@ -34,7 +34,8 @@ constant uint lane_numbers[16] = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13,
 WORDS scrambled(uint vector)
 {
     WORDS bits = (vector * WIDTH + JOIN(vload, WIDTH)(0, lane_numbers)) * 0x9e3779b1u;
-    return (bits ^ (bits >> 15)) * 0x85ebca6bu;
+    bits = (bits ^ (bits >> 15)) * 0x85ebca6bu;
+    return bits ^ (bits >> 16);
 }
 
 /* The first and last work-items report. The rest must be ready to, so their loads stay. */

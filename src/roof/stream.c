@@ -19,7 +19,8 @@ static const struct {
 uint32_t scrambled_word(uint64_t index)
 {
     uint32_t bits = (uint32_t)index * 0x9e3779b1U;
-    return (bits ^ (bits >> 15)) * 0x85ebca6bU;
+    bits = (bits ^ (bits >> 15)) * 0x85ebca6bU;
+    return bits ^ (bits >> 16);
 }
 
 static unsigned loads_of(const struct bench *bench)
