@@ -45,7 +45,8 @@ double label_width(const char *text)
 
 const char *label_fit(struct page *page, const char *text, double width)
 {
-    if (label_width(text) <= width)
+    /* A width worked out from this very text may come back a rounding error short. */
+    if (label_width(text) <= width + 1e-6)
         return text;
     /* Related kernels tend to differ at the end of their names. A character's later bytes have
      * no width, so they stay with the head, and are dropped from the start of the tail. */

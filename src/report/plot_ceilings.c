@@ -130,8 +130,12 @@ void label_ceiling(struct canvas *canvas, const struct frame *frame, const struc
             }
         }
     }
+    const char *class = say(canvas->page, "halo %s", c->class);
     if (isfinite(least))
-        draw_label(canvas, best, say(canvas->page, "halo %s", c->class), c->label);
+        draw_label(canvas, best, class, c->label);
+    else
+        draw_label_near(canvas, (c->x0 + c->x1) / 2, (c->y0 + c->y1) / 2, &frame->area, 160, class,
+                        c->label);
 }
 
 const char *rate_title(const struct roofline *plot)

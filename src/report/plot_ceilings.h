@@ -31,7 +31,8 @@ const char *rate_title(const struct roofline *plot);
 void include_ceilings(struct frame *frame, const struct ceilings *all, bool narrow);
 void draw_ceilings(struct canvas *canvas, const struct frame *frame, struct ceilings *all);
 
-/* Slides the label along its drawn line, over it and then under it, to where it is clearest. */
+/* Slides the label along its drawn line, over it and then under it, to where it is clearest.
+ * Failing that, it stands apart and points to the line. */
 void label_ceiling(struct canvas *canvas, const struct frame *frame, const struct ceiling *c);
 
 #endif

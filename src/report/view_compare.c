@@ -214,6 +214,8 @@ void view_verify(struct page *page, const json_t *root)
     size_t i;
     json_array_foreach (kernels, i, item) {
         double seconds = get_number(item, "time.median_s");
+        if (isnan(seconds) && passed)
+            continue;
         table_row(&table, NULL);
         table_kernel(&table, "Device", get_string(item, "device"), item);
         table_bar(&table, "Time", show_time(seconds),

@@ -45,6 +45,7 @@ bool picture_lab(struct page *page, const json_t *root)
     return page_figure(page, "The ladder", paint_bars, &plot);
 }
 
+/* The first step is what the rest are measured by, and may be a plain copy that none can beat. */
 static void show_verdict(struct page *page, const json_t *steps)
 {
     const json_t *first = NULL, *best = NULL, *step;
@@ -56,7 +57,7 @@ static void show_verdict(struct page *page, const json_t *steps)
             continue;
         first = first ? first : step;
         if (json_equal(get(step, "step.series"), get(first, "step.series")) &&
-            !(get_number(step, "step.rate") <= get_number(best, "step.rate")))
+            (best == first || !(get_number(step, "step.rate") <= get_number(best, "step.rate"))))
             best = step;
     }
     if (failures) {

@@ -36,6 +36,9 @@ void view_result(struct page *page, const json_t *root)
 void show_title(struct page *page, const json_t *root, const char *title, const char *subtitle)
 {
     page_title(page, title, joined(page, get_string(root, "device.name"), " · ", subtitle));
+    if (get_flag(root, "roof.busy") && !get(root, "lab"))
+        page_caption(
+            page, "The roof was measured beside other programs, so shares of it may be too high.");
     if (get_flag(root, "roof.projected"))
         page_caption(page, say(page,
                                "A projection: the ceilings are those of %s, and a kernel is drawn "

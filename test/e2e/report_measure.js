@@ -42,6 +42,7 @@ function measure(page) {
     faults: plots.flatMap(faultsOf),
     plots: plots.length,
     labelled: roofline ? roofline.querySelectorAll("a.item:has(title):has(text)").length : 0,
+    ceilings: roofline ? roofline.querySelectorAll(":scope > .halo").length : 0,
     overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
     elements: [...new Set(all("*").map((element) => element.localName))],
     attributes: [...new Set(all("*").flatMap((element) => element.getAttributeNames()))],

@@ -91,6 +91,7 @@ def test_no_label_covers_another_or_is_cut_off(measured):
 @pytest.mark.parametrize("name", ["fifty 1000", "fifty 360", "heap 1000", "heap 360"])
 def test_fifty_kernels_each_have_a_label_a_tooltip_and_a_link(measured, name):
     assert measured[name]["labelled"] == 50
+    assert measured[name]["ceilings"] == 5
 
 
 def test_pages_fit_their_width_go_dark_and_link_only_within_themselves(measured):
@@ -166,6 +167,13 @@ def test_lanes_are_drawn_on_their_banks_and_sectors(tmp_path):
     assert "lane 30: byte 3840, bank 0" in page and "lane 31" not in page
     assert page.count('<rect class="solid bad"') == 2 * 30
     assert "16 sectors of 32 bytes" in page
+
+
+def test_a_heat_map_has_each_time_in_its_row_and_column(tmp_path):
+    svg = render(tmp_path, samples.sweep([8, 16, 32], [1, 16]))["svg"]
+    labels = [node.text for node in ElementTree.fromstring(svg).findall(".//{*}text")]
+    assert labels[:13] == ["Y", "1", "200 µs", "100 µs", "300 µs",
+                           "16", "700 µs", "600 µs", "build failed", "8", "16", "32", "X"]
 
 
 def test_csv_has_a_row_for_each_kernel_in_base_units(tmp_path):
