@@ -149,14 +149,33 @@ static json_t *break_tie(const struct verdict_facts *facts, double memory, doubl
                              show_percent(times->math / reference(times)).s);
 }
 
+/* Where the variants do not add up, one half that is quick by any measure still points to the
+ * other, provided that the other was tried and was not quick. */
+static json_t *by_elimination(const struct verdict_facts *facts, const char *why)
+{
+    const struct timings *times = &facts->times;
+    double whole = fmin(times->full, times->control);
+    json_t *waiting = starved(facts);
+    if (waiting)
+        return waiting;
+    if (times->math < far_below * whole && times->memory > most * whole && !facts->uses_local)
+        return global_verdict(facts,
+                              verdict("memory", NAN, "Arithmetic alone takes only %s of the time.",
+                                      show_percent(times->math / whole).s));
+    if (times->memory < far_below * whole && times->math > most * whole)
+        return verdict("compute", NAN, "Memory traffic alone takes only %s of the time.",
+                       show_percent(times->memory / whole).s);
+    return by_ceilings(facts, why);
+}
+
 static json_t *by_variants(const struct verdict_facts *facts)
 {
     const struct timings *times = &facts->times;
     double memory = part(times->memory, times), math = part(times->math, times);
     if (times->control > 1.5 * times->full || times->control < times->full / 1.5)
-        return by_ceilings(facts, "The rewritten kernel does not run at the original's speed");
+        return by_elimination(facts, "The rewritten kernel does not run at the original's speed");
     if (isnan(memory) || isnan(math))
-        return by_ceilings(facts, "Memory and arithmetic could not both be timed alone");
+        return by_elimination(facts, "Memory and arithmetic could not both be timed alone");
     if (memory + math < most && fmax(memory, math) < 0.5 && !(best_share(facts) >= near_ceiling))
         return verdict("latency", gain_to(fmax(times->memory, times->math), times),
                        "The kernel takes far longer than its memory traffic and its arithmetic "
@@ -180,8 +199,8 @@ json_t *verdict_of(const struct verdict_facts *facts)
                        show_time(facts->launch_s).s);
     if (times->empty >= 0.75 * times->full && !(best_share(facts) >= near_ceiling))
         return verdict("launch", NAN,
-                       "An empty kernel of the same shape takes %s of the time, and no ceiling is "
-                       "close.",
+                       "Starting the work-groups, with nothing to do, takes %s of the time, and no "
+                       "ceiling is close.",
                        show_percent(times->empty / times->full).s);
     return by_variants(facts);
 }

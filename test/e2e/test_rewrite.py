@@ -37,7 +37,7 @@ def test_emit_saves_each_variant(features):
     saved = {path.name for path in features["folder"].iterdir()}
     for variant in "control", "count", "memory", "global", "math", "empty":
         assert f"groups.{variant}.cl" in saved
-    assert "#pragma unroll 2" in (features["folder"] / "flow.control.cl").read_text()
+    assert "#pragma unroll 1" in (features["folder"] / "flow.control.cl").read_text()
 
 
 def test_vector_accesses_size_their_buffers(features):

@@ -23,7 +23,7 @@ kernel void flow(global const record *in, global record *out, global squeezed *p
 {
     int i = get_global_id(0), seen[8] = { 0 };
     record mine = i % 5 ? in[i] : fallback;
-#pragma unroll 2
+#pragma unroll 1
     for (int k = 0; k < n; k++)
         seen[(i + k * k) & 7] += table[k & 7] + bias[k];
     switch (i & 3) {
