@@ -11,6 +11,9 @@ enum { MOST_TRIALS = 3 };
 /* Gains are read to two digits, which takes fewer samples than the kernel's own time. */
 static const double precision = 0.02, budget_share = 0.25, usual_budget_s = 0.6;
 
+/* A fault surely costs nothing when the timings rule out a gain of this much. */
+static const double sure_within = 1.25;
+
 struct trials {
     struct study *study;
     const struct sample *sample;
@@ -99,16 +102,18 @@ static void record_gain(const struct trials *trials, size_t index)
     double fixed_s = trials->study->timings.full / speedup;
     put_number(finding, "speedup", speedup);
     put_number(finding, "fixed_s", fixed_s);
-    if (speedup >= LEAST_GAIN) {
+    bool gains = speedup >= LEAST_GAIN;
+    bool unsure = gains ? after.high >= before.low : before.high > sure_within * after.low;
+    const char *doubt = unsure ? "; the timings are too noisy to be sure" : "";
+    if (gains) {
         finding_note(finding, "measured without it: %s, %.*fx faster%s", show_time(fixed_s).s,
-                     speedup < 1.2 ? 2 : 1, speedup,
-                     after.high >= before.low ? ", though the timings overlap" : "");
+                     speedup < 1.2 ? 2 : 1, speedup, doubt);
         return;
     }
     put_string(finding, "severity", "note");
-    finding_note(finding, "it costs nothing on this device%s: measured without it, %s",
+    finding_note(finding, "it costs nothing on this device%s: %s without it%s",
                  model_of(trials->sample, finding)->native ? "" : ", which is not the model's",
-                 show_time(fixed_s).s);
+                 show_time(fixed_s).s, doubt);
 }
 
 static void note_failure(json_t *finding, const clroof_error *error)
