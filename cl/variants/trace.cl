@@ -24,11 +24,6 @@ uint clroof_find(global const ulong *groups, uint count, ulong group)
     return low < count && groups[low] == group ? low : count;
 }
 
-ulong clroof_along(ulong4 sizes, uint dimension)
-{
-    return dimension == 0 ? sizes.x : dimension == 1 ? sizes.y : dimension == 2 ? sizes.z : sizes.w;
-}
-
 /* Records that do not fit are still counted, which tells the host how much room to make. */
 #define CLROOF_LOG(record)                                                                        \
     if (!clroof_muted)                                                                            \

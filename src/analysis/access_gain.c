@@ -6,7 +6,7 @@
 #include "analysis/access.h"
 #include "base/units.h"
 
-enum { MOST_TRIALS = 3 };
+enum { MOST_TRIALS = 3, TILE_TURNS = 4 };
 
 /* Gains are read to two digits, which takes fewer samples than the kernel's own time. */
 static const double precision = 0.02, budget_share = 0.25, usual_budget_s = 0.6;
@@ -53,9 +53,15 @@ static handle ready_call(struct study *study, const char *label, json_t *setting
 {
     uint64_t unused = 0, *planned = param >= 0 ? &study->plan.args[param].bytes : &unused;
     uint64_t own = *planned, bytes = (uint64_t)get_integer(settings, "bytes");
+    struct range range = study->plan.range;
+    if (get(settings, "turns"))
+        range.global[get_integer(settings, "along")] /= (uint64_t)get_integer(settings, "turns");
     handle program = study_build(study, "what-if", label, settings, NULL, error);
     *planned = bytes;
-    handle call = program ? study_bind(study, program, NULL, 0, error) : 0;
+    handle call =
+        program ? study_own(study, arguments_bind(&study->arguments, program,
+                                                  study->signature.kernel, &range, NULL, 0, error))
+                : 0;
     *planned = own;
     bool ran = call && arguments_restore(&study->arguments, error) &&
                device_launch(study->device, call, 1, error);
@@ -82,7 +88,8 @@ static bool prepare_trial(struct trials *trials, json_t *finding, clroof_error *
     put_integer(remedy, "all_banks_bytes", (int64_t)model->banks * model->bank_bytes);
 
     char label[32];
-    snprintf(label, sizeof label, "what-if-%zu", trials->count + 1);
+    snprintf(label, sizeof label, "what-if-%zu%s", trials->count + 1,
+             get(remedy, "turns") ? "-tile" : "");
     handle call = ready_call(study, label, json_deep_copy(remedy), pad ? object->param : -1, error);
     if (call) {
         trials->findings[trials->count++] = finding;
@@ -122,36 +129,68 @@ static void note_failure(json_t *finding, const clroof_error *error)
                  error->message);
 }
 
-static void time_trials(struct trials *trials)
+static bool time_trials(struct trials *trials, clroof_error *error)
 {
-    clroof_error error;
     struct timer_policy policy = { 0 };
-    bool timed = study_policy(trials->study, &policy, &error);
+    bool timed = study_policy(trials->study, &policy, error);
     double asked = policy.budget_s > 0 ? policy.budget_s : trials->study->options->budget_s;
     policy.budget_s = asked > 0 ? budget_share * asked : usual_budget_s;
     policy.precision = precision;
     policy.launched = policy.warm = true;
-    timed = timed &&
-            timer_measure(trials->study->device, trials->timed, 1 + trials->count, &policy, &error);
-    for (size_t i = 0; i < trials->count; i++)
-        if (timed)
-            record_gain(trials, i);
-        else
-            note_failure(trials->findings[i], &error);
+    return timed &&
+           timer_measure(trials->study->device, trials->timed, 1 + trials->count, &policy, error);
+}
+
+/* Once a transposing kernel is coalesced, starting its groups may be what takes the time. */
+static bool dispatch_hides_gain(const struct study *study, const json_t *finding)
+{
+    const struct range *range = &study->plan.range;
+    unsigned last = range->dimensions - 1;
+    for (size_t i = 0; i < study->outline.object_count; i++)
+        if (study->outline.objects[i].space == SPACE_LOCAL)
+            return false;
+    return get_flag(finding, "remedy.tile") && get_number(finding, "speedup") >= LEAST_GAIN &&
+           study->timings.empty > 0.6 * get_number(finding, "fixed_s") && range->local[last] &&
+           range->global[last] % (TILE_TURNS * range->local[last]) == 0;
+}
+
+/* A tile usually has several elements for each work-item, so its gain is measured that way too. */
+static void try_larger_tile(struct study *study, const struct sample *sample, json_t *finding)
+{
+    struct trials trials = { study, sample, .timed[0].call = study->control };
+    put_integer(get(finding, "remedy"), "turns", TILE_TURNS);
+    put_integer(get(finding, "remedy"), "along", study->plan.range.dimensions - 1);
+    clroof_error error;
+    if (!prepare_trial(&trials, finding, &error) || !time_trials(&trials, &error))
+        return;
+    double speedup = trials.timed[0].time.median / trials.timed[1].time.median;
+    if (!(speedup >= LEAST_GAIN * get_number(finding, "speedup")))
+        return;
+    put_number(finding, "speedup", speedup);
+    put_number(finding, "fixed_s", study->timings.full / speedup);
+    finding_note(finding, "with %d elements of a tile for each work-item too: %s, %.1fx faster",
+                 TILE_TURNS, show_time(study->timings.full / speedup).s, speedup);
 }
 
 void access_measure_gains(struct study *study, const struct sample *sample)
 {
     struct trials trials = { study, sample, .timed[0].call = study->control };
+    clroof_error error;
     size_t i;
     json_t *finding;
     json_array_foreach (get(study->entry, "findings"), i, finding) {
         if (!get(finding, "remedy") || trials.count == MOST_TRIALS || !device_alive(study->device))
             continue;
-        clroof_error error;
         if (!prepare_trial(&trials, finding, &error))
             note_failure(finding, &error);
     }
-    if (trials.count)
-        time_trials(&trials);
+    bool timed = trials.count && time_trials(&trials, &error);
+    for (i = 0; i < trials.count; i++) {
+        if (timed)
+            record_gain(&trials, i);
+        else
+            note_failure(trials.findings[i], &error);
+        if (dispatch_hides_gain(study, trials.findings[i]))
+            try_larger_tile(study, sample, trials.findings[i]);
+    }
 }

@@ -19,7 +19,8 @@ struct evidence {
 /* Appends to `findings` those that it lacks. Besides the keys in docs/access.md each has "share",
  * and "remedy" if a what-if variant can try the fix:
  *   {"object", "row_bytes", "pad_bytes"} to pad a local array, or
- *   {"object", "sites": [{"site", "stride"}]} to transpose or, with a stride of 0, line up. */
+ *   {"object", "sites": [{"site", "stride"}]} to transpose or, with a stride of 0, line up,
+ *   and "tile" if the user would do that through a local tile. */
 void findings_add(json_t *findings, const struct evidence *evidence);
 
 /* Orders them: measured gains, then the unmeasured by share, then those that cost nothing. */

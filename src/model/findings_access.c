@@ -45,10 +45,12 @@ static void add_object_facts(struct site_facts *facts, const struct evidence *ev
 {
     const struct outline *outline = evidence->traffic->outline;
     int object = facts->site->object;
+    /* Neighbours a megabyte apart are hardly rows of a matrix. */
+    bool patternless = !facts->stride || llabs(facts->stride) > 1 << 20;
     for (size_t i = 0; i < outline->site_count; i++) {
         const struct site *other = &outline->sites[i];
         double count = (double)outline->blocks[other->block].count;
-        facts->data_dependent |= other->steers;
+        facts->indirect |= patternless && other->steers && other < facts->site;
         if (other->object != object || other->kind != facts->site->kind)
             continue;
         facts->runs_per_item += count / (evidence->groups * evidence->group_items);
@@ -120,16 +122,20 @@ static json_t *remedy_json(const struct survey *survey, int object, struct paddi
         put_integer(remedy, "pad_bytes", (int64_t)padding.pad_bytes);
         return remedy;
     }
+    bool tile = true;
     for (size_t i = 0; i < survey->outline->site_count; i++) {
         if (!at_fault(survey, i, object))
             continue;
         const struct site_facts *facts = &survey->facts[i];
         int64_t stride = llabs(facts->stride), bytes = facts->site->bytes;
-        bool transposes = facts->site->space == SPACE_GLOBAL && stride > bytes && !(stride % bytes);
+        bool transposes = facts->site->space == SPACE_GLOBAL && !facts->indirect &&
+                          stride > bytes && !(stride % bytes);
         json_t *site = append_object(put_list(remedy, "sites"));
         put_integer(site, "site", (int64_t)i);
         put_integer(site, "stride", transposes ? stride : 0);
+        tile = tile && transposes && wants_tile(facts);
     }
+    put_flag(remedy, "tile", tile);
     return remedy;
 }
 

@@ -25,7 +25,7 @@ struct site_facts {
     int64_t stride;         /* bytes from lane to lane, or 0 if irregular */
     unsigned partner_bytes; /* its own, and those of like accesses within a stride of it */
     bool walks;             /* in a loop, each work-item goes on where it left off */
-    bool data_dependent;    /* the kernel has a load that steers */
+    bool indirect;          /* scattered, after a load that steers: a gather */
     double runs_per_item;   /* of all the accesses to its object */
     double launch_reuse;    /* bytes asked of the object for each distinct one */
     double group_reuse;     /* the same within a work-group */
@@ -38,6 +38,9 @@ struct fault {
     bool loads, stores;
     struct padding padding;
 };
+
+/* Whether the remedy for an uncoalesced access is a tile, as in a transpose. */
+bool wants_tile(const struct site_facts *facts);
 
 struct access_rule {
     const char *name;

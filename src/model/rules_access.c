@@ -50,6 +50,12 @@ static void say_sectors(const struct fault *fault, const char *adjective, struct
         fault->sums.whole_ideal / fault->sums.runs);
 }
 
+bool wants_tile(const struct site_facts *facts)
+{
+    return llabs(facts->stride) > 128 && !facts->indirect && !facts->walks &&
+           !strides_structs(facts);
+}
+
 static void describe_uncoalesced(const struct fault *fault, struct finding *out)
 {
     const struct site_facts *worst = &fault->worst;
@@ -61,12 +67,12 @@ static void describe_uncoalesced(const struct fault *fault, struct finding *out)
             worst->site->bytes);
     else
         SAY(out->note, "neighbouring work-items are at irregular distances");
-    if (!stride && worst->data_dependent)
+    if (worst->indirect)
         SAY(out->help, "sort the indices, or reorder `%s` so that neighbours want nearby elements",
             name);
     else if (worst->walks)
         SAY(out->help, "store `%s` transposed, or let a work-group share each row", name);
-    else if (stride && stride <= 128)
+    else if (stride && !wants_tile(worst))
         SAY(out->help, "pack the elements of `%s` that are used into a buffer of their own", name);
     else
         SAY(out->help,

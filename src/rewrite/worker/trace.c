@@ -4,7 +4,7 @@
  *
  * "blocks" gives for each block the loop that it "heads", if any, and those that it "leaves". */
 #include "base/embedded.h"
-#include "rewrite/worker/emit.h"
+#include "rewrite/worker/true_ids.h"
 
 /* `clroof_muted` is 0, or the number plus one of the loop whose iteration is not logged. */
 enum { MUTED_FOR_GOOD = -1 };
@@ -67,38 +67,6 @@ static void log_block(struct emitter *e, int number)
     emit_line(e, "iteration%d += iteration%d != UINT_MAX;", loop, loop);
 }
 
-static const char *place_along(struct emitter *e, const char *dimension)
-{
-    return format(e->kernel,
-                  "(clroof_along(clroof_group, %s) * get_local_size(%s) + get_local_id(%s))",
-                  dimension, dimension, dimension);
-}
-
-static const char *size_along(struct emitter *e, const char *dimension)
-{
-    return format(e->kernel, "(clroof_along(clroof_groups, %s) * get_local_size(%s))", dimension,
-                  dimension);
-}
-
-/* What a work-item function would return in the real launch; NULL if that is what it returns. */
-static const char *true_id(struct emitter *e, const struct node *node)
-{
-    struct kernel *k = e->kernel;
-    if (same(node->callee, "get_global_linear_id"))
-        return format(k, "%s + %s * (%s + %s * %s)", place_along(e, "0"), size_along(e, "0"),
-                      place_along(e, "1"), size_along(e, "1"), place_along(e, "2"));
-    if (!has_word("get_global_id get_global_size get_group_id get_num_groups",
-                  node->callee))
-        return NULL;
-    const char *dimension = operand_name(e, LLVMGetOperand(node->value, 0));
-    if (same(node->callee, "get_global_size"))
-        return size_along(e, dimension);
-    if (same(node->callee, "get_global_id"))
-        return format(k, "%s + get_global_offset(%s)", place_along(e, dimension), dimension);
-    return format(k, "clroof_along(clroof_group%s, %s)",
-                  same(node->callee, "get_num_groups") ? "s" : "", dimension);
-}
-
 static bool log_access(struct emitter *e, const struct node *node)
 {
     const struct tracing *tracing = e->variant->state;
@@ -122,7 +90,8 @@ void write_trace(struct kernel *kernel, const json_t *request, json_t *reply)
 {
     struct tracing tracing = { get(request, "blocks"), get_flag(request, "whole") };
     struct variant variant = {
-        .support = embedded_text("variants/trace.cl"),
+        .support = format(kernel, "%s\n%s", embedded_text("variants/true_ids.cl"),
+                          embedded_text("variants/trace.cl")),
         .params = "global ulong *restrict clroof_log, global const ulong *restrict clroof_sample,\n"
                   "    ulong4 clroof_groups, uint clroof_sampled, uint clroof_capacity,\n"
                   "    uint clroof_dense, uint clroof_seed",

@@ -1,12 +1,14 @@
 /* The what-if variant: the whole kernel, with accesses to one object moved so that they lose their
  * fault. The request is a finding's remedy (model/findings.h), with the object's "bytes" and
  * "touched_bytes", the launch's "items", and the model's "all_banks_bytes". Every moved access
- * stays inside the object. */
-#include "rewrite/worker/emit.h"
+ * stays inside the object. With "turns", each group does the work of that many along the dimension
+ * "along", and the launch is that much smaller. */
+#include "base/embedded.h"
+#include "rewrite/worker/true_ids.h"
 
 struct change {
     const json_t *request;
-    int object;
+    int object, turns;
     long long bytes, row_bytes, pad_bytes;
     const char *unsigned_type; /* the narrowest that holds an offset, since division is slow */
 };
@@ -43,19 +45,41 @@ static int cursor_of(const struct emitter *e, int site)
 static long long cursor_span(const struct change *change, const struct site *site)
 {
     long long touched = get_integer(change->request, "touched_bytes");
-    long long span = (touched > 0 && touched < change->bytes ? touched : change->bytes) / site->bytes;
+    long long span =
+        (touched > 0 && touched < change->bytes ? touched : change->bytes) / site->bytes;
     return span > MOST_LANES ? span - span % MOST_LANES : span > 0 ? span : 1;
+}
+
+static void start_turn(struct emitter *e)
+{
+    const struct change *change = e->variant->state;
+    int along = (int)get_integer(change->request, "along");
+    emit_line(
+        e, "ulong4 clroof_group = (ulong4)(get_group_id(0), get_group_id(1), get_group_id(2), 0);");
+    emit_line(e, "ulong4 clroof_groups = (ulong4)(get_num_groups(0), get_num_groups(1), "
+                 "get_num_groups(2), 1);");
+    emit_line(e, "clroof_group.s%d *= %d, clroof_groups.s%d *= %d;", along, change->turns, along,
+              change->turns);
+    emit_line(e, "for (int turn = 0; turn < %d; turn++, clroof_group.s%d++) {", change->turns,
+              along);
+}
+
+static void end_turn(struct emitter *e)
+{
+    emit_line(e, "}");
 }
 
 static void prologue(struct emitter *e)
 {
     const struct change *change = e->variant->state;
+    if (change->turns)
+        start_turn(e);
     for (int i = 0; i < e->kernel->site_count; i++) {
         if (!lines_up(e, i) || cursor_of(e, i) != i)
             continue;
         long long span = cursor_span(change, &e->kernel->sites[i].facts);
-        emit_line(e, "ulong cursor%d = clroof_group_id() * clroof_local_size() + clroof_local_id();",
-                  i);
+        emit_line(
+            e, "ulong cursor%d = clroof_group_id() * clroof_local_size() + clroof_local_id();", i);
         if (span < get_integer(change->request, "items"))
             emit_line(e, "cursor%d %%= %lldUL;", i, span);
     }
@@ -69,8 +93,8 @@ static const char *transposed(struct emitter *e, const char *offset, long long s
     long long rows = change->bytes / stride;
     /* Whole sectors to a new row; the last old rows then overlap the next, which harms nothing. */
     rows -= rows > 1024 ? rows % 32 : 0;
-    return format(e->kernel, "(%s %% %lldU / %uU * %lldU + %s / %lldU) * %uU", offset, stride, width,
-                  rows, offset, stride, width);
+    return format(e->kernel, "(%s %% %lldU / %uU * %lldU + %s / %lldU) * %uU", offset, stride,
+                  width, rows, offset, stride, width);
 }
 
 /* The row of banks stays, so that the compiler cannot hoist the access out of a loop. */
@@ -79,8 +103,9 @@ static const char *in_own_bank(struct emitter *e, const char *offset, unsigned w
     const struct change *change = e->variant->state;
     long long across = get_integer(change->request, "all_banks_bytes") / width;
     across = across > 0 ? across : 1;
-    return format(e->kernel, "min(%s / %lldU * %lldU + (uint)clroof_local_id() %% %lldU, %lldU) * %uU",
-                  offset, across * width, across, across, change->bytes / width - 1, width);
+    return format(e->kernel,
+                  "min(%s / %lldU * %lldU + (uint)clroof_local_id() %% %lldU, %lldU) * %uU", offset,
+                  across * width, across, across, change->bytes / width - 1, width);
 }
 
 static const char *moved_offset(struct emitter *e, const struct ir_site *site)
@@ -116,8 +141,11 @@ static void advance_cursor(struct emitter *e, int site)
 static bool move_access(struct emitter *e, const struct node *node)
 {
     const struct change *change = e->variant->state;
-    if (same(node->callee, "printf")) {
-        emit_assign(e, node, "0");
+    const char *value = same(node->callee, "printf") ? "0"
+                        : change->turns              ? true_id(e, node)
+                                                     : NULL;
+    if (value) {
+        emit_assign(e, node, value);
         return true;
     }
     const struct ir_site *site = node->site >= 0 ? &e->kernel->sites[node->site] : NULL;
@@ -142,11 +170,16 @@ void write_what_if(struct kernel *kernel, const json_t *request, json_t *reply)
 {
     struct change change = { .request = request,
                              .object = (int)get_integer(request, "object"),
+                             .turns = (int)get_integer(request, "turns"),
                              .bytes = get_integer(request, "bytes"),
                              .row_bytes = get_integer(request, "row_bytes"),
                              .pad_bytes = get_integer(request, "pad_bytes") };
     change.unsigned_type = change.bytes <= UINT32_MAX ? "uint" : "ulong";
-    struct variant variant = { .state = &change, .prologue = prologue, .instruction = move_access };
+    struct variant variant = { .support = embedded_text("variants/true_ids.cl"),
+                               .state = &change,
+                               .prologue = prologue,
+                               .instruction = move_access,
+                               .epilogue = change.turns ? end_turn : NULL };
     /* A padded array is declared larger, for this variant only. */
     struct object *object = &kernel->objects[change.object].facts;
     uint64_t declared = object->bytes;
