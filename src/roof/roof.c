@@ -1,5 +1,6 @@
 #include "roof/roof.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -42,20 +43,25 @@ static void keep(const struct device *device, const char *path, json_t *roof, cl
     free(note);
 }
 
+/* Two runs that measured at once would each see half the device. */
+static int take_turn(const struct device *device, const char *path)
+{
+    int lock = store_lock(path, false);
+    if (lock >= 0 || errno != EWOULDBLOCK)
+        return lock;
+    progress(device_options(device), "waiting for another clroof to measure the roof");
+    return store_lock(path, true);
+}
+
 static json_t *obtain(struct device *device, unsigned flags, bool apart, clroof_error *error)
 {
     clroof_error problem;
     char *path = store_path(device_facts(device), &problem);
     json_t *roof = cached(device, path, flags);
-    int lock = path && !roof ? store_lock(path, false) : -1;
-    if (path && !roof && lock < 0) {
-        progress(device_options(device), "waiting for another clroof to measure the roof");
-        lock = store_lock(path, true);
-        roof = store_read(path, device_facts(device));
-        if (flags & CLROOF_ROOF_FRESH || (flags & CLROOF_ROOF_FULL && !get_flag(roof, "full"))) {
-            json_decref(roof);
-            roof = NULL;
-        }
+    int lock = -1;
+    if (path && !roof) {
+        lock = take_turn(device, path);
+        roof = cached(device, path, flags);
     }
     if (!roof) {
         bool full = flags & CLROOF_ROOF_FULL;

@@ -1,5 +1,6 @@
 #include "roof/store.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <math.h>
@@ -90,7 +91,9 @@ int store_lock(const char *path, bool wait)
     free(name);
     if (lock < 0 || flock(lock, wait ? LOCK_EX : LOCK_EX | LOCK_NB) == 0)
         return lock;
+    int cause = errno;
     close(lock);
+    errno = cause;
     return -1;
 }
 
@@ -108,8 +111,8 @@ static bool check_import(const char *path, const json_t *roof, clroof_error *err
 {
     static const char *const groups[] = { "flops", "int_ops", "bandwidth" };
     if (isnan(get_number(roof, "flops.fp32")) && isnan(get_number(roof, "bandwidth.dram")))
-        return fail(error, CLROOF_INPUT, "%s holds no roof; save one with `clroof roof -o %s`",
-                    path, "FILE.json");
+        return fail(error, CLROOF_INPUT,
+                    "%s holds no roof; save one with `clroof roof -o FILE.json`", path);
     for (size_t i = 0; i < COUNT(groups); i++)
         if (!are_ceilings(get(roof, groups[i])))
             return fail(error, CLROOF_INPUT,

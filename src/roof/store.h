@@ -13,7 +13,8 @@ json_t *store_read(const char *path, const json_t *facts);
 bool store_write(const char *path, const json_t *facts, const json_t *roof, clroof_error *error);
 
 /* Takes the right to measure for `path`, waiting for it if `wait` is set. Returns a descriptor to
- * close(), or -1 if another process has it or locks do not work there. */
+ * close(), or -1 with errno EWOULDBLOCK if another process has it, or another errno if locks do not
+ * work there. */
 int store_lock(const char *path, bool wait);
 
 /* The roof of a saved result, marked as projected unless it is that of `facts`. */
