@@ -104,4 +104,7 @@ section measure_arithmetic, measure_arithmetic_again, measure_dram, measure_cach
     measure_geometry, measure_intensity, measure_transfers, measure_latency, measure_launch,
     measure_atomics;
 
+/* Holds the caches against DRAM's final figures. */
+void settle_caches(json_t *roof);
+
 #endif

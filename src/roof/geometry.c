@@ -84,7 +84,7 @@ static void find_granule(struct bench *bench)
  * all again. */
 static void find_banks(struct bench *bench)
 {
-    struct point curve[8];
+    struct point curve[8] = { 0 };
     struct table table = table_open(bench, true, 1, 32768);
     size_t count = 0;
     for (; count < COUNT(curve) && (32U << count) <= table.size / 2; count++) {

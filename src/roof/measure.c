@@ -103,17 +103,6 @@ static bool recover(struct bench *bench, const struct stage *stage, int restarts
     return device_restart(bench->device, error);
 }
 
-/* Data that fits a cache is never slower than data that fits only the next level. */
-static void order_levels(json_t *roof)
-{
-    double behind = get_number(roof, "bandwidth.dram");
-    json_t *caches = get(roof, "caches");
-    for (size_t i = json_array_size(caches); i-- > 0;) {
-        behind = fmax(behind, get_number(json_array_get(caches, i), "bandwidth"));
-        put_number(json_array_get(caches, i), "bandwidth", behind);
-    }
-}
-
 static bool is_due(const struct bench *bench, enum when when)
 {
     bool cpu = device_is(bench->device, "cpu");
@@ -133,7 +122,7 @@ static bool run_stages(struct bench *bench, clroof_error *error)
         if (!device_alive(bench->device) && !recover(bench, stage, ++restarts, error))
             return false;
     }
-    order_levels(bench->roof);
+    settle_caches(bench->roof);
     put_flag(bench->roof, "busy", 3 * busy_looks > looks);
     if (isfinite(get_number(bench->roof, "flops.fp32")) ||
         isfinite(get_number(bench->roof, "bandwidth.dram")))

@@ -79,11 +79,15 @@ static void sweep_again(struct bench *bench, double dram, struct point *curve, s
                 fmax(curve[i].rate, stream_again(bench, STREAM_READ, (uint64_t)curve[i].size));
 }
 
+/* The reads alone may have been disturbed, and DRAM would then pass for a cache. */
+static double dram_reference(const json_t *roof)
+{
+    return fmax(get_number(roof, "dram.read"), 0.7 * get_number(roof, "bandwidth.dram"));
+}
+
 void measure_caches(struct bench *bench)
 {
-    /* The reads alone may have been disturbed, and DRAM would then pass for a cache. */
-    double dram =
-        fmax(get_number(bench->roof, "dram.read"), 0.7 * get_number(bench->roof, "bandwidth.dram"));
+    double dram = dram_reference(bench->roof);
     if (isnan(dram) || !pool_ready(bench)) {
         bench_skip(bench, "caches", "DRAM's bandwidth, which they stand out from, is unknown");
         return;
@@ -111,6 +115,22 @@ void measure_caches(struct bench *bench)
         put_number(cache, "bandwidth",
                    fmax(levels[i].rate, stream_again(bench, STREAM_UPDATE, inside)));
         put_number(cache, "read", levels[i].rate);
+    }
+}
+
+void settle_caches(json_t *roof)
+{
+    double behind = get_number(roof, "bandwidth.dram");
+    json_t *caches = get(roof, "caches");
+    for (size_t i = json_array_size(caches); i-- > 0;) {
+        json_t *cache = json_array_get(caches, i);
+        if (get_number(cache, "read") < 1.15 * dram_reference(roof)) {
+            json_array_remove(caches, i);
+            continue;
+        }
+        /* Data that fits a cache is never slower than data that fits only the next level. */
+        behind = fmax(behind, get_number(cache, "bandwidth"));
+        put_number(cache, "bandwidth", behind);
     }
 }
 

@@ -111,7 +111,7 @@ def show_structure(result: Any) -> None:
     print("\ncaches, bytes:", *(cache["bytes"] for cache in result["roof"]["caches"]))
     if result["device"]["type"] == "cpu":
         print("lscpu, bytes: ", *(cache["all-size"] for cache in
-                                  json.loads(run("lscpu", "-CJB")[0])["caches"]
+                                  json.loads(run("lscpu", "-C", "-J", "-B")[0])["caches"]
                                   if cache["type"] != "Instruction"))
     for key in ("granule_bytes", "banks", "lanes"):
         print(f"{key}: {result['roof']['geometry'][key]}")
