@@ -12,7 +12,10 @@ enum { MOST_ROWS = 20, MOST_FAILURES = 12 };
 
 static struct shown show_giga(double rate)
 {
-    return show_number(rate * 1e-9);
+    struct shown shown = show_number(rate * 1e-9);
+    if (rate > 0 && rate < 1e8)
+        snprintf(shown.s, sizeof shown.s, "%.4f", rate * 1e-9);
+    return shown;
 }
 
 static struct shown show_factor(double factor)
@@ -42,10 +45,12 @@ struct table {
     const struct standing *rows;
     size_t count;
     bool filled[COUNT(columns)], verdicts;
-    size_t label_width; /* 0 if labels are too long, and take a line of their own */
+    bool terse;         /* labels give values alone, under a line of their names */
+    size_t label_width; /* 0 if even those are too long, and take a line of their own */
 };
 
-static json_t *tuned(const json_t *root, const json_t *row, bool wanted)
+/* The parameters that set the problem, or else the others that vary. */
+static json_t *params_of(const json_t *root, const json_t *row, bool of_problem)
 {
     json_t *params = json_object(), *value;
     const char *name;
@@ -53,44 +58,55 @@ static json_t *tuned(const json_t *root, const json_t *row, bool wanted)
         bool problem = false;
         for (size_t i = 0; i < json_array_size(get(root, "sweep.problem")); i++)
             problem |= same(name, get_string(json_array_get(get(root, "sweep.problem"), i), ""));
-        if (problem != wanted)
+        bool fixed = json_array_size(json_object_get(get(root, "sweep.params"), name)) == 1;
+        if (problem == of_problem && (problem || !fixed))
             json_object_set(params, name, value);
     }
     return params;
 }
 
-/* A lone parameter's name heads its column; several are named in each label. */
-static void add_label(struct text *out, const json_t *root, const json_t *row, bool heading)
+/* The heading is the names, if the labels lack them. */
+static void add_label(struct text *out, const json_t *root, const struct table *table,
+                      const json_t *row, bool heading)
 {
-    json_t *params = tuned(root, row, true);
-    bool lone = json_object_size(params) == 1;
+    json_t *params = params_of(root, row, false), *value;
+    bool terse = table->terse || json_object_size(params) == 1;
+    const char *name;
     if (!heading)
-        add_params(out, params, !lone);
-    else if (lone)
-        terminal_plain(out, json_object_iter_key(json_object_iter(params)));
+        add_params(out, params, !terse);
+    json_object_foreach (heading &&terse ? params : NULL, name, value) {
+        text_add(out, out->length ? " " : "");
+        terminal_plain(out, name);
+    }
     json_decref(params);
+}
+
+static size_t widest_label(const struct table *table, const json_t *root)
+{
+    size_t widest = 0;
+    for (size_t i = 0; i < table->count + !table->terse; i++) {
+        struct text label = { 0 };
+        add_label(&label, root, table, table->rows[i % table->count].row, i == table->count);
+        widest = label.length > widest ? label.length : widest;
+        text_free(&label);
+    }
+    return widest;
 }
 
 static void measure(struct table *table, const json_t *root)
 {
-    size_t width = 2;
     for (size_t i = 0; i < table->count; i++) {
         const json_t *row = table->rows[i].row;
         for (size_t c = 0; c < COUNT(columns); c++)
             table->filled[c] |= isfinite(get_number(row, columns[c].path));
         table->verdicts |= get_flag(row, "analysed") && isfinite(get_number(row, "time.median_s"));
-        for (int heading = 0; heading < 2; heading++) {
-            struct text label = { 0 };
-            add_label(&label, root, row, heading);
-            table->label_width =
-                label.length > table->label_width ? label.length : table->label_width;
-            text_free(&label);
-        }
     }
+    size_t room = COLUMNS - 2 - (table->verdicts ? strlen("  local-memory") : 0);
     for (size_t c = 0; c < COUNT(columns); c++)
-        width += table->filled[c] ? (size_t)columns[c].width : 0;
-    width += table->verdicts ? sizeof " local-memory" : 0;
-    if (width + table->label_width > COLUMNS)
+        room -= table->filled[c] ? (size_t)columns[c].width : 0;
+    table->terse = widest_label(table, root) > room;
+    table->label_width = widest_label(table, root);
+    if (table->label_width > room)
         table->label_width = 0;
 }
 
@@ -110,13 +126,11 @@ static void add_line(struct text *out, const json_t *root, const struct table *t
                      const json_t *row, bool heading)
 {
     struct text label = { 0 };
-    add_label(&label, root, row, heading);
-    if (table->label_width)
-        text_printf(out, "  %-*s", (int)table->label_width, text_view(&label));
-    else if (!heading && label.length)
+    add_label(&label, root, table, row, heading);
+    if (label.length > table->label_width)
         add_folded(out, "  ", &label);
+    text_printf(out, "  %-*s", (int)table->label_width, text_view(&label));
     text_free(&label);
-    text_add(out, table->label_width ? "" : "    ");
     for (size_t c = 0; c < COUNT(columns); c++) {
         if (table->filled[c] && heading)
             text_printf(out, "%*s", columns[c].width, columns[c].title);
@@ -136,7 +150,8 @@ static void add_winner(struct text *out, const json_t *root, const struct standi
     size_t ties = 0;
     for (size_t i = 0; i < first->rivals; i++)
         ties += same(get_string(first[i].row, "rank"), "tie");
-    json_t *problem = tuned(root, first->row, false), *params = tuned(root, first->row, true);
+    json_t *problem = params_of(root, first->row, true),
+           *params = params_of(root, first->row, false);
     struct text line = { 0 };
     add_params(&line, problem, true);
     if (*get_string(first->row, "rank") && json_object_size(params)) {

@@ -43,8 +43,8 @@ def run_cold(command: list[str]) -> tuple[float, Any]:
 
 
 def sweep(*more: str) -> tuple[float, Any]:
-    words = [str(CLROOF.resolve()), "sweep", str(HERE / "sweep.cl"), "--device", "0", "--json", "-q",
-             "--timing-only", "--global", "n,n/ROWS", "--local", "block_size_x,block_size_y"]
+    words = [str(CLROOF.resolve()), "sweep", str(HERE / "sweep.cl"), "--device", "0", "--json",
+             "-q", "--timing-only", "--global", "n,n/ROWS", "--local", "block_size_x,block_size_y"]
     for argument in (f"n={SIZE}", "a=n*n", "b=n*n", "c=n*n"):
         words += ["--arg", argument]
     for name, values in SPACE.items():

@@ -50,7 +50,8 @@ def test_the_answer(files, old, new, change, status):
 
 
 def test_the_threshold_moves_the_gate(files):
-    assert "slower" in clroof("compare", *files([timed(1)], [timed(1.2)]), "--threshold", "25").stdout
+    done = clroof("compare", *files([timed(1)], [timed(1.2)]), "--threshold", "25")
+    assert "slower" in done.stdout
 
 
 def test_times_from_different_devices_are_not_compared(files):

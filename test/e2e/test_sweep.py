@@ -45,8 +45,8 @@ MODES = ["--problem", "none", *QUICK]
 def launch(tmp_path):
     write(tmp_path / "work.cl", SOURCE)
     args = {"in": {"count": 1024, "fill": "i % 8"}, "out": {"count": 1024}, "mode": 0}
-    contents = {"source": "work.cl", "kernel": "work", "global": [1024], "local": [16], "args": args}
-    return write(tmp_path / "work.json", contents)
+    contents = {"source": "work.cl", "kernel": "work", "global": [1024], "local": [16]}
+    return write(tmp_path / "work.json", {**contents, "args": args})
 
 
 def column(found, key):

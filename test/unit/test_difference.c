@@ -47,8 +47,10 @@ START_TEST(reordered_sums_pass_and_a_dropped_term_fails)
         cut[row] = forward[row] - term(row, 0);
     }
     ck_assert_int_eq(differing(&floats, forward, backward, ROWS, (struct tolerance){ 0 }), 0);
-    ck_assert_int_gt(differing(&floats, forward, backward, ROWS, (struct tolerance){ -1, -1, 0 }), 0);
-    ck_assert_int_gt(differing(&floats, forward, cut, ROWS, (struct tolerance){ 0 }), ROWS * 9 / 10);
+    ck_assert_int_gt(differing(&floats, forward, backward, ROWS, (struct tolerance){ -1, -1, 0 }),
+                     0);
+    ck_assert_int_gt(differing(&floats, forward, cut, ROWS, (struct tolerance){ 0 }),
+                     ROWS * 9 / 10);
 }
 END_TEST
 

@@ -58,9 +58,8 @@ START_TEST(lists_are_worked_out)
 END_TEST
 
 static const char *const refusals[][2] = {
-    { "[len(x)]", "no function `len`" }, { "[1, 2] * 3", "at `* 3`" },
-    { "range(10**9)", "limit" },         { "range(1, 9, 0)", "step by 0" },
-    { "[1, 2", "expected `]`" },         { "['a", "must end" },
+    { "[len(x)]", "no function `len`" }, { "[1, 2] * 3", "at `* 3`" }, { "range(10**9)", "limit" },
+    { "range(1, 9, 0)", "step by 0" },   { "[1, 2", "expected `]`" },  { "['a", "must end" },
     { "[j for i in [1]]", "`j`" },       { "[1/0]", "not finite" },
 };
 
