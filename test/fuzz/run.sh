@@ -15,13 +15,13 @@ flags="-O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 
 [[ -f $out/build.ninja ]] ||
     CC=$clang meson setup "$out" --buildtype=debug -Dllvm=none -Dc_args="$flags" >/dev/null
-ninja -C "$out" src/libcore.a >"$out/log" || { cat "$out/log" && exit 1; }
+ninja -C "$out" src/libcore.a >"$out/build.log" || { cat "$out/build.log" && exit 1; }
 
 for target in "${targets[@]}"; do
     mkdir -p "$out/$target/corpus"
     # shellcheck disable=SC2086 # the flags are several words
     "$clang" -g ${flags/-no-link/} -D_GNU_SOURCE -Iinclude -Isrc "test/fuzz/fuzz_$target.c" \
-        test/fuzz/fuzz.c "$out/src/libcore.a" -ljansson -o "$out/$target/fuzzer"
+        test/fuzz/{fuzz,mutate}.c "$out/src/libcore.a" -ljansson -o "$out/$target/fuzzer"
     cd "$out/$target"
     if ! ./fuzzer -max_total_time="$seconds" -timeout=10 \
         -dict="$root/test/fuzz/words.dict" corpus "$root/test/fuzz/seeds/$target" 2>log; then
