@@ -222,8 +222,8 @@ static const struct expr *parse_number(struct parser *parser)
     errno = 0;
     unsigned long long whole = strtoull(start, &end, hex ? 16 : 10);
     bool is_real = real_end > end || errno == ERANGE || (!hex && whole > INT64_MAX);
-    if (!is_real && !hex && *start == '0' && whole > 7)
-        return refuse(parser, "a leading 0 could mean octal; leave it out");
+    if (!is_real && !hex && *start == '0' && end > start + 1)
+        return refuse(parser, "a leading 0 could mean octal, or a comma in 1,000; write neither");
     if (isinf(real))
         return refuse(parser, "the number is too large");
     parser->at = is_real ? real_end : end;

@@ -113,8 +113,11 @@ static bool read_range(const struct reading *reading, struct rule *rule)
         return fail(reading->error, CLROOF_INPUT,
                     "its end, which is left out, must be finite and "
                     "above its start");
+    /* Stopping one step of the type short keeps values from rounding up to the end. */
+    double margin =
+        real ? ldexp(fmax(fabs(rule->first.real), fabs(high.real)), 1 - scalar_digits(scalar)) : 0;
     if (real)
-        rule->step.real = high.real - rule->first.real;
+        rule->step.real = fmax(0, high.real - rule->first.real - margin);
     else
         rule->step.integer = (int64_t)((uint64_t)high.integer-- - (uint64_t)rule->first.integer);
     return fits(scalar, rule->first, reading->error) && fits(scalar, high, reading->error);

@@ -55,8 +55,9 @@ static bool read_header(struct datafile *file, const char *head, size_t head_siz
                         clroof_error *error)
 {
     const char *dot = strrchr(file->path, '.');
-    if (dot && strcasecmp(dot, ".npz") == 0)
-        return unreadable(file, "it is an archive; save one array with numpy.save", error);
+    if (dot && has_word(ENCODED_FILES, dot))
+        return unreadable(file, "data must be raw bytes or a .npy file; convert it with numpy.save",
+                          error);
     if (!starts_with(head, "\x93NUMPY") && !(dot && strcasecmp(dot, ".npy") == 0))
         file->count = size;
     else if (!npy_parse(file, head, head_size, error))

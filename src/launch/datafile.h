@@ -4,6 +4,9 @@
 
 #include "launch/layout.h"
 
+/* Files that hold data, but not as the bytes that a kernel expects. */
+#define ENCODED_FILES ".npz .txt .csv .tsv .mat .h5 .png .jpg .jpeg .bmp .tif .tiff .gz .zip"
+
 enum { AXIS_LIMIT = 32 };
 
 /* A raw file is an array of uchar. */

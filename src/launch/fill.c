@@ -20,7 +20,7 @@ static void make_random(const struct rule *rule, uint64_t seed, struct stretch a
     enum scalar scalar = rule->field.scalar;
     if (scalar_is_float(scalar)) {
         /* No more bits than the type has, so that nothing rounds up to 1. */
-        int bits = scalar == SCALAR_HALF ? 11 : scalar == SCALAR_FLOAT ? 24 : 53;
+        int bits = scalar_digits(scalar);
         double low = rule->first.real, unit = ldexp(rule->step.real, -bits);
         for (size_t k = 0; k < at.count; k++)
             out[k].real =

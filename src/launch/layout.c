@@ -37,6 +37,11 @@ bool scalar_is_unsigned(enum scalar scalar)
     return scalar_name(scalar)[0] == 'u';
 }
 
+int scalar_digits(enum scalar scalar)
+{
+    return scalar == SCALAR_HALF ? 11 : scalar == SCALAR_FLOAT ? 24 : 53;
+}
+
 static double half_value(uint16_t bits)
 {
     int exponent = bits >> 10 & 31, fraction = bits & 1023;

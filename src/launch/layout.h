@@ -7,6 +7,9 @@
 
 bool scalar_is_unsigned(enum scalar scalar);
 
+/* The bits of precision of a floating-point type. */
+int scalar_digits(enum scalar scalar);
+
 /* Exact, except that a ulong's top bit becomes the sign. */
 struct number scalar_load(enum scalar scalar, const void *bytes);
 

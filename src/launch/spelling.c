@@ -5,6 +5,7 @@
 
 #include "base/expr.h"
 #include "base/text.h"
+#include "launch/datafile.h"
 #include "launch/saved.h"
 
 #define DIGITS "0123456789"
@@ -141,7 +142,7 @@ static json_t *spell_object(const char *text, clroof_error *error)
 static bool names_data_file(const char *text)
 {
     const char *dot = strrchr(text, '.');
-    return dot && has_word(".npy .bin .raw .dat .NPY .BIN .RAW .DAT", dot);
+    return dot && has_word(".npy .bin .raw .dat .NPY .BIN .RAW .DAT " ENCODED_FILES, dot);
 }
 
 json_t *spelling_argument(const char *text, clroof_error *error)

@@ -223,10 +223,12 @@ START_TEST(raw_files_are_bytes)
     ck_assert(the.plan.args[0].bytes == 8 && the.plan.args[2].bytes == 4);
     ck_assert_mem_eq(filled(0, 8), "abcdefgh", 8);
     ck_assert_mem_eq(the.plan.args[1].value, "abcdefgh", 8);
+    save("data.csv", "1,2\n");
     save("data", "ab");
     char out[8];
     REFUSED(plan_fill(the.plan.args, 0, out, sizeof out, &the.error), "shrunk");
     REFUSED(plan_args("global int a", WORDS("a=file=data,count=1")), "file gives 2 bytes");
+    REFUSED(plan_args("global int a", WORDS("a=data.csv")), "raw bytes or a .npy file");
 }
 END_TEST
 

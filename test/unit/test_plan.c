@@ -115,7 +115,7 @@ static const struct {
     { "global float a", "a=random", 0, 1 },       { "global half a", "a=random", 0, 1 },
     { "global double a", "a=range=-2:6", -2, 6 }, { "global int a", "a=random", 0, 256 },
     { "global char a", "a=random", 0, 128 },      { "global long a", "a=range=-5:1e12", -5, 1e12 },
-    { "global uchar a", "a=range=3:5", 3, 5 },
+    { "global uchar a", "a=range=3:5", 3, 5 },    { "global half a", "a=range=2:4", 2, 4 },
 };
 
 START_TEST(random_data_fills_its_range)
@@ -251,7 +251,7 @@ START_TEST(local_sizes_are_checked)
     SUCCEEDS(plan_sizes("1000", "64", "-cl-std=CL2.0"));
     REFUSED(plan_sizes("64,64", "8", ""), "differ in dimensions");
     REFUSED(plan_sizes("1G,1G", "", ""), "limit");
-    REFUSED(plan_sizes("1,000,000", "", ""), "0 is not");
+    REFUSED(plan_sizes("1,000,000", "", ""), "a comma in 1,000");
     REFUSED(plan_sizes("ny", "", ""), "did you mean `nx`");
     for (int given = 0; given < 2; given++) {
         SUCCEEDS(plan_sizes("64,64", given ? "8,8" : "", ""));
