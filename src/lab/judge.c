@@ -69,8 +69,11 @@ static void summarise_access(json_t *about, const json_t *access)
         get_number(access, "local_load_passes") + get_number(access, "local_store_passes");
     double excess =
         get_number(access, "local_load_conflicts") + get_number(access, "local_store_conflicts");
-    put_number(about, "coalescing", get_number(access, "global_efficiency"));
-    put_number(about, "conflicts", passes > excess ? passes / (passes - excess) : NAN);
+    /* A lone work-item has no neighbours to coalesce with, and a CPU has no banks. */
+    bool alone = get_number(access, "active_lanes") <= 1;
+    bool banked = get_number(access, "banks") > 0 && passes > excess;
+    put_number(about, "coalescing", alone ? NAN : get_number(access, "global_efficiency"));
+    put_number(about, "conflicts", banked ? passes / (passes - excess) : NAN);
 }
 
 static void add_access_changes(struct text *out, const json_t *old, const json_t *new)

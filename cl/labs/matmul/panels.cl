@@ -39,22 +39,32 @@ static void pack(local VECTOR *panel, global const REAL *b, int pitch, int depth
     }
 }
 
-/* Writes the first `count` lanes, added to what is there unless `fresh`. */
-static void store_lanes(global REAL *to, VECTOR sum, int count, bool fresh)
+/* Writes what lies within `rows` x `columns`, times `sign`, added to what is there unless `fresh`. */
+static __attribute__((always_inline)) void store(global REAL *c, int pitch, VECTOR sum[ROWS][VECTORS],
+                                                 int rows, int columns, REAL sign, bool fresh)
 {
-    if (count >= WIDTH) {
-        global loose *whole = (global loose *)to;
-        whole->lanes = fresh ? sum : whole->lanes + sum;
-        return;
+    VECTOR copy[ROWS * VECTORS];
+#pragma unroll
+    for (int i = 0; i < ROWS * VECTORS; i++)
+        copy[i] = sum[i / VECTORS][i % VECTORS];
+#pragma unroll 1
+    for (int i = 0; i < min(rows, ROWS); i++, c += pitch) {
+        if (columns >= TILE_COLUMNS) {
+            global loose *to = (global loose *)c;
+#pragma unroll
+            for (int j = 0; j < VECTORS; j++)
+                to[j].lanes = sign * copy[i * VECTORS + j] + (fresh ? 0 : to[j].lanes);
+        } else {
+            for (int j = 0; j < columns; j++)
+                c[j] = sign * ((REAL *)copy)[i * TILE_COLUMNS + j] + (fresh ? 0 : c[j]);
+        }
     }
-    for (int j = 0; j < count; j++)
-        to[j] = fresh ? sum[j] : to[j] + sum[j];
 }
 
 static void multiply(struct product p, int top, int left, local VECTOR *panel)
 {
     int bottom = min(top + TILE_ROWS, p.rows), columns = p.columns - left;
-    for (int start = 0; start < p.depth || start == 0; start += DEPTH) {
+    for (int start = 0; start < p.depth; start += DEPTH) {
         int depth = min(DEPTH, p.depth - start);
         pack(panel, p.b + start * p.b_pitch + left, p.b_pitch, depth, columns);
         for (int row = top; row < bottom; row += ROWS) {
@@ -76,15 +86,8 @@ static void multiply(struct product p, int top, int left, local VECTOR *panel)
                         sum[i][j] += a[i][k] * panel[k * VECTORS + j];
                 }
             }
-#pragma unroll
-            for (int i = 0; i < ROWS; i++) {
-#pragma unroll
-                for (int j = 0; j < VECTORS; j++)
-                    store_lanes(p.c + (row + i) * p.c_pitch + left + j * WIDTH,
-                                p.subtract ? -sum[i][j] : sum[i][j],
-                                row + i < bottom ? columns - j * WIDTH : 0,
-                                start == 0 && !p.subtract);
-            }
+            store(p.c + row * p.c_pitch + left, p.c_pitch, sum, bottom - row, columns,
+                  p.subtract ? -1 : 1, start == 0 && !p.subtract);
         }
     }
 }

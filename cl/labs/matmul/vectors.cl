@@ -26,25 +26,9 @@ static REAL4 load_edge(global const REAL *from, int count)
                    count > 3 ? from[3] : 0);
 }
 
-static void store_four(global REAL *to, REAL4 sum, int count, bool whole, bool subtract)
-{
-    if (whole) {
-        *(global REAL4 *)to = subtract ? *(global REAL4 *)to - sum : sum;
-        return;
-    }
-    if (subtract)
-        sum = load_edge(to, count) - sum;
-    if (count > 0)
-        to[0] = sum.x;
-    if (count > 1)
-        to[1] = sum.y;
-    if (count > 2)
-        to[2] = sum.z;
-    if (count > 3)
-        to[3] = sum.w;
-}
-
 /* An item's rows, and its columns, are two fours that lie half a tile apart. */
+#define APART(i) ((i) / 4 * 64 + (i) % 4)
+
 static __attribute__((always_inline)) void accumulate(REAL4 sum[8][2], local const REAL4 *a_tile,
                                                       local const REAL4 *b_tile)
 {
@@ -57,6 +41,35 @@ static __attribute__((always_inline)) void accumulate(REAL4 sum[8][2], local con
         for (int i = 0; i < 8; i++) {
             sum[i][0] += a[i] * left;
             sum[i][1] += a[i] * right;
+        }
+    }
+}
+
+/* `row` and `column` are those of the item's first element. */
+static __attribute__((always_inline)) void store(struct product p, REAL4 sum[8][2], int row,
+                                                 int column, bool whole)
+{
+    if (whole) {
+#pragma unroll
+        for (int i = 0; i < 8; i++) {
+            global REAL4 *c = (global REAL4 *)(p.c + (row + APART(i)) * p.c_pitch + column);
+            REAL4 left = p.subtract ? c[0] - sum[i][0] : sum[i][0];
+            REAL4 right = p.subtract ? c[16] - sum[i][1] : sum[i][1];
+            c[0] = left;
+            c[16] = right;
+        }
+    } else if (row < p.rows && column < p.columns) {
+        /* The loop below works on a copy, since indexing `sum` would drive it out of registers. */
+        REAL4 copy[16];
+#pragma unroll
+        for (int i = 0; i < 16; i++)
+            copy[i] = sum[i / 2][i % 2];
+#pragma unroll 1
+        for (int i = 0; i < 64; i++) {
+            int y = row + APART(i / 8), x = column + APART(i % 8);
+            global REAL *c = p.c + y * p.c_pitch + x;
+            if (y < p.rows && x < p.columns)
+                *c = p.subtract ? *c - ((REAL *)copy)[i] : ((REAL *)copy)[i];
         }
     }
 }
@@ -107,15 +120,7 @@ static __attribute__((always_inline)) void multiply(struct product p, int top, i
     }
     if (p.depth > 0)
         accumulate(sum, scratch + set + y, scratch + set + DEPTH * A_PITCH + x);
-
-#pragma unroll
-    for (int i = 0; i < 8; i++) {
-        int row = top + i / 4 * 64 + y * 4 + i % 4, column = left + x * 4;
-        int count = row < p.rows ? p.columns - column : 0;
-        global REAL *c = p.c + row * p.c_pitch + column;
-        store_four(c, sum[i][0], count, whole, p.subtract);
-        store_four(c + 64, sum[i][1], count - 64, whole, p.subtract);
-    }
+    store(p, sum, top + 4 * y, left + 4 * x, whole);
 }
 
 #define PRODUCT_GROUP __attribute__((reqd_work_group_size(256, 1, 1)))
