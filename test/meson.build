@@ -4,6 +4,7 @@ if not check.found()
 endif
 
 subdir('fake')
+subdir('fuzz')
 
 # Unit tests look for the helper programs beside themselves.
 foreach helper : ['clroof-device', 'clroof-rewrite']

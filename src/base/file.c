@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -157,12 +158,31 @@ const char *path_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
+/* The file from which `address` is mapped. The loader's name for it may be relative to a folder
+ * that the process has since left, so the kernel is asked first. */
+static char *path_of_mapping(const void *address)
+{
+    FILE *maps = fopen("/proc/self/maps", "re");
+    char *line = NULL, *path = NULL;
+    for (size_t size = 0; maps && !path && getline(&line, &size, maps) > 0;) {
+        char *rest;
+        uintptr_t start = strtoull(line, &rest, 16), end = strtoull(rest + 1, &rest, 16);
+        rest = strchr(rest, '/');
+        if (rest && start <= (uintptr_t)address && (uintptr_t)address < end)
+            path = strndup(rest, strcspn(rest, "\n"));
+    }
+    free(line);
+    if (maps)
+        fclose(maps);
+    Dl_info self;
+    return path || !dladdr(address, &self) ? path : realpath(self.dli_fname, NULL);
+}
+
 char *path_of_helper(const char *name, clroof_error *error)
 {
     /* Beside the library in a build folder, and at a fixed relative place once installed. */
     static const char *const places[] = { ".", HELPERS_FROM_LIBRARY };
-    Dl_info self;
-    char *library = dladdr(places, &self) ? realpath(self.dli_fname, NULL) : NULL;
+    char *library = path_of_mapping(places);
     char *folder = library ? path_folder(library) : NULL;
     char *found = NULL;
     for (size_t i = 0; folder && !found && i < COUNT(places); i++) {

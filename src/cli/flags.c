@@ -64,10 +64,6 @@ static bool sets_launch(const struct flag *given)
     return strcmp(given->name, "param") == 0 || strcmp(given->name, "where") == 0;
 }
 
-#pragma weak clroof_launch_open
-#pragma weak clroof_launch_set
-#pragma weak clroof_launch_free
-
 clroof_launch *read_launch(const struct words *words, const char *path)
 {
     clroof_error error;

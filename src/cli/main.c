@@ -3,16 +3,6 @@
 
 #include "cli.h"
 
-#pragma weak roof_command
-#pragma weak analyze_command
-#pragma weak profile_command
-#pragma weak sweep_command
-#pragma weak verify_command
-#pragma weak compare_command
-#pragma weak lab_command
-#pragma weak report_command
-#pragma weak explain_command
-
 static const struct command *const commands[] = {
     &analyze_command, &devices_command, &roof_command, &profile_command, &sweep_command,
     &verify_command,  &compare_command, &lab_command,  &report_command,  &explain_command,
@@ -25,15 +15,14 @@ static void print_overview(FILE *stream)
           "usage: clroof COMMAND [OPTION...]\n\n",
           stream);
     for (size_t i = 0; i < COMMAND_COUNT; i++)
-        if (commands[i])
-            fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+        fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\n`clroof COMMAND --help` lists a command's options.\n", stream);
 }
 
 static const struct command *command_named(const char *name)
 {
     for (size_t i = 0; i < COMMAND_COUNT; i++)
-        if (commands[i] && strcmp(commands[i]->name, name) == 0)
+        if (strcmp(commands[i]->name, name) == 0)
             return commands[i];
     return NULL;
 }
@@ -66,7 +55,7 @@ static int run(const struct command *command, char **argv)
 static int refuse_command(const char *name)
 {
     for (size_t i = 0; i < COMMAND_COUNT; i++)
-        if (commands[i] && is_slip_for(name, commands[i]->name)) {
+        if (is_slip_for(name, commands[i]->name)) {
             complain("there is no command `%s`; did you mean `%s`?", name, commands[i]->name);
             return EXIT_BAD_INPUT;
         }

@@ -104,6 +104,14 @@ START_TEST(paths_split_and_join)
 }
 END_TEST
 
+START_TEST(helpers_are_found_after_a_change_of_folder)
+{
+    char *helper = path_of_helper("clroof-device", &error);
+    ck_assert_msg(helper && access(helper, X_OK) == 0, "%s", error.message);
+    free(helper);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, enter, leave);
@@ -113,4 +121,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_name_of_the_greatest_length_can_be_replaced);
     tcase_add_test(tests, folders_are_created_with_their_parents);
     tcase_add_test(tests, paths_split_and_join);
+    tcase_add_test(tests, helpers_are_found_after_a_change_of_folder);
 }

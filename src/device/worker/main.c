@@ -4,10 +4,6 @@
 
 #include "device/worker/worker.h"
 
-#pragma weak serve_transfer
-#pragma weak serve_blas
-#pragma weak serve_binary
-
 /* Left to the scheduler, PoCL's threads often share one core during a short launch, which doubles
  * its time. PoCL pins thread N to processor N, which is right only when it has them all. */
 static void pin_pocl(void)
@@ -31,7 +27,7 @@ int main(void)
         { "launch", serve_launch },     { "call-facts", serve_call_facts },
         { "time", serve_time },         { "release", serve_release },
         { "transfer", serve_transfer }, { "blas", serve_blas },
-        { "binary", serve_binary },
+
     };
     static struct worker worker;
     pin_pocl();

@@ -42,7 +42,7 @@ worker_handler serve_buffer, serve_image, serve_sampler, serve_write, serve_read
     serve_copy;
 worker_handler serve_bind, serve_call_facts, serve_launch, serve_time;
 worker_handler serve_release;
-worker_handler serve_transfer, serve_blas, serve_binary;
+worker_handler serve_transfer, serve_blas;
 
 /* The slot for the request's "handle". It moves other objects. */
 struct object *object_new(struct worker *worker, const json_t *request, clroof_error *error);
