@@ -74,7 +74,7 @@ static void add_details(struct text *out, const json_t *entry, const json_t *roo
                     i + 1 == json_array_size(get(step, "parts")) ? "." : "");
     if (same(get_string(step, "ceiling"), "int32") && get(main, "roofline.intensity"))
         text_printf(out, " Kernel `%s` does %s at %s operations a byte.", get_string(main, "name"),
-                    show_scaled(get_number(main, "roofline.rate"), "op/s").s,
+                    show_scaled(get_number(main, "roofline.rate"), "OP/s").s,
                     show_number(get_number(main, "roofline.intensity")).s);
     if (*get_string(entry, "error"))
         text_printf(out, " Failed: %s", get_string(entry, "error"));

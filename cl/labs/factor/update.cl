@@ -9,9 +9,10 @@
 
 /* C is rows x columns. With `lower`, tiles wholly above the diagonal are left alone. A product
  * with few tiles is cut along its depth into slices, each with a C of its own after the last. */
-kernel PRODUCT_GROUP void update(global const float *a, int a_at, int a_pitch, global const float *b,
-                                 int b_at, int b_pitch, global float *c, int c_at, int c_pitch,
-                                 int rows, int columns, int depth, int slice, int subtract, int lower)
+kernel PRODUCT_GROUP void update(global const float *a, int a_at, int a_pitch,
+                                 global const float *b, int b_at, int b_pitch, global float *c,
+                                 int c_at, int c_pitch, int rows, int columns, int depth, int slice,
+                                 int subtract, int lower)
 {
     local SCRATCH_TYPE scratch[SCRATCH];
     int row = get_group_id(0) * TILE_COLUMNS, column = get_group_id(1) * TILE_ROWS;

@@ -6,7 +6,8 @@
 #define WORDS 1
 #endif
 
-constant sampler_t edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+constant sampler_t edge =
+    CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
 static REAL cell(read_only image2d_t plate, int x, int y, int n)
 {

@@ -39,9 +39,10 @@ static void pack(local VECTOR *panel, global const REAL *b, int pitch, int depth
     }
 }
 
-/* Writes what lies within `rows` x `columns`, times `sign`, added to what is there unless `fresh`. */
-static __attribute__((always_inline)) void store(global REAL *c, int pitch, VECTOR sum[ROWS][VECTORS],
-                                                 int rows, int columns, REAL sign, bool fresh)
+/* Adds `sign` times the sums to `rows` x `columns` of C, which is taken as zero if `fresh`. */
+static __attribute__((always_inline)) void store(global REAL *c, int pitch,
+                                                 VECTOR sum[ROWS][VECTORS], int rows, int columns,
+                                                 REAL sign, bool fresh)
 {
     VECTOR copy[ROWS * VECTORS];
 #pragma unroll

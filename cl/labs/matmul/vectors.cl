@@ -78,7 +78,7 @@ static __attribute__((always_inline)) void multiply(struct product p, int top, i
                                                     local REAL4 *scratch)
 {
     int item = get_local_id(0);
-    /* 32 neighbours cover 4 x 8 blocks, the shape for which they load the fewest different words. */
+    /* 32 neighbours cover 4 x 8 blocks, the shape that loads the fewest different words. */
     int x = (item >> 1 & 7) | (item >> 2 & 8), y = (item & 1) | (item >> 3 & 2) | (item >> 4 & 12);
     int a_row = item / 2, a_k = item % 2 * 4, b_k = item / 32, b_column = item % 32 * 4;
     global const REAL *a = p.a + (top + a_row) * p.a_pitch + a_k;

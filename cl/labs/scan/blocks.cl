@@ -21,7 +21,7 @@ kernel void naive(global const uint *in, global uint *out, global uint *totals, 
         totals[get_group_id(0)] = sums[side][item];
 }
 
-/* With PAD, a word is skipped after every 32, so that strides of 2, 4, 8... spread over the banks. */
+/* With PAD, a word in every 32 is skipped, so that strides of 2, 4, 8... spread over the banks. */
 #ifndef PAD
 #define PAD 0
 #endif

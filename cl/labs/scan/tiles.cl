@@ -1,6 +1,6 @@
 /* The scan for large arrays: `total` sums each tile, the totals are scanned, and `scan` then scans
  * each tile from its offset. The array is read twice and written once, where scanning first and
- * adding afterwards moves it four times. No group waits for another, so it is safe on any device. */
+ * adding afterwards moves it four times. No group waits for another, so it cannot hang. */
 
 #define GROUP 256
 #ifndef EACH
