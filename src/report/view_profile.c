@@ -80,7 +80,8 @@ static void show_close_up(struct page *page, const json_t *root)
         stretch.to_s = fmax(stretch.to_s, sum_of(event, "start_s duration_s"));
         seen++;
     }
-    if (stretch.to_s - stretch.from_s < get_number(root, "application.timeline.duration_s") / 3)
+    if (seen > 1 &&
+        stretch.to_s - stretch.from_s < get_number(root, "application.timeline.duration_s") / 3)
         page_figure(page, "The last launches, close up", paint_timeline, &stretch);
 }
 

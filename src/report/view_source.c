@@ -72,13 +72,22 @@ static bool split_lines(struct listing *listing, const char *text)
     return listing->lines != NULL;
 }
 
+static bool has_heat(const json_t *costs)
+{
+    for (size_t i = 0; i < COUNT(heats); i++)
+        if (sum_of(costs, heats[i].paths) > 0)
+            return true;
+    return false;
+}
+
 static bool choose_lines(struct listing *listing)
 {
     bool any = false;
     size_t i, line;
     const json_t *place;
     json_array_foreach (get(listing->kernel, "lines"), i, place)
-        listing->lines[line_of(listing, place)].costs = place;
+        if (has_heat(place))
+            listing->lines[line_of(listing, place)].costs = place;
     json_array_foreach (get(listing->kernel, "findings"), i, place)
         listing->lines[line_of(listing, place)].flagged = true;
     for (line = 1; line <= listing->count; line++) {
@@ -140,11 +149,11 @@ static void add_line(struct listing *listing, size_t number, const char *code)
 {
     struct text *out = listing->page->out;
     const struct source_line *line = &listing->lines[number];
-    markup(out, "<tr%s><td class=\"number\">%zu</td><td class=\"code\">",
-           line->flagged ? " class=flagged" : "", number);
+    markup(out, "<tr%s><td class=\"number\">%zu</td><td class=\"code\" colspan=\"%d\">",
+           line->flagged ? " class=flagged" : "", number, line->costs ? 1 : listing->columns + 1);
     add_code(listing, code, true);
     text_add(out, "</td>");
-    for (size_t i = 0; i < COUNT(heats); i++) {
+    for (size_t i = 0; line->costs && i < COUNT(heats); i++) {
         double cost = sum_of(line->costs, heats[i].paths);
         if (listing->hottest[i] > 0 && cost > 0)
             markup(out, "<td class=\"heat %s\" style=\"--heat:%f%%\">%s</td>", heats[i].tone,
