@@ -51,6 +51,7 @@ static bool steers(const struct study *study, const struct object *object)
 static handle ready_call(struct study *study, const char *label, json_t *settings, int param,
                          clroof_error *error)
 {
+    static const uint32_t zero = 0;
     uint64_t unused = 0, *planned = param >= 0 ? &study->plan.args[param].bytes : &unused;
     uint64_t own = *planned, bytes = (uint64_t)get_integer(settings, "bytes");
     struct range range = study->plan.range;
@@ -59,9 +60,10 @@ static handle ready_call(struct study *study, const char *label, json_t *setting
     handle program = study_build(study, "what-if", label, settings, NULL, error);
     *planned = bytes;
     handle call =
-        program ? study_own(study, arguments_bind(&study->arguments, program,
-                                                  study->signature.kernel, &range, NULL, 0, error))
-                : 0;
+        program
+            ? study_own(study, arguments_bind(&study->arguments, program, study->signature.kernel,
+                                              &range, &ARG_VALUE(zero), 1, error))
+            : 0;
     *planned = own;
     bool ran = call && arguments_restore(&study->arguments, error) &&
                device_launch(study->device, call, 1, error);

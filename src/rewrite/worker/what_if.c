@@ -123,7 +123,9 @@ static const char *moved_offset(struct emitter *e, const struct ir_site *site)
         return in_own_bank(e, offset, site->facts.bytes);
     if (get_integer(entry, "stride"))
         return transposed(e, offset, get_integer(entry, "stride"), site->facts.bytes);
-    return format(e->kernel, "cursor%d * %u", cursor_of(e, site->node->site), site->facts.bytes);
+    /* The old address stays in use, or the compiler would drop the loads of a gather's indices. */
+    return format(e->kernel, "cursor%d * %u + (%s & clroof_zero)", cursor_of(e, site->node->site),
+                  site->facts.bytes, offset);
 }
 
 static void advance_cursor(struct emitter *e, int site)
@@ -176,6 +178,7 @@ void write_what_if(struct kernel *kernel, const json_t *request, json_t *reply)
                              .pad_bytes = get_integer(request, "pad_bytes") };
     change.unsigned_type = change.bytes <= UINT32_MAX ? "uint" : "ulong";
     struct variant variant = { .support = embedded_text("variants/true_ids.cl"),
+                               .params = "uint clroof_zero",
                                .state = &change,
                                .prologue = prologue,
                                .instruction = move_access,
