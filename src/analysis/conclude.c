@@ -111,6 +111,17 @@ static bool is_underfilled(const struct study *study)
     return !device_is(study->device, "cpu") && items < 256 * units;
 }
 
+/* A better layout would move only the bytes that are used, and compilers fold index arithmetic. */
+static double least_seconds(const struct study *study, const json_t *roofline)
+{
+    double used = 0;
+    for (size_t i = 0; i < study->outline.object_count; i++)
+        used += (double)study->outline.objects[i].touched_bytes;
+    double computing_s = get_number(roofline, "operations") / get_number(roofline, "mix_peak");
+    return fmax(used / get_number(roofline, "levels.0.peak"),
+                same(get_string(roofline, "kind"), "int32") ? NAN : computing_s);
+}
+
 void conclude(struct study *study)
 {
     struct work work = study->rewriter ? work_total(&study->outline) : (struct work){ 0 };
@@ -128,6 +139,7 @@ void conclude(struct study *study)
         .global_share = get_number(own, "levels.0.share"),
         .local_share = get_number(roofline_level(own, "local"), "share"),
         .compute_share = get_number(own, "rate") / get_number(own, "mix_peak"),
+        .least_s = least_seconds(study, own),
         .cached = roofline_level(own, "cache") != NULL,
         .uses_local = work.loaded[SPACE_LOCAL] + work.stored[SPACE_LOCAL] > 0,
         .idle = study->rewriter && study->outline.site_count + study->outline.tally_count == 0,

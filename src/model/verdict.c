@@ -202,5 +202,9 @@ json_t *verdict_of(const struct verdict_facts *facts)
                        "Starting the work-groups, with nothing to do, takes %s of the time, and no "
                        "ceiling is close.",
                        show_percent(times->empty / times->full).s);
-    return by_variants(facts);
+    json_t *found = by_variants(facts);
+    double room = times->full / facts->least_s;
+    if (room < get_number(found, "gain"))
+        put_number(found, "gain", room > 1 ? room : NAN);
+    return found;
 }

@@ -17,7 +17,8 @@ struct verdict_facts {
     struct timings times;
     double launch_s;                                 /* of an empty kernel of one work-item */
     double global_share, local_share, compute_share; /* of their ceilings */
-    bool cached;                                     /* a cache holds the footprint */
+    double least_s; /* for its arithmetic and the bytes that it uses, at the ceilings */
+    bool cached;    /* a cache holds the footprint */
     bool uses_local;
     bool idle;            /* it neither computes nor touches memory */
     bool underfilled;     /* too few work-items to occupy the device */

@@ -207,6 +207,8 @@ static void add_notes(json_t *notes, const json_t *root, const json_t *kernel)
     if (get_number(kernel, "time.spread") > 0.1)
         json_array_append_new(notes, json_string("The times vary widely; close other programs or "
                                                  "give a larger --budget."));
+    if (get_flag(root, "roof.busy"))
+        json_array_extend(notes, get(root, "roof.notes"));
     json_array_extend(notes, get(kernel, "notes"));
 }
 

@@ -62,6 +62,9 @@ START_TEST(the_gain_stops_at_the_next_bound)
         verdict_of(&(struct verdict_facts){ TIMES(100, 40, 15, 10), .uses_local = true });
     ck_assert_double_eq_tol(get_number(verdict, "gain"), 2.5, 1e-9);
     json_decref(verdict);
+    verdict = verdict_of(&(struct verdict_facts){ TIMES(100, 100, 1, 1), .least_s = 80 });
+    ck_assert_double_eq_tol(get_number(verdict, "gain"), 1.25, 1e-9);
+    json_decref(verdict);
 }
 END_TEST
 

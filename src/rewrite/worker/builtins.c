@@ -135,5 +135,5 @@ bool has_out_pointer(const char *callee)
 
 bool is_pointer_cast(const char *callee)
 {
-    return has_word("__to_global __to_local __to_private", callee);
+    return has_word("__to_global __to_local __to_private", callee) || starts_with(callee, NARROW);
 }

@@ -173,7 +173,7 @@ void emit_kernel(struct kernel *kernel, const struct variant *variant, json_t *r
     struct emitter e = { .kernel = kernel, .variant = variant };
     const char *header = kernel_header(&e);
     declare_objects(&e);
-    if (variant->names_objects)
+    if (variant->names_objects || kernel->split)
         emit_declaration(&e, "ulong clroof_gap; int clroof_found;");
     if (variant->prologue)
         variant->prologue(&e);

@@ -83,6 +83,15 @@ static const char *printf_argument(struct emitter *e, LLVMValueRef value)
     return literal ? literal : operand_name(e, value);
 }
 
+static const char *space_test(struct emitter *e, const struct node *node)
+{
+    enum space space = same(node->callee, IS_GLOBAL) ? SPACE_GLOBAL : SPACE_LOCAL;
+    const char **answers = allocate(e->kernel, (size_t)e->kernel->object_count, sizeof *answers);
+    for (int i = 0; i < e->kernel->object_count; i++)
+        answers[i] = e->kernel->objects[i].facts.space == space ? "true" : "false";
+    return object_choice(e, LLVMGetOperand(node->value, 0), answers);
+}
+
 const char *call_for(struct emitter *e, const struct node *node, const char *pointer,
                      const char *stored)
 {
@@ -93,6 +102,10 @@ const char *call_for(struct emitter *e, const struct node *node, const char *poi
         return refuse(k, "line %d has inline assembly or an indirect call", node->place.line);
     if (starts_with(callee, "llvm."))
         return intrinsic_for(e, node);
+    if (has_word(IS_GLOBAL " " IS_LOCAL, callee))
+        return space_test(e, node);
+    if (starts_with(callee, NARROW))
+        return as_held(e, LLVMTypeOf(call), operand_name(e, LLVMGetOperand(call, 0)));
     if (is_pointer_cast(callee))
         return as_held(e, LLVMTypeOf(call),
                        format(k, "%s(%s)", callee + 2, operand_name(e, LLVMGetOperand(call, 0))));

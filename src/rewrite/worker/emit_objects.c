@@ -86,7 +86,7 @@ void declare_objects(struct emitter *e)
 
 bool object_varies(const struct emitter *e, const struct node *node)
 {
-    return e->variant->names_objects && node->reaches && !node->opaque &&
+    return (e->variant->names_objects || e->kernel->split) && node->reaches && !node->opaque &&
            sole_object(e->kernel, node->value) < 0;
 }
 

@@ -44,6 +44,7 @@ struct ir_site {
     const struct node *node;
     LLVMValueRef pointer; /* or the image */
     LLVMValueRef stored;  /* the value written, or NULL */
+    unsigned spaces;      /* that it can reach, as a set of 1 << enum space */
 };
 
 /* Blocks are numbered in reverse post-order, and nodes follow them. */
@@ -63,6 +64,7 @@ struct kernel {
     LLVMTargetDataRef layout;
     const json_t *signature;
     bool contract_off;
+    bool split; /* so every variant must track which object each pointer is in */
     struct place place;
 
     struct node *nodes;
@@ -116,11 +118,18 @@ json_t *describe_kernels(LLVMModuleRef module);
 
 /* lower.c: inlines and cleans. `gentle` leaves out the passes that invent unusual types. */
 void lower(struct kernel *kernel, bool gentle);
+void inline_everything(struct kernel *kernel);
 
 /* normalise.c: the first turns built-ins that are plain accesses into loads and stores, and the
  * second block copies into loops, returning whether there were any. */
 void normalise_builtins(struct kernel *kernel);
 bool normalise_copies(struct kernel *kernel);
+
+/* split.c: after index_sites(). If it changes anything, inline and index again. */
+bool split_generic_accesses(struct kernel *kernel);
+#define IS_GLOBAL "clroof_is_global" /* the functions that its branches call */
+#define IS_LOCAL "clroof_is_local"
+#define NARROW "clroof_narrow"
 
 /* flow.c: numbers the blocks, and finds dominators, loops and the counters that are needed. */
 void index_blocks(struct kernel *kernel);

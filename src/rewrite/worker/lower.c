@@ -47,7 +47,7 @@ static void allow_inlining(LLVMValueRef function)
             LLVMRemoveCallSiteEnumAttribute(value, self, attribute("noinline"));
 }
 
-static void inline_everything(struct kernel *kernel)
+void inline_everything(struct kernel *kernel)
 {
     for (LLVMValueRef f = LLVMGetFirstFunction(kernel->module); f; f = LLVMGetNextFunction(f)) {
         if (LLVMIsDeclaration(f))

@@ -32,6 +32,16 @@ static bool multiplies_and_adds(const struct kernel *kernel)
     return false;
 }
 
+static void index_kernel(struct kernel *kernel)
+{
+    kernel->block_count = kernel->counter_count = 0;
+    kernel->node_count = kernel->object_count = kernel->site_count = 0;
+    index_blocks(kernel);
+    index_nodes(kernel);
+    index_objects(kernel);
+    index_sites(kernel);
+}
+
 /* Lowers a copy of the module, and proves that the emitter can write the result. */
 static bool prepare(struct state *state, const json_t *signature, bool gentle)
 {
@@ -43,10 +53,12 @@ static bool prepare(struct state *state, const json_t *signature, bool gentle)
     *kernel = (struct kernel){ module, LLVMGetNamedFunction(module, get_string(signature, "name")),
                                LLVMGetModuleDataLayout(module), signature };
     lower(kernel, gentle);
-    index_blocks(kernel);
-    index_nodes(kernel);
-    index_objects(kernel);
-    index_sites(kernel);
+    index_kernel(kernel);
+    kernel->split = split_generic_accesses(kernel);
+    if (kernel->split) {
+        inline_everything(kernel);
+        index_kernel(kernel);
+    }
     mark_steering(kernel);
     mark_data(kernel);
     kernel->contract_off = state->contract_off && !multiplies_and_adds(kernel);

@@ -66,21 +66,18 @@ static bool is_indexed(LLVMValueRef pointer)
 static void attach_objects(struct kernel *kernel, struct ir_site *site, LLVMTypeRef scalar)
 {
     struct site *facts = &site->facts;
-    int found = 0;
     for (int i = 0; i < kernel->object_count; i++) {
         struct ir_object *object = &kernel->objects[i];
         if (!reaches(kernel, site->pointer, i))
             continue;
-        if (found++ && facts->space != object->facts.space)
-            refuse(kernel, "the pointer on line %d is in several address spaces",
-                   facts->place.line);
+        site->spaces |= 1U << object->facts.space;
         facts->space = object->facts.space;
         object->facts.read |= facts->kind != ACCESS_STORE;
         object->facts.written |= facts->kind != ACCESS_LOAD;
         object->punned |= !scalar || (object->scalar_used && object->scalar_used != scalar);
         object->scalar_used = scalar;
     }
-    if (!found)
+    if (!site->spaces)
         refuse(kernel, "the pointer on line %d comes from no argument or array", facts->place.line);
     facts->object = sole_object(kernel, site->pointer);
 }
