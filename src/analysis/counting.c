@@ -266,7 +266,10 @@ bool count_kernel(struct study *study, clroof_error *error)
         error->status != CLROOF_CRASH)
         return false;
     if (error->status == CLROOF_CRASH && first_inferred(study))
-        return false;
+        return fail(error, CLROOF_CRASH,
+                    "while the buffers were being sized, %s\nGive each buffer's size, and the "
+                    "kernel is run as it is.",
+                    error->message);
     study_give_up_rewriting(study, error->message);
     return require_sizes(study, error) && study_recover(study, error) &&
            arguments_restore(&study->arguments, error);

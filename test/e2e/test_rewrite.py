@@ -109,3 +109,15 @@ def test_a_kernel_beyond_the_rewriter_says_why(tmp_path):
     assert "line 2 has inline assembly" in kernel["notes"][0]
     assert "size of `a` cannot be inferred" in clroof(
         "analyze", source, "--global=8", "--no-timing", status=2).stderr
+
+
+def test_output_that_was_never_set_is_no_mismatch(tmp_path):
+    source = write(tmp_path / "k.cl", """kernel void k(global float4 *a) {
+            float4 in = a[get_global_id(0)], out;
+            out.x = in.y;
+            out.y = in.x;
+            a[get_global_id(0)] = out * in;
+        }""")
+    kernel = result("analyze", source, "--global=8", "--no-timing")["kernels"][0]
+    assert kernel["variants"]["control"]["matches"] is not False
+    assert kernel["work"]["global_store_bytes"] == 8 * 16

@@ -195,6 +195,6 @@ void emit_kernel(struct kernel *kernel, const struct variant *variant, json_t *r
 
 void write_control(struct kernel *kernel, const json_t *request, json_t *reply)
 {
-    (void)request;
-    emit_kernel(kernel, &(struct variant){ 0 }, reply);
+    struct variant variant = { .loud_undefined = get_flag(request, "loud_undefined") };
+    emit_kernel(kernel, &variant, reply);
 }

@@ -18,6 +18,7 @@ struct variant {
     bool no_body;        /* only the hooks' prologue and epilogue */
     bool names_objects;  /* object_number() and the like are used */
     const json_t *local; /* a group size to require, so that added registers cannot forbid it */
+    bool loud_undefined; /* undefined values are 77 and not 0, to show whether they matter */
     void *state;
 
     void (*prologue)(struct emitter *e);

@@ -197,6 +197,10 @@ static const char *shuffled(struct emitter *e, struct step s)
         int mask = LLVMGetMaskValue(s.value, i);
         unsigned from = mask < 0 ? 0 : (unsigned)mask;
         lanes[i] = lane_name(e, LLVMGetOperand(s.value, from / width), from % width);
+        if (mask < 0 && e->variant->loud_undefined) {
+            lanes[i] = operand_name(e, LLVMGetUndef(scalar_of(s.to)));
+            swizzle = NULL;
+        }
         swizzle = swizzle && from < width ? format(e->kernel, "%s%x", swizzle, from) : NULL;
     }
     return swizzle ? format(e->kernel, "%s.s%s", s.a, swizzle) : vector_of(e, s.to, lanes);

@@ -119,6 +119,8 @@ static const char *constant_name(struct emitter *e, LLVMValueRef value)
     LLVMTypeRef type = LLVMTypeOf(value);
     if (LLVMIsAConstantExpr(value))
         return format(e->kernel, "(%s)", expression_for(e, value));
+    if (LLVMIsUndef(value) && e->variant->loud_undefined && is_standard(type))
+        return format(e->kernel, "((%s)77)", type_name(e, type));
     if (LLVMIsUndef(value) || LLVMIsAConstantPointerNull(value))
         return zero_of(e, type);
     if (lanes_of(type) > 1) {
