@@ -66,9 +66,11 @@ def test_matmul_table_explains_each_block_size(tmp_path):
 
 
 def test_faults_become_rows_and_none_wins(launch, tmp_path):
+    # A sanitizer would outlast the time-out while it describes the kernel's crash.
+    env = {"ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":handle_segv=0"}
     found = result("sweep", launch, "--param", "BROKEN=1,0", "--param", "mode=0..4", *MODES,
                    "--where", "!BROKEN || !mode", "--timeout", "0.7", "--t4", tmp_path / "t4.json",
-                   "-o", tmp_path / "table.txt")
+                   "-o", tmp_path / "table.txt", env=env)
     assert column(found, "status") == ["compile", "ok", "runtime", "timeout", "wrong-output", "ok"]
     assert column(found, "rank") == [None, "best", None, None, None, "slower"]
     assert found["kernels"][4]["check"]["buffers"][0]["first"][0]["expected"] == 400
