@@ -133,7 +133,7 @@ static bool put_parsed(json_t *arg, const char *key, const char *word, bool hex,
 static bool read_argument(struct reader *reader, const json_t *header, json_t *args)
 {
     clroof_error *error = reader->error;
-    if (get(header, "null"))
+    if (get(header, "null") || same(get_string(header, "size"), "0"))
         return json_array_append_new(args, json_null()) == 0 || fail_memory(error);
     if (!*get_string(header, "size"))
         return fail(error, CLROOF_INPUT, "the header needs size=BYTES");

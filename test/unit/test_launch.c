@@ -131,16 +131,16 @@ START_TEST(simulations_open_as_launches)
                        "# a comment\nmy kernel.cl\nk\n16 2 1\n4 1 1 # groups\n"
                        "<size=32 range=0.5:0.25:2.25 dump>\n<size=8 ushort hex> ff 0x10\n1 2\n"
                        "<size=16 noinit wo> <size=64> <null> <size=4> -3 <size=16> 1 2 3 4\n"
-                       "<size=8 fill=1e30>",
+                       "<size=8 fill=1e30> <size=0 fill=0>",
                        WORDS("arg", "x=2")));
     SUCCEEDS(plan_for("global float4 a, global int b, global int c, local int d, global int e,"
-                      "value int n, value float3 v, value double x"));
+                      "value int n, value float3 v, value double x, global int f"));
     expect_json("source", "'d/my kernel.cl'");
     ck_assert(the.plan.range.global[1] == 2 && the.plan.range.local[0] == 4);
     HOLDS(0, float, 0.5F, 0.75F, 1, 1.25F, 1.5F, 1.75F, 2, 2.25F);
     HOLDS(1, uint16_t, 255, 16, 1, 2);
     HOLDS(2, int32_t, 0, 0, 0, 0);
-    ck_assert(the.plan.args[3].bytes == 64 && the.plan.args[4].null);
+    ck_assert(the.plan.args[3].bytes == 64 && the.plan.args[4].null && the.plan.args[8].null);
     PASSES(5, int32_t, -3);
     PASSES(6, float, 1, 2, 3, 4);
     PASSES(7, double, 2);
@@ -175,7 +175,7 @@ START_TEST(arrays_arrive_in_c_order)
     ck_assert(the.plan.args[3].image.width == 3 && same(the.plan.args[3].image.order, "rg"));
     int16_t middle[4];
     SUCCEEDS(plan_fill(&the.plan.args[0], 6, middle, sizeof middle, &the.error));
-    ck_assert_mem_eq(middle, ((int16_t[]){ 11, 20, 21, 100 }), sizeof middle);
+    expect_bytes(middle, ARRAY(int16_t, 11, 20, 21, 100));
 }
 END_TEST
 
@@ -186,7 +186,7 @@ START_TEST(complex_numbers_and_triples_keep_together)
     SUCCEEDS(plan_args("global float a", WORDS("a=a.npy")));
     float middle[4];
     SUCCEEDS(plan_fill(&the.plan.args[0], 4, middle, sizeof middle, &the.error));
-    ck_assert_mem_eq(middle, ((float[]){ 2, 5, 6, 3 }), sizeof middle);
+    expect_bytes(middle, ARRAY(float, 2, 5, 6, 3));
     save_array("=f4", false, "2, 3", numbers, sizeof numbers);
     SUCCEEDS(plan_args("global float3 a", WORDS("a=a.npy")));
     HOLDS(0, float, 1, 2, 3, 0, 4, 5, 6, 0);
