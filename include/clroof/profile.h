@@ -21,7 +21,7 @@ typedef struct clroof_profile_options {
     const char *kernel;
     /* Which launch of each kernel to replay, from 1. Default: a representative one. */
     uint64_t launch;
-    /* The most disk space for copies of arguments. Default: 2 GB. */
+    /* The most disk space for copies of arguments. Default: 4 GB. */
     uint64_t max_disk_bytes;
     /* A folder that receives each replayed launch as a launch file. */
     const char *save_dir;

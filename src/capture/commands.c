@@ -44,6 +44,7 @@ static void account(const struct pending *pending)
     const struct command_record *record = pending->record;
     uint64_t duration = record->end > record->start ? record->end - record->start : 0;
     if (pending->kernel) {
+        pending->kernel->ended++;
         pending->kernel->total_ns += duration;
         pending->kernel->last_ns = duration;
         if (pending->snapshot)

@@ -106,9 +106,11 @@ struct kernel {
     uint32_t id, shape_count;
     bool wanted;
     bool *constant; /* for each argument, whether it is known to be only read */
-    uint64_t launches, total_ns, last_ns;
+    uint64_t launches, ended, total_ns, last_ns;
     /* As of its last snapshot. */
-    uint64_t most_items, most_bytes, total_then, cost_ns, copied_ns;
+    uint64_t most_items, most_bytes, cost_ns, copied_ns;
+    double weight_then;
+    bool refused;       /* for want of room */
     unsigned snapshots; /* now on disk */
 };
 

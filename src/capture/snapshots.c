@@ -17,10 +17,20 @@ static uint64_t items_of(const struct shape_record *shape)
     return items;
 }
 
-static bool has_drifted(const struct kernel *kernel)
+/* Its time so far, with the launches still in the queue taken as average ones. */
+static double weight_of(const struct kernel *kernel)
+{
+    return kernel->ended
+               ? (double)kernel->total_ns * (double)kernel->launches / (double)kernel->ended
+               : 0;
+}
+
+/* Asking for room again is cheap, and a kernel gets it as soon as it overtakes another. Copying
+ * again is dear, so one that lost its place must first double its time. */
+static bool deserves_another(const struct kernel *kernel)
 {
     uint64_t last = kernel->last_ns, copied = kernel->copied_ns;
-    if (kernel->total_ns <= 2 * kernel->total_then)
+    if (weight_of(kernel) <= (kernel->refused ? 1.02 : 2) * kernel->weight_then)
         return false;
     if (!kernel->snapshots)
         return true;
@@ -37,11 +47,11 @@ bool snapshot_wanted(const struct launch *launch)
     if (layer.control->launch)
         return launch->number == layer.control->launch;
     bool larger = items / 2 >= kernel->most_items || launch->bytes > 2 * kernel->most_bytes;
-    if (!larger && !has_drifted(kernel))
+    if (!larger && !deserves_another(kernel))
         return false;
     kernel->most_items = items > kernel->most_items ? items : kernel->most_items;
     kernel->most_bytes = launch->bytes > kernel->most_bytes ? launch->bytes : kernel->most_bytes;
-    kernel->total_then = kernel->total_ns;
+    kernel->weight_then = weight_of(kernel);
     kernel->cost_ns = kernel->copied_ns = 0;
     return true;
 }
@@ -57,6 +67,7 @@ static void discard(struct snapshot *snapshot, enum snapshot_state state)
     }
     layer.control->disk_used -= snapshot->record->bytes;
     snapshot->kernel->snapshots--;
+    snapshot->kernel->weight_then = weight_of(snapshot->kernel);
     snapshot->on_disk = false;
 }
 
@@ -77,16 +88,17 @@ static bool is_minor(const struct kernel *kernel)
     uint32_t ahead = 0;
     for (size_t i = 0; i < layer.now.kernels.capacity; i++) {
         const struct kernel *other = layer.now.kernels.slots[i].value;
-        ahead += other && other->wanted && other->total_ns > kernel->total_ns;
+        ahead += other && other->wanted && weight_of(other) > weight_of(kernel);
     }
-    return kernel->last_ns && ahead >= layer.control->top;
+    return kernel->ended && ahead >= layer.control->top;
 }
 
-/* Locked. The oldest snapshot that its kernel can spare, else the oldest of a minor kernel, else
- * the one that `claimant` is about to replace, if that makes enough room. */
+/* Locked. The oldest snapshot that its kernel can spare, else the one that `claimant` is about to
+ * replace, if that makes enough room, else that of the least kernel, if it is minor or less than
+ * `claimant`. */
 static struct snapshot *least_needed(const struct kernel *claimant, uint64_t lacking)
 {
-    struct snapshot *spare = NULL, *minor = NULL, *own = NULL;
+    struct snapshot *spare = NULL, *least = NULL, *own = NULL;
     for (struct snapshot *each = layer.now.newest_snapshot; each; each = each->older) {
         if (!each->on_disk || each->reading)
             continue;
@@ -94,10 +106,13 @@ static struct snapshot *least_needed(const struct kernel *claimant, uint64_t lac
             spare = each;
         else if (each->kernel == claimant)
             own = each->record->bytes >= lacking ? each : NULL;
-        else if (is_minor(each->kernel))
-            minor = each;
+        else if (!least || weight_of(each->kernel) < weight_of(least->kernel))
+            least = each;
     }
-    return spare ? spare : minor ? minor : own;
+    if (spare || own)
+        return spare ? spare : own;
+    bool outdone = least && least->kernel->ended && weight_of(least->kernel) < weight_of(claimant);
+    return outdone || (least && is_minor(least->kernel)) ? least : NULL;
 }
 
 /* Locked. The count is shared with the application's other processes. */
@@ -203,6 +218,7 @@ struct snapshot *snapshot_take(struct launch *launch)
     struct snapshot *snapshot = malloc(sizeof *snapshot);
     lock();
     bool room = snapshot && claim_disk(kernel, record->bytes);
+    kernel->refused = !room && !kernel->snapshots;
     if (room) {
         /* The extra `reading` keeps it unfinished until every copy has been enqueued. */
         *snapshot = (struct snapshot){ layer.now.newest_snapshot, record, kernel, 1, true };

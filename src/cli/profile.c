@@ -9,7 +9,7 @@ static const struct flag profile_flags[] = {
     { "kernel", 'k', "PATTERN", "only kernels of this name; * matches any text" },
     { "launch", 0, "N", "replay each kernel's Nth launch, from 1" },
     { "save", 0, "DIR", "keep the replayed launches as launch files" },
-    { "max-disk", 0, "MB", "the most disk for copies of arguments (2000)" },
+    { "max-disk", 0, "MB", "the most disk for copies of arguments (4000)" },
     { "trace", 0, "FILE", "write a timeline for Perfetto" },
     { "source", 0, NULL, "show the kernels annotated line by line" },
     { NULL },

@@ -198,7 +198,7 @@ static json_t *start_result(struct session *session, json_t *application)
 
 static void add_kernels(struct session *session, json_t *kernels, json_t *application)
 {
-    unsigned left = session->settings.top;
+    unsigned top = session->settings.top, rank = 0, replayed = 0;
     bool matched = false;
     for (size_t i = 0; i < session->recording.kernels.count; i++) {
         struct profiled *kernel = kernel_at(&session->recording, i);
@@ -206,9 +206,12 @@ static void add_kernels(struct session *session, json_t *kernels, json_t *applic
         json_array_append_new(kernels, entry);
         bool chosen = fnmatch(session->settings.kernel, kernel->name, 0) == 0;
         matched |= chosen;
-        /* One without source costs nothing to explain, and takes no place among the top. */
-        if (kernel->origin != ORIGIN_SOURCE || (chosen && left && left--))
+        /* One without source or data is explained, and leaves its place to the next. */
+        bool eligible = chosen && kernel->origin == ORIGIN_SOURCE, copied = has_copy(kernel);
+        if (kernel->origin != ORIGIN_SOURCE || (eligible && (copied ? replayed : rank) < top))
             replay_kernel(&session->replayer, kernel, entry);
+        rank += eligible;
+        replayed += eligible && copied;
     }
     if (!matched && session->recording.kernels.count)
         profile_note(application, "No kernel is called `%s`, so none was analysed.",
@@ -250,7 +253,7 @@ clroof_result *clroof_profile(const char *const *command, const clroof_profile_o
     clroof_profile_options *own = &session.settings;
     own->top = own->summary_only ? 0 : own->top ? own->top : 3;
     own->kernel = own->kernel ? own->kernel : "*";
-    own->max_disk_bytes = own->max_disk_bytes ? own->max_disk_bytes : 2000000000;
+    own->max_disk_bytes = own->max_disk_bytes ? own->max_disk_bytes : 4000000000;
     session.replayer =
         (struct replayer){ own, &session.workspace, options ? *options : (clroof_options){ 0 } };
 

@@ -83,6 +83,14 @@ static double unlikeness(const struct profiled *kernel, const struct saved_launc
     return 1000 - log(size);
 }
 
+bool has_copy(const struct profiled *kernel)
+{
+    const struct saved_launch *saved = kernel->snapshots;
+    while (saved && saved->record->state != SNAPSHOT_READY)
+        saved = saved->next;
+    return saved != NULL;
+}
+
 static void explain_absence(const struct replayer *replayer, const struct saved_launch *saved,
                             clroof_error *error)
 {
@@ -92,7 +100,8 @@ static void explain_absence(const struct replayer *replayer, const struct saved_
         error_set(error, CLROOF_INPUT, "no process launched it %llu times",
                   (unsigned long long)replayer->settings->launch);
     else if (saved && state == SNAPSHOT_OVER_LIMIT)
-        error_set(error, CLROOF_SYSTEM, "its %s of data did not fit the limit of %s on copies; %s",
+        error_set(error, CLROOF_SYSTEM,
+                  "its %s of data found no room in the %s allowed for all copies; %s",
                   show_scaled((double)saved->record->bytes, "B").s,
                   show_scaled((double)workspace->control->disk_limit, "B").s,
                   workspace->short_of_disk ? "set TMPDIR to a folder with more room"

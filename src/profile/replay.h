@@ -38,6 +38,9 @@ bool replayer_open(struct replayer *replayer, const struct track *track, clroof_
 const json_t *replayer_roof(struct replayer *replayer, json_t *owner);
 void replayer_close(struct replayer *replayer);
 
+/* Whether the data of any of its launches is there. */
+bool has_copy(const struct profiled *kernel);
+
 /* Adds the analysis to the kernel's entry, or the reason that there is none. */
 void replay_kernel(struct replayer *replayer, const struct profiled *kernel, json_t *entry);
 

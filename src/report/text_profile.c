@@ -62,8 +62,11 @@ static void add_row(struct text *out, const char *name, const json_t *figures, d
 {
     struct text cell = { 0 };
     size_t length = strlen(name);
-    text_add_bytes(&cell, name, length > NAME_COLUMNS ? NAME_COLUMNS - 3 : length);
-    text_add(&cell, length > NAME_COLUMNS ? "..." : "");
+    /* Long names tend to differ at their ends. */
+    if (length > NAME_COLUMNS)
+        text_printf(&cell, "%.9s...%s", name, name + length - (NAME_COLUMNS - 12));
+    else
+        text_add(&cell, name);
     text_add(out, "  ");
     terminal_plain(out, text_view(&cell));
     text_repeat(out, ' ', NAME_COLUMNS - cell.length);

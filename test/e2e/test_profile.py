@@ -117,6 +117,12 @@ def test_the_disk_limit_is_named_when_it_bites(scenes):
     assert "--max-disk" in found["kernels"][0]["profile"]["reason"]
 
 
+def test_a_lesser_kernel_gives_up_its_room(scenes):
+    found, _ = profile("--no-timing", "--top", 2, "--max-disk", "0.2", scenes, "rivals", 40, 100)
+    heavy, slight = (kernel["profile"] for kernel in found["kernels"])
+    assert heavy["analysed"] and "--max-disk" in slight["reason"]
+
+
 def test_the_program_cannot_tell(scenes):
     alone = subprocess.run([scenes, "nosy"], capture_output=True, text=True, check=True).stdout
     found, output = profile(*SUMMARY, scenes, "nosy")

@@ -229,6 +229,17 @@ static void uploads(struct scene *s)
     show(s);
 }
 
+/* A slight kernel comes first, and a heavy one after it. */
+static void rivals(struct scene *s)
+{
+    s->kernel = kernel_of(s->program, "pair");
+    for (cl_uint i = 0; i < 2; i++)
+        check(clSetKernelArg(s->kernel, i, sizeof(cl_mem), &s->buffer));
+    launch(s, 64, NULL, NULL);
+    use(s, s->program);
+    steady(s);
+}
+
 static void resets(struct scene *s)
 {
     for (long i = 0; i < s->count; i++) {
@@ -323,7 +334,7 @@ int main(int argc, char **argv)
         { "gated", gated },     { "threads", threads },   { "uploads", uploads },
         { "resets", resets },   { "binary", binary },     { "linked", linked },
         { "crash", crash },     { "rebuilds", rebuilds }, { "linger", linger },
-        { "idle", idle },       { "cramped", cramped },
+        { "idle", idle },       { "rivals", rivals },     { "cramped", cramped },
     };
     for (size_t i = 0; argc > 1 && i < sizeof scenes / sizeof *scenes; i++) {
         if (strcmp(argv[1], scenes[i].name) == 0) {
