@@ -86,6 +86,8 @@ void matmul_define_panels(struct step *step)
     uint64_t width = floats >= 16 ? 16 : floats >= 8 ? 8 : 4;
     step_define(step, "WIDTH", step->type == SCALAR_DOUBLE ? width / 2 : width);
     step_define(step, "VECTORS", width == 16 ? 4 : 2);
+    bool roomy = get_integer(device_facts(step->device), "local_bytes") >= 65536;
+    step_define(step, "PANEL_BYTES", roomy ? 32768 : 8192);
 }
 
 void matmul_define_vectors(struct step *step)

@@ -51,9 +51,15 @@ static float2 products(global const float *x, global const float *y, int row, in
     return sum;
 }
 
-static void subtract(global float *restrict y, float scale, global const float *restrict x, int row,
-                     int n)
+static void subtract(global float *y, float scale, global const float *x, int row, int n)
 {
+    for (; row + 7 * GROUP < n; row += 8 * GROUP) {
+        float next[8];
+        vstore8(eight(y + row) - scale * eight(x + row), 0, next);
+#pragma unroll
+        for (int i = 0; i < 8; i++)
+            y[row + i * GROUP] = next[i];
+    }
     for (; row < n; row += GROUP)
         y[row] -= scale * x[row];
 }

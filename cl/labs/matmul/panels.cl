@@ -10,8 +10,10 @@
 #ifndef VECTORS
 #define VECTORS 4
 #endif
-#define ROWS 6
+#ifndef PANEL_BYTES
 #define PANEL_BYTES 32768
+#endif
+#define ROWS 6
 
 #define VECTOR JOIN(REAL, WIDTH)
 #define TILE_ROWS 384
