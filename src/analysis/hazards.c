@@ -94,17 +94,22 @@ static void check_name(const struct survey *survey, const char *name)
     }
 }
 
+static void check_names(const struct survey *survey, const char *text)
+{
+    size_t length;
+    for (const char *found; (found = next_name(&text, &length));) {
+        char name[80];
+        snprintf(name, sizeof name, "%.*s", (int)length, found);
+        check_name(survey, name);
+    }
+}
+
 void hazards_find(json_t *hazards, const struct demands *demands, const json_t *facts,
                   const json_t *other)
 {
     const struct survey survey = { hazards, facts, other };
     check_group(&survey, &demands->plan->range);
     check_memory(&survey, demands);
-    size_t length;
-    const char *rest = demands->source;
-    for (const char *found; (found = next_name(&rest, &length));) {
-        char name[80];
-        snprintf(name, sizeof name, "%.*s", (int)length, found);
-        check_name(&survey, name);
-    }
+    check_names(&survey, demands->source);
+    check_names(&survey, demands->options);
 }

@@ -5,7 +5,7 @@
 #include "launch/plan.h"
 
 struct demands {
-    const char *source;
+    const char *source, *options;
     const struct plan *plan;
     double local_bytes; /* or NAN */
 };

@@ -77,7 +77,7 @@ static bool compare_sides(struct side sides[2], const clroof_launch *launch,
 static void describe_devices(const struct side sides[2], json_t *verify)
 {
     const struct trial *trial = sides[sides[0].ran ? 0 : 1].trial;
-    struct demands demands = { trial->program.text, &trial->plan,
+    struct demands demands = { trial->program.text, trial->program.options, &trial->plan,
                                fmax(sides[0].local_bytes, sides[1].local_bytes) };
     for (size_t i = 0; i < 2; i++) {
         const json_t *facts = device_facts(sides[i].device);

@@ -175,6 +175,31 @@ static void add_winner(struct text *out, const json_t *root, const struct standi
     json_decref(params);
 }
 
+/* Sectors for each request can stay the same while a larger tile needs far fewer requests. */
+static void add_savings(struct text *out, const json_t *root, const struct table *table)
+{
+    static const char *const costs[][2] = { { "rates.sectors", "global sectors" },
+                                            { "rates.conflicts", "bank conflicts" } };
+    const json_t *best = table->rows[0].row, *worst = NULL;
+    for (size_t i = 1; i < table->count; i++)
+        if (get_flag(table->rows[i].row, "analysed") &&
+            same(get_string(table->rows[i].row, "rank"), "slower"))
+            worst = table->rows[i].row;
+    json_t *params = params_of(root, worst, false);
+    for (size_t i = 0; i < COUNT(costs); i++) {
+        double own = get_number(best, costs[i][0]), other = get_number(worst, costs[i][0]);
+        if (!(other > 1.2 * own))
+            continue;
+        struct text line = { 0 };
+        text_printf(&line, "It has ~%s %s, against ~%s with ", show_count(own).s, costs[i][1],
+                    show_count(other).s);
+        add_params(&line, params, true);
+        text_add(&line, ".");
+        add_folded(out, "            ", &line);
+    }
+    json_decref(params);
+}
+
 static void add_problem(struct text *out, const json_t *root, const struct standing *first,
                         const clroof_style *style)
 {
@@ -192,6 +217,7 @@ static void add_problem(struct text *out, const json_t *root, const struct stand
     if (table.verdicts && *get_string(first->row, "verdict.reason")) {
         text_add(out, "\n");
         terminal_paragraph(out, "  The best: ", get_string(first->row, "verdict.reason"));
+        add_savings(out, root, &table);
     }
 }
 

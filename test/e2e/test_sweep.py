@@ -61,6 +61,7 @@ def test_matmul_table_explains_each_block_size(tmp_path):
     for row, block in zip(found["kernels"], (4, 8)):
         assert row["work"]["fp32"] == 2 * 64**3
         assert row["work"]["global_load_bytes"] == 8 * 64**3 // block
+        assert row["rates"]["sectors"] == {4: 33792, 8: 8704}[block]
         assert row["rates"]["sectors_per_request"] == 4 and row["rates"]["conflicts"] == 0
     assert len((tmp_path / "table.csv").read_text().splitlines()) == 3
 

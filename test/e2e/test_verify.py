@@ -37,7 +37,7 @@ def test_a_result_that_depends_on_the_device_fails(words):
     ("out[i] = in[i];", ["--local", "2048"], "group-size"),
     ("local float t[16384]; t[(int)(in[i] * 16383)] = 1; barrier(CLK_LOCAL_MEM_FENCE);"
      "out[i] = t[(int)(in[i] * 16383)];", ["--local", "16"], "local-memory"),
-    ("double x = in[i]; out[i] = x * x;", [], "precision"),
+    ("T x = in[i]; out[i] = x * x;", ["-DT=double"], "precision"),
 ])
 def test_hazards_are_named(words, body, more, kind):
     found = result(*words(body, *more), env=BOTH, status=1)

@@ -43,8 +43,10 @@ void row_set_rates(json_t *row)
     put_number(rates, "flops", (isnan(flops) ? get_number(row, "given.flops") : flops) / seconds);
     put_number(rates, "bytes", (isnan(bytes) ? get_number(row, "given.bytes") : bytes) / seconds);
     put_number(rates, "share", get_number(row, "roofline.share"));
+    double sectors = sum_of(row, "access.global_load_sectors", "access.global_store_sectors");
+    put_number(rates, "sectors", sectors);
     put_number(rates, "sectors_per_request",
-               sum_of(row, "access.global_load_sectors", "access.global_store_sectors") /
+               sectors /
                    sum_of(row, "access.global_load_requests", "access.global_store_requests"));
     put_number(rates, "conflicts",
                sum_of(row, "access.local_load_conflicts", "access.local_store_conflicts"));
