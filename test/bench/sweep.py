@@ -2,7 +2,8 @@
 
 $KERNEL_TUNER_PYTHON names a Python that has kernel_tuner and pyopencl. Both tools use the first
 device, and check every output. Target: two thirds of Kernel Tuner's wall time, and winners that
-tie when clroof times them together.
+tie when clroof times them together. With --apart the source also names the group size, so that no
+two configurations share a build.
 """
 
 import json
@@ -42,8 +43,8 @@ def run_cold(command: list[str]) -> tuple[float, Any]:
         return time.monotonic() - start, json.loads(done.stdout)
 
 
-def sweep(*more: str) -> tuple[float, Any]:
-    words = [str(CLROOF.resolve()), "sweep", str(HERE / "sweep.cl"), "--device", "0", "--json",
+def sweep(source: Path, *more: str) -> tuple[float, Any]:
+    words = [str(CLROOF.resolve()), "sweep", str(source), "--device", "0", "--json",
              "-q", "--timing-only", "--global", "n,n/ROWS", "--local", "block_size_x,block_size_y"]
     for argument in (f"n={SIZE}", "a=n*n", "b=n*n", "c=n*n"):
         words += ["--arg", argument]
@@ -52,11 +53,11 @@ def sweep(*more: str) -> tuple[float, Any]:
     return run_cold([*words, *more])
 
 
-def main() -> int:
+def race(source: Path) -> int:
     python = os.environ.get("KERNEL_TUNER_PYTHON", sys.executable)
     theirs_s, theirs = run_cold(
-        [python, "-c", KERNEL_TUNER, str(HERE / "sweep.cl"), str(SIZE), json.dumps(SPACE)])
-    ours_s, ours = sweep()
+        [python, "-c", KERNEL_TUNER, str(source), str(SIZE), json.dumps(SPACE)])
+    ours_s, ours = sweep(source)
     best = next(row["params"] for row in ours["kernels"] if row["rank"] == "best")
     print(f"Kernel Tuner {theirs_s:6.1f} s  {theirs['count']} configurations  {theirs['best']}")
     print(f"clroof       {ours_s:6.1f} s  {len(ours['kernels'])} configurations  {best}")
@@ -64,11 +65,21 @@ def main() -> int:
 
     either = " || ".join(" && ".join(f"{name} == {value}" for name, value in winner.items())
                          for winner in (best, theirs["best"]))
-    rows = sweep("--where", either)[1]["kernels"]
+    rows = sweep(source, "--where", either)[1]["kernels"]
     for row in rows:
         print(f"{row['rank']:12} {row['time']['median_s'] * 1e3:6.2f} ms {row['params']}")
     holds = next(row["rank"] for row in rows if row["params"] == best) != "slower"
     return 0 if holds and ours_s <= theirs_s * 2 / 3 else 1
+
+
+def main() -> int:
+    text = (HERE / "sweep.cl").read_text()
+    if "--apart" in sys.argv:
+        text = "__attribute__((reqd_work_group_size(block_size_x, block_size_y, 1)))\n" + text
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder) / "product.cl"
+        source.write_text(text)
+        return race(source)
 
 
 if __name__ == "__main__":
