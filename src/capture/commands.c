@@ -6,25 +6,32 @@
 
 #include "capture/layer.h"
 
-/* How many unfinished commands of an out-of-order queue to look past, while enqueueing. */
-enum { PATIENCE = 2 };
+/* Questions to a driver can cost microseconds, so while enqueueing they are asked in batches. */
+enum { BATCH_NS = 1000000, WORTH_LOGGING_NS = 20000 };
 
-/* Fills in the times if the command is over. */
-static bool has_ended(const struct pending *pending)
+/* How many unfinished commands of an out-of-order queue to look past. */
+enum { PATIENCE = 64 };
+
+static bool ask_time(cl_event event, cl_profiling_info name, cl_ulong *time)
+{
+    return next()->clGetEventProfilingInfo(event, name, sizeof *time, time, NULL) == CL_SUCCESS;
+}
+
+/* Fills in the times if the command is over. The time of queueing only relates the clocks, for
+ * which `sampled` commands are enough. */
+static bool has_ended(const struct pending *pending, bool sampled)
 {
     cl_int status = CL_COMPLETE;
     cl_int code = next()->clGetEventInfo(pending->event, CL_EVENT_COMMAND_EXECUTION_STATUS,
                                          sizeof status, &status, NULL);
     if (code == CL_SUCCESS && status > CL_COMPLETE)
         return false;
-    static const cl_profiling_info names[] = { CL_PROFILING_COMMAND_QUEUED,
-                                               CL_PROFILING_COMMAND_START,
-                                               CL_PROFILING_COMMAND_END };
     cl_ulong times[3] = { 0 };
-    bool failed = code != CL_SUCCESS || status < 0, timed = !failed;
-    for (size_t i = 0; timed && i < 3; i++)
-        timed = next()->clGetEventProfilingInfo(pending->event, names[i], sizeof *times, &times[i],
-                                                NULL) == CL_SUCCESS;
+    bool failed = code != CL_SUCCESS || status < 0;
+    bool timed = !failed && ask_time(pending->event, CL_PROFILING_COMMAND_START, &times[1]) &&
+                 ask_time(pending->event, CL_PROFILING_COMMAND_END, &times[2]);
+    if (timed && sampled)
+        ask_time(pending->event, CL_PROFILING_COMMAND_QUEUED, &times[0]);
     struct command_record *record = pending->record;
     if (timed) {
         record->queued = times[0];
@@ -56,19 +63,21 @@ static void account(const struct pending *pending)
 }
 
 /* Locked, but lets go around calls to the driver. Only the harvesting thread removes entries, so
- * the list holds still behind it. `fresh` was enqueued a moment ago, and is not worth asking. */
-static void harvest(struct queue *queue, size_t patience, const struct pending *fresh)
+ * the list holds still behind it. */
+static void harvest(struct queue *queue, size_t patience)
 {
     if (queue->harvesting)
         return;
     queue->harvesting = true;
     struct pending *kept = NULL, *pending = queue->first;
-    while (pending && pending != fresh) {
+    while (pending) {
+        bool sampled = queue->ended < 256 || queue->ended % 16 == 0;
         unlock();
-        bool ended = has_ended(pending);
+        bool ended = has_ended(pending, sampled);
         lock();
         struct pending *later = pending->later;
         if (ended) {
+            queue->ended++;
             account(pending);
             *(kept ? &kept->later : &queue->first) = later;
             queue->last = later ? queue->last : kept;
@@ -85,15 +94,20 @@ static void harvest(struct queue *queue, size_t patience, const struct pending *
 
 static void harvest_queues(size_t patience)
 {
+    uint64_t entered = host_ns();
     lock();
     for (struct queue *queue = layer.now.newest_queue; queue; queue = queue->older)
-        harvest(queue, patience, NULL);
+        harvest(queue, patience);
+    uint64_t left = layer.now.harvested = host_ns();
     unlock();
+    /* This is our time, and must not be blamed on the application. */
+    if (left - entered > WORTH_LOGGING_NS)
+        log_host(COMMAND_CAPTURE, 0, entered);
 }
 
 void harvest_all(void)
 {
-    harvest_queues(64);
+    harvest_queues(PATIENCE);
 }
 
 static void harvest_at_exit(void)
@@ -150,21 +164,21 @@ cl_int command_end(struct command *command, cl_int code)
         return code;
     if (command->event != &command->own)
         next()->clRetainEvent(*command->event);
-    bool blocking = command->facts.flags & FLAG_BLOCKING;
     lock();
     const struct pending *pending = follow(command);
-    if (!blocking)
-        harvest(command->queue, PATIENCE, pending);
+    bool due = command->facts.left > layer.now.harvested + BATCH_NS;
     unlock();
     if (!pending)
         next()->clReleaseEvent(*command->event);
-    if (blocking)
+    if (due || command->facts.flags & FLAG_BLOCKING)
         harvest_all();
     return code;
 }
 
-static void log_wait(uint64_t entered, uint64_t left)
+static void end_wait(uint64_t entered)
 {
+    harvest_all();
+    uint64_t left = host_ns();
     lock();
     struct wait_record *record = log_reserve(sizeof *record);
     if (record) {
@@ -179,8 +193,7 @@ cl_int clFinish(cl_command_queue handle)
 {
     uint64_t entered = host_ns();
     cl_int code = next()->clFinish(handle);
-    log_wait(entered, host_ns());
-    harvest_all();
+    end_wait(entered);
     return code;
 }
 
@@ -188,8 +201,7 @@ cl_int clWaitForEvents(cl_uint count, const cl_event *events)
 {
     uint64_t entered = host_ns();
     cl_int code = next()->clWaitForEvents(count, events);
-    log_wait(entered, host_ns());
-    harvest_all();
+    end_wait(entered);
     return code;
 }
 

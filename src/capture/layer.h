@@ -68,6 +68,7 @@ struct queue {
     cl_context context;
     uint16_t id;
     unsigned references;
+    uint64_t ended; /* commands */
     bool out_of_order, harvesting;
     bool secretly_profiled;
     cl_queue_properties asked[16]; /* the application's own list */
@@ -158,6 +159,7 @@ extern struct layer {
         struct svm *newest_svm;
         struct snapshot *newest_snapshot;
         uint32_t queue_count, memory_count, snapshot_count;
+        uint64_t harvested; /* when */
         _Atomic int open_user_events;
     } now;
 } layer;
