@@ -43,6 +43,12 @@ static json_t *verdict(const char *bound, double gain, const char *format, ...)
                      json_figure(gain > 1 ? gain : NAN));
 }
 
+/* Noise can put a variant a little above the kernel. */
+static struct shown share_of(double variant_s, double whole_s)
+{
+    return show_percent(fmin(1, variant_s / whole_s));
+}
+
 static double best_share(const struct verdict_facts *facts)
 {
     return fmax(facts->global_share, fmax(facts->local_share, facts->compute_share));
@@ -102,10 +108,10 @@ static json_t *memory_side(const struct verdict_facts *facts)
         return verdict(
             "local-memory", gain_to(fmax(times->global, times->math), times),
             "Memory traffic alone takes %s of the time, but only %s without local memory.",
-            show_percent(times->memory / whole).s, show_percent(times->global / whole).s);
+            share_of(times->memory, whole).s, share_of(times->global, whole).s);
     return global_verdict(facts, verdict("memory", gain_to(times->math, times),
                                          "Memory traffic alone takes %s of the time.",
-                                         show_percent(times->memory / whole).s));
+                                         share_of(times->memory, whole).s));
 }
 
 static json_t *compute_side(const struct verdict_facts *facts)
@@ -121,7 +127,7 @@ static json_t *compute_side(const struct verdict_facts *facts)
                    : verdict("compute",
                              times->math_in_memory >= 0.5 ? NAN : gain_to(times->memory, times),
                              "Arithmetic alone takes %s of the time.",
-                             show_percent(times->math / reference(times)).s);
+                             share_of(times->math, reference(times)).s);
 }
 
 /* Both halves take about the same. One that had to keep the other's work proves less, and the math
@@ -145,8 +151,8 @@ static json_t *break_tie(const struct verdict_facts *facts, double memory, doubl
                    : verdict("balanced", gain_to(fmin(times->memory, times->math), times),
                              "Memory traffic alone takes %s of the time and arithmetic alone %s; "
                              "both keep the branches and barriers.",
-                             show_percent(times->memory / reference(times)).s,
-                             show_percent(times->math / reference(times)).s);
+                             share_of(times->memory, reference(times)).s,
+                             share_of(times->math, reference(times)).s);
 }
 
 /* Where the variants do not add up, one half that is quick by any measure still points to the
@@ -158,13 +164,14 @@ static json_t *by_elimination(const struct verdict_facts *facts, const char *why
     json_t *waiting = starved(facts);
     if (waiting)
         return waiting;
-    if (times->math < far_below * whole && times->memory > most * whole && !facts->uses_local)
+    if (times->math < far_below * whole && times->memory > most * times->full && !facts->uses_local)
         return global_verdict(facts,
                               verdict("memory", NAN, "Arithmetic alone takes only %s of the time.",
-                                      show_percent(times->math / whole).s));
-    if (times->memory < far_below * whole && times->math > most * whole)
+                                      share_of(times->math, whole).s));
+    double quick = facts->compute_share >= 2 * far_below ? most : far_below;
+    if (times->memory < quick * whole && times->math > most * times->full)
         return verdict("compute", NAN, "Memory traffic alone takes only %s of the time.",
-                       show_percent(times->memory / whole).s);
+                       share_of(times->memory, whole).s);
     return by_ceilings(facts, why);
 }
 

@@ -17,15 +17,16 @@
 #define CLANG_OF(version) "clang-" QUOTE(version)
 
 /* Tried in turn. Vendors' built-ins need the full header, which is slow to read, and some drivers
- * take a later OpenCL C by default. */
+ * take a later OpenCL C by default, or more of it than they list. */
 static const struct attempt {
     bool full_header;
     const char *standard;
+    bool overrides; /* the user's standard */
 } attempts[] = {
     { false, "-cl-std=CL1.2" },
     { true, "-cl-std=CL1.2" },
     { false, "-cl-std=CL3.0" },
-    { true, "-cl-std=CL2.0" },
+    { true, "-cl-std=CL2.0", true },
 };
 
 static void add(json_t *command, const char *word)
@@ -97,6 +98,8 @@ static json_t *command_for(const json_t *request, const struct attempt *attempt)
         add_each(command, "-cl-no-stdinc -Xclang -finclude-default-header", "");
     add_extensions(command, get(request, "device"));
     add_user_options(command, get(request, "options"));
+    if (attempt->overrides)
+        add(command, attempt->standard);
     add(command, "-");
     return command;
 }

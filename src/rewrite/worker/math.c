@@ -81,9 +81,11 @@ static const char *stand_in_for(struct emitter *e, const struct node *node)
     const char *scalar = integer_name(e, bits_of(type), 1, false);
     const char *name = format(e->kernel, "stand_in%d", number);
     /* A loop over integers that merely grow has a closed form, which compilers find. */
-    if (math->stand_ins[number].nudged_in != node->block)
-        emit_line(e, is_floating(type) ? "%s += (%s)clroof_zero;" : "%s ^= (%s)tick;", name,
-                  scalar);
+    bool again = math->stand_ins[number].nudged_in == node->block;
+    if (is_floating(type) ? !again || slot < 0 : again)
+        emit_line(e, "%s += (%s)clroof_zero;", name, scalar);
+    if (!is_floating(type))
+        emit_line(e, "%s ^= (%s)tick;", name, scalar);
     math->stand_ins[number].nudged_in = node->block;
     return is_floating(type) ? format(e->kernel, "as_%s(%s)", type_name(e, type), name)
                              : as_held(e, type, name);

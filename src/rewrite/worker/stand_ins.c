@@ -4,9 +4,12 @@
 
 #include "base/random.h"
 
+enum { LARGEST_POOL = 9, TRIES = 12, LANES_IN_USE = 16 };
+
 struct numbering {
     struct kernel *kernel;
     const bool *replaced;
+    const bool *works; /* for each node: it is an operation, and not just a move */
     int *slots;
     uint64_t *numbers, *sorted;
 };
@@ -31,6 +34,8 @@ static uint64_t number_node(const struct numbering *numbering, const struct node
 {
     LLVMValueRef value = node->value;
     uint64_t number = random_at((uintptr_t)LLVMTypeOf(value), opcode_of(value));
+    if (numbering->replaced[node->id] && numbering->slots[node->id] < 0)
+        return (uintptr_t)value;
     if (numbering->replaced[node->id])
         return random_at(random_at((uintptr_t)LLVMTypeOf(value), (uint64_t)node->block),
                          (uint64_t)numbering->slots[node->id]);
@@ -60,7 +65,7 @@ static size_t distinct_operations(const struct numbering *numbering)
     size_t count = 0, distinct = 0;
     for (int i = 0; i < numbering->kernel->node_count; i++) {
         numbering->numbers[i] = number_node(numbering, &numbering->kernel->nodes[i]);
-        if (!numbering->replaced[i] && numbering->numbers[i])
+        if (numbering->works[i] && numbering->numbers[i])
             numbering->sorted[count++] = numbering->numbers[i];
     }
     qsort(numbering->sorted, count, sizeof(uint64_t), ascending);
@@ -78,8 +83,9 @@ static void deal(const struct numbering *numbering, uint64_t pool, uint64_t seed
         for (int i = kernel->blocks[block].first_node; i < kernel->blocks[block].end_node; i++) {
             if (!numbering->replaced[i])
                 continue;
-            bool shared = pool && is_floating(LLVMTypeOf(kernel->nodes[i].value));
-            numbering->slots[i] = !shared ? dealt
+            LLVMTypeRef type = LLVMTypeOf(kernel->nodes[i].value);
+            bool shared = pool && is_floating(type);
+            numbering->slots[i] = !shared ? -1 - dealt % (int)(LANES_IN_USE / lanes_of(type) + 1)
                                   : seed  ? (int)(random_at(seed, (uint64_t)i) % pool)
                                           : dealt % (int)pool;
             dealt++;
@@ -89,9 +95,14 @@ static void deal(const struct numbering *numbering, uint64_t pool, uint64_t seed
 
 const int *choose_stand_ins(struct kernel *kernel, const bool *replaced, bool share)
 {
-    enum { LARGEST_POOL = 32, TRIES = 12 };
     size_t count = (size_t)kernel->node_count;
-    struct numbering numbering = { kernel, replaced, allocate(kernel, count, sizeof(int)),
+    bool *works = allocate(kernel, count, 1);
+    for (size_t i = 0; i < count; i++)
+        works[i] = count_operations(&kernel->nodes[i], (uint64_t[OPERATION_COUNT]){ 0 }) > 0;
+    struct numbering numbering = { kernel,
+                                   replaced,
+                                   works,
+                                   allocate(kernel, count, sizeof(int)),
                                    allocate(kernel, count, sizeof(uint64_t)),
                                    allocate(kernel, count, sizeof(uint64_t)) };
     deal(&numbering, 0, 0);

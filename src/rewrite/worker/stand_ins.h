@@ -8,8 +8,9 @@
 
 #include "rewrite/worker/kernel.h"
 
-/* For each node in `replaced`, which of its type's stand-ins it takes in its block. Without
- * `share`, as when the compiler may reassociate, each has its own. */
+/* For each node in `replaced`, which of its type's stand-ins it takes in its block. A negative one
+ * is nudged again for each use, which gives a value of its own without a register of its own.
+ * Without `share`, as when the compiler may reassociate, all are of that kind. */
 const int *choose_stand_ins(struct kernel *kernel, const bool *replaced, bool share);
 
 #endif
