@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "device/build_log.h"
 #include "device/worker/worker.h"
 
 static bool report_build(const struct worker *worker, cl_program program, cl_int code,
@@ -15,10 +16,13 @@ static bool report_build(const struct worker *worker, cl_program program, cl_int
     if (!log)
         return fail_memory(error);
     clGetProgramBuildInfo(program, worker->device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    const char *lines = log + strspn(log, " \n"), *options = get_string(request, "options");
+    struct text located = { 0 };
+    build_log_locate(&located, log + strspn(log, " \n"), get_string(request, "source"));
+    const char *lines = text_view(&located), *options = get_string(request, "options");
     error_set(error, CLROOF_COMPILE, "%s does not build with %s%s%s: %s\n%s",
               get_string(request, "name"), *options ? "options `" : "no options", options,
               *options ? "`" : "", cl_name(code), *lines ? lines : "The compiler left no log.");
+    text_free(&located);
     free(log);
     return false;
 }
