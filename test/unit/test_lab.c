@@ -73,7 +73,7 @@ START_TEST(sizes_fit_the_device)
     ck_assert_uint_eq(lab_size(&matmul_lab, 4096, facts, roof, &error), 0);
     ck_assert(ends_with(error.message, "the most is 2896"));
     put_number(get(roof, "flops"), "fp32", 5e9);
-    ck_assert_uint_eq(lab_size(&matmul_lab, 0, facts, roof, &error), 256);
+    ck_assert_uint_eq(lab_size(&matmul_lab, 0, facts, roof, &error), 192);
     json_decref(facts);
     json_decref(roof);
 }
