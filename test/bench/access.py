@@ -70,7 +70,9 @@ def main() -> None:
             print(f"{name:18}{access:7.2f} s{rest:8.2f} s{access / rest:7.0%}", flush=True)
         source = Path(folder) / "grow.cl"
         source.write_text(GROWING)
-        peak_megabytes(source, 256, 1)  # The compiler's own peak would hide the trace's.
+        # Compiling has a peak of its own, and PoCL compiles again for large launches.
+        for items in 16384, 163840:
+            peak_megabytes(source, items, 1)
         print(f"\n{'items':>10}{'loop':>8}{'peak':>10}")
         for items, trips in (16384, 1000), (163840, 1000), (16384, 10000):
             print(f"{items:10}{trips:8}{peak_megabytes(source, items, trips):7.0f} MB", flush=True)

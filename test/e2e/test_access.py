@@ -61,7 +61,7 @@ def test_a_byte_for_each_item_is_too_little(kernel, items, rules):
 @pytest.mark.parametrize("name, flags, share, rules", [
     ("banks-float4-2-4", "--global 4096", 1 / 64, {"bank-conflict"}),
     ("reduce-interleaved", "--global 262144", 1 / 64, {"bank-conflict"}),
-    ("matmul-tiled16", "--global 128,128", 1 / 64, set()),
+    ("matmul-tiled16", "--global 128,128 --device llvmpipe", 1 / 64, set()),
 ])
 def test_counts_match_the_hardware(name, flags, share, rules):
     kernel = counted(CALIBRATION / f"{name}.json", *flags.split())
