@@ -1,7 +1,20 @@
 /* Support for the count variant. src/rewrite/count_layout.h describes the buffers. */
 
+#ifdef CLROOF_FLAT
+#define CLROOF_HELPER __attribute__((noinline))
+constant ulong16 clroof_constant_spare[1] = { (ulong16)(0) };
+#else
+#define CLROOF_HELPER
+#endif
+
+CLROOF_HELPER void clroof_report(global uint *state, size_t item, uint x, uint y, uint z)
+{
+    if (item == 0)
+        vstore3((uint3)(x, y, z), 0, state);
+}
+
 /* A 64-bit sum from 32-bit atomics, which every device has. */
-void clroof_add(global uint *sum, ulong amount)
+CLROOF_HELPER void clroof_add(global uint *sum, ulong amount)
 {
     if (amount == 0)
         return;
@@ -20,7 +33,7 @@ void clroof_mark(global uint *marks, ulong first, uint count)
         atomic_or(word, bits);
 }
 
-void clroof_mark_any(global uint *marks, ulong first, uint count)
+CLROOF_HELPER void clroof_mark_any(global uint *marks, ulong first, uint count)
 {
     while (count) {
         uint part = min(count, 32 - (uint)(first & 31));
@@ -30,9 +43,12 @@ void clroof_mark_any(global uint *marks, ulong first, uint count)
     }
 }
 
-__attribute__((noinline)) void clroof_miss(global uint *state, int object, uint site, long offset,
-                                           uint bytes, uint granule, uint x, uint y, uint z)
+__attribute__((noinline)) void clroof_miss(bool missed, global uint *state, int object, uint site,
+                                           long offset, uint bytes, uint granule, uint x, uint y,
+                                           uint z)
 {
+    if (!missed)
+        return;
     global uint *miss = state + 4 + 16 * max(object, 0) + (offset < 0 ? 8 : 0);
     uint reach = (uint)min(((ulong)offset + bytes) / granule, 0xffffffffUL);
     if (miss[6] < reach)

@@ -198,11 +198,11 @@ static bool shrink(struct study *study)
     return shrank;
 }
 
-static bool count_with(struct study *study, double patience, clroof_error *error)
+static bool count_with(struct study *study, bool flat, double patience, clroof_error *error)
 {
     const uint64_t *local = study->local;
-    json_t *settings = json_pack("{s[III]}", "local", (json_int_t)local[0], (json_int_t)local[1],
-                                 (json_int_t)local[2]);
+    json_t *settings = json_pack("{sb s[III]}", "flat", flat, "local", (json_int_t)local[0],
+                                 (json_int_t)local[1], (json_int_t)local[2]);
     handle program = study_build(study, "count", NULL, settings, NULL, error);
     struct run run = { 0 };
     bool ran = program && launch_run(study, program, patience, &run, error);
@@ -228,7 +228,10 @@ static const struct plan_arg *first_inferred(const struct study *study)
 static bool count_patiently(struct study *study, clroof_error *error)
 {
     enum { AT_FIRST = 2, AT_LAST = 100 };
-    if (count_with(study, AT_FIRST, error))
+    if (count_with(study, false, AT_FIRST, error))
+        return true;
+    bool flat = error->status == CLROOF_CRASH;
+    if (flat && study_recover(study, error) && count_with(study, flat, AT_FIRST, error))
         return true;
     if (error->status != CLROOF_TIMEOUT)
         return false;
@@ -240,7 +243,7 @@ static bool count_patiently(struct study *study, clroof_error *error)
     handle call =
         study_recover(study, error) ? study_bind(study, study->original, NULL, 0, error) : 0;
     return call && device_launch(study->device, call, 1, error) &&
-           arguments_restore(&study->arguments, error) && count_with(study, AT_LAST, error);
+           arguments_restore(&study->arguments, error) && count_with(study, flat, AT_LAST, error);
 }
 
 static bool require_sizes(const struct study *study, clroof_error *error)

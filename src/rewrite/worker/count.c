@@ -1,11 +1,15 @@
 /* The count variant: private counters on a few blocks, added up once as each work-item ends, and
- * every access checked and marked. One outside its object is recorded and not made. */
+ * every access checked and marked. One outside its object is recorded and not made.
+ *
+ * PoCL 5's compiler crashes on some arrangements of branches around barriers. The slower "flat"
+ * form adds no branch to the kernel's own: each is inside a function that is not inlined. */
 #include "base/embedded.h"
 #include "rewrite/count_layout.h"
 #include "rewrite/worker/emit.h"
 
 struct counting {
     const char **sizes, **marks; /* expressions, for each object */
+    bool flat;
 };
 
 static void prologue(struct emitter *e)
@@ -22,7 +26,9 @@ static void prologue(struct emitter *e)
                                  : format(k, "clroof_extents[%d]", 2 * i);
         counting->marks[i] = format(k, "clroof_extents[%d]", 2 * i + 1);
     }
-    emit_declaration(e, "long offset;");
+    emit_declaration(e, "long offset; bool inside;");
+    if (counting->flat)
+        emit_declaration(e, "local ulong16 local_spare[1]; ulong16 private_spare[1];");
 }
 
 static void count_block(struct emitter *e, int block)
@@ -39,17 +45,43 @@ static unsigned granule_of(const struct kernel *kernel, const struct ir_site *si
     return 1;
 }
 
-static void emit_marks(struct emitter *e, const struct ir_site *site)
+static void emit_marks(struct emitter *e, const struct ir_site *site, const char *condition)
 {
     const struct counting *counting = e->variant->state;
     const struct site *facts = &site->facts;
     unsigned granule = granule_of(e->kernel, site), count = facts->bytes / granule;
-    bool in_one_word = facts->alignment >= facts->bytes && count <= 32;
+    bool in_one_word = facts->alignment >= facts->bytes && count <= 32 && !counting->flat;
+    if (facts->space != SPACE_GLOBAL && facts->space != SPACE_CONSTANT)
+        return;
     for (int written = 0; written < 2; written++)
         if (facts->kind != (written ? ACCESS_LOAD : ACCESS_STORE))
-            emit_line(e, "clroof_mark%s(clroof_marks + %s + %d, (ulong)offset / %u, %u);",
+            emit_line(e, "clroof_mark%s(clroof_marks + %s + %d, (ulong)offset / %u, %s * %u);",
                       in_one_word ? "" : "_any", object_choice(e, site->pointer, counting->marks),
-                      written, granule, count);
+                      written, granule, condition, count);
+}
+
+static void emit_miss(struct emitter *e, const struct ir_site *site, const char *condition)
+{
+    emit_line(e,
+              "clroof_miss(%s, clroof_state, %s, %d, offset, %u, %u, get_global_id(0), "
+              "get_global_id(1), get_global_id(2));",
+              condition, object_number(e, site->pointer), site->node->site, site->facts.bytes,
+              granule_of(e->kernel, site));
+}
+
+/* Without a branch, an access that misses has to go somewhere. */
+static void emit_flat_access(struct emitter *e, const struct ir_site *site)
+{
+    static const char *const spares[] = { [SPACE_PRIVATE] = "private_spare",
+                                          [SPACE_GLOBAL] = "clroof_counters",
+                                          [SPACE_CONSTANT] = "clroof_constant_spare",
+                                          [SPACE_LOCAL] = "local_spare" };
+    emit_access(e, site,
+                format(e->kernel, "inside ? %s : %s", operand_name(e, site->pointer),
+                       as_held(e, LLVMTypeOf(site->pointer), spares[site->facts.space])),
+                NULL);
+    emit_marks(e, site, "inside");
+    emit_miss(e, site, "!inside");
 }
 
 static bool check_access(struct emitter *e, const struct node *node)
@@ -63,17 +95,17 @@ static bool check_access(struct emitter *e, const struct node *node)
     if (!site || site->facts.space == SPACE_IMAGE)
         return false;
     emit_line(e, "offset = %s;", object_offset(e, site->pointer));
-    emit_line(e, "if ((offset >= 0) & (offset <= %s - %u)) {",
+    emit_line(e, "inside = (offset >= 0) & (offset <= %s - %u);",
               object_choice(e, site->pointer, counting->sizes), site->facts.bytes);
+    if (counting->flat) {
+        emit_flat_access(e, site);
+        return true;
+    }
+    emit_line(e, "if (inside) {");
     emit_instruction(e, node);
-    if (site->facts.space == SPACE_GLOBAL || site->facts.space == SPACE_CONSTANT)
-        emit_marks(e, site);
+    emit_marks(e, site, "1");
     emit_line(e, "} else {");
-    emit_line(e,
-              "clroof_miss(clroof_state, %s, %d, offset, %u, %u, get_global_id(0), "
-              "get_global_id(1), get_global_id(2));",
-              object_number(e, site->pointer), node->site, site->facts.bytes,
-              granule_of(e->kernel, site));
+    emit_miss(e, site, "true");
     if (has_value(node))
         emit_assign(e, node, zero_of(e, LLVMTypeOf(node->value)));
     emit_line(e, "}");
@@ -88,18 +120,19 @@ static void epilogue(struct emitter *e)
     for (int i = 0; i < k->block_count; i++)
         if (k->blocks[i].facts.counter >= 0)
             emit_line(e, "clroof_add(row + %d, count%d);", 2 * k->blocks[i].facts.counter, i);
-    emit_line(e, "if (clroof_group_id() == 0 && clroof_local_id() == 0)");
-    emit_line(e, "    clroof_state[0] = get_local_size(0), clroof_state[1] = get_local_size(1), "
-                 "clroof_state[2] = get_local_size(2);");
+    emit_line(e, "clroof_report(clroof_state, clroof_group_id() + clroof_local_id(), "
+                 "get_local_size(0), get_local_size(1), get_local_size(2));");
 }
 
 void write_count(struct kernel *kernel, const json_t *request, json_t *reply)
 {
     size_t objects = (size_t)kernel->object_count;
     struct counting counting = { allocate(kernel, objects, sizeof(const char *)),
-                                 allocate(kernel, objects, sizeof(const char *)) };
+                                 allocate(kernel, objects, sizeof(const char *)),
+                                 get_flag(request, "flat") };
     struct variant variant = {
-        .support = embedded_text("variants/count.cl"),
+        .support = format(kernel, "%s%s", counting.flat ? "#define CLROOF_FLAT\n" : "",
+                          embedded_text("variants/count.cl")),
         .params = "global const long *restrict clroof_extents, global uint *clroof_marks,\n"
                   "    global uint *clroof_counters, global uint *clroof_state",
         .names_objects = true,

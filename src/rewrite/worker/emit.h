@@ -61,7 +61,7 @@ bool is_standard(LLVMTypeRef type);          /* lanes of 8, 16, 32 or 64 bits */
 const char *operand_name(struct emitter *e, LLVMValueRef value);
 const char *lane_name(struct emitter *e, LLVMValueRef vector, unsigned lane);
 const char *zero_of(struct emitter *e, LLVMTypeRef type);
-uint64_t constant_bits(LLVMValueRef scalar);
+uint64_t constant_bits(LLVMValueRef value);
 const char *as_signed(struct emitter *e, LLVMTypeRef type, const char *expression);
 /* Brings the result of C's arithmetic back to how `type` is held. */
 const char *as_held(struct emitter *e, LLVMTypeRef type, const char *expression);
