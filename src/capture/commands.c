@@ -12,6 +12,12 @@ enum { BATCH_NS = 1000000, WORTH_LOGGING_NS = 20000 };
 /* How many unfinished commands of an out-of-order queue to look past. */
 enum { PATIENCE = 64 };
 
+static cl_int ask_status(cl_event event, cl_int *status)
+{
+    return next()->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *status, status,
+                                  NULL);
+}
+
 static bool ask_time(cl_event event, cl_profiling_info name, cl_ulong *time)
 {
     return next()->clGetEventProfilingInfo(event, name, sizeof *time, time, NULL) == CL_SUCCESS;
@@ -19,11 +25,15 @@ static bool ask_time(cl_event event, cl_profiling_info name, cl_ulong *time)
 
 /* Fills in the times if the command is over. The time of queueing only relates the clocks, for
  * which `sampled` commands are enough. */
-static bool has_ended(const struct pending *pending, bool sampled)
+static bool has_ended(const struct pending *pending, bool sampled, bool drained)
 {
     cl_int status = CL_COMPLETE;
-    cl_int code = next()->clGetEventInfo(pending->event, CL_EVENT_COMMAND_EXECUTION_STATUS,
-                                         sizeof status, &status, NULL);
+    cl_int code = ask_status(pending->event, &status);
+    /* rusticl can return from a wait before it has marked the earlier events. */
+    if (code == CL_SUCCESS && status > CL_COMPLETE && drained) {
+        next()->clWaitForEvents(1, &pending->event);
+        code = ask_status(pending->event, &status);
+    }
     if (code == CL_SUCCESS && status > CL_COMPLETE)
         return false;
     cl_ulong times[3] = { 0 };
@@ -72,8 +82,9 @@ static void harvest(struct queue *queue, size_t patience)
     struct pending *kept = NULL, *pending = queue->first;
     while (pending) {
         bool sampled = queue->ended < 256 || queue->ended % 16 == 0;
+        bool drained = pending->record->left < queue->drained;
         unlock();
-        bool ended = has_ended(pending, sampled);
+        bool ended = has_ended(pending, sampled, drained);
         lock();
         struct pending *later = pending->later;
         if (ended) {
@@ -166,6 +177,9 @@ cl_int command_end(struct command *command, cl_int code)
         next()->clRetainEvent(*command->event);
     lock();
     const struct pending *pending = follow(command);
+    if (command->facts.flags & FLAG_BLOCKING && command->facts.kind == COMMAND_READ &&
+        !command->queue->out_of_order)
+        command->queue->drained = command->facts.entered;
     bool due = command->facts.left > layer.now.harvested + BATCH_NS;
     unlock();
     if (!pending)
@@ -193,6 +207,11 @@ cl_int clFinish(cl_command_queue handle)
 {
     uint64_t entered = host_ns();
     cl_int code = next()->clFinish(handle);
+    lock();
+    struct queue *queue = table_get(&layer.now.queues, KEY(handle));
+    if (queue && code == CL_SUCCESS)
+        queue->drained = entered;
+    unlock();
     end_wait(entered);
     return code;
 }

@@ -68,7 +68,8 @@ struct queue {
     cl_context context;
     uint16_t id;
     unsigned references;
-    uint64_t ended; /* commands */
+    uint64_t ended;   /* commands */
+    uint64_t drained; /* what was enqueued before this moment is known to be over */
     bool out_of_order, harvesting;
     bool secretly_profiled;
     cl_queue_properties asked[16]; /* the application's own list */

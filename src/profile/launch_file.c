@@ -10,13 +10,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "analysis/study.h"
 #include "base/file.h"
-#include "launch/program.h"
 #include "launch/signature.h"
 #include "profile/replay.h"
 #include "profile/summary.h"
-#include "rewrite/rewriter.h"
 
 struct stem {
     char s[81];
@@ -154,40 +151,6 @@ static bool put_arguments(json_t *launch, struct writing *writing)
     return true;
 }
 
-/* The rewriter answers sooner than a driver, and sees through typedefs. */
-static json_t *kernels_of(struct device *device, const struct program *program, clroof_error *error)
-{
-    json_t *macros = device_macros(device, program, error);
-    struct rewriter *rewriter =
-        macros ? rewriter_open(program, device_facts(device), macros, error) : NULL;
-    json_t *kernels = rewriter ? json_deep_copy(rewriter_kernels(rewriter)) : NULL;
-    rewriter_close(rewriter);
-    json_decref(macros);
-    if (kernels)
-        return kernels;
-    char *options = string_printf("%s -cl-kernel-arg-info", program->options);
-    handle built = options
-                       ? device_build(device, program->files[0].path, program->text, options, error)
-                       : fail_memory(error);
-    kernels = built ? device_kernels(device, built, error) : NULL;
-    device_release(device, built);
-    free(options);
-    return kernels;
-}
-
-static json_t *list_kernels(struct device *device, const json_t *contents, const char *folder,
-                            clroof_error *error)
-{
-    struct program program = { 0 };
-    clroof_launch *launch = launch_from_json(contents, folder, error);
-    json_t *kernels = launch && program_load(&program, launch, NULL, error)
-                          ? kernels_of(device, &program, error)
-                          : NULL;
-    program_free(&program);
-    clroof_launch_free(launch);
-    return kernels;
-}
-
 static bool put_program(json_t *launch, const struct profiled *kernel, const char *workspace,
                         const char *folder, clroof_error *error)
 {
@@ -250,7 +213,7 @@ char *launch_file_write(struct device *device, const struct saved_launch *saved,
     json_t *launch = start_launch(saved), *kernels = NULL;
     if (folder && put_program(launch, kernel, workspace, folder, error)) {
         put_range(launch, saved->record);
-        kernels = list_kernels(device, launch, folder, error);
+        kernels = launch_kernels(device, launch, folder, error);
     }
     const json_t *chosen =
         kernels ? signature_choose(kernels, kernel->name, "its source", error) : NULL;

@@ -11,8 +11,12 @@
 char *sources_write(const char *parts, size_t size, const char *folder, const char *name,
                     clroof_error *error);
 
+/* signatures.c. The kernels in the source of the launch `contents`, for signature_choose(). */
+json_t *launch_kernels(struct device *device, const json_t *contents, const char *folder,
+                       clroof_error *error);
+
 /* launch_file.c. Makes a folder in the workspace that holds the launch as launch.json, and
- * returns its path for free(). The device's compiler supplies the arguments' names. */
+ * returns its path for free().  */
 char *launch_file_write(struct device *device, const struct saved_launch *saved,
                         const char *workspace, clroof_error *error);
 

@@ -1,4 +1,4 @@
-"""What `clroof profile` costs an application: profile.py [slowdown] [launch] [million]
+"""What `clroof profile` costs an application: profile.py [slowdown] [launch] [million] [sgemm]
 
 SCENE_PLATFORM names part of the platform to run on; the default is PoCL."""
 
@@ -61,8 +61,18 @@ def million(scenes: str) -> list[Row]:
             ("a million launches: disk", disk * 1024e-6, 200, "MB")]
 
 
+def sgemm(_: str) -> list[Row]:
+    side = 256
+    output = subprocess.check_output(
+        [str(CLROOF), "profile", "--json", "--quiet", "--no-timing", "--kernel", "Xgemm*", "--",
+         sys.executable, str(ROOT / "test/e2e/applications/blas.py"), str(side), "Sgemm"],
+        stderr=subprocess.DEVNULL)
+    flops = sum(kernel["work"]["fp32"] or 0 for kernel in json.loads(output)["kernels"])
+    return [("CLBlast's SGEMM: FLOPs against 2n^3", 100 * abs(flops / (2 * side**3) - 1), 2, "%")]
+
+
 def main() -> int:
-    parts = {part.__name__: part for part in (slowdown, launch, million)}
+    parts = {part.__name__: part for part in (slowdown, launch, million, sgemm)}
     missed = False
     with tempfile.TemporaryDirectory() as folder:
         scenes = os.path.join(folder, "scenes")

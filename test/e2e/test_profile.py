@@ -69,8 +69,8 @@ def notes(found):
     return " ".join(found["application"]["notes"])
 
 
-def test_a_typical_launch_is_analysed_and_saved(scenes, tmp_path, cached_roof):
-    found, output = profile("--save", tmp_path / "kept", "--budget", "0.1", "--trace",
+def test_a_typical_launch_is_analysed_and_saved(scenes, tmp_path):
+    found, output = profile("--save", tmp_path / "kept", "--no-timing", "--trace",
                             tmp_path / "trace.json", "-o", tmp_path / "report.txt",
                             scenes, "growing", 5, 20)
     assert output == "3 3\n"
@@ -78,7 +78,7 @@ def test_a_typical_launch_is_analysed_and_saved(scenes, tmp_path, cached_roof):
     assert kernel["launches"] == application["launches"] == 6
     assert {(s["global"][0], s["launches"]) for s in kernel["profile"]["shapes"]} == {
         (ITEMS, 5), (64, 1)}
-    assert kernel["variants"]["control"]["matches"] and kernel["verdict"]["reason"]
+    assert kernel["variants"]["control"]["matches"]
     assert sum(application["time"].values()) == pytest.approx(application["wall_s"])
     assert application["time"]["kernels_s"] == pytest.approx(kernel["profile"]["total_s"], 1e-3)
     assert {t["kind"]: t["bytes"] for t in application["transfers"]} == {
@@ -199,17 +199,19 @@ def test_pyopencl_arrays_and_reductions(cached_roof):
     assert output.split() == ["1835008.0"] * 3
     assert [kernel["launches"] for kernel in found["kernels"]] == [3, 3, 3]
     (kernel,) = [kernel for kernel in found["kernels"] if kernel["profile"]["analysed"]]
-    assert kernel["variants"]["control"]["matches"]
+    assert kernel["variants"]["control"]["matches"] and kernel["verdict"]["reason"]
     assert kernel["work"]["global_load_bytes"] == 4 << 18
 
 
-def test_clblast_through_a_loader_opened_by_dlopen():
-    side = 128
-    found, output = profile("--no-timing", "-k", "Xgemm*", sys.executable, APPLICATIONS / "blas.py",
-                            side, "Sgemm")
-    assert output == f"Sgemm {side / 4}\n"
+def test_clblast_through_a_loader_opened_by_dlopen(cached_roof):
+    """SGEMM takes too long to compile for this suite; test/bench/profile.py counts it."""
+    side = 1024
+    found, output = profile("-k", "Xdot", "--budget", "0.1", sys.executable,
+                            APPLICATIONS / "blas.py", side, "Sdot")
+    assert output == f"Sdot {side**2 / 4}\n"
     (kernel,) = [kernel for kernel in found["kernels"] if kernel["profile"]["analysed"]]
-    assert kernel["work"]["fp32"] == pytest.approx(2 * side**3, rel=0.02)
+    assert kernel["variants"]["control"]["matches"] and kernel["verdict"]["reason"]
+    assert kernel["work"]["fp32"] == pytest.approx(2 * side**2, rel=0.02)
 
 
 def test_a_crash_keeps_what_was_recorded(scenes):
