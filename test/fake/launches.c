@@ -1,5 +1,6 @@
 /* Faults in building, launching and timing. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -34,14 +35,30 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
     return code;
 }
 
+static cl_program program_of(cl_kernel kernel)
+{
+    cl_program program = NULL;
+    real.clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
+    return program;
+}
+
+static bool source_holds(cl_program program, const char *word)
+{
+    size_t size = 0;
+    real.clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, NULL, &size);
+    char *source = calloc(1, size + 1);
+    bool holds = source && !real.clGetProgramInfo(program, CL_PROGRAM_SOURCE, size, source, NULL) &&
+                 strstr(source, word);
+    free(source);
+    return holds;
+}
+
 /* Notes the first launch of each kernel at each group size. The event is kept, so that no later
  * one takes its address. */
 static void note_first(cl_kernel kernel, const char *name, unsigned group, const cl_event *event)
 {
-    cl_program program = NULL;
-    real.clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
     char key[sizeof firsts[0].key];
-    snprintf(key, sizeof key, "%p %u %s", (void *)program, group, name);
+    snprintf(key, sizeof key, "%p %u %s", (void *)program_of(kernel), group, name);
     for (size_t i = 0; i < first_count; i++)
         if (strcmp(firsts[i].key, key) == 0)
             return;
@@ -55,7 +72,9 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                      const size_t *offset, const size_t *global, const size_t *local,
                      cl_uint wait_count, const cl_event *wait, cl_event *event)
 {
-    char name[64] = "";
+    char name[64] = "", word[64];
+    if (fault_text("crash-source", word, sizeof word) && source_holds(program_of(kernel), word))
+        abort();
     real.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
     checking_clock = strcmp(name, "spin") == 0;
     launches += !checking_clock;
