@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from harness import CALIBRATION, clroof, result, write
+from harness import CALIBRATION, clroof, fake, result, write
 
 MATMUL = [CALIBRATION / "matmul.cl", "-k", "tiled", "--global", "128,128", "--local", "16,16"]
 
@@ -80,3 +80,17 @@ def test_bad_input_names_the_cause(tmp_path):
     ]:
         message = clroof("analyze", *words, status=2).stderr
         assert all(word in message for word in wanted), message
+
+
+def test_a_driver_that_crashes_on_the_bounds_checks_gets_them_without_branches():
+    kernel = result("analyze", *MATMUL, "--arg=n=128", "--no-timing",
+                    env=fake("crash-source=(inside)"))["kernels"][0]
+    assert kernel["work"]["fp32"] == 2 * 128**3
+    assert kernel["work"]["footprint_bytes"] == 3 * 128 * 128 * 4
+
+
+def test_a_variant_that_crashes_is_set_aside(cached_roof):
+    variants = result("analyze", *MATMUL, "--arg=n=128", "--budget=0.1",
+                      env=fake("crash-source=stand_in0"))["kernels"][0]["variants"]
+    assert variants["math"]["median_s"] is None and "crashed" in variants["math"]["set_aside"]
+    assert variants["memory"]["median_s"] > 0 and variants["empty"]["median_s"] > 0
