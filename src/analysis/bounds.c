@@ -24,8 +24,13 @@ bool report_out_of_bounds(const struct study *study, size_t number, const struct
                           clroof_error *error)
 {
     static const char *const verbs[] = { "reads", "writes", "updates" };
-    const struct object *object = &study->outline.objects[number];
     const struct site *site = &study->outline.sites[(miss->site - 1) % study->outline.site_count];
+    if (number == study->outline.object_count)
+        return fail(error, CLROOF_BOUNDS,
+                    "%s:%d:%d: out-of-bounds access: the kernel %s through a pointer that comes "
+                    "from no argument or array. The kernel itself was not run.",
+                    site->place.file, site->place.line, site->place.column, verbs[site->kind]);
+    const struct object *object = &study->outline.objects[number];
     int64_t offset = (int64_t)((uint64_t)miss->offset_high << 32 | miss->offset_low);
     int64_t element = object->element_bytes ? (int64_t)object->element_bytes : 1;
     int64_t held = (int64_t)object->bytes / element;

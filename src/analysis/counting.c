@@ -155,7 +155,7 @@ static bool grow(struct study *study, const struct run *run, int round)
 
 static bool check_bounds(const struct study *study, const struct run *run, clroof_error *error)
 {
-    for (size_t i = 0; i < study->outline.object_count; i++)
+    for (size_t i = 0; i <= study->outline.object_count; i++)
         for (size_t side = 0; side < 2; side++)
             if (run->seen->misses[i][side].site)
                 return report_out_of_bounds(study, i, &run->seen->misses[i][side], error);

@@ -22,7 +22,7 @@ static void show_title(struct text *out, const json_t *root, const json_t *kerne
     if (json_array_size(get(kernel, "launch.global"))) {
         text_add(&title, ": ");
         add_sizes(&title, get(kernel, "launch.global"));
-        text_add(&title, " items");
+        text_add(&title, ends_with(text_view(&title), ": 1") ? " item" : " items");
     }
     if (json_array_size(get(kernel, "launch.local"))) {
         text_add(&title, " in groups of ");

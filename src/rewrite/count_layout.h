@@ -22,7 +22,8 @@ struct count_miss {
 
 struct count_state {
     uint32_t local[4];
-    struct count_miss misses[][2]; /* for each object: past its end, before its start */
+    /* For each object, past its end and before its start; then for pointers into no object. */
+    struct count_miss misses[][2];
 };
 
 /* Sums in a row, which is a whole number of cache lines. */

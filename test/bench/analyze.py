@@ -52,8 +52,9 @@ def memory(folder: Path) -> None:
     seconds([CLROOF, "roof", "-q"])
     for name in "triad", "drift", "stride16", "transpose-tiled", "nbody":
         saved, peak = folder / f"{name}.json", 0
-        with subprocess.Popen([CLROOF, "analyze", CALIBRATION / f"{name}.json", "-q", "--budget=0.5",
-                               "-o", saved], stdout=subprocess.DEVNULL) as process:
+        with subprocess.Popen([CLROOF, "analyze", CALIBRATION / f"{name}.json", "-q",
+                               "--budget=0.5", "-o", saved],
+                              stdout=subprocess.DEVNULL) as process:
             while process.poll() is None:
                 peak = max(peak, resident_bytes(process.pid))
                 time.sleep(0.02)

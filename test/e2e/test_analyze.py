@@ -57,6 +57,7 @@ def test_without_clang_the_users_figures_place_the_kernel():
     ("a[i + 1]", ["k.cl:4:", "work-item (7)", "argument `a` at index 8", "has 8 elements"]),
     ("a[i - 1]", ["k.cl:4:", "work-item (0)", "argument `a` at index -1"]),
     ("t[i + 1]", ["k.cl:4:", "array `t` at index 8"]),
+    ("*(global int *)(size_t)(8 * i + 8)", ["k.cl:4:", "from no argument or array"]),
 ])
 def test_an_access_out_of_bounds_is_named(index, words, tmp_path):
     source = write(tmp_path / "k.cl", f"""kernel void k(global int *a) {{

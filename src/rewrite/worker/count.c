@@ -62,11 +62,12 @@ static void emit_marks(struct emitter *e, const struct ir_site *site, const char
 
 static void emit_miss(struct emitter *e, const struct ir_site *site, const char *condition)
 {
+    const char *object = site->spaces ? object_number(e, site->pointer)
+                                      : format(e->kernel, "%d", e->kernel->object_count);
     emit_line(e,
               "clroof_miss(%s, clroof_state, %s, %d, offset, %u, %u, get_global_id(0), "
               "get_global_id(1), get_global_id(2));",
-              condition, object_number(e, site->pointer), site->node->site, site->facts.bytes,
-              granule_of(e->kernel, site));
+              condition, object, site->node->site, site->facts.bytes, granule_of(e->kernel, site));
 }
 
 /* Without a branch, an access that misses has to go somewhere. */

@@ -3,7 +3,7 @@
 
 #include "rewrite/worker/builtins.h"
 
-static enum space space_of(LLVMValueRef pointer)
+enum space space_of(LLVMValueRef pointer)
 {
     static const enum space spaces[] = { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL };
     return spaces[LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) % COUNT(spaces)];

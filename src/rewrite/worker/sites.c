@@ -78,7 +78,7 @@ static void attach_objects(struct kernel *kernel, struct ir_site *site, LLVMType
         object->scalar_used = scalar;
     }
     if (!site->spaces)
-        refuse(kernel, "the pointer on line %d comes from no argument or array", facts->place.line);
+        facts->space = space_of(site->pointer);
     facts->object = sole_object(kernel, site->pointer);
 }
 
