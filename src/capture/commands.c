@@ -12,6 +12,10 @@ enum { BATCH_NS = 1000000, WORTH_LOGGING_NS = 20000 };
 /* How many unfinished commands of an out-of-order queue to look past. */
 enum { PATIENCE = 64 };
 
+/* An event costs a GPU driver more than a short launch does. So once launches of one shape have
+ * proved short, only a random few of them are timed, until one of those is long. */
+enum { SHORT_NS = 100000, PROOF = 1000, TIMED_ONE_IN = 16 };
+
 static cl_int ask_status(cl_event event, cl_int *status)
 {
     return next()->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *status, status,
@@ -64,6 +68,9 @@ static void account(const struct pending *pending)
         pending->kernel->ended++;
         pending->kernel->total_ns += duration;
         pending->kernel->last_ns = duration;
+        struct shape_record *shape = pending->shape;
+        if (shape)
+            shape->short_run = duration && duration < SHORT_NS ? shape->short_run + 1 : 0;
         if (pending->snapshot)
             pending->snapshot->record->duration = pending->kernel->copied_ns = duration;
     } else if (pending->snapshot) {
@@ -138,6 +145,30 @@ void command_begin(struct command *command, cl_command_queue queue, enum command
     command->facts.entered = host_ns();
 }
 
+void command_economise(struct command *command, uint64_t number)
+{
+    const struct shape_record *shape = command->pending.shape;
+    if (command->event != &command->own || command->queue->on_cpu || !shape ||
+        shape->short_run < PROOF || random_at(0, number) % TIMED_ONE_IN == 0)
+        return;
+    command->event = NULL;
+    command->facts.flags |= FLAG_SKIPPED | FLAG_ENDED;
+}
+
+/* Locked. */
+static struct command_record *log_command(const struct command *command)
+{
+    struct command_record *record = log_reserve(sizeof *record), facts = command->facts;
+    if (!record)
+        return NULL;
+    facts.head = record->head;
+    facts.queue = command->queue->id;
+    facts.flags |= layer.now.open_user_events > 0 ? FLAG_GATED : 0;
+    *record = facts;
+    log_commit(&record->head, RECORD_COMMAND);
+    return record;
+}
+
 /* Locked. */
 static struct pending *follow(const struct command *command)
 {
@@ -145,17 +176,11 @@ static struct pending *follow(const struct command *command)
     struct pending *pending = malloc(sizeof *pending);
     if (!pending)
         log_fail(ENOMEM);
-    struct command_record *record = pending ? log_reserve(sizeof *record) : NULL;
+    struct command_record *record = pending ? log_command(command) : NULL;
     if (!record) {
         free(pending);
         return NULL;
     }
-    struct command_record facts = command->facts;
-    facts.head = record->head;
-    facts.queue = queue->id;
-    facts.flags |= layer.now.open_user_events > 0 ? FLAG_GATED : 0;
-    *record = facts;
-    log_commit(&record->head, RECORD_COMMAND);
     *pending = command->pending;
     pending->event = *command->event;
     pending->record = record;
@@ -171,8 +196,14 @@ cl_int command_end(struct command *command, cl_int code)
 {
     if (!command->facts.left)
         command->facts.left = host_ns();
-    if (code != CL_SUCCESS || !command->queue || !*command->event)
+    if (code != CL_SUCCESS || !command->queue)
         return code;
+    if (!command->event || !*command->event) {
+        lock();
+        log_command(command);
+        unlock();
+        return code;
+    }
     if (command->event != &command->own)
         next()->clRetainEvent(*command->event);
     lock();

@@ -211,11 +211,11 @@ cl_int clSetKernelExecInfo(cl_kernel handle, cl_kernel_exec_info name, size_t si
     return code;
 }
 
-/* Locked. Gives `shape` its id. */
-static void identify(struct shape_record *shape, struct kernel *kernel)
+/* Locked. Gives `shape` its id, and returns its record, if it has one of its own. */
+static struct shape_record *identify(struct shape_record *shape, struct kernel *kernel)
 {
     uint64_t key = hash_bytes(0, shape, sizeof *shape);
-    const struct shape_record *known = table_get(&layer.now.shapes, key);
+    struct shape_record *known = table_get(&layer.now.shapes, key);
     bool crowded = !known && kernel->shape_count >= MAX_SHAPES;
     if (crowded) {
         key = (uint64_t)kernel->id * 2; /* hashes are odd */
@@ -223,17 +223,18 @@ static void identify(struct shape_record *shape, struct kernel *kernel)
     }
     if (known) {
         shape->id = known->id;
-        return;
+        return crowded ? NULL : known;
     }
     struct shape_record *record = log_reserve(sizeof *record);
     if (!record || !table_put(&layer.now.shapes, key, record))
-        return;
+        return NULL;
     shape->head = record->head;
     shape->id = (uint32_t)layer.now.shapes.count;
     *record = *shape;
     record->dimensions = crowded ? 0 : shape->dimensions;
     kernel->shape_count++;
     log_commit(&record->head, RECORD_SHAPE);
+    return crowded ? NULL : record;
 }
 
 /* Locked. Marks the memory that the launch may write, and returns the size of all that it gets. */
@@ -290,10 +291,12 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel handle, cl_uint 
         launch.shape.local[i] = local ? local[i] : 0;
     }
     lock();
-    identify(&launch.shape, kernel);
+    command.pending.shape = identify(&launch.shape, kernel);
     launch.number = ++kernel->launches;
     launch.bytes = expose_memory(launch.instance);
     bool wanted = snapshot_wanted(&launch);
+    if (!wanted)
+        command_economise(&command, launch.number);
     unlock();
     command.facts.subject = launch.shape.id;
     command.pending.kernel = kernel;

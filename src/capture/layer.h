@@ -57,6 +57,7 @@ struct pending {
     cl_event event;
     struct command_record *record;
     struct kernel *kernel;
+    struct shape_record *shape;
     struct snapshot *snapshot; /* that it fills, or that was taken before it */
     void *mapping;             /* that it fills */
 };
@@ -72,6 +73,7 @@ struct queue {
     uint64_t drained; /* what was enqueued before this moment is known to be over */
     bool out_of_order, harvesting;
     bool secretly_profiled;
+    bool on_cpu;
     cl_queue_properties asked[16]; /* the application's own list */
     size_t asked_count;
     struct pending *first, *last;
@@ -216,6 +218,9 @@ struct command {
 
 void command_begin(struct command *command, cl_command_queue queue, enum command_kind kind,
                    cl_event *event);
+
+/* Locked. Gives up the event of a launch whose time can be told without it. */
+void command_economise(struct command *command, uint64_t number);
 
 /* Returns `code`. */
 cl_int command_end(struct command *command, cl_int code);

@@ -48,12 +48,15 @@ static struct queue *adopt(cl_command_queue handle)
     ask(handle, CL_QUEUE_PROPERTIES, sizeof properties, &properties);
     struct queue_record names = { 0 };
     name_device(device, &names);
+    cl_device_type type = 0;
+    next()->clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
 
     lock();
     struct queue *queue = spare_or_new_queue(device, &names);
     if (queue && table_put(&layer.now.queues, KEY(handle), queue)) {
         queue->references = 1;
         queue->context = context;
+        queue->on_cpu = type & CL_DEVICE_TYPE_CPU;
         queue->out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
         queue->secretly_profiled = false;
         queue->asked_count = 0;

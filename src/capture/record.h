@@ -82,7 +82,8 @@ enum { MAX_SHAPES = 4096 };
 
 struct shape_record {
     struct record head;
-    uint32_t id, kernel, dimensions, spare;
+    uint32_t id, kernel, dimensions;
+    uint32_t short_run; /* how many timed launches in a row were short; for the layer alone */
     uint64_t global[3], local[3];
 };
 
@@ -106,7 +107,8 @@ enum command_flag {
     FLAG_BLOCKING = 4,
     FLAG_SAME_DATA = 8,  /* an upload of what the buffer was last sent */
     FLAG_UNCHANGED = 16, /* and nothing can have written to it since */
-    FLAG_GATED = 32      /* it may have been held back by a user event */
+    FLAG_GATED = 32,     /* it may have been held back by a user event */
+    FLAG_SKIPPED = 64    /* a launch without an event, taken to be like the last of its shape */
 };
 
 /* Without a queue the work was the host's, from `entered` to `left`. */

@@ -107,6 +107,11 @@ static void add_notes(const struct session *session, json_t *application)
                      strerror(failure));
     else if (!tally->kinds[COMMAND_KERNEL].count)
         explain_silence(session, application);
+    if (tally->estimated)
+        profile_note(application,
+                     "The times of %llu short launches are estimates from a sample of their like, "
+                     "since timing each would have slowed the program.",
+                     (unsigned long long)tally->estimated);
     if (tally->unfinished)
         profile_note(application,
                      "Launches that were not seen to end have no time: %llu, the first of `%s`.",

@@ -360,6 +360,12 @@ static bool visit_command(struct walk *walk, const struct log *log,
         event.shape = track ? table_get(&log->uses, use_key(command)) : NULL;
         if (!event.shape)
             return true;
+        if (event.flags & FLAG_SKIPPED && !track->untrusted) {
+            event.start = fmax(event.left, walk->free_at[event.track]);
+            event.end = event.start + event.shape->latest_s;
+        } else if (!isnan(event.start)) {
+            event.shape->latest_s = event.end - event.start;
+        }
         if (!visit_deferred_build(walk, &event))
             return false;
     }

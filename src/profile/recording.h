@@ -39,7 +39,7 @@ struct profiled {
     struct shape *shapes;
     struct saved_launch *snapshots;
     /* Filled by tally(). */
-    uint64_t launches;
+    uint64_t launches, estimated;
     double total_s, items;
     double typical_s; /* half of its time went to launches no longer than this */
     const struct shape *main_shape;
@@ -52,6 +52,7 @@ struct shape {
     uint64_t launches;
     double total_s;
     struct list times; /* float */
+    double latest_s;   /* during a walk, the last time that was measured */
 };
 
 struct saved_launch {

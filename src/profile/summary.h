@@ -24,6 +24,7 @@ struct tally {
     struct amount rebuilt, deferred;
     uint64_t untimed, unfinished; /* launches without a time; those of them that never ended */
     const char *first_unfinished; /* the first kernel that did not end */
+    uint64_t estimated;           /* launches that were given the time of one like them */
     bool incomplete;              /* recording stopped before the program did */
     double parts[PART_COUNT], wall_s, capture_s;
     double peaks[2]; /* the ceilings for writes and reads, or NAN */

@@ -38,6 +38,9 @@ static bool count_launch(struct tally *tally, const struct event *event)
         tally->untimed++;
         return true;
     }
+    bool estimated = event->flags & FLAG_SKIPPED;
+    kernel->estimated += estimated;
+    tally->estimated += estimated;
     shape->total_s += event->end - event->start;
     kernel->total_s += event->end - event->start;
     float *time = list_add(&shape->times, sizeof *time);
@@ -184,10 +187,11 @@ static void put_times(json_t *entry, json_t *profile, struct profiled *kernel)
     put_number(profile, "min_s", times ? times[0] : NAN);
     put_number(profile, "max_s", times ? times[all.count - 1] : NAN);
     put_integer(profile, "untimed", (int64_t)(kernel->launches - all.count));
+    put_integer(profile, "estimated", (int64_t)kernel->estimated);
     if (times)
         put(entry, "time",
             json_pack("{so sI ss}", "median_s", json_figure(median), "samples",
-                      (json_int_t)all.count, "clock", "event"));
+                      (json_int_t)(all.count - kernel->estimated), "clock", "event"));
     free(all.items);
 }
 

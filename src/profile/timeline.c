@@ -131,6 +131,8 @@ static bool write_event(void *context, const struct event *event)
         write_value(file,
                     json_pack("{so so}", "global", sizes_json(sizes->global, sizes->dimensions),
                               "local", sizes_json(sizes->local, sizes->dimensions)));
+        if (event->flags & FLAG_SKIPPED)
+            fputs(",\"estimated\":true", file);
     } else if (event->bytes) {
         fprintf(file, ",\"args\":{\"bytes\":%llu}", (unsigned long long)event->bytes);
     }

@@ -151,6 +151,16 @@ def test_a_long_timeline_is_merged_without_loss(scenes):
     assert sum(e["count"] for e in timeline["events"] if e["kind"] == "kernel") == 20001
 
 
+def test_short_launches_on_a_gpu_are_sampled(scenes):
+    found = summary(scenes, "tiny", 5000, env=fake("type=4 event-ns=2000"))
+    kernel = found["kernels"][0]
+    assert kernel["launches"] == kernel["time"]["samples"] + kernel["profile"]["estimated"] == 5001
+    assert 3000 < kernel["profile"]["estimated"] < 4000 and "estimates" in notes(found)
+    assert kernel["profile"]["total_s"] == pytest.approx(5001 * 2e-6)
+    long = summary(scenes, "tiny", 2000, env=fake("type=4 event-ns=200000"))
+    assert long["kernels"][0]["profile"]["estimated"] == 0
+
+
 def test_only_unchanged_uploads_are_blamed(scenes):
     finding = rules(summary(scenes, "uploads", 5))["repeated-upload"]
     assert finding["message"].startswith("4 uploads") and finding["speedup"] >= 1
