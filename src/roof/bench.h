@@ -105,6 +105,6 @@ section measure_arithmetic, measure_arithmetic_again, measure_dram, measure_cach
     measure_atomics;
 
 /* Holds the caches against DRAM's final figures. */
-void settle_caches(json_t *roof);
+void settle_caches(struct bench *bench);
 
 #endif

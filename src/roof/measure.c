@@ -122,7 +122,7 @@ static bool run_stages(struct bench *bench, clroof_error *error)
         if (!device_alive(bench->device) && !recover(bench, stage, ++restarts, error))
             return false;
     }
-    settle_caches(bench->roof);
+    settle_caches(bench);
     put_flag(bench->roof, "busy", 3 * busy_looks > looks);
     if (isfinite(get_number(bench->roof, "flops.fp32")) ||
         isfinite(get_number(bench->roof, "bandwidth.dram")))

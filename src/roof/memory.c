@@ -118,13 +118,19 @@ void measure_caches(struct bench *bench)
     }
 }
 
-void settle_caches(json_t *roof)
+void settle_caches(struct bench *bench)
 {
+    const json_t *roof = bench->roof;
     double behind = get_number(roof, "bandwidth.dram");
     json_t *caches = get(roof, "caches");
     for (size_t i = json_array_size(caches); i-- > 0;) {
         json_t *cache = json_array_get(caches, i);
-        if (get_number(cache, "read") < 1.15 * dram_reference(roof)) {
+
+        /* A cache far larger than the driver knows of needs stronger evidence. */
+        double least = get_number(cache, "bytes") > 2 * likely_cached(bench)
+                           ? 1.3 * get_number(roof, "bandwidth.dram")
+                           : 1.15 * dram_reference(roof);
+        if (get_number(cache, "read") < least) {
             json_array_remove(caches, i);
             continue;
         }

@@ -89,7 +89,7 @@ def clpeak(place: list[str], best: Figures) -> float:
 def likwid(threads: int, dram_bytes: int, best: Figures) -> None:
     flags = Path("/proc/cpuinfo").read_text().split()
     unit = "avx512" if "avx512f" in flags else "avx"
-    small, large = (f"{16 * threads}kB", 500000), (f"{dram_bytes // 1000000}MB", 10)
+    small, large = (f"{16 * threads}kB", 2000000), (f"{dram_bytes // 1000000}MB", 10)
     tests = [(f"peakflops_sp_{unit}_fma", small, "flops.fp32"),
              (f"peakflops_{unit}_fma", small, "flops.fp64")]
     tests += [(f"{name}_{unit}", large, "bandwidth.dram")
