@@ -12,7 +12,7 @@ struct estimate {
     double doubt; /* the factor by which the truth may be lower */
 };
 
-static struct estimate estimate_of(const json_t *time)
+static struct estimate estimate_of(const json_t *time, bool in_turn)
 {
     double sorted[MAX_SAMPLES];
     size_t count = 0;
@@ -32,17 +32,22 @@ static struct estimate estimate_of(const json_t *time)
     size_t cluster = 1;
     while (cluster < count / 4 && sorted[cluster] <= 1.15 * sorted[0])
         cluster++;
-    return (struct estimate){ sorted[(cluster - 1) / 2], sorted[count < 16 ? 2 : 3] / sorted[0] };
+    /* A brief run may have been disturbed throughout, so half of its samples must agree. */
+    size_t witness = count >= 20 ? 3 : in_turn || count < 6 ? 2 : count / 2;
+    return (struct estimate){ sorted[(cluster - 1) / 2], sorted[witness] / sorted[0] };
 }
 
 double undisturbed_time(const json_t *time)
 {
-    return estimate_of(time).seconds;
+    return estimate_of(time, false).seconds;
 }
 
-struct contrast contrast_times(const json_t *first, const json_t *second, double drift)
+struct contrast contrast_times(const json_t *first, const json_t *second, double drift,
+                               bool in_turn)
 {
-    struct estimate a = estimate_of(first), b = estimate_of(second);
+    struct estimate a = estimate_of(first, in_turn), b = estimate_of(second, in_turn);
+    /* Sampling in turn cancels most drift, though not that of where code and data happen to lie. */
+    drift *= in_turn ? 0.7 : 1;
     double ratio = a.seconds > 0 && b.seconds > 0 ? b.seconds / a.seconds : NAN;
     return (struct contrast){ ratio, ratio / b.doubt / (1 + drift), ratio * a.doubt * (1 + drift) };
 }

@@ -14,8 +14,9 @@ struct contrast {
 };
 
 /* Takes two "time" objects. `drift` is how far apart, as a share, two timings of one kernel may
- * fall even when the samples of each agree. */
-struct contrast contrast_times(const json_t *first, const json_t *second, double drift);
+ * fall even when the samples of each agree. `in_turn` says that they were sampled together. */
+struct contrast contrast_times(const json_t *first, const json_t *second, double drift,
+                               bool in_turn);
 
 /* That share, for timings taken apart on the device with these facts. */
 double drift_between_runs(const json_t *facts);

@@ -148,7 +148,7 @@ json_t *judge_kernel(const json_t *before, const json_t *after, const struct cri
 {
     json_t *out = facts_of_pair(before, after);
     struct contrast contrast =
-        contrast_times(get(before, "time"), get(after, "time"), criteria->drift);
+        contrast_times(get(before, "time"), get(after, "time"), criteria->drift, false);
     if (!before || !after)
         decide(out, "status", after ? "added" : "removed", false,
                json_sprintf("It is only in the %s result.", after ? "new" : "old"));

@@ -108,11 +108,10 @@ static bool are_twins(const json_t *root, const json_t *a, const json_t *b)
 
 static void rank_against(const json_t *root, json_t *row, const json_t *best)
 {
-    /* Sampling in turn cancels most drift, though not that of where code and data happen to lie. */
     bool together =
         is_finalist(row) && is_finalist(best) && json_array_size(get(root, "sweep.shards")) <= 1;
-    double drift = drift_between_runs(get(root, "device")) * (together ? 0.7 : 1);
-    struct contrast contrast = contrast_times(get(best, "time"), get(row, "time"), drift);
+    double drift = drift_between_runs(get(root, "device"));
+    struct contrast contrast = contrast_times(get(best, "time"), get(row, "time"), drift, together);
     if (isnan(contrast.ratio))
         return;
     double slowdown = get_number(row, "time.median_s") / get_number(best, "time.median_s");
