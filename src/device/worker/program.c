@@ -19,8 +19,8 @@ static bool report_build(const struct worker *worker, cl_program program, cl_int
     struct text located = { 0 };
     build_log_locate(&located, log + strspn(log, " \n"), get_string(request, "source"));
     const char *lines = text_view(&located), *options = get_string(request, "options");
-    error_set(error, CLROOF_COMPILE, "%s does not build with %s%s%s: %s\n%s",
-              get_string(request, "name"), *options ? "options `" : "no options", options,
+    error_set(error, CLROOF_COMPILE, "%s does not build (%s%s%s): %s\n%s",
+              get_string(request, "name"), *options ? "options: `" : "no options", options,
               *options ? "`" : "", cl_name(code), *lines ? lines : "The compiler left no log.");
     text_free(&located);
     free(log);
