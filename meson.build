@@ -2,7 +2,6 @@ project('clroof', 'c', version: '0.1.0', meson_version: '>= 1.0',
         default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized',
                           'pkgconfig.relocatable=true'])
 
-fs = import('fs')
 cc = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64', '-Wshadow', '-Wstrict-prototypes',
                       '-Wmissing-prototypes', '-Wvla', '-Wno-missing-field-initializers',
@@ -17,7 +16,6 @@ private = include_directories('include', 'src')
 
 # The helper programs and the layer are found relative to the library, so an install can move.
 helper_dir = get_option('libdir') / 'clroof'
-find_files = ['sh', '-c', 'cd "$MESON_SOURCE_ROOT/$MESON_SUBDIR"; set -f; find $0 -name "$1" $2 2>/dev/null | sort']
 
 subdir('cl')
 subdir('src')
@@ -35,7 +33,7 @@ clroof = executable('clroof', cli_sources, link_with: libclroof, link_depends: c
                     install_rpath: '$ORIGIN/..' / get_option('libdir'))
 executable('clroof-device', worker_sources, dependencies: [core_dep, opencl], install: true,
            install_dir: helper_dir)
-if llvm.found() and rewriter_sources.length() > 0
+if llvm.found()
   executable('clroof-rewrite', rewriter_sources, dependencies: [core_dep, llvm], install: true,
              install_dir: helper_dir)
 endif

@@ -26,10 +26,18 @@ config.set_quoted('CLANG_PATH', clang)
 config.set10('HAVE_REWRITER', llvm.found())
 configure_file(output: 'config.h', configuration: config)
 
-core_sources = files(run_command(find_files, 'base launch rewrite device roof model analysis report profile lab', '*.c', '-not -path */worker/*', check: true).stdout().split())
-cli_sources = files(run_command(find_files, 'cli', '*.c', '', check: true).stdout().split())
-worker_sources = files(run_command(find_files, 'device/worker', '*.c', '', check: true).stdout().split())
-rewriter_sources = files(run_command(find_files, 'rewrite/worker', '*.c', '', check: true).stdout().split())
+core_sources = []
+subdir('base')
+subdir('launch')
+subdir('rewrite')
+subdir('device')
+subdir('roof')
+subdir('model')
+subdir('analysis')
+subdir('report')
+subdir('profile')
+subdir('lab')
+subdir('cli')
 
 core = static_library('core', core_sources, embedded, include_directories: private,
                       dependencies: common, gnu_symbol_visibility: 'hidden', pic: true)

@@ -13,9 +13,34 @@ endforeach
 fake_vendors = '-DFAKE_VENDORS="@0@"'.format(meson.current_build_dir() / 'fake')
 
 unit_main = static_library('unit-main', 'unit/main.c', dependencies: check)
-foreach source : run_command(find_files, 'unit', 'test_*.c', '', check: true).stdout().split()
-  name = fs.stem(source)
-  test(name, executable(name, source, c_args: fake_vendors, link_with: unit_main,
-                        dependencies: [core_dep, check]),
+unit_tests = [
+  'test_base',
+  'test_build_log',
+  'test_ceilings',
+  'test_curves',
+  'test_device',
+  'test_difference',
+  'test_expr',
+  'test_file',
+  'test_headroom',
+  'test_lab',
+  'test_launch',
+  'test_plan',
+  'test_probes',
+  'test_profile',
+  'test_program',
+  'test_python',
+  'test_replay',
+  'test_report',
+  'test_request',
+  'test_roof_store',
+  'test_roofline',
+  'test_rules',
+  'test_search',
+  'test_verdict',
+]
+foreach name : unit_tests
+  test(name, executable(name, 'unit' / name + '.c', c_args: fake_vendors,
+                        link_with: unit_main, dependencies: [core_dep, check]),
        suite: 'unit', timeout: 120)
 endforeach

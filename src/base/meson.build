@@ -1,0 +1,16 @@
+core_sources += files(
+  'arena.c',
+  'channel.c',
+  'child.c',
+  'embedded.c',
+  'error.c',
+  'expr_parse.c',
+  'expr_run.c',
+  'file.c',
+  'json.c',
+  'progress.c',
+  'serve.c',
+  'stats.c',
+  'text.c',
+  'units.c',
+)

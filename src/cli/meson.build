@@ -1,0 +1,17 @@
+cli_sources = files(
+  'analyze.c',
+  'compare.c',
+  'devices.c',
+  'explain.c',
+  'flags.c',
+  'lab.c',
+  'main.c',
+  'output.c',
+  'profile.c',
+  'report.c',
+  'roof.c',
+  'sweep.c',
+  'tolerance.c',
+  'verify.c',
+  'words.c',
+)

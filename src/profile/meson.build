@@ -1,0 +1,16 @@
+core_sources += files(
+  'clocks.c',
+  'findings.c',
+  'injection.c',
+  'launch_file.c',
+  'parts.c',
+  'profile.c',
+  'recording.c',
+  'replay.c',
+  'run.c',
+  'signatures.c',
+  'sources.c',
+  'tally.c',
+  'timeline.c',
+  'workspace.c',
+)

@@ -1,0 +1,15 @@
+core_sources += files(
+  'arithmetic.c',
+  'bench.c',
+  'chains.c',
+  'curves.c',
+  'geometry.c',
+  'latency.c',
+  'measure.c',
+  'memory.c',
+  'roof.c',
+  'store.c',
+  'stream.c',
+  'tables.c',
+  'transfers.c',
+)
