@@ -118,8 +118,8 @@ static handle bind_round(const struct tracer *tracer, handle log, handle list, c
     struct call_arg extra[] = { ARG_OBJECT(log),  ARG_OBJECT(list),    ARG_VALUE(groups),
                                 ARG_VALUE(count), ARG_VALUE(capacity), ARG_VALUE(dense),
                                 ARG_VALUE(seed) };
-    return arguments_bind(&study->arguments, tracer->program, study->signature.kernel, &range, extra,
-                          COUNT(extra), error);
+    return arguments_bind(&study->arguments, tracer->program, study->signature.kernel, &range,
+                          extra, COUNT(extra), error);
 }
 
 static bool launch_round(struct tracer *tracer, clroof_error *error)
@@ -182,7 +182,8 @@ static bool replay_round(struct tracer *tracer, clroof_error *error)
                                : tracer->round.corners[i - tracer->round.drawn];
         const uint64_t *found = bsearch(&group, tracer->round.groups, tracer->round.count,
                                         sizeof group, compare_groups);
-        struct group_trace trace = { tracer->round.words + (found - tracer->round.groups) * group_words,
+        struct group_trace trace = { tracer->round.words +
+                                         (found - tracer->round.groups) * group_words,
                                      tracer->items, tracer->capacity, 1U << tracer->dense };
         size_t fold = drawn ? (tracer->drawn + i) % FOLDS : SPARE_FOLD;
         for (size_t model = 0; model < sample->model_count; model++)
@@ -209,7 +210,8 @@ static bool is_enough(const struct tracer *tracer)
     struct sample *sample = tracer->sample;
     const struct traffic *traffic = sample->traffic;
     sample->sampled_groups = tracer->drawn < sample->groups ? tracer->drawn : sample->groups;
-    double left = traffic->thinned ? 1 : 1 - (double)sample->sampled_groups / (double)sample->groups;
+    double left =
+        traffic->thinned ? 1 : 1 - (double)sample->sampled_groups / (double)sample->groups;
     sample->uncertainty = left == 0 ? 0 : sqrt(left) * traffic_uncertainty(traffic, tracer->drawn);
     bool steady = tracer->drawn >= LEAST_GROUPS && sample->uncertainty <= wanted_uncertainty &&
                   traffic_unseen(traffic) <= wanted_uncertainty / 2;
@@ -233,8 +235,7 @@ static bool run_rounds(struct tracer *tracer, clroof_error *error)
     return true;
 }
 
-bool access_trace(struct study *study, struct sample *sample,
-                  clroof_error *error)
+bool access_trace(struct study *study, struct sample *sample, clroof_error *error)
 {
     struct tracer tracer = { .study = study,
                              .sample = sample,
@@ -243,10 +244,12 @@ bool access_trace(struct study *study, struct sample *sample,
     if (study->outline.site_count > MAX_TRACED_SITES || tracer.items > MOST_WORDS / 4)
         return fail(error, CLROOF_UNSUPPORTED, "the kernel is too large to trace");
     if (loops_find(&tracer.loops, &study->outline, error))
-        tracer.program = study_build(study, "trace", NULL,
-            json_pack("{so sb s[III]}", "blocks", loops_json(&study->outline, &tracer.loops), "whole",
-                      tracer.whole, "local", (json_int_t)study->local[0], (json_int_t)study->local[1],
-                      (json_int_t)study->local[2]), NULL, error);
+        tracer.program = study_build(
+            study, "trace", NULL,
+            json_pack("{so sb s[III]}", "blocks", loops_json(&study->outline, &tracer.loops),
+                      "whole", tracer.whole, "local", (json_int_t)study->local[0],
+                      (json_int_t)study->local[1], (json_int_t)study->local[2]),
+            NULL, error);
     bool traced = tracer.program && run_rounds(&tracer, error);
     free(tracer.round.words);
     loops_free(&tracer.loops);

@@ -47,7 +47,7 @@ struct traffic {
     struct block_sums *blocks; /* by fold, then block */
     struct site_examples *examples;
     bool thinned; /* some loop's iterations were sampled */
-    bool failed; /* memory ran out */
+    bool failed;  /* memory ran out */
     struct arena arena;
 };
 
