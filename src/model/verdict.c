@@ -181,6 +181,10 @@ static json_t *by_variants(const struct verdict_facts *facts)
     double memory = part(times->memory, times), math = part(times->math, times);
     if (times->control > 1.5 * times->full || times->control < times->full / 1.5)
         return by_elimination(facts, "The rewritten kernel does not run at the original's speed");
+    /* If taking the arithmetic away gains nothing, how long it would take alone hardly matters. */
+    if (isnan(math) && memory >= 0.9 && times->math_in_memory < 0.5 &&
+        !(facts->compute_share >= far_below))
+        return memory_side(facts);
     if (isnan(memory) || isnan(math))
         return by_elimination(facts, "Memory and arithmetic could not both be timed alone");
     if (memory + math < most && fmax(memory, math) < 0.5 && !(best_share(facts) >= near_ceiling))

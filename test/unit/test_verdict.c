@@ -39,6 +39,8 @@ static const struct {
     { "memory", { TIMES(100, 100, 500, 5), .global_share = 0.9 } },
     { "unknown", { .times = { 100, 300, 300, 300, 60, 5 } } },
     { "unknown", { .times = { 100, 20, 19, 19, 2, 1 } } },
+    { "memory", { TIMES(100, 100, 200, 5) } },
+    { "unknown", { TIMES(100, 100, 200, 5), .compute_share = 0.4 } },
     { "memory", { TIMES(150, 150, 10, 5) } },
     { "compute", { TIMES(10, 10, 150, 5) } },
     { "balanced", { TIMES(60, 60, 100, 5), .global_share = 0.9 } },
