@@ -9,6 +9,7 @@ core_sources += files(
 )
 
 worker_sources = files(
+  'worker/affinity.c',
   'worker/bind.c',
   'worker/blas.c',
   'worker/codes.c',

@@ -41,7 +41,7 @@ worker_handler serve_build, serve_kernels;
 worker_handler serve_buffer, serve_image, serve_sampler, serve_write, serve_read, serve_zero,
     serve_copy;
 worker_handler serve_bind, serve_call_facts, serve_launch, serve_time;
-worker_handler serve_release;
+worker_handler serve_release, serve_launch_unpinned;
 worker_handler serve_transfer, serve_blas;
 
 /* The slot for the request's "handle". It moves other objects. */
@@ -54,6 +54,9 @@ const char *cl_name(cl_int code);
 
 /* True for CL_SUCCESS; otherwise fails with "cannot <what>: <code's name>". */
 bool cl_check(cl_int code, const char *what, clroof_error *error);
+
+/* Before the driver is loaded. */
+void pin_pocl(void);
 
 json_t *facts_of(cl_device_id device);
 
