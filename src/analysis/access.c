@@ -39,13 +39,14 @@ static void put_access(struct study *study, const struct sample *sample)
 
     double unseen = traffic_unseen(sample->traffic);
     if (sample->cut)
-        study_note(study, "Some work-items' logs did not fit, so the access figures lean towards "
-                          "the start of the kernel.");
+        put_note(study->entry,
+                 "Some work-items' logs did not fit, so the access figures lean towards "
+                 "the start of the kernel.");
     if (unseen > 0.005)
-        study_note(study,
-                   "%s of the accesses are in code that no sampled work-group ran; each is counted "
-                   "as a request of its own.",
-                   show_percent(unseen).s);
+        put_note(study->entry,
+                 "%s of the accesses are in code that no sampled work-group ran; each is counted "
+                 "as a request of its own.",
+                 show_percent(unseen).s);
 }
 
 static void put_findings(struct study *study, const struct sample *sample)
@@ -103,8 +104,8 @@ bool analyze_access(struct study *study, clroof_error *error)
         put_access(study, &sample);
         put_findings(study, &sample);
     } else {
-        study_note(study, "There is no access analysis, and so no findings: %.300s",
-                   problem.message);
+        put_note(study->entry, "There is no access analysis, and so no findings: %.300s",
+                 problem.message);
     }
     for (size_t i = 0; i < sample.model_count; i++)
         traffic_free(&sample.traffic[i]);

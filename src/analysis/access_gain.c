@@ -115,20 +115,20 @@ static void record_gain(const struct trials *trials, size_t index)
     bool unsure = gains ? after.high >= before.low : before.high > sure_within * after.low;
     const char *doubt = unsure ? "; the timings are too noisy to be sure" : "";
     if (gains) {
-        finding_note(finding, "measured without it: %s, %.*fx faster%s", show_time(fixed_s).s,
-                     speedup < 1.2 ? 2 : 1, speedup, doubt);
+        put_note(finding, "measured without it: %s, %.*fx faster%s", show_time(fixed_s).s,
+                 speedup < 1.2 ? 2 : 1, speedup, doubt);
         return;
     }
     put_string(finding, "severity", "note");
-    finding_note(finding, "it costs nothing on this device%s: %s without it%s",
-                 model_of(trials->sample, finding)->native ? "" : ", which is not the model's",
-                 show_time(fixed_s).s, doubt);
+    put_note(finding, "it costs nothing on this device%s: %s without it%s",
+             model_of(trials->sample, finding)->native ? "" : ", which is not the model's",
+             show_time(fixed_s).s, doubt);
 }
 
 static void note_failure(json_t *finding, const clroof_error *error)
 {
-    finding_note(finding, "the gain was not measured: %.*s", (int)strcspn(error->message, "\n"),
-                 error->message);
+    put_note(finding, "the gain was not measured: %.*s", (int)strcspn(error->message, "\n"),
+             error->message);
 }
 
 static bool time_trials(struct trials *trials, clroof_error *error)
@@ -170,8 +170,8 @@ static void try_larger_tile(struct study *study, const struct sample *sample, js
         return;
     put_number(finding, "speedup", speedup);
     put_number(finding, "fixed_s", study->timings.full / speedup);
-    finding_note(finding, "with %d elements of a tile for each work-item too: %s, %.1fx faster",
-                 TILE_TURNS, show_time(study->timings.full / speedup).s, speedup);
+    put_note(finding, "with %d elements of a tile for each work-item too: %s, %.1fx faster",
+             TILE_TURNS, show_time(study->timings.full / speedup).s, speedup);
 }
 
 void access_measure_gains(struct study *study, const struct sample *sample)

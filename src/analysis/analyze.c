@@ -14,7 +14,7 @@ static bool find_roof(struct study *study, clroof_error *error)
         return true;
     study->roof = *late = roof_get(study->device, error);
     if (!study->roof)
-        study_note(study, "The device's ceilings could not be measured: %s.", error->message);
+        put_note(study->entry, "The device's ceilings could not be measured: %s.", error->message);
     return study_recover(study, error);
 }
 

@@ -57,7 +57,7 @@ static void report_mismatch(struct study *study, const json_t *comparison)
              differing, values, get_string(buffer, "name"), get_number(buffer, "first.0.index"));
     put_flag(get(study->entry, "variants.control"), "matches", false);
     if (differing <= values / 1000)
-        study_note(study, "Counts may be slightly off: %s.", reason);
+        put_note(study->entry, "Counts may be slightly off: %s.", reason);
     else
         study_give_up_rewriting(study, reason);
 }
@@ -70,11 +70,13 @@ static bool explain_mismatch(struct study *study, handle original, const struct 
     if (!repeat)
         return false;
     if (!get_flag(repeat, "matches"))
-        study_note(study, "The kernel's output changes from run to run, so the rewrite could not "
-                          "be checked. If no atomics explain that, look for a race.");
+        put_note(study->entry,
+                 "The kernel's output changes from run to run, so the rewrite could not "
+                 "be checked. If no atomics explain that, look for a race.");
     else if (undefined_outputs(study, error) >= total_of(comparison, "differing"))
-        study_note(study, "Some of the kernel's output comes from variables or vector lanes that "
-                          "it never sets, so the rewrite could not be checked in full.");
+        put_note(study->entry,
+                 "Some of the kernel's output comes from variables or vector lanes that "
+                 "it never sets, so the rewrite could not be checked in full.");
     else
         report_mismatch(study, comparison);
     json_decref(repeat);

@@ -8,22 +8,11 @@
 #include "base/file.h"
 #include "base/progress.h"
 
-void study_note(struct study *study, const char *format, ...)
-{
-    struct text text = { 0 };
-    va_list list;
-    va_start(list, format);
-    text_vprintf(&text, format, list);
-    va_end(list);
-    json_array_append_new(put_list(study->entry, "notes"), json_text(text_view(&text)));
-    text_free(&text);
-}
-
 void study_give_up_rewriting(struct study *study, const char *reason)
 {
     bool placed = !isnan(study->plan.flops) || !isnan(study->plan.bytes);
-    study_note(study, "Counts, variants and access analysis are missing: %.400s.%s", reason,
-               placed ? "" : " Give --flops and --bytes to place the kernel under the roof.");
+    put_note(study->entry, "Counts, variants and access analysis are missing: %.400s.%s", reason,
+             placed ? "" : " Give --flops and --bytes to place the kernel under the roof.");
     rewriter_close(study->rewriter);
     study->rewriter = NULL;
 }

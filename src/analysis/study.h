@@ -37,9 +37,6 @@ struct study {
 bool study_open(struct study *study, clroof_error *error);
 void study_close(struct study *study);
 
-/* Adds a sentence to the entry's "notes". */
-void study_note(struct study *study, const char *format, ...) PRINTF_LIKE(2, 3);
-
 /* Goes on without the rewriter, and says why. */
 void study_give_up_rewriting(struct study *study, const char *reason);
 

@@ -178,7 +178,8 @@ static void record_all(struct study *study, const struct timed *const *timed)
         study, MATH, !math || (other && other->time.median < math->time.median) ? other : math);
     timings->empty = record(study, EMPTY, timed[EMPTY]);
     if (timer_doubt(study->device))
-        study_note(study, "Times are by the host's clock, since %s.", timer_doubt(study->device));
+        put_note(study->entry, "Times are by the host's clock, since %s.",
+                 timer_doubt(study->device));
 }
 
 bool time_kernel(struct study *study, clroof_error *error)

@@ -85,6 +85,14 @@ json_t *json_text(const char *string)
     return value;
 }
 
+json_t *json_integers(const uint64_t *numbers, size_t count)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(list, json_integer((json_int_t)numbers[i]));
+    return list;
+}
+
 void put(json_t *object, const char *key, json_t *value)
 {
     json_object_set_new(object, key, value ? value : json_null());
@@ -122,6 +130,17 @@ json_t *put_list(json_t *object, const char *key)
     if (!json_is_array(json_object_get(object, key)))
         put(object, key, json_array());
     return json_object_get(object, key);
+}
+
+void put_note(json_t *object, const char *format, ...)
+{
+    struct text note = { 0 };
+    va_list list;
+    va_start(list, format);
+    text_vprintf(&note, format, list);
+    va_end(list);
+    json_array_append_new(put_list(object, "notes"), json_text(text_view(&note)));
+    text_free(&note);
 }
 
 json_t *append_object(json_t *list)

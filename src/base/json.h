@@ -7,6 +7,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/error.h"
+
 json_t *get(const json_t *root, const char *path);
 
 /* NAN when absent. */
@@ -25,6 +27,8 @@ json_t *json_figure(double value);
 /* A string with invalid UTF-8 replaced, or null for NULL. */
 json_t *json_text(const char *string);
 
+json_t *json_integers(const uint64_t *numbers, size_t count);
+
 /* Writers set one key of an object; `put` takes over `value`. */
 void put(json_t *object, const char *key, json_t *value);
 void put_number(json_t *object, const char *key, double value);
@@ -35,6 +39,9 @@ void put_string(json_t *object, const char *key, const char *value);
 /* The object or list under `key`, created if it is not there. The parent owns it. */
 json_t *put_object(json_t *object, const char *key);
 json_t *put_list(json_t *object, const char *key);
+
+/* Adds a sentence to the object's "notes". */
+void put_note(json_t *object, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* A new object at the end of `list`, which owns it. */
 json_t *append_object(json_t *list);

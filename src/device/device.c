@@ -136,22 +136,14 @@ json_t *device_kernels(struct device *device, handle program, clroof_error *erro
     return kernels;
 }
 
-static json_t *sizes_json(const uint64_t sizes[3], unsigned count)
-{
-    json_t *list = json_array();
-    for (unsigned i = 0; i < count; i++)
-        json_array_append_new(list, json_integer((json_int_t)sizes[i]));
-    return list;
-}
-
 handle device_bind(struct device *device, const struct call *call, clroof_error *error)
 {
     const struct range *range = &call->range;
     json_t *request =
         json_pack("{si ss so so so}", "program", call->program, "kernel", call->kernel, "global",
-                  sizes_json(range->global, range->dimensions), "local",
-                  sizes_json(range->local, range->dimensions), "offset",
-                  sizes_json(range->offset, range->dimensions));
+                  json_integers(range->global, range->dimensions), "local",
+                  json_integers(range->local, range->dimensions), "offset",
+                  json_integers(range->offset, range->dimensions));
     json_t *args = put_list(request, "args");
     for (size_t i = 0; i < call->arg_count; i++) {
         const struct call_arg *arg = &call->args[i];

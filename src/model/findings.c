@@ -23,17 +23,6 @@ const char *source_line(const json_t *sources, const char *file, int64_t line)
     return "";
 }
 
-void finding_note(json_t *finding, const char *format, ...)
-{
-    struct text note = { 0 };
-    va_list list;
-    va_start(list, format);
-    text_vprintf(&note, format, list);
-    va_end(list);
-    json_array_append_new(put_list(finding, "notes"), json_text(text_view(&note)));
-    text_free(&note);
-}
-
 static void add_model(json_t *finding, const struct architecture *model)
 {
     json_t *names = put_list(finding, "models");
@@ -68,7 +57,7 @@ json_t *finding_append(json_t *findings, const char *rule, const struct finding 
     put_string(entry, "message", finding->message);
     put_list(entry, "notes");
     if (*finding->note)
-        finding_note(entry, "%s", finding->note);
+        put_note(entry, "%s", finding->note);
     put_string(entry, "help", finding->help);
     put_number(entry, "share", finding->share);
     return entry;

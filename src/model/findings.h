@@ -31,8 +31,6 @@ json_t *finding_append(json_t *findings, const char *rule, const struct finding 
                        const struct architecture *model, const char *object);
 void findings_add_access(json_t *findings, const struct evidence *evidence);
 
-void finding_note(json_t *finding, const char *format, ...) PRINTF_LIKE(2, 3);
-
 /* The start of a line of a result's "sources", or "". */
 const char *source_line(const json_t *sources, const char *file, int64_t line);
 

@@ -110,7 +110,7 @@ static void note_other_lines(json_t *entry, const struct survey *survey, int obj
         last = next;
     }
     if (count)
-        finding_note(entry, "also on line%s %s", count > 1 ? "s" : "", text_view(&lines));
+        put_note(entry, "also on line%s %s", count > 1 ? "s" : "", text_view(&lines));
     text_free(&lines);
 }
 
@@ -180,8 +180,8 @@ static void report_object(json_t *findings, const struct survey *survey,
         return;
     note_other_lines(entry, survey, object);
     if (finding.share < 0.05)
-        finding_note(entry, "it is only ~%s of the kernel's memory traffic",
-                     show_percent(finding.share).s);
+        put_note(entry, "it is only ~%s of the kernel's memory traffic",
+                 show_percent(finding.share).s);
     if (rule->remedy != REMEDY_NONE && object >= 0)
         put(entry, "remedy", remedy_json(survey, object, fault.padding));
 }

@@ -73,22 +73,22 @@ static void explain_silence(const struct session *session, json_t *application)
 {
     const struct injection *injection = &session->injection;
     if (session->workspace.control->loaded)
-        profile_note(application,
-                     "The program used OpenCL but launched no kernel. It may have found no device "
-                     "that it accepts (see `clroof devices`), failed to build its kernels, or "
-                     "need an option to turn OpenCL on.");
+        put_note(application,
+                 "The program used OpenCL but launched no kernel. It may have found no device "
+                 "that it accepts (see `clroof devices`), failed to build its kernels, or "
+                 "need an option to turn OpenCL on.");
     else if (same(injection->method, "preload"))
-        profile_note(application,
-                     "No OpenCL call was seen. The program may not use OpenCL. If it does, it "
-                     "looks its functions up at run time, which needs a loader with layers, and "
-                     "%s has none: install ocl-icd-libopencl1.",
-                     injection->loader);
+        put_note(application,
+                 "No OpenCL call was seen. The program may not use OpenCL. If it does, it "
+                 "looks its functions up at run time, which needs a loader with layers, and "
+                 "%s has none: install ocl-icd-libopencl1.",
+                 injection->loader);
     else
-        profile_note(application,
-                     "No OpenCL call was seen. The program may not use OpenCL without an option, "
-                     "or may have found no driver (see `clroof devices`). Or it brings a loader "
-                     "of its own that ignores layers (then set LD_PRELOAD to ocl-icd's "
-                     "libOpenCL.so.1), clears its environment, or is set-user-ID.");
+        put_note(application,
+                 "No OpenCL call was seen. The program may not use OpenCL without an option, "
+                 "or may have found no driver (see `clroof devices`). Or it brings a loader "
+                 "of its own that ignores layers (then set LD_PRELOAD to ocl-icd's "
+                 "libOpenCL.so.1), clears its environment, or is set-user-ID.");
 }
 
 static void add_notes(const struct session *session, json_t *application)
@@ -96,32 +96,32 @@ static void add_notes(const struct session *session, json_t *application)
     const struct tally *tally = &session->tally;
     int failure = session->workspace.control->failure;
     if (session->outcome.signal)
-        profile_note(application,
-                     "The program was ended by signal %d (%s); this is what it did "
-                     "until then.",
-                     session->outcome.signal, strsignal(session->outcome.signal));
+        put_note(application,
+                 "The program was ended by signal %d (%s); this is what it did "
+                 "until then.",
+                 session->outcome.signal, strsignal(session->outcome.signal));
     if (failure)
-        profile_note(application,
-                     "Recording stopped early (%s), and the program went on without it: these "
-                     "figures are incomplete. Make room in $TMPDIR.",
-                     strerror(failure));
+        put_note(application,
+                 "Recording stopped early (%s), and the program went on without it: these "
+                 "figures are incomplete. Make room in $TMPDIR.",
+                 strerror(failure));
     else if (!tally->kinds[COMMAND_KERNEL].count)
         explain_silence(session, application);
     if (tally->estimated)
-        profile_note(application,
-                     "The times of %llu short launches are estimates from a sample of their like, "
-                     "since timing each would have slowed the program.",
-                     (unsigned long long)tally->estimated);
+        put_note(application,
+                 "The times of %llu short launches are estimates from a sample of their like, "
+                 "since timing each would have slowed the program.",
+                 (unsigned long long)tally->estimated);
     if (tally->unfinished)
-        profile_note(application,
-                     "Launches that were not seen to end have no time: %llu, the first of `%s`.",
-                     (unsigned long long)tally->unfinished, tally->first_unfinished);
+        put_note(application,
+                 "Launches that were not seen to end have no time: %llu, the first of `%s`.",
+                 (unsigned long long)tally->unfinished, tally->first_unfinished);
     if (tally->untimed > tally->unfinished)
-        profile_note(application,
-                     "%llu launches have no time: they failed, or the driver's event times are "
-                     "missing or disagree with the host's clock. Kernels without a time are "
-                     "ranked by their work-items.",
-                     (unsigned long long)(tally->untimed - tally->unfinished));
+        put_note(application,
+                 "%llu launches have no time: they failed, or the driver's event times are "
+                 "missing or disagree with the host's clock. Kernels without a time are "
+                 "ranked by their work-items.",
+                 (unsigned long long)(tally->untimed - tally->unfinished));
 }
 
 static json_t *start_application(const struct session *session, const char *const *command)
@@ -155,7 +155,7 @@ static bool sum_up(struct session *session, json_t *application, clroof_error *e
     put(application, "timeline", timeline);
     const char *trace = session->settings.trace_file;
     if (trace && !timeline_write_trace(recording, trace, error))
-        profile_note(application, "The trace is incomplete: %s.", error->message);
+        put_note(application, "The trace is incomplete: %s.", error->message);
     return true;
 }
 
@@ -181,7 +181,7 @@ static json_t *start_result(struct session *session, json_t *application)
         return result_start("profile", NULL);
     clroof_error error;
     if (!replayer_open(replayer, track, &error)) {
-        profile_note(application, "No ceilings were measured: %s.", error.message);
+        put_note(application, "No ceilings were measured: %s.", error.message);
         json_t *root = result_start("profile", NULL);
         put(root, "device",
             json_pack("{so so sn}", "name", json_text(track->device), "platform",
@@ -219,8 +219,8 @@ static void add_kernels(struct session *session, json_t *kernels, json_t *applic
         replayed += eligible && copied;
     }
     if (!matched && session->recording.kernels.count)
-        profile_note(application, "No kernel is called `%s`, so none was analysed.",
-                     session->settings.kernel);
+        put_note(application, "No kernel is called `%s`, so none was analysed.",
+                 session->settings.kernel);
 }
 
 static json_t *report(struct session *session, const char *const *command)
@@ -239,7 +239,7 @@ static json_t *report(struct session *session, const char *const *command)
         add_kernels(session, get(root, "kernels"), application);
     } else {
         root = result_start("profile", NULL);
-        profile_note(application, "The profile is lost: %s.", error.message);
+        put_note(application, "The profile is lost: %s.", error.message);
         put(application, "verdict",
             json_pack("{ss sn ss}", "bound", "unknown", "share", "reason", "there is no profile"));
     }

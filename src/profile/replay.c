@@ -56,7 +56,7 @@ const json_t *replayer_roof(struct replayer *replayer, json_t *owner)
     clroof_error error;
     if (!replayer->roof && !replayer->options.no_timing &&
         !(replayer->roof = roof_get(replayer->device, &error))) {
-        profile_note(owner, "The device's ceilings are unknown: %s", error.message);
+        put_note(owner, "The device's ceilings are unknown: %s", error.message);
         replayer->roof = json_null();
     }
     return json_is_object(replayer->roof) ? replayer->roof : NULL;
@@ -137,7 +137,7 @@ static const struct saved_launch *choose_launch(const struct replayer *replayer,
     if (!best || missed->record->state == SNAPSHOT_OVER_LIMIT)
         explain_absence(replayer, missed, error);
     if (best && missed->record->state == SNAPSHOT_OVER_LIMIT)
-        profile_note(entry, "A more typical launch was passed over: %s.", error->message);
+        put_note(entry, "A more typical launch was passed over: %s.", error->message);
     return best;
 }
 
@@ -169,21 +169,21 @@ static void compare_with_application(const struct replayer *replayer, const stru
     double there = get_number(entry, "profile.replayed.time_s");
     double here = get_number(entry, "time.median_s");
     if (!is_device_of(kernel->track, get_string(facts, "name"), get_string(facts, "platform")))
-        profile_note(entry, "The program ran it on %s; this analysis is for %s.",
-                     kernel->track->device, get_string(facts, "name"));
+        put_note(entry, "The program ran it on %s; this analysis is for %s.", kernel->track->device,
+                 get_string(facts, "name"));
     else if (fabs(log(here / there)) > log(2) && fabs(here - there) > 2e-5)
-        profile_note(entry,
-                     "This launch took %s in the program and %s in replay, where it runs alone, "
-                     "repeatedly and warm.",
-                     show_time(there).s, show_time(here).s);
+        put_note(entry,
+                 "This launch took %s in the program and %s in replay, where it runs alone, "
+                 "repeatedly and warm.",
+                 show_time(there).s, show_time(here).s);
     if (fabs(log(there / kernel->typical_s)) > log(2) && fabs(log(here / kernel->typical_s)) > 0.7)
-        profile_note(entry, "Its typical launch takes %s, unlike this one; choose with --launch.",
-                     show_time(kernel->typical_s).s);
+        put_note(entry, "Its typical launch takes %s, unlike this one; choose with --launch.",
+                 show_time(kernel->typical_s).s);
     bool overlaps = false;
     for (uint32_t i = 0; i < saved->record->arg_count; i++)
         overlaps |= saved->record->args[i].overlaps != 0;
     if (overlaps)
-        profile_note(entry, "Arguments that overlap in the program are separate in replay.");
+        put_note(entry, "Arguments that overlap in the program are separate in replay.");
 }
 
 static bool analyse(struct replayer *replayer, const struct saved_launch *saved, const char *path,
@@ -226,7 +226,7 @@ static bool replay(struct replayer *replayer, const struct profiled *kernel, jso
     const char *parent = replayer->settings->save_dir;
     char *kept = parent ? launch_file_keep(*folder, parent, kernel->name, error) : NULL;
     if (parent && !kept)
-        profile_note(entry, "The launch was not saved: %s.", error->message);
+        put_note(entry, "The launch was not saved: %s.", error->message);
     char *path = path_join(kept ? kept : *folder, "launch.json");
     bool timed = saved->record->duration && !kernel->track->untrusted;
     json_t *replayed = put_object(get(entry, "profile"), "replayed");

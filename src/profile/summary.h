@@ -49,9 +49,6 @@ void judge_application(const struct tally *tally, json_t *application);
 json_t *timeline_json(const struct recording *recording, clroof_error *error);
 bool timeline_write_trace(const struct recording *recording, const char *path, clroof_error *error);
 
-/* Adds a sentence to the "notes" of the application or a kernel. */
-void profile_note(json_t *owner, const char *format, ...) PRINTF_LIKE(2, 3);
-
 /* One size for each dimension; null if they are 0. */
 json_t *sizes_json(const uint64_t *sizes, uint32_t dimensions);
 

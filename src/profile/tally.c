@@ -101,17 +101,6 @@ bool tally_events(struct tally *tally, struct recording *recording, clroof_error
     return counted;
 }
 
-void profile_note(json_t *owner, const char *format, ...)
-{
-    struct text note = { 0 };
-    va_list list;
-    va_start(list, format);
-    text_vprintf(&note, format, list);
-    va_end(list);
-    json_array_append_new(put_list(owner, "notes"), json_text(text_view(&note)));
-    text_free(&note);
-}
-
 json_t *sizes_json(const uint64_t *sizes, uint32_t dimensions)
 {
     json_t *list = dimensions && sizes[0] ? json_array() : json_null();

@@ -6,14 +6,6 @@ static json_t *place_json(struct place place)
     return json_pack("[oii]", json_text(place.file), place.line, place.column);
 }
 
-static json_t *numbers_json(const uint64_t *numbers, size_t count)
-{
-    json_t *list = json_array();
-    for (size_t i = 0; i < count; i++)
-        json_array_append_new(list, json_integer((json_int_t)numbers[i]));
-    return list;
-}
-
 /* One tally for each run of instructions from one line. Returns the block's weight. */
 static uint64_t describe_work(const struct kernel *kernel, int block, json_t *tallies)
 {
@@ -33,7 +25,7 @@ static uint64_t describe_work(const struct kernel *kernel, int block, json_t *ta
         if (total || operations[OP_BARRIER])
             json_array_append_new(tallies, json_pack("{si so so}", "block", block, "place",
                                                      place_json(place), "operations",
-                                                     numbers_json(operations, OPERATION_COUNT)));
+                                                     json_integers(operations, OPERATION_COUNT)));
     }
     return weight;
 }
@@ -63,7 +55,7 @@ static void describe_object(const struct object *facts, json_t *object)
     put_integer(object, "bytes", (int64_t)facts->bytes);
     put_integer(object, "element_bytes", (int64_t)facts->element_bytes);
     put_integer(object, "granule", facts->granule);
-    put(object, "extents", numbers_json(facts->extents, COUNT(facts->extents)));
+    put(object, "extents", json_integers(facts->extents, COUNT(facts->extents)));
     put_flag(object, "is_struct", facts->is_struct);
     put_flag(object, "read", facts->read);
     put_flag(object, "written", facts->written);
