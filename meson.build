@@ -10,6 +10,7 @@ add_project_arguments('-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64', '-Wshadow', '-W
 python = find_program('python3')
 opencl = dependency('OpenCL')
 common = [dependency('jansson', version: '>= 2.14'), dependency('threads'),
+          dependency('glib-2.0', version: '>= 2.72', include_type: 'system'),
           cc.find_library('m'), cc.find_library('dl', required: false)]
 public = include_directories('include')
 private = include_directories('include', 'src')

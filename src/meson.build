@@ -28,15 +28,14 @@ configure_file(output: 'config.h', configuration: config)
 
 core_sources = []
 subdir('base')
+subdir('result')
 subdir('launch')
 subdir('rewrite')
 subdir('device')
-subdir('roof')
+subdir('run')
 subdir('model')
-subdir('analysis')
+subdir('command')
 subdir('report')
-subdir('profile')
-subdir('lab')
 subdir('cli')
 
 core = static_library('core', core_sources, embedded, include_directories: private,

@@ -1,5 +1,5 @@
-/* What the layer leaves for src/profile to read. Both come from one build, so this is no saved
- * format. Everything lies flat in the folder that $CLROOF_CAPTURE names:
+/* What the layer leaves for src/command/profile to read. Both come from one build, so this is no
+ * saved format. Everything lies flat in the folder that $CLROOF_CAPTURE names:
  *
  *   control            struct control, shared by clroof and every process of the application
  *   log-XXXXXX         one process's records

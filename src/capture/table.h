@@ -1,5 +1,5 @@
 /* A map from nonzero keys to pointers. The layer links nothing but the C library, so it has its
- * own; src/profile shares it. */
+ * own; src/command/profile shares it. */
 #ifndef CAPTURE_TABLE_H
 #define CAPTURE_TABLE_H
 

@@ -23,3 +23,5 @@ worker_sources = files(
   'worker/run.c',
   'worker/transfer.c',
 )
+
+subdir('roof')

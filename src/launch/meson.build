@@ -8,6 +8,7 @@ core_sources += files(
   'launch.c',
   'layout.c',
   'lines.c',
+  'mention.c',
   'npy.c',
   'options.c',
   'plan.c',

@@ -2,7 +2,7 @@
 #ifndef MODEL_CEILINGS_H
 #define MODEL_CEILINGS_H
 
-#include "model/outline.h"
+#include "rewrite/outline.h"
 
 /* The least time in which the device could do these operations. Units work side by side and
  * compilers fuse and fold, so this is the time of the busiest unit on the kindest reading.

@@ -2,7 +2,7 @@
 #ifndef MODEL_LOOPS_H
 #define MODEL_LOOPS_H
 
-#include "model/outline.h"
+#include "rewrite/outline.h"
 
 enum { NO_LOOP = -1 };
 

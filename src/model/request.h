@@ -3,7 +3,7 @@
 #define MODEL_REQUEST_H
 
 #include "model/architecture.h"
-#include "model/outline.h"
+#include "rewrite/outline.h"
 
 #define IDLE_LANE UINT64_MAX
 

@@ -2,8 +2,8 @@
 #ifndef MODEL_REUSE_H
 #define MODEL_REUSE_H
 
-#include "model/outline.h"
 #include "model/trace.h"
+#include "rewrite/outline.h"
 
 struct reuse {
     double loads, distinct;

@@ -3,7 +3,7 @@
 #define MODEL_TRAFFIC_H
 
 #include "model/architecture.h"
-#include "model/outline.h"
+#include "rewrite/outline.h"
 
 /* Sampled groups are dealt into folds, whose disagreement gives the uncertainty. Groups that were
  * picked rather than drawn go in the spare fold, which speaks only for code that no other ran. */

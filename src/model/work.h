@@ -2,7 +2,7 @@
 #ifndef MODEL_WORK_H
 #define MODEL_WORK_H
 
-#include "model/outline.h"
+#include "rewrite/outline.h"
 
 struct work {
     uint64_t operations[OPERATION_COUNT];

@@ -1,9 +1,9 @@
 #include "clroof/overlay.h"
 
-#include "analysis/result.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "report/overlay.h"
+#include "result/result.h"
 
 const json_t *overlay_source(const json_t *root, const json_t *kernel)
 {

@@ -4,9 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "analysis/result.h"
 #include "base/file.h"
 #include "report/report.h"
+#include "result/result.h"
 
 static void render_text(struct text *out, const json_t *root, const clroof_style *style)
 {

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/result.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "clroof/sweep.h"
+#include "result/result.h"
 
 static double milliseconds(const json_t *value, const char *path)
 {

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/sweep/rank.h"
 #include "base/units.h"
+#include "command/sweep/rank.h"
 #include "report/text_checks.h"
 
 enum { MOST_ROWS = 20, MOST_FAILURES = 12 };

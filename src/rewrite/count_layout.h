@@ -7,7 +7,7 @@
 #ifndef REWRITE_COUNT_LAYOUT_H
 #define REWRITE_COUNT_LAYOUT_H
 
-#include "model/outline.h"
+#include "rewrite/outline.h"
 
 enum { COUNT_SHARDS = 256 };
 

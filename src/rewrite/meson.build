@@ -1,4 +1,5 @@
 core_sources += files(
+  'outline.c',
   'rewriter.c',
 )
 

@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "base/error.h"
-#include "roof/curves.h"
+#include "device/roof/curves.h"
 #include "unit.h"
 
 /* Rates at `least` bytes and then twice to the octave. */

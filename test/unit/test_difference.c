@@ -1,8 +1,8 @@
 /* The comparison of outputs. */
 #include <math.h>
 
-#include "analysis/difference.h"
 #include "base/random.h"
+#include "run/difference.h"
 #include "unit.h"
 
 static const struct field one_float = { "", SCALAR_FLOAT, 0, 1 };

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/headroom.h"
 #include "base/file.h"
+#include "base/headroom.h"
 #include "unit.h"
 
 static void create(const char *root, const char *name, const char *text)

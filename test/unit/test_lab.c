@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "base/embedded.h"
-#include "lab/lab.h"
+#include "command/lab/lab.h"
 #include "unit.h"
 
 static json_t *parse(const char *text)

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "device/roof/stream.h"
+#include "device/roof/tables.h"
 #include "drivers.h"
-#include "roof/stream.h"
-#include "roof/tables.h"
 #include "unit.h"
 
 static struct bench bench_open(bool serial)

@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "profile/summary.h"
+#include "command/profile/summary.h"
 #include "unit.h"
 
 static struct tally quiet_second(void)

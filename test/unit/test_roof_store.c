@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "roof/store.h"
+#include "device/roof/store.h"
 #include "unit.h"
 
 struct cache {

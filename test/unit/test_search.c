@@ -1,8 +1,8 @@
 /* A sweep's space, its searches and its ranks, without a device. */
 #include <math.h>
 
-#include "analysis/sweep/rank.h"
-#include "analysis/sweep/search.h"
+#include "command/sweep/rank.h"
+#include "command/sweep/search.h"
 #include "unit.h"
 
 static json_t *cube(struct space *space, const char *condition)

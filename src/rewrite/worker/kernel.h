@@ -8,7 +8,7 @@
 #include <llvm/Config/llvm-config.h>
 
 #include "base/text.h"
-#include "model/outline.h"
+#include "rewrite/outline.h"
 
 #define FOR_EACH_INSTRUCTION(value, function)                                                      \
     for (LLVMValueRef value = first_instruction(function), following;                              \

@@ -1,0 +1,10 @@
+core_sources += files(
+  'access.c',
+  'access_gain.c',
+  'access_trace.c',
+  'analyze.c',
+  'conclude.c',
+  'control.c',
+  'study.c',
+  'timing.c',
+)

@@ -1,0 +1,4 @@
+core_sources += files(
+  'compare.c',
+  'judge.c',
+)

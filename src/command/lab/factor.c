@@ -1,0 +1,254 @@
+/* Blocked factorisations of matrices stored by columns. Each factors a panel of BLOCK columns with
+ * little parallel work, and then updates the rest with the matrix product, which has nearly all
+ * the operations. */
+#include <math.h>
+
+#include "command/lab/residual.h"
+
+/* As in the kernels. */
+enum { BLOCK = 128, STRIP = 16, MAX_SLICES = 16 };
+
+/* Part of a matrix: where it starts, and the distance between its columns. */
+struct view {
+    handle buffer;
+    uint64_t at, pitch;
+};
+
+struct update {
+    struct view a, b, c;
+    uint64_t rows, columns, depth, slice;
+    bool overwrite, lower;
+};
+
+/* Vectors lie `x.pitch` apart, or side by side with `across`. */
+struct solve {
+    struct view l, x;
+    handle y;
+    uint64_t size, vectors, slices;
+    bool unit, across;
+};
+
+static uint64_t least(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static uint64_t divide_up(uint64_t a, uint64_t b)
+{
+    return (a + b - 1) / b;
+}
+
+static struct view from(const struct step *step, handle matrix, uint64_t row, uint64_t column)
+{
+    return (struct view){ matrix, column * step->n + row, step->n };
+}
+
+static void update(struct step *step, struct update u)
+{
+    step_launch(
+        step, "factor/update.json",
+        BINDINGS(BUFFER("a", u.a.buffer), NUMBER("a_at", u.a.at), NUMBER("a_pitch", u.a.pitch),
+                 BUFFER("b", u.b.buffer), NUMBER("b_at", u.b.at), NUMBER("b_pitch", u.b.pitch),
+                 BUFFER("c", u.c.buffer), NUMBER("c_at", u.c.at), NUMBER("c_pitch", u.c.pitch),
+                 NUMBER("rows", u.rows), NUMBER("columns", u.columns), NUMBER("depth", u.depth),
+                 NUMBER("slice", u.slice ? u.slice : u.depth), NUMBER("subtract", !u.overwrite),
+                 NUMBER("lower", u.lower)));
+}
+
+static void solve(struct step *step, struct solve s)
+{
+    step_launch(
+        step, "factor/solve.json",
+        BINDINGS(BUFFER("l", s.l.buffer), NUMBER("l_at", s.l.at), NUMBER("l_pitch", s.l.pitch),
+                 NUMBER("unit", s.unit), BUFFER("x", s.x.buffer), NUMBER("x_at", s.x.at),
+                 NUMBER("x_next", s.across ? 1 : s.x.pitch),
+                 NUMBER("x_step", s.across ? s.x.pitch : 1), NUMBER("x_slice", s.vectors * BLOCK),
+                 NUMBER("slices", s.slices ? s.slices : 1), BUFFER("y", s.y),
+                 NUMBER("size", s.size), NUMBER("vectors", s.vectors)));
+}
+
+static void define_shapes(struct step *step)
+{
+    bool cpu = device_is(step->device, "cpu");
+    int64_t most = get_integer(device_facts(step->device), "max_group");
+    step_define(step, "PANELS", cpu);
+    step_define(step, "GROUP", cpu ? 1 : most >= 1024 ? 1024 : most >= 256 ? 256 : 64);
+    if (cpu)
+        matmul_define_panels(step);
+    else
+        matmul_define_vectors(step);
+}
+
+/* `cubes` times n cubed is the usual count of operations. Returns the matrix to factor. */
+static handle prepare(struct step *step, value_function *matrix, double cubes)
+{
+    uint64_t n = step->n;
+    define_shapes(step);
+    step->restore.from = step_input(step, n * n, matrix, &n);
+    step->restore.to = step_zeros(step, n * n);
+    step->operations = cubes * pow((double)n, 3);
+    step->bytes = 8.0 * (double)(n * n);
+    step->ceiling = "product";
+    return step->restore.to;
+}
+
+static void run_product(struct step *step)
+{
+    uint64_t n = step->n;
+    define_shapes(step);
+    /* The check reads by rows, which swaps the factors. */
+    struct view b = { matmul_input(step, 0), 0, n }, a = { matmul_input(step, 1), 0, n };
+    struct view c = { step_zeros(step, n * n), 0, n };
+    update(step, (struct update){ a, b, c, n, n, n, .overwrite = true });
+    step_run(step);
+    matmul_check(step, c.buffer);
+}
+
+/* With the columns from `left` up to `right` factored, brings those up to `end` up to date. */
+static void eliminate(struct step *step, handle a, handle y, uint64_t left, uint64_t right,
+                      uint64_t end, const char *update_part)
+{
+    if (right == end)
+        return;
+    solve(step, (struct solve){ from(step, a, left, left), from(step, a, left, right), y,
+                                right - left, end - right, .unit = true });
+    step_part(step, update_part);
+    update(step, (struct update){ from(step, a, right, left),
+                                  { y, 0, BLOCK },
+                                  from(step, a, right, right),
+                                  step->n - right,
+                                  end - right,
+                                  right - left });
+}
+
+static void run_lu(struct step *step)
+{
+    uint64_t n = step->n;
+    handle a = prepare(step, general_matrix, 2.0 / 3);
+    handle pivots = step_zeros(step, n), y = step_zeros(step, n * BLOCK);
+    for (uint64_t left = 0; left < n; left += BLOCK) {
+        uint64_t right = least(left + BLOCK, n);
+        step_part(step, "panel");
+        for (uint64_t first = left; first < right; first += STRIP) {
+            step_launch(step, step->rung->file,
+                        BINDINGS(BUFFER("a", a), BUFFER("pivots", pivots), NUMBER("left", left),
+                                 NUMBER("first", first), NUMBER("right", right), NUMBER("n", n)));
+            eliminate(step, a, y, first, least(first + STRIP, right), right, "panel");
+        }
+        step_part(step, "solve");
+        step_launch(step, "factor/swap.json",
+                    BINDINGS(BUFFER("a", a), BUFFER("pivots", pivots), NUMBER("left", left),
+                             NUMBER("right", right), NUMBER("n", n)));
+        eliminate(step, a, y, left, right, n, "update");
+    }
+    step_run(step);
+    residual_lu(step, a, pivots);
+}
+
+static void run_cholesky(struct step *step)
+{
+    uint64_t n = step->n;
+    handle a = prepare(step, positive_matrix, 1.0 / 3), y = step_zeros(step, n * BLOCK);
+    for (uint64_t left = 0; left < n; left += BLOCK) {
+        uint64_t right = least(left + BLOCK, n), rest = n - right;
+        step_part(step, "panel");
+        step_launch(
+            step, step->rung->file,
+            BINDINGS(BUFFER("a", a), NUMBER("left", left), NUMBER("right", right), NUMBER("n", n)));
+        if (rest == 0)
+            break;
+        struct view below = from(step, a, right, left);
+        step_part(step, "solve");
+        solve(step,
+              (struct solve){ from(step, a, left, left), below, y, BLOCK, rest, .across = true });
+        step_part(step, "update");
+        update(step, (struct update){ below,
+                                      { y, 0, BLOCK },
+                                      from(step, a, right, right),
+                                      rest,
+                                      rest,
+                                      BLOCK,
+                                      .lower = true });
+    }
+    step_run(step);
+    residual_cholesky(step, a);
+}
+
+struct reflections {
+    handle a, v, turned, gram, diagonal, z, y;
+};
+
+/* V' C has only BLOCK rows, so it is cut along its depth until every compute unit has tiles. */
+static uint64_t slice_of(const struct step *step, uint64_t depth, uint64_t columns)
+{
+    uint64_t units = (uint64_t)get_integer(device_facts(step->device), "compute_units");
+    uint64_t slices = least(2 * units / divide_up(columns, BLOCK), MAX_SLICES);
+    return divide_up(depth, (slices ? slices : 1) * STRIP) * STRIP;
+}
+
+static void reflect_rest(struct step *step, const struct reflections *q, uint64_t left)
+{
+    uint64_t rows = step->n - left, columns = rows - BLOCK, slice = slice_of(step, rows, columns);
+    struct view rest = from(step, q->a, left, left + BLOCK), z = { q->z, 0, BLOCK };
+    struct view turned = { q->turned, left * BLOCK, BLOCK }, y = { q->y, 0, BLOCK };
+    step_part(step, "update");
+    update(step, (struct update){ turned, rest, z, BLOCK, columns, rows, slice, true });
+    step_part(step, "solve");
+    solve(step, (struct solve){
+                    { q->gram, 0, BLOCK }, z, q->y, BLOCK, columns, divide_up(rows, slice), true });
+    step_part(step, "update");
+    update(step, (struct update){ from(step, q->v, left, left), y, rest, rows, columns, BLOCK });
+}
+
+static void run_qr(struct step *step)
+{
+    uint64_t n = step->n;
+    struct reflections q = { .a = prepare(step, general_matrix, 4.0 / 3) };
+    q.v = step_zeros(step, n * n);
+    q.turned = step_zeros(step, n * BLOCK);
+    q.gram = step_zeros(step, BLOCK * BLOCK);
+    q.diagonal = step_zeros(step, n);
+    q.z = step_zeros(step, n * BLOCK * MAX_SLICES);
+    q.y = step_zeros(step, n * BLOCK);
+    for (uint64_t left = 0; left < n; left += BLOCK) {
+        step_part(step, "panel");
+        for (uint64_t j = left; j < least(left + BLOCK, n); j++)
+            step_launch(step, step->rung->file,
+                        BINDINGS(BUFFER("a", q.a), BUFFER("v", q.v), BUFFER("turned", q.turned),
+                                 BUFFER("gram", q.gram), BUFFER("diagonal", q.diagonal),
+                                 NUMBER("left", left), NUMBER("j", j), NUMBER("n", n)));
+        if (left + BLOCK < n)
+            reflect_rest(step, &q, left);
+    }
+    step_run(step);
+    residual_qr(step, q.a, q.diagonal, q.v);
+}
+
+static const struct rung rungs[] = {
+    { NULL, "product", run_product, "factor/update.json",
+      "The tuned matrix product, whose rate the others would like to reach." },
+    { NULL, "cholesky", run_cholesky, "factor/cholesky.json",
+      "One group factors each block on the diagonal; the rest is parallel.",
+      .baseline = "product" },
+    { NULL, "lu", run_lu, "factor/lu.json", "One group searches each whole column for its pivot.",
+      .baseline = "product" },
+    { NULL, "qr", run_qr, "factor/qr.json",
+      "A launch makes each reflection; two products apply a panel's all at once.",
+      .baseline = "product" },
+};
+
+const struct lab factor_lab = {
+    .name = "factor",
+    .title = "LU, Cholesky and QR: how much of the product's rate survives",
+    .size_means = "the matrix's side",
+    .error_means = "the relative residual on a random vector",
+    .borrows = "matmul",
+    .type = SCALAR_FLOAT,
+    .check_size = 276,
+    .small_size = 2000,
+    .large_size = 8192,
+    .square = true,
+    .numbers = 1,
+    .rungs = rungs,
+    .rung_count = COUNT(rungs),
+};

@@ -1,0 +1,18 @@
+/* Checking factorisations. Multiplying the factors out would take the host minutes, so each check
+ * applies them to a random vector x, and sets `distance` to |A x - factors x| / |A x|. */
+#ifndef COMMAND_LAB_RESIDUAL_H
+#define COMMAND_LAB_RESIDUAL_H
+
+#include "command/lab/step.h"
+
+/* The elements of n x n matrices stored by columns, for a context that points at the uint64_t n. */
+value_function general_matrix, positive_matrix;
+
+/* Also refuses a multiplier above 1, which partial pivoting never leaves. */
+void residual_lu(struct step *step, handle factors, handle pivots);
+void residual_cholesky(struct step *step, handle factor);
+
+/* R is above the diagonal of `upper`, and in `diagonal`. Also checks that Q keeps lengths. */
+void residual_qr(struct step *step, handle upper, handle diagonal, handle reflections);
+
+#endif

@@ -1,0 +1,124 @@
+#include "base/random.h"
+#include "command/lab/step.h"
+
+static double term(void *context, uint64_t index)
+{
+    (void)context;
+    return (uint32_t)random_at(0, index);
+}
+
+/* Sums wrap at 2^32, here as on the device. */
+static double prefix(void *context, uint64_t index)
+{
+    uint32_t *sum = context, before = *sum;
+    *sum += (uint32_t)term(NULL, index);
+    return before;
+}
+
+/* The launch file says how many blocks a length makes, and so how long a block is. */
+static uint64_t block_length(struct step *step)
+{
+    uint64_t block = 2;
+    while (block < step->n && step_count(step, step->rung->file, "totals", 2 * block) == 1)
+        block *= 2;
+    return block;
+}
+
+static void scan_blocks(struct step *step, handle in, handle out, uint64_t n)
+{
+    const char *file = step->rung->file;
+    uint64_t blocks = step_count(step, file, "totals", n);
+    handle totals = step_zeros(step, blocks);
+    step_launch(
+        step, file,
+        BINDINGS(BUFFER("in", in), BUFFER("out", out), BUFFER("totals", totals), NUMBER("n", n)));
+    if (blocks == 1)
+        return;
+    handle offsets = step_zeros(step, blocks);
+    scan_blocks(step, totals, offsets, blocks);
+    step_launch(step, "scan/add.json",
+                BINDINGS(BUFFER("out", out), BUFFER("offsets", offsets),
+                         NUMBER("block", block_length(step)), NUMBER("n", n)));
+}
+
+void scan_tiles(struct step *step, handle in, handle out, uint64_t n)
+{
+    static const char file[] = "scan/multi-level.json";
+    uint64_t tiles = step_count(step, file, "offsets", n);
+    handle offsets = step_zeros(step, tiles);
+    if (tiles > 1) {
+        handle totals = step_zeros(step, tiles);
+        step_launch(step, "scan/total.json",
+                    BINDINGS(BUFFER("in", in), BUFFER("totals", totals), NUMBER("n", n)));
+        scan_tiles(step, totals, offsets, tiles);
+    }
+    const struct binding *bindings =
+        BINDINGS(BUFFER("in", in), BUFFER("out", out), BUFFER("offsets", offsets), NUMBER("n", n));
+    if (same(step->rung->file, file))
+        step_launch_main(step, bindings);
+    else
+        step_launch(step, file, bindings);
+}
+
+static void run(struct step *step, void (*scan)(struct step *, handle, handle, uint64_t))
+{
+    handle in = step_input(step, step->n, term, NULL), out = step_zeros(step, step->n);
+    scan(step, in, out, step->n);
+    step_run(step);
+    step_compare(step, out, step->n, prefix, &(uint32_t){ 0 });
+    step->bytes = 8.0 * (double)step->n;
+}
+
+static void run_blocks(struct step *step)
+{
+    run(step, scan_blocks);
+}
+
+static void run_tiles(struct step *step)
+{
+    run(step, scan_tiles);
+}
+
+/* The variant divides the length. The odd remainder keeps it from being a whole number of tiles. */
+static void run_shorter(struct step *step)
+{
+    step->n = step->n / (uint64_t)step->rung->variant | 1;
+    run_tiles(step);
+}
+
+#define SHORTER(name, divisor)                                                                     \
+    {                                                                                              \
+        "sizes", name, run_shorter, "scan/multi-level.json",                                       \
+            "The multi-level scan of a shorter array.", .baseline = "multi-level",                 \
+                                                        .variant = (divisor), .unanalysed = true   \
+    }
+
+static const struct rung rungs[] = {
+    { NULL, "naive", run_blocks, "scan/naive.json",
+      "Scans blocks with n log n additions, scans their totals, and adds those back." },
+    { NULL, "work-efficient", run_blocks, "scan/work-efficient.json",
+      "Scans each block up and down a tree, with 2 n additions." },
+    { NULL, "conflict-free", run_blocks, "scan/conflict-free.json",
+      "Skips a word in every 32, so that the tree's strides spread over the banks." },
+    { NULL, "multi-level", run_tiles, "scan/multi-level.json",
+      "Totals large tiles first and then scans them in registers: three trips through memory in "
+      "place of four, and three barriers." },
+    SHORTER("8th", 8),
+    SHORTER("64th", 64),
+    SHORTER("512th", 512),
+    SHORTER("4096th", 4096),
+};
+
+const struct lab scan_lab = {
+    .name = "scan",
+    .title = "Prefix sums: work efficiency, padding and levels",
+    .size_means = "the array's length",
+    .error_means = "the largest difference in any element",
+    .type = SCALAR_UINT,
+    .check_size = 270001,
+    .small_size = 1 << 23,
+    .large_size = 1 << 27,
+    .numbers = 1,
+    .rungs = rungs,
+    .rung_count = COUNT(rungs),
+};

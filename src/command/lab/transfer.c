@@ -1,0 +1,95 @@
+#include "device/transfer.h"
+#include "command/lab/step.h"
+
+enum { GROUP = 256 };
+
+static double argument(void *context, uint64_t index)
+{
+    (void)context;
+    return uniform(0, index);
+}
+
+static double cubic(void *context, uint64_t index)
+{
+    double x = argument(context, index);
+    return 4 * x * x * x + 3 * x * x + 2 * x + 1;
+}
+
+static bool go_round(struct step *step, void *context, double seconds[1 + MAX_PARTS])
+{
+    struct transfer_times times;
+    if (!transfer_time(step->device, context, &times, &step->error))
+        return false;
+    seconds[0] = times.total_s;
+    seconds[1] = times.to_device_s;
+    seconds[2] = times.kernel_s;
+    seconds[3] = times.from_device_s;
+    return true;
+}
+
+static void run(struct step *step)
+{
+    static const char *const parts[MAX_PARTS] = { "send", "kernel", "fetch" };
+    enum transfer_method method = (enum transfer_method)step->rung->variant;
+    const char *obstacle = transfer_obstacle(step->device, method);
+    if (obstacle)
+        step_skip(step, obstacle);
+    uint64_t items = (step->n + GROUP - 1) / GROUP * GROUP;
+    handle in = step_input(step, items, argument, NULL), out = step_zeros(step, items);
+    step_define(step, "N", step->n);
+    step_launch_main(step, BINDINGS(BUFFER("in", in), BUFFER("out", out)));
+    if (method == TRANSFER_NONE) {
+        step_run(step);
+    } else {
+        const struct built *built = &step->built[0];
+        struct transfer trip = { .to_device = method,
+                                 .from_device = method,
+                                 .program = built->program,
+                                 .kernel = built->signature.kernel,
+                                 .items = items,
+                                 .group = GROUP,
+                                 .input = in,
+                                 .output = out,
+                                 .input_bytes = 4 * items,
+                                 .output_bytes = 4 * items,
+                                 .repeats = 1 };
+        step_time_host(step, go_round, &trip, parts);
+    }
+    step_compare(step, out, items, cubic, NULL);
+    step->tolerance = 64 * step_roundoff(step);
+    step->bytes = 8.0 * (double)items;
+}
+
+/* The kernel is the same throughout, so only the first step analyses it. */
+#define FED(name, method, change, against)                                                         \
+    {                                                                                              \
+        NULL, name, run, "transfer/cubic.json", change, .baseline = (against),                     \
+                                                        .variant = (method), .unanalysed = true    \
+    }
+
+static const struct rung rungs[] = {
+    { NULL, "resident", run, "transfer/cubic.json", "The data stays on the device.",
+      .variant = TRANSFER_NONE },
+    FED("copied", TRANSFER_PAGEABLE, "Writes and reads buffers, from malloc().", "resident"),
+    FED("pinned", TRANSFER_PINNED, "The same copies, from memory that the driver has pinned.",
+        "copied"),
+    FED("mapped", TRANSFER_MAP, "Maps and unmaps the kernel's own buffers.", "copied"),
+    FED("host-ptr", TRANSFER_HOST_PTR, "Maps buffers made over the host's own memory.", "copied"),
+    FED("svm-coarse", TRANSFER_SVM_COARSE, "Shares virtual memory, mapped for the host's turn.",
+        "copied"),
+    FED("svm-fine", TRANSFER_SVM_FINE, "Shares virtual memory with no mapping at all.", "copied"),
+};
+
+const struct lab transfer_lab = {
+    .name = "transfer",
+    .title = "Feeding a kernel: copies, pinned memory, mapping and SVM",
+    .size_means = "the array's length",
+    .error_means = "the largest difference in any element",
+    .type = SCALAR_FLOAT,
+    .check_size = 10001,
+    .small_size = 1 << 23,
+    .large_size = 1 << 25,
+    .numbers = 1,
+    .rungs = rungs,
+    .rung_count = COUNT(rungs),
+};

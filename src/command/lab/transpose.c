@@ -1,0 +1,46 @@
+#include "command/lab/step.h"
+
+enum { TRANSPOSES, COPIES };
+
+static double transposed(void *context, uint64_t index)
+{
+    uint64_t n = *(const uint64_t *)context;
+    return signed_values(context, index % n * n + index / n);
+}
+
+static void run(struct step *step)
+{
+    uint64_t n = step->n;
+    handle in = step_input(step, n * n, signed_values, &n), out = step_zeros(step, n * n);
+    step_launch_main(step, BINDINGS(BUFFER("in", in), BUFFER("out", out), NUMBER("n", n)));
+    step_run(step);
+    step_compare(step, out, n * n, step->rung->variant == COPIES ? signed_values : transposed, &n);
+    step->bytes = 8.0 * (double)(n * n);
+}
+
+static const struct rung rungs[] = {
+    { NULL, "copy", run, "transpose/copy.json", "Moves the same bytes and transposes nothing.",
+      .variant = COPIES },
+    { NULL, "naive", run, "transpose/naive.json", "Reads along rows and writes down columns." },
+    { NULL, "tiled", run, "transpose/tiled.json",
+      "Turns 32 x 32 tiles in local memory, so that writes run along rows too." },
+    { NULL, "padded", run, "transpose/padded.json",
+      "Adds a word to each row of the tile, so that a column spreads over the banks." },
+    { NULL, "wide", run, "transpose/wide.json",
+      "Moves vectors of four through 64 x 64 tiles, with more loads in flight." },
+};
+
+const struct lab transpose_lab = {
+    .name = "transpose",
+    .title = "Matrix transpose: coalescing and bank conflicts",
+    .size_means = "the matrix's side",
+    .error_means = "the largest difference in any element",
+    .type = SCALAR_FLOAT,
+    .check_size = 132,
+    .small_size = 4000,
+    .large_size = 8192,
+    .square = true,
+    .numbers = 1,
+    .rungs = rungs,
+    .rung_count = COUNT(rungs),
+};

@@ -1,0 +1,7 @@
+subdir('analyze')
+subdir('compare')
+subdir('devices')
+subdir('lab')
+subdir('profile')
+subdir('sweep')
+subdir('verify')

@@ -1,0 +1,112 @@
+/* The recorder's folder may hold gigabytes, and Ctrl-C during an analysis is ordinary. So a small
+ * process waits for this one to end, and removes the folder then. */
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/statvfs.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "command/profile/run.h"
+
+static int remove_entry(const char *path, const struct stat *facts, int type, struct FTW *place)
+{
+    (void)facts, (void)type, (void)place;
+    remove(path);
+    return 0;
+}
+
+static void remove_folder(const char *folder)
+{
+    nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+static void start_sweeper(struct workspace *workspace)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return;
+    pid_t sweeper = fork();
+    if (sweeper == 0) {
+        setsid();
+        dup2(ends[0], STDIN_FILENO);
+        for (int descriptor = 1; descriptor < 1024 || descriptor <= ends[1]; descriptor++)
+            close(descriptor);
+        char byte;
+        if (TEMP_FAILURE_RETRY(read(STDIN_FILENO, &byte, 1)) == 0)
+            remove_folder(workspace->folder);
+        _exit(0);
+    }
+    close(ends[0]);
+    if (sweeper < 0) {
+        close(ends[1]);
+        return;
+    }
+    workspace->sweeper = sweeper;
+    workspace->leash = ends[1];
+}
+
+static struct control *map_control(const char *folder, const struct control *contents)
+{
+    char *path = path_join(folder, "control");
+    int file = path ? open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600) : -1;
+    void *mapping = file >= 0 && file_write_all(file, contents, sizeof *contents)
+                        ? mmap(NULL, sizeof *contents, PROT_READ, MAP_SHARED, file, 0)
+                        : MAP_FAILED;
+    int cause = errno;
+    if (file >= 0)
+        close(file);
+    free(path);
+    errno = cause;
+    return mapping == MAP_FAILED ? NULL : mapping;
+}
+
+bool workspace_open(struct workspace *workspace, const clroof_profile_options *settings,
+                    clroof_error *error)
+{
+    *workspace = (struct workspace){ 0 };
+    struct control control = { settings->max_disk_bytes, settings->launch, settings->top };
+    if (strlen(settings->kernel) >= sizeof control.pattern)
+        return fail(error, CLROOF_INPUT, "the kernel pattern is too long; shorten it with *");
+    snprintf(control.pattern, sizeof control.pattern, "%s", settings->kernel);
+
+    const char *parent = getenv("TMPDIR");
+    parent = parent && *parent ? parent : "/tmp";
+    char *draft = path_join(parent, "clroof-XXXXXX");
+    /* The program may change its folder, so the path must be absolute. */
+    workspace->folder = draft && mkdtemp(draft) ? realpath(draft, NULL) : NULL;
+    free(draft);
+    /* Copies must never fill the disk under the program. */
+    struct statvfs disk;
+    if (workspace->folder && statvfs(workspace->folder, &disk) == 0 && disk.f_blocks) {
+        uint64_t half = (uint64_t)disk.f_bavail * disk.f_frsize / 2;
+        workspace->short_of_disk = half < control.disk_limit;
+        control.disk_limit = workspace->short_of_disk ? half : control.disk_limit;
+    }
+    workspace->control = workspace->folder ? map_control(workspace->folder, &control) : NULL;
+    if (!workspace->control)
+        return fail(error, CLROOF_SYSTEM, "cannot create a scratch folder in %s: %s; set TMPDIR",
+                    parent, strerror(errno));
+    start_sweeper(workspace);
+    return true;
+}
+
+void workspace_close(struct workspace *workspace)
+{
+    if (workspace->control)
+        munmap(workspace->control, sizeof *workspace->control);
+    if (workspace->folder)
+        remove_folder(workspace->folder);
+    if (workspace->sweeper) {
+        kill(workspace->sweeper, SIGKILL);
+        close(workspace->leash);
+        TEMP_FAILURE_RETRY(waitpid(workspace->sweeper, NULL, 0));
+    }
+    free(workspace->folder);
+}

@@ -1,0 +1,16 @@
+core_sources += files(
+  'explain.c',
+  'finals.c',
+  'journal.c',
+  'lane.c',
+  'merge.c',
+  'rank.c',
+  'reference.c',
+  'rows.c',
+  'screen.c',
+  'search.c',
+  'settings.c',
+  'space.c',
+  'survey.c',
+  'sweep.c',
+)

@@ -1,0 +1,4 @@
+core_sources += files(
+  'hazards.c',
+  'verify.c',
+)

@@ -1,0 +1,23 @@
+/* Roofs on disk: the cache, and files that users saved. */
+#ifndef DEVICE_ROOF_STORE_H
+#define DEVICE_ROOF_STORE_H
+
+#include "base/error.h"
+#include "base/json.h"
+
+/* The cache file for the device that `facts` describes, for free(). */
+char *store_path(const json_t *facts, clroof_error *error);
+
+/* NULL if the file is missing, damaged, another device's, or from other probes. */
+json_t *store_read(const char *path, const json_t *facts);
+bool store_write(const char *path, const json_t *facts, const json_t *roof, clroof_error *error);
+
+/* Takes the right to measure for `path`, waiting for it if `wait` is set. Returns a descriptor to
+ * close(), or -1 with errno EWOULDBLOCK if another process has it, or another errno if locks do not
+ * work there. */
+int store_lock(const char *path, bool wait);
+
+/* The roof of a saved result, marked as projected unless it is that of `facts`. */
+json_t *store_import(const char *path, const json_t *facts, clroof_error *error);
+
+#endif

@@ -1,0 +1,262 @@
+#include "device/roof/stream.h"
+
+#include <math.h>
+
+enum { MIB = 1 << 20, MARK = 0x10001 };
+
+/* The kernels' arguments after `turns`. */
+enum { ADVANCE, APART, SPAN, BLOCKS, EXTRA };
+
+static const struct {
+    const char *kernel;
+    unsigned arrays, moves; /* how many it works on; how many loads and stores an element takes */
+} kinds[] = {
+    [STREAM_READ] = { "stream_read", 1, 1 },     [STREAM_WRITE] = { "stream_write", 1, 1 },
+    [STREAM_COPY] = { "stream_copy", 2, 2 },     [STREAM_TRIAD] = { "stream_triad", 3, 3 },
+    [STREAM_UPDATE] = { "stream_update", 1, 2 },
+};
+
+uint32_t scrambled_word(uint64_t index)
+{
+    uint32_t bits = (uint32_t)index * 0x9e3779b1U;
+    bits = (bits ^ (bits >> 15)) * 0x85ebca6bU;
+    return bits ^ (bits >> 16);
+}
+
+static unsigned loads_of(const struct bench *bench)
+{
+    return bench->serial ? 8 : 4;
+}
+
+/* What one work-item takes from one array in one turn. */
+static unsigned turn_bytes(const struct bench *bench)
+{
+    return loads_of(bench) * bench->width * 4;
+}
+
+static handle program_of(struct bench *bench)
+{
+    if (!bench->made.stream) {
+        struct text source = { 0 };
+        source_add(&source, "probes/stream.cl", "WIDTH=%u LOADS=%u", bench->width, loads_of(bench));
+        bench->made.stream = bench_build(bench, &source);
+    }
+    return bench->made.stream;
+}
+
+/* The index of the first word of a work-item's load in a turn. */
+static uint64_t word_at(const struct bench *bench, const struct probe *probe, uint64_t item,
+                        uint32_t turn, unsigned load)
+{
+    const uint32_t *args = probe->args;
+    uint64_t group = item / probe->group;
+    uint32_t start = args[SPAN] ? 0 : (uint32_t)group * probe->turns % args[BLOCKS];
+    uint64_t block = (start + turn) % args[BLOCKS];
+    return bench->width * (group * args[SPAN] + item % probe->group + block * args[ADVANCE] +
+                           (uint64_t)load * args[APART]);
+}
+
+/* A walk that goes round repeats itself, so each block is summed once. */
+static uint32_t sum_of(const struct bench *bench, const struct probe *probe, uint64_t item)
+{
+    uint32_t sum = 0, steps = probe->args[EXTRA], blocks = probe->args[BLOCKS];
+    for (uint32_t turn = 0; turn < probe->turns && turn < blocks; turn++) {
+        uint32_t visits = (probe->turns - turn - 1) / blocks + 1;
+        for (unsigned load = 0; load < loads_of(bench); load++) {
+            uint64_t first = word_at(bench, probe, item, turn, load);
+            for (unsigned lane = 0; lane < bench->width; lane++) {
+                uint32_t word = scrambled_word(first + lane);
+                sum += visits * (steps ? (word >> 24 | 0x4b000000U) + steps : word);
+            }
+        }
+    }
+    return sum;
+}
+
+static bool check_sums(struct bench *bench, const struct probe *probe)
+{
+    uint64_t last = probe->groups * probe->group - 1;
+    return bench_word_is(bench, bench->made.out, 0, sum_of(bench, probe, 0)) &&
+           bench_word_is(bench, bench->made.out, 1, sum_of(bench, probe, last));
+}
+
+static bool stored_right(struct bench *bench, const struct probe *probe, uint64_t index)
+{
+    enum stream_kind kind = *(const enum stream_kind *)probe->context;
+    uint64_t part = (uint64_t)probe->args[EXTRA] * bench->width;
+    uint32_t word = scrambled_word(index);
+    if (kind == STREAM_TRIAD)
+        word += 3 * scrambled_word(index + part);
+    return bench_word_is(bench, bench->made.pool.pieces[0], index + (kinds[kind].arrays - 1) * part,
+                         kind == STREAM_UPDATE ? word | MARK : word);
+}
+
+static bool check_stores(struct bench *bench, const struct probe *probe)
+{
+    uint64_t last = probe->groups * probe->group - 1;
+    return stored_right(bench, probe, 1) &&
+           stored_right(bench, probe,
+                        word_at(bench, probe, last, probe->turns - 1, loads_of(bench) - 1));
+}
+
+static struct probe probe_of(struct bench *bench, const enum stream_kind *kind)
+{
+    return (struct probe){ .program = program_of(bench),
+                           .kernel = kinds[*kind].kernel,
+                           .data = bench->made.pool.pieces[0],
+                           .args[EXTRA] = *kind == STREAM_UPDATE ? MARK : 0,
+                           .arg_count = *kind > STREAM_WRITE ? EXTRA + 1 : EXTRA,
+                           .check = *kind == STREAM_READ ? check_sums : check_stores,
+                           .context = kind };
+}
+
+static struct probe pass_probe(struct bench *bench, const enum stream_kind *kind, struct pass pass)
+{
+    struct probe probe = probe_of(bench, kind);
+    uint64_t part_bytes = bench->made.pool.piece_bytes / kinds[*kind].arrays / 4096 * 4096;
+    probe.whole_pool = true;
+    probe.group = pass.group;
+    probe.turns = probe.args[BLOCKS] = pass.turns;
+    probe.groups = part_bytes / ((uint64_t)pass.group * pass.turns * turn_bytes(bench));
+    probe.args[ADVANCE] = pass.spread ? pass.group : pass.group * loads_of(bench);
+    probe.args[APART] = pass.spread ? pass.group * pass.turns : pass.group;
+    probe.args[SPAN] = pass.group * pass.turns * loads_of(bench);
+    if (kinds[*kind].arrays > 1)
+        probe.args[EXTRA] = (uint32_t)(part_bytes / 4 / bench->width);
+    return probe;
+}
+
+size_t stream_passes(const struct bench *bench, struct pass passes[MAX_PASSES])
+{
+    if (bench->serial) {
+        /* An odd length keeps the runs out of each other's cache sets. */
+        passes[0] = (struct pass){ 1, 1024, false };
+        passes[1] = (struct pass){ 1, 1041, true };
+        return 2;
+    }
+    passes[0] = (struct pass){ bench->group, 1, false };
+    passes[1] = (struct pass){ bench->group, 4, false };
+    passes[2] = (struct pass){ (bench->group + 1) / 2, 1, false };
+    passes[3] = (struct pass){ bench->group, 16, true };
+    return device_is(bench->device, "cpu") ? 2 : 4;
+}
+
+static bool fill(struct bench *bench)
+{
+    static const enum stream_kind kind = STREAM_WRITE;
+    struct pass passes[MAX_PASSES];
+    stream_passes(bench, passes);
+    struct probe probe = pass_probe(bench, &kind, passes[0]);
+    bench->made.pool.clean = probe_launch(bench, &probe);
+    return bench->made.pool.clean;
+}
+
+static bool allocate(struct bench *bench, uint64_t bytes)
+{
+    struct pool *pool = &bench->made.pool;
+    for (size_t i = 0; i < pool->count; i++)
+        device_release(bench->device, pool->pieces[i]);
+    *pool = (struct pool){ .piece_bytes = power_below(
+                               fmin((double)bytes, get_number(bench->facts, "max_buffer_bytes"))) };
+    while (pool->count < MAX_PIECES && pool->count * pool->piece_bytes < bytes) {
+        pool->pieces[pool->count] = device_buffer(bench->device, pool->piece_bytes, &bench->error);
+        if (!pool->pieces[pool->count])
+            return false;
+        pool->count++;
+    }
+    return fill(bench);
+}
+
+/* Drivers understate their caches, so a quick device gets a large pool whatever it says. A slow
+ * one has small caches, and would take too long over it. */
+static uint64_t pool_bytes(const struct bench *bench, double cached_rate)
+{
+    double most = device_is(bench->device, "cpu") ? 512.0 * MIB : 4096.0 * MIB;
+    double least = fmax(128.0 * MIB, 12 * get_number(bench->facts, "cache_bytes"));
+    double wanted = fmax(fmin(least, 4096.0 * MIB), fmin(cached_rate * 0.005, most));
+    return power_below(fmin(wanted * sqrt(2), get_number(bench->facts, "global_bytes") / 4));
+}
+
+bool pool_ready(struct bench *bench)
+{
+    struct pool *pool = &bench->made.pool;
+    if (!device_alive(bench->device))
+        return false;
+    if (pool->count)
+        return pool->clean || fill(bench);
+    if (allocate(bench, 4 * MIB)) {
+        uint64_t bytes = pool_bytes(bench, stream_again(bench, STREAM_READ, MIB / 4));
+        /* Other programs may hold much of the device's memory. */
+        for (; bytes >= 16 * MIB && device_alive(bench->device); bytes /= 2)
+            if (allocate(bench, bytes))
+                return true;
+    }
+    *pool = (struct pool){ 0 };
+    return false;
+}
+
+static double bandwidth(struct bench *bench, struct probe *probe, enum stream_kind kind)
+{
+    if (kind > STREAM_WRITE)
+        bench->made.pool.clean = false;
+    return probe_rate(bench, probe) * turn_bytes(bench) * kinds[kind].moves;
+}
+
+double stream_pool(struct bench *bench, enum stream_kind kind, struct pass pass)
+{
+    struct probe probe = pass_probe(bench, &kind, pass);
+    probe.careful = kind == STREAM_READ || kind == STREAM_UPDATE;
+    return bandwidth(bench, &probe, kind);
+}
+
+static unsigned again_group(const struct bench *bench)
+{
+    return bench->serial ? 1 : bench->group < 64 ? bench->group : 64;
+}
+
+uint64_t stream_least_bytes(const struct bench *bench)
+{
+    return bench->serial ? 8192 * (uint64_t)bench->units : 8192;
+}
+
+double stream_again(struct bench *bench, enum stream_kind kind, uint64_t bytes)
+{
+    struct probe probe = probe_of(bench, &kind);
+    probe.brief = kind == STREAM_READ;
+    probe.group = probe.args[APART] = again_group(bench);
+    probe.args[ADVANCE] = probe.group * loads_of(bench);
+    probe.args[BLOCKS] = (uint32_t)(bytes / probe.group / turn_bytes(bench));
+    if (bench->serial) {
+        /* One group for each core, each with a share of its own. */
+        probe.groups = bench->units;
+        probe.turns = probe.args[BLOCKS] = (probe.args[BLOCKS] + bench->units - 1) / bench->units;
+        probe.args[SPAN] = probe.args[BLOCKS] * probe.args[ADVANCE];
+        probe.growth = GROW_TURNS;
+        probe.max_turns = 1 << 20;
+    } else {
+        /* Long groups would run far apart in a large set, and fetch its lines for each other. */
+        probe.turns = bytes <= MIB || device_is(bench->device, "cpu") ? 61 : 4;
+        probe.groups = (uint64_t)bench->units * 4 + probe.args[BLOCKS] / probe.turns;
+        probe.growth = GROW_GROUPS;
+    }
+    return bandwidth(bench, &probe, kind);
+}
+
+double stream_compute(struct bench *bench, uint32_t steps)
+{
+    static const enum stream_kind kind = STREAM_READ;
+    struct pass passes[MAX_PASSES];
+    stream_passes(bench, passes);
+    struct probe probe = pass_probe(bench, &kind, passes[1]);
+    probe.kernel = "stream_compute";
+    probe.args[EXTRA] = steps;
+    probe.arg_count++;
+
+    /* With much arithmetic, part of the pool is enough: memory is no longer the limit. */
+    double whole_s =
+        (double)bench->made.pool.piece_bytes / 2 * steps / get_number(bench->roof, "flops.fp32");
+    uint64_t share = power_below(whole_s / 0.01);
+    if (probe.groups / share >= bench->units * 8ULL)
+        probe.groups /= share;
+    return bandwidth(bench, &probe, kind);
+}

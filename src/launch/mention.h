@@ -1,0 +1,15 @@
+/* Whether a source or a launch's expressions use a name. */
+#ifndef LAUNCH_MENTION_H
+#define LAUNCH_MENTION_H
+
+#include "base/json.h"
+
+/* The next name outside comments from `*text` on, which moves past it; NULL at the end. */
+const char *next_name(const char **text, size_t *length);
+
+bool text_mentions(const char *text, const char *name);
+
+/* Looks in every string below `value`, but not in keys or the names of files. Accepts NULL. */
+bool json_mentions(const json_t *value, const char *name);
+
+#endif

@@ -1,0 +1,113 @@
+/* A kernel as the rewriter sees it after optimisation: its basic blocks, the work in each, and the
+ * memory that they touch. The counts are those of one whole launch, from the count variant. */
+#ifndef REWRITE_OUTLINE_H
+#define REWRITE_OUTLINE_H
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/json.h"
+
+enum space { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL, SPACE_IMAGE };
+
+/* Each counts once for each vector lane. */
+enum operation {
+    OP_FP16, /* add, subtract or multiply */
+    OP_FP16_FMA,
+    OP_FP16_DIVIDE,
+    OP_FP32,
+    OP_FP32_FMA,
+    OP_FP32_DIVIDE,
+    OP_FP64,
+    OP_FP64_FMA,
+    OP_FP64_DIVIDE,
+    OP_INT32, /* and narrower */
+    OP_INT64,
+    OP_INT_DIVIDE,
+    OP_SQRT,
+    OP_TRANSCENDENTAL,
+    OP_NATIVE, /* native_ and half_ functions */
+    OP_WIDEN,  /* float to double */
+    OP_NARROW, /* double to float */
+    OP_BARRIER,
+    OP_OTHER, /* comparisons, selects, conversions, minimum and maximum */
+    OPERATION_COUNT
+};
+
+struct place {
+    const char *file;
+    int line, column; /* 0 if the compiler lost it */
+};
+
+/* A buffer, image or array. */
+struct object {
+    const char *name; /* the user's */
+    enum space space;
+    int param;              /* its parameter, or -1 for an array declared in the source */
+    uint64_t bytes;         /* for a parameter, 0 until the launch is planned */
+    uint64_t element_bytes; /* of the innermost element or the pointee; a struct counts whole */
+    bool is_struct;
+    uint64_t extents[4]; /* of a declared array, outermost first, up to a 0 */
+    unsigned granule;    /* every access is a whole number of these bytes, aligned to them */
+    bool read, written;
+    bool steers; /* its contents reach an address or a branch */
+    /* Counted, for global and constant parameters: distinct bytes, and the bytes of the distinct
+     * cache lines or sectors that hold them. */
+    uint64_t touched_bytes, read_line_bytes, written_line_bytes, resident_bytes;
+    uint64_t reach_bytes; /* up to the last one touched */
+};
+
+enum access_kind { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC };
+
+/* One memory instruction. Sites are numbered block by block, in the order in which they run. */
+struct site {
+    int block;
+    enum access_kind kind;
+    enum space space;
+    unsigned bytes, alignment;
+    int object; /* -1 when it varies at run time */
+    struct place place;
+    bool steers;  /* a load whose value reaches an address or a branch */
+    bool chained; /* a load whose address comes from its own earlier value: a pointer chase */
+    bool indexed; /* its address is not a constant offset into the object */
+};
+
+/* The operations of one source line within one block. */
+struct tally {
+    int block;
+    struct place place;
+    uint64_t operations[OPERATION_COUNT];
+};
+
+struct block {
+    const int *successors;
+    size_t successor_count;
+    int reconverge;        /* the immediate post-dominator, or -1 for the kernel's end */
+    int loop_depth;        /* 0 outside loops */
+    unsigned instructions; /* a rough weight */
+    struct place branch;   /* of its last instruction */
+    int counter;           /* in the count variant, or -1 if its count follows from the others' */
+    uint64_t count;        /* how often work-items ran it */
+    int from, to;          /* the junctions that it joins, for working counts out */
+};
+
+struct outline {
+    struct block *blocks; /* the first is the entry */
+    struct object *objects;
+    struct site *sites;
+    struct tally *tallies;
+    size_t block_count, object_count, site_count, tally_count, counter_count;
+    struct place place; /* of the kernel */
+    struct arena arena;
+};
+
+/* Reads the rewriter's description. Everything is copied. */
+bool outline_read(struct outline *outline, const json_t *description, clroof_error *error);
+
+/* Fills every block's count from the counters and the number of work-items. */
+bool outline_set_counts(struct outline *outline, const uint64_t *counters, uint64_t items,
+                        clroof_error *error);
+
+/* Accepts a zeroed outline. */
+void outline_free(struct outline *outline);
+
+#endif

@@ -1,0 +1,175 @@
+#include "run/arguments.h"
+
+#include <stdlib.h>
+
+#include "base/headroom.h"
+#include "base/units.h"
+
+bool owns_memory(const struct plan_arg *arg)
+{
+    enum param_kind kind = arg->param->kind;
+    return (kind == PARAM_GLOBAL || kind == PARAM_CONSTANT || kind == PARAM_IMAGE) && !arg->null &&
+           arg->same_as < 0;
+}
+
+static size_t owner_of(const struct plan *plan, size_t index)
+{
+    while (plan->args[index].same_as >= 0)
+        index = (size_t)plan->args[index].same_as;
+    return index;
+}
+
+/* Whether the kernel may change an argument's memory, through it or through one that shares it. */
+static bool may_change(const struct plan *plan, const bool *written, size_t index)
+{
+    for (size_t i = index; i < plan->arg_count; i++) {
+        const struct param *param = plan->args[i].param;
+        bool writes = written ? written[i] : !param->read_only && param->kind != PARAM_CONSTANT;
+        if (writes && owner_of(plan, i) == index)
+            return true;
+    }
+    return false;
+}
+
+static bool check_fit(const struct device *device, const struct plan *plan, const bool *written,
+                      clroof_error *error)
+{
+    const json_t *facts = device_facts(device);
+    double total = 0, most = get_number(facts, "max_buffer_bytes");
+    for (size_t i = 0; i < plan->arg_count; i++) {
+        const struct plan_arg *arg = &plan->args[i];
+        if (!owns_memory(arg))
+            continue;
+        if ((double)arg->bytes > most)
+            return fail(error, CLROOF_INPUT,
+                        "argument `%s` takes %s, and the device's largest buffer is %s; use a "
+                        "smaller size",
+                        arg->param->name, show_scaled((double)arg->bytes, "B").s,
+                        show_scaled(most, "B").s);
+        total += (double)arg->bytes * (may_change(plan, written, i) ? 2 : 1);
+    }
+    double room = get_number(facts, "global_bytes");
+    const char *limit = "the device has";
+    if (!(total > room) && (device_is(device, "cpu") || get_flag(facts, "unified_memory"))) {
+        room = host_headroom("");
+        limit = "the device uses the host's memory, which has room for";
+    }
+    return !(total > room) ||
+           fail(error, CLROOF_INPUT,
+                "the arguments take %s with a spare copy of each that the kernel changes, and %s "
+                "%s; use a smaller size",
+                show_scaled(total, "B").s, limit, show_scaled(room, "B").s);
+}
+
+static bool produce(void *context, uint64_t offset, void *data, size_t size, clroof_error *error)
+{
+    return plan_fill(context, offset, data, size, error);
+}
+
+static bool create_memory(struct device *device, const struct plan_arg *arg, bool changes,
+                          struct argument *out, clroof_error *error)
+{
+    bool image = arg->param->kind == PARAM_IMAGE;
+    out->object =
+        image ? device_image(device, &arg->image, error) : device_buffer(device, arg->bytes, error);
+    if (!out->object)
+        return false;
+    if (!image && !changes)
+        return device_upload(device, out->object, 0, arg->bytes, produce, (void *)arg, error);
+    out->pristine = device_buffer(device, arg->bytes, error);
+    if (!out->pristine ||
+        !device_upload(device, out->pristine, 0, arg->bytes, produce, (void *)arg, error) ||
+        !device_copy(device, (struct copy){ out->pristine, out->object }, error))
+        return false;
+    if (!changes) {
+        device_release(device, out->pristine);
+        out->pristine = 0;
+    }
+    return true;
+}
+
+bool arguments_create(struct arguments *arguments, struct device *device, const struct plan *plan,
+                      const bool *written, clroof_error *error)
+{
+    *arguments = (struct arguments){ .device = device, .plan = plan };
+    if (!check_fit(device, plan, written, error))
+        return false;
+    arguments->each = calloc(plan->arg_count + 1, sizeof *arguments->each);
+    if (!arguments->each)
+        return fail_memory(error);
+    for (size_t i = 0; i < plan->arg_count; i++) {
+        const struct plan_arg *arg = &plan->args[i];
+        struct argument *out = &arguments->each[i];
+        if (arg->param->kind == PARAM_SAMPLER) {
+            out->object = device_sampler(device, &arg->sampler, error);
+            if (!out->object)
+                return false;
+        } else if (owns_memory(arg) &&
+                   !create_memory(device, arg, may_change(plan, written, i), out, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void arguments_free(struct arguments *arguments)
+{
+    for (size_t i = 0; arguments->each && i < arguments->plan->arg_count; i++) {
+        device_release(arguments->device, arguments->each[i].object);
+        device_release(arguments->device, arguments->each[i].pristine);
+    }
+    free(arguments->each);
+    arguments->each = NULL;
+}
+
+handle arguments_object(const struct arguments *arguments, size_t index)
+{
+    return arguments->each[owner_of(arguments->plan, index)].object;
+}
+
+static struct call_arg call_arg_of(const struct arguments *arguments, size_t index)
+{
+    const struct plan_arg *arg = &arguments->plan->args[index];
+    if (arg->param->kind == PARAM_VALUE)
+        return (struct call_arg){ .value = arg->value, .size = (size_t)arg->bytes };
+    if (arg->param->kind == PARAM_LOCAL) /* drivers refuse a size of 0 */
+        return ARG_LOCAL(arg->bytes ? (size_t)arg->bytes : 1);
+    return ARG_OBJECT(arguments_object(arguments, index));
+}
+
+handle arguments_bind(const struct arguments *arguments, handle program, const char *kernel,
+                      const struct range *range, const struct call_arg *extra, size_t extra_count,
+                      clroof_error *error)
+{
+    size_t own = arguments->plan->arg_count;
+    struct call_arg *args = calloc(own + extra_count + 1, sizeof *args);
+    if (!args)
+        return fail_memory(error);
+    for (size_t i = 0; i < own + extra_count; i++)
+        args[i] = i < own ? call_arg_of(arguments, i) : extra[i - own];
+    struct call call = { program, kernel, range ? *range : arguments->plan->range, args,
+                         own + extra_count };
+    handle bound = device_bind(arguments->device, &call, error);
+    free(args);
+    return bound;
+}
+
+bool arguments_restore(const struct arguments *arguments, clroof_error *error)
+{
+    for (size_t i = 0; i < arguments->plan->arg_count; i++) {
+        struct copy copy = { arguments->each[i].pristine, arguments->each[i].object };
+        if (copy.from && !device_copy(arguments->device, copy, error))
+            return false;
+    }
+    return true;
+}
+
+size_t arguments_copies(const struct arguments *arguments, struct copy *copies)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < arguments->plan->arg_count; i++)
+        if (arguments->each[i].pristine)
+            copies[count++] =
+                (struct copy){ arguments->each[i].pristine, arguments->each[i].object };
+    return count;
+}

@@ -1,0 +1,11 @@
+core_sources += files(
+  'arguments.c',
+  'bounds.c',
+  'builds.c',
+  'counting.c',
+  'difference.c',
+  'footprint.c',
+  'macros.c',
+  'outputs.c',
+  'trial.c',
+)
