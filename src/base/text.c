@@ -95,9 +95,14 @@ char *string_printf(const char *format, ...)
     return length < 0 ? NULL : string;
 }
 
-bool same(const char *a, const char *b)
+bool text_equal(const char *a, const char *b)
 {
     return a && b && strcmp(a, b) == 0;
+}
+
+bool same(const char *a, const char *b)
+{
+    return text_equal(a, b);
 }
 
 bool starts_with(const char *string, const char *prefix)

@@ -31,6 +31,7 @@ void text_free(struct text *text);
 char *string_printf(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* Equality in which NULL equals nothing. */
+bool text_equal(const char *a, const char *b);
 bool same(const char *a, const char *b);
 bool starts_with(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);

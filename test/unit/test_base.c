@@ -106,7 +106,9 @@ END_TEST
 START_TEST(an_arena_refuses_a_size_that_wraps)
 {
     struct arena arena = { 0 };
-    ck_assert_ptr_null(arena_array(&arena, SIZE_MAX / 2, 4));
+    clroof_error error;
+    ck_assert_ptr_null(arena_try_array(&arena, SIZE_MAX / 2, 4, &error));
+    ck_assert_int_eq(error.status, CLROOF_SYSTEM);
     ck_assert_ptr_nonnull(arena_array(&arena, 0, 4));
     ck_assert_str_eq(arena_string(&arena, "kept"), "kept");
     arena_free(&arena);
