@@ -36,6 +36,7 @@ unit_tests = [
   'test_roof_store',
   'test_roofline',
   'test_rules',
+  'test_schema',
   'test_search',
   'test_verdict',
 ]

@@ -1,3 +1,5 @@
 core_sources += files(
+  'list.c',
   'result.c',
+  'schema.c',
 )

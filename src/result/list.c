@@ -1,0 +1,26 @@
+#include "result/list.h"
+
+#include <glib.h>
+#include <string.h>
+
+void *list_add(struct arena *arena, void *list, const void *item, size_t size)
+{
+    LIST(char) any;
+    memcpy(&any, list, sizeof any);
+    if (any.count >= any.capacity) {
+        any.capacity = 2 * any.count + 1;
+        char *items = arena_array(arena, any.capacity, size);
+        any.items = any.count ? memcpy(items, any.items, any.count * size) : items;
+    }
+    void *added = memcpy(any.items + any.count++ * size, item, size);
+    memcpy(list, &any, sizeof any);
+    return added;
+}
+
+void list_printf(struct arena *arena, string_list *list, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    LIST_ADD(arena, list, arena_keep(arena, g_strdup_vprintf(format, arguments)));
+    va_end(arguments);
+}
