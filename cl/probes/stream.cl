@@ -2,7 +2,7 @@
  *
  * In each turn a work-item handles LOADS vectors that lie `apart`, then moves on by `advance`, and
  * goes back to its start after `blocks` turns. Groups start `span` apart; with a span of 0 they
- * share one range and start at different blocks. src/device/roof/stream.c follows the same walk. */
+ * share one range and start at different blocks. src/roof/stream.c follows the same walk. */
 #ifndef WIDTH
 #define WIDTH 4
 #define LOADS 4

@@ -12,6 +12,7 @@ static const struct {
     { "vendor", CL_DEVICE_VENDOR, 0 },
     { "driver", CL_DRIVER_VERSION, 0 },
     { "type", CL_DEVICE_TYPE, sizeof(cl_device_type) },
+    { "units", CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint) },
     { "clock-mhz", CL_DEVICE_MAX_CLOCK_FREQUENCY, sizeof(cl_uint) },
     { "images", CL_DEVICE_IMAGE_SUPPORT, sizeof(cl_bool) },
     { "max-alloc", CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong) },

@@ -1,0 +1,2 @@
+#include "inner.h"
+#define BIAS (INNER + EXTRA)

@@ -1,0 +1,21 @@
+/* libclroof: everything that the clroof command can do. */
+#ifndef CLROOF_CLROOF_H
+#define CLROOF_CLROOF_H
+
+#include "clroof/analyze.h"
+#include "clroof/compare.h"
+#include "clroof/error.h"
+#include "clroof/explain.h"
+#include "clroof/lab.h"
+#include "clroof/launch.h"
+#include "clroof/merge.h"
+#include "clroof/options.h"
+#include "clroof/overlay.h"
+#include "clroof/profile.h"
+#include "clroof/report.h"
+#include "clroof/result.h"
+#include "clroof/roof.h"
+#include "clroof/sweep.h"
+#include "clroof/verify.h"
+
+#endif
