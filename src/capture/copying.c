@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <sys/mman.h>
 
+#include "capture/image_names.h"
 #include "capture/layer.h"
-#include "device/image_names.h"
 
 enum { CONSTANT_NAME_BYTES = sizeof((struct arg_record *)0)->order };
 

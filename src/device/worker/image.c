@@ -2,7 +2,7 @@
 #include "device/worker/worker.h"
 
 #include "base/text.h"
-#include "device/image_names.h"
+#include "capture/image_names.h"
 
 /* 0, which the driver will refuse, for an unknown name. */
 static cl_uint constant(const struct cl_constant *table, const json_t *request, const char *key)

@@ -1,7 +1,7 @@
 /* The names that launch files give to OpenCL's image and sampler constants.
  * Each table ends with a NULL name. */
-#ifndef DEVICE_IMAGE_NAMES_H
-#define DEVICE_IMAGE_NAMES_H
+#ifndef CAPTURE_IMAGE_NAMES_H
+#define CAPTURE_IMAGE_NAMES_H
 
 #ifndef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 300
