@@ -1,4 +1,4 @@
-/* Support for src/rewrite/worker/true_ids.h. */
+/* Support for src/rewrite/worker/variants/true_ids.h. */
 
 ulong clroof_along(ulong4 sizes, uint dimension)
 {

@@ -2,7 +2,22 @@
 #include <string.h>
 
 #include "base/serve.h"
-#include "rewrite/worker/sink.h"
+#include "rewrite/worker/ir/clang.h"
+#include "rewrite/worker/ir/describe.h"
+#include "rewrite/worker/ir/flow.h"
+#include "rewrite/worker/ir/lower.h"
+#include "rewrite/worker/ir/nodes.h"
+#include "rewrite/worker/ir/objects.h"
+#include "rewrite/worker/ir/params.h"
+#include "rewrite/worker/ir/sites.h"
+#include "rewrite/worker/ir/slice.h"
+#include "rewrite/worker/ir/split.h"
+#include "rewrite/worker/variants/count.h"
+#include "rewrite/worker/variants/math.h"
+#include "rewrite/worker/variants/sink.h"
+#include "rewrite/worker/variants/trace.h"
+#include "rewrite/worker/variants/traffic.h"
+#include "rewrite/worker/variants/what_if.h"
 
 struct state {
     LLVMContextRef context;
@@ -27,7 +42,7 @@ static bool serve_compile(void *context, const json_t *request, json_t *reply, c
 static bool multiplies_and_adds(const struct kernel *kernel)
 {
     for (int i = 0; i < kernel->node_count; i++)
-        if (same(kernel->nodes[i].callee, "llvm.fmuladd"))
+        if (text_equal(kernel->nodes[i].callee, "llvm.fmuladd"))
             return true;
     return false;
 }
@@ -75,7 +90,7 @@ static bool serve_outline(void *context, const json_t *request, json_t *reply, c
     size_t i;
     const json_t *signature;
     json_array_foreach (state->kernels, i, signature) {
-        if (!same(get_string(signature, "name"), get_string(request, "kernel")))
+        if (!text_equal(get_string(signature, "name"), get_string(request, "kernel")))
             continue;
         if (!prepare(state, signature, false) && !prepare(state, signature, true))
             return fail(error, CLROOF_UNSUPPORTED, "%s", state->kernel.refusal);
@@ -99,7 +114,7 @@ static bool serve_emit(void *context, const json_t *request, json_t *reply, clro
     };
     struct kernel *kernel = &((struct state *)context)->kernel;
     for (size_t i = 0; kernel->module && i < COUNT(variants); i++) {
-        if (!same(variants[i].name, get_string(request, "variant")))
+        if (!text_equal(variants[i].name, get_string(request, "variant")))
             continue;
         kernel->refusal = NULL;
         variants[i].write(kernel, request, reply);

@@ -1,0 +1,102 @@
+#include "rewrite/worker/emit/header.h"
+
+#include <string.h>
+
+#include "rewrite/worker/emit/types.h"
+#include "rewrite/worker/ir/nodes.h"
+
+static void add_attribute(struct emitter *e, GString *out, const char *name)
+{
+    LLVMValueRef sizes = function_metadata(e->kernel->function, name), size;
+    if (!sizes)
+        return;
+    g_string_append_printf(out, "__attribute__((%s(", name);
+    for (unsigned i = 0; (size = metadata_operand(sizes, i)); i++)
+        g_string_append_printf(out, "%s%llu", i ? ", " : "", LLVMConstIntGetZExtValue(size));
+    g_string_append(out, ")))\n");
+}
+
+static void add_attributes(struct emitter *e, GString *out)
+{
+    const json_t *local = e->variant->local;
+    if (get_integer(local, "0"))
+        g_string_append_printf(out, "__attribute__((reqd_work_group_size(%d, %d, %d)))\n",
+                               (int)get_integer(local, "0"), (int)get_integer(local, "1"),
+                               (int)get_integer(local, "2"));
+    else
+        add_attribute(e, out, "reqd_work_group_size");
+    add_attribute(e, out, "work_group_size_hint");
+    add_attribute(e, out, "intel_reqd_sub_group_size");
+}
+
+/* A struct passed by value needs only its size and alignment. */
+static const char *struct_for(struct emitter *e, int index)
+{
+    unsigned kind = LLVMGetEnumAttributeKindForName("align", strlen("align"));
+    LLVMAttributeRef given =
+        LLVMGetEnumAttributeAtIndex(e->kernel->function, (unsigned)index + 1, kind);
+    unsigned alignment = given ? (unsigned)LLVMGetEnumAttributeValue(given) : 1;
+    unsigned unit = alignment < 8 ? alignment : 8;
+    g_string_append_printf(
+        e->globals, "typedef struct __attribute__((aligned(%u))) { %s words[%d]; } struct%d;\n",
+        alignment, integer_name(e, unit * 8, 1, false),
+        (int)(get_integer(param_of(e->kernel, index), "layout.size") / unit), index);
+    return format(e->kernel, "struct%d", index);
+}
+
+static const char *param_type(struct emitter *e, int index)
+{
+    const json_t *param = param_of(e->kernel, index);
+    const char *kind = get_string(param, "kind"), *qualifiers = get_string(param, "qualifiers");
+    LLVMTypeRef type = LLVMTypeOf(e->kernel->nodes[index].value);
+    if (text_equal(kind, "image"))
+        return format(e->kernel, "%s %s", qualifiers, get_string(param, "type"));
+    if (text_equal(kind, "sampler"))
+        return "sampler_t";
+    if (!is_pointer(type))
+        return type_name(e, type);
+    if (text_equal(kind, "value"))
+        return struct_for(e, index);
+
+    /* Drivers align a local argument, and judge a pointer's alignment, by what it points to. */
+    unsigned sizes = 16 | (unsigned)get_integer(param, "layout.size"), unit = sizes & -sizes;
+    if (!get(param, "layout") || *get_string(param, "layout.fields.0.name"))
+        unit = text_equal(kind, "local") ? unit : 1;
+    return format(e->kernel, "%s %s%s *%s", space_name(type),
+                  has_word(qualifiers, "const") ? "const " : "",
+                  unit == 16 ? "uint4" : integer_name(e, unit * 8, 1, false),
+                  has_word(qualifiers, "restrict") ? "restrict" : "");
+}
+
+static void declare_sampler(struct emitter *e, const struct node *node)
+{
+    static const char *const addressing[] = { "NONE", "CLAMP_TO_EDGE", "CLAMP", "REPEAT",
+                                              "MIRRORED_REPEAT" };
+    uint64_t bits = LLVMConstIntGetZExtValue(LLVMGetOperand(node->value, 0));
+    g_string_append_printf(e->globals,
+                           "constant sampler_t v%d = CLK_NORMALIZED_COORDS_%s | CLK_ADDRESS_%s | "
+                           "CLK_FILTER_%s;\n",
+                           node->id, bits & 1 ? "TRUE" : "FALSE",
+                           addressing[(bits >> 1 & 7) % COUNT(addressing)],
+                           bits & 0x20 ? "LINEAR" : "NEAREST");
+}
+
+const char *kernel_header(struct emitter *e)
+{
+    struct kernel *k = e->kernel;
+    for (int i = k->blocks[0].first_node; i < k->node_count; i++)
+        if (k->nodes[i].opaque)
+            declare_sampler(e, &k->nodes[i]);
+
+    GString *out = g_string_new(NULL);
+    int count = (int)LLVMCountParams(k->function);
+    add_attributes(e, out);
+    g_string_append_printf(out, "kernel void %s(", name_of(k->function));
+    for (int i = 0; i < count; i++)
+        g_string_append_printf(out, "%s\n    %s v%d /* %s */", i ? "," : "", param_type(e, i), i,
+                               get_string(param_of(k, i), "name"));
+    if (e->variant->params)
+        g_string_append_printf(out, "%s\n    %s", count ? "," : "", e->variant->params);
+    g_string_append(out, count || e->variant->params ? ")" : "void)");
+    return keep_text(k, out);
+}

@@ -1,0 +1,12 @@
+/* The control-flow graph: block order, dominators, loops, and where counters must go. */
+#ifndef REWRITE_WORKER_IR_FLOW_H
+#define REWRITE_WORKER_IR_FLOW_H
+
+#include "rewrite/worker/ir/kernel.h"
+
+/* Numbers the blocks, and finds dominators, loops and the counters that are needed. */
+void index_blocks(struct kernel *kernel);
+int block_number(const struct kernel *kernel, LLVMBasicBlockRef block);
+bool in_loop(const struct kernel *kernel, int block, int header);
+
+#endif

@@ -1,0 +1,85 @@
+#include "rewrite/worker/ir/lower.h"
+
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <string.h>
+
+#include "rewrite/worker/ir/builtins.h"
+#include "rewrite/worker/ir/normalise.h"
+
+#if LLVM_VERSION_MAJOR >= 18
+#define COMBINE "instcombine<no-verify-fixpoint>"
+#else
+#define COMBINE "instcombine"
+#endif
+
+static const char thorough[] =
+    "function(sroa,early-cse,simplifycfg," COMBINE ",loop-simplify,lcssa,"
+    "loop-mssa(loop-rotate,licm),loop(indvars,loop-unroll-full),sroa,gvn," COMBINE
+    ",dse,adce,simplifycfg)";
+static const char plain[] = "function(sroa,early-cse,adce,simplifycfg)";
+
+static void run_passes(struct kernel *kernel, const char *passes)
+{
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef failure = LLVMRunPasses(kernel->module, passes, NULL, options);
+    LLVMDisposePassBuilderOptions(options);
+    if (failure) {
+        char *message = LLVMGetErrorMessage(failure);
+        refuse(kernel, "LLVM failed: %s", message);
+        LLVMDisposeErrorMessage(message);
+    }
+}
+
+static unsigned attribute(const char *name)
+{
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+static void allow_inlining(LLVMValueRef function)
+{
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+    const LLVMAttributeIndex self = (LLVMAttributeIndex)LLVMAttributeFunctionIndex;
+    LLVMRemoveEnumAttributeAtIndex(function, self, attribute("noinline"));
+    LLVMRemoveEnumAttributeAtIndex(function, self, attribute("optnone"));
+    LLVMAddAttributeAtIndex(function, self,
+                            LLVMCreateEnumAttribute(context, attribute("alwaysinline"), 0));
+    FOR_EACH_INSTRUCTION (value, function)
+        if (LLVMIsACallInst(value))
+            LLVMRemoveCallSiteEnumAttribute(value, self, attribute("noinline"));
+}
+
+void inline_everything(struct kernel *kernel)
+{
+    for (LLVMValueRef f = LLVMGetFirstFunction(kernel->module); f; f = LLVMGetNextFunction(f)) {
+        if (LLVMIsDeclaration(f))
+            continue;
+        allow_inlining(f);
+        if (f != kernel->function)
+            LLVMSetLinkage(f, LLVMInternalLinkage);
+    }
+    run_passes(kernel, "globaldce,function(sroa),always-inline,globaldce");
+}
+
+/* Hints to the optimiser that have done their work, and mean nothing in OpenCL C. */
+static void erase_hints(struct kernel *kernel)
+{
+    FOR_EACH_INSTRUCTION (value, kernel->function) {
+        const char *callee = LLVMIsACallInst(value) ? callee_of(kernel, value) : "";
+        if (g_str_has_prefix(callee, "llvm.dbg.") || g_str_has_prefix(callee, "llvm.lifetime.") ||
+            has_word("llvm.assume llvm.experimental.noalias.scope.decl prefetch", callee))
+            LLVMInstructionEraseFromParent(value);
+    }
+    run_passes(kernel, "function(dce,simplifycfg)");
+}
+
+void lower(struct kernel *kernel, bool gentle)
+{
+    inline_everything(kernel);
+    normalise_builtins(kernel);
+    run_passes(kernel, gentle ? plain : thorough);
+    if (normalise_copies(kernel)) {
+        inline_everything(kernel);
+        run_passes(kernel, gentle ? plain : thorough);
+    }
+    erase_hints(kernel);
+}

@@ -1,0 +1,10 @@
+/* Numbering a kernel's values. */
+#ifndef REWRITE_WORKER_IR_NODES_H
+#define REWRITE_WORKER_IR_NODES_H
+
+#include "rewrite/worker/ir/kernel.h"
+
+void index_nodes(struct kernel *kernel);
+const json_t *param_of(const struct kernel *kernel, int index); /* in the signature */
+
+#endif

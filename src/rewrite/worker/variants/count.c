@@ -1,0 +1,148 @@
+#include "rewrite/worker/variants/count.h"
+
+#include "base/embedded.h"
+#include "rewrite/count_layout.h"
+#include "rewrite/worker/emit/accesses.h"
+#include "rewrite/worker/emit/arrays.h"
+#include "rewrite/worker/emit/types.h"
+#include "rewrite/worker/ir/objects.h"
+
+struct counting {
+    const char **sizes, **marks; /* expressions, for each object */
+    bool flat;
+};
+
+static void prologue(struct emitter *e)
+{
+    struct kernel *k = e->kernel;
+    struct counting *counting = e->variant->state;
+    for (int i = 0; i < k->block_count; i++)
+        if (k->blocks[i].facts.counter >= 0)
+            emit_declaration(e, "%s count%d = 0;", k->blocks[i].loop >= 0 ? "ulong" : "uint", i);
+    for (int i = 0; i < k->object_count; i++) {
+        const struct ir_object *object = &k->objects[i];
+        counting->sizes[i] = object->facts.bytes
+                                 ? format(k, "%lluL", (unsigned long long)object->facts.bytes)
+                                 : format(k, "clroof_extents[%d]", 2 * i);
+        counting->marks[i] = format(k, "clroof_extents[%d]", 2 * i + 1);
+    }
+    emit_declaration(e, "long offset; bool inside;");
+    if (counting->flat)
+        emit_declaration(e, "local ulong16 local_spare[1]; ulong16 private_spare[1];");
+}
+
+static void count_block(struct emitter *e, int block)
+{
+    if (e->kernel->blocks[block].facts.counter >= 0)
+        emit_line(e, "count%d++;", block);
+}
+
+static unsigned granule_of(const struct kernel *kernel, const struct ir_site *site)
+{
+    for (int i = 0; i < kernel->object_count; i++)
+        if (reaches(kernel, site->pointer, i))
+            return kernel->objects[i].facts.granule;
+    return 1;
+}
+
+static void emit_marks(struct emitter *e, const struct ir_site *site, const char *condition)
+{
+    const struct counting *counting = e->variant->state;
+    const struct site *facts = &site->facts;
+    unsigned granule = granule_of(e->kernel, site), count = facts->bytes / granule;
+    bool in_one_word = facts->alignment >= facts->bytes && count <= 32 && !counting->flat;
+    if (facts->space != SPACE_GLOBAL && facts->space != SPACE_CONSTANT)
+        return;
+    for (int written = 0; written < 2; written++)
+        if (facts->kind != (written ? ACCESS_LOAD : ACCESS_STORE))
+            emit_line(e, "clroof_mark%s(clroof_marks + %s + %d, (ulong)offset / %u, %s * %u);",
+                      in_one_word ? "" : "_any", object_choice(e, site->pointer, counting->marks),
+                      written, granule, condition, count);
+}
+
+static void emit_miss(struct emitter *e, const struct ir_site *site, const char *condition)
+{
+    const char *object = site->spaces ? object_number(e, site->pointer)
+                                      : format(e->kernel, "%d", e->kernel->object_count);
+    emit_line(e,
+              "clroof_miss(%s, clroof_state, %s, %d, offset, %u, %u, get_global_id(0), "
+              "get_global_id(1), get_global_id(2));",
+              condition, object, site->node->site, site->facts.bytes, granule_of(e->kernel, site));
+}
+
+/* Without a branch, an access that misses has to go somewhere. */
+static void emit_flat_access(struct emitter *e, const struct ir_site *site)
+{
+    static const char *const spares[] = { [SPACE_PRIVATE] = "private_spare",
+                                          [SPACE_GLOBAL] = "clroof_counters",
+                                          [SPACE_CONSTANT] = "clroof_constant_spare",
+                                          [SPACE_LOCAL] = "local_spare" };
+    emit_access(e, site,
+                format(e->kernel, "inside ? %s : %s", operand_name(e, site->pointer),
+                       as_held(e, LLVMTypeOf(site->pointer), spares[site->facts.space])),
+                NULL);
+    emit_marks(e, site, "inside");
+    emit_miss(e, site, "!inside");
+}
+
+static bool check_access(struct emitter *e, const struct node *node)
+{
+    const struct counting *counting = e->variant->state;
+    if (text_equal(node->callee, "printf")) {
+        emit_assign(e, node, "0");
+        return true;
+    }
+    const struct ir_site *site = node->site >= 0 ? &e->kernel->sites[node->site] : NULL;
+    if (!site || site->facts.space == SPACE_IMAGE)
+        return false;
+    emit_line(e, "offset = %s;", object_offset(e, site->pointer));
+    emit_line(e, "inside = (offset >= 0) & (offset <= %s - %u);",
+              object_choice(e, site->pointer, counting->sizes), site->facts.bytes);
+    if (counting->flat) {
+        emit_flat_access(e, site);
+        return true;
+    }
+    emit_line(e, "if (inside) {");
+    emit_instruction(e, node);
+    emit_marks(e, site, "1");
+    emit_line(e, "} else {");
+    emit_miss(e, site, "true");
+    if (has_value(node))
+        emit_assign(e, node, zero_of(e, LLVMTypeOf(node->value)));
+    emit_line(e, "}");
+    return true;
+}
+
+static void epilogue(struct emitter *e)
+{
+    const struct kernel *k = e->kernel;
+    emit_line(e, "global uint *row = clroof_counters + clroof_group_id() %% %d * %zu;",
+              COUNT_SHARDS, 2 * count_row((size_t)k->counter_count));
+    for (int i = 0; i < k->block_count; i++)
+        if (k->blocks[i].facts.counter >= 0)
+            emit_line(e, "clroof_add(row + %d, count%d);", 2 * k->blocks[i].facts.counter, i);
+    emit_line(e, "clroof_report(clroof_state, clroof_group_id() + clroof_local_id(), "
+                 "get_local_size(0), get_local_size(1), get_local_size(2));");
+}
+
+void write_count(struct kernel *kernel, const json_t *request, json_t *reply)
+{
+    size_t objects = (size_t)kernel->object_count;
+    struct counting counting = { allocate(kernel, objects, sizeof(const char *)),
+                                 allocate(kernel, objects, sizeof(const char *)),
+                                 get_flag(request, "flat") };
+    struct variant variant = {
+        .support = format(kernel, "%s%s", counting.flat ? "#define CLROOF_FLAT\n" : "",
+                          embedded_text("variants/count.cl")),
+        .params = "global const long *restrict clroof_extents, global uint *clroof_marks,\n"
+                  "    global uint *clroof_counters, global uint *clroof_state",
+        .names_objects = true,
+        .local = get(request, "local"),
+        .state = &counting,
+        .prologue = prologue,
+        .block = count_block,
+        .instruction = check_access,
+        .epilogue = epilogue,
+    };
+    emit_kernel(kernel, &variant, reply);
+}

@@ -1,0 +1,13 @@
+/* The count variant: private counters on a few blocks, added up once as each work-item ends, and
+ * every access checked and marked. One outside its object is recorded and not made.
+ *
+ * PoCL 5's compiler crashes on some arrangements of branches around barriers. The slower "flat"
+ * form adds no branch to the kernel's own: each is inside a function that is not inlined. */
+#ifndef REWRITE_WORKER_VARIANTS_COUNT_H
+#define REWRITE_WORKER_VARIANTS_COUNT_H
+
+#include "rewrite/worker/emit/emit.h"
+
+variant_writer write_count;
+
+#endif
