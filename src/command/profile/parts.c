@@ -46,7 +46,7 @@ static bool add_interval(struct activity *activity, double start, double end, ui
 {
     if (!(end > start))
         return true;
-    struct interval *interval = list_add(&activity->intervals, sizeof *interval);
+    struct interval *interval = list_append(&activity->intervals, sizeof *interval);
     if (interval)
         *interval = (struct interval){ start, (float)(end - start), subject };
     return interval != NULL;

@@ -20,7 +20,7 @@ struct log {
     struct saved_launch *snapshots;
 };
 
-void *list_add(struct list *list, size_t size)
+void *list_append(struct list *list, size_t size)
 {
     if (list->count == list->capacity) {
         size_t capacity = list->capacity ? list->capacity * 2 : 4;
@@ -121,7 +121,7 @@ static struct track *add_track(struct recording *recording, const char *device,
                                const char *platform)
 {
     struct track *track = arena_array(&recording->arena, 1, sizeof *track);
-    struct track **entry = track ? list_add(&recording->tracks, sizeof(struct track *)) : NULL;
+    struct track **entry = track ? list_append(&recording->tracks, sizeof(struct track *)) : NULL;
     if (!entry)
         return NULL;
     *track = (struct track){ recording->tracks.count - 1, .device = device, .platform = platform };
@@ -155,7 +155,7 @@ static struct profiled *merge_kernel(struct recording *recording, const struct k
         return kernel;
     if (!(kernel = arena_array(&recording->arena, 1, sizeof *kernel)) ||
         !table_put(&recording->merged, key, kernel) ||
-        !(entry = list_add(&recording->kernels, sizeof(struct profiled *))))
+        !(entry = list_append(&recording->kernels, sizeof(struct profiled *))))
         return NULL;
     *kernel = (struct profiled){ recording->kernels.count - 1, facts->name, track, facts->program,
                                  facts->origin <= ORIGIN_SOURCE ? facts->origin : ORIGIN_BINARY };
@@ -255,7 +255,7 @@ static bool add_log(struct recording *recording, const char *folder, const char 
     char *path = path_join(folder, name);
     const char *kept = path ? arena_string(&recording->arena, path) : NULL;
     free(path);
-    struct log *log = kept ? list_add(&recording->logs, sizeof *log) : NULL;
+    struct log *log = kept ? list_append(&recording->logs, sizeof *log) : NULL;
     if (!log)
         return fail_memory(error);
     *log = (struct log){ kept, recording->logs.count };

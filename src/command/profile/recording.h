@@ -15,7 +15,7 @@ struct list {
 };
 
 /* A zeroed item of `size` bytes at the end, or NULL. */
-void *list_add(struct list *list, size_t size);
+void *list_append(struct list *list, size_t size);
 
 /* A queue of one process. Track 0 is the host. */
 struct track {

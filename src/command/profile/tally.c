@@ -43,7 +43,7 @@ static bool count_launch(struct tally *tally, const struct event *event)
     tally->estimated += estimated;
     shape->total_s += event->end - event->start;
     kernel->total_s += event->end - event->start;
-    float *time = list_add(&shape->times, sizeof *time);
+    float *time = list_append(&shape->times, sizeof *time);
     if (time)
         *time = (float)(event->end - event->start);
     return time != NULL;
@@ -137,7 +137,7 @@ static void put_shapes(json_t *profile, struct profiled *kernel)
 {
     struct list all = { 0 };
     for (struct shape *shape = kernel->shapes, **entry; shape; shape = shape->next)
-        if ((entry = list_add(&all, sizeof(struct shape *))))
+        if ((entry = list_append(&all, sizeof(struct shape *))))
             *entry = shape;
     struct shape **shapes = all.items;
     if (!shapes)
@@ -162,7 +162,7 @@ static void put_times(json_t *entry, json_t *profile, struct profiled *kernel)
     struct list all = { 0 };
     for (const struct shape *shape = kernel->shapes; shape; shape = shape->next) {
         for (size_t i = 0; i < shape->times.count; i++) {
-            float *time = list_add(&all, sizeof *time);
+            float *time = list_append(&all, sizeof *time);
             if (time)
                 *time = ((const float *)shape->times.items)[i];
         }
