@@ -1,7 +1,5 @@
 #include "run/arguments.h"
 
-#include <stdlib.h>
-
 #include "base/headroom.h"
 #include "base/units.h"
 
@@ -31,22 +29,28 @@ static bool may_change(const struct plan *plan, const bool *written, size_t inde
     return false;
 }
 
+double arguments_bytes(const struct plan *plan, const bool *written)
+{
+    double total = 0;
+    for (size_t i = 0; i < plan->arg_count; i++)
+        if (owns_memory(&plan->args[i]))
+            total += (double)plan->args[i].bytes * (may_change(plan, written, i) ? 2 : 1);
+    return total;
+}
+
 static bool check_fit(const struct device *device, const struct plan *plan, const bool *written,
                       clroof_error *error)
 {
     const json_t *facts = device_facts(device);
-    double total = 0, most = get_number(facts, "max_buffer_bytes");
+    double total = arguments_bytes(plan, written), most = get_number(facts, "max_buffer_bytes");
     for (size_t i = 0; i < plan->arg_count; i++) {
         const struct plan_arg *arg = &plan->args[i];
-        if (!owns_memory(arg))
-            continue;
-        if ((double)arg->bytes > most)
+        if (owns_memory(arg) && (double)arg->bytes > most)
             return fail(error, CLROOF_INPUT,
                         "argument `%s` takes %s, and the device's largest buffer is %s; use a "
                         "smaller size",
                         arg->param->name, show_scaled((double)arg->bytes, "B").s,
                         show_scaled(most, "B").s);
-        total += (double)arg->bytes * (may_change(plan, written, i) ? 2 : 1);
     }
     double room = get_number(facts, "global_bytes");
     const char *limit = "the device has";
@@ -94,22 +98,19 @@ bool arguments_create(struct arguments *arguments, struct device *device, const 
     *arguments = (struct arguments){ .device = device, .plan = plan };
     if (!check_fit(device, plan, written, error))
         return false;
-    arguments->each = calloc(plan->arg_count + 1, sizeof *arguments->each);
-    if (!arguments->each)
-        return fail_memory(error);
-    for (size_t i = 0; i < plan->arg_count; i++) {
+    arguments->each = g_new0(struct argument, plan->arg_count + 1);
+    bool created = true;
+    for (size_t i = 0; created && i < plan->arg_count; i++) {
         const struct plan_arg *arg = &plan->args[i];
         struct argument *out = &arguments->each[i];
-        if (arg->param->kind == PARAM_SAMPLER) {
-            out->object = device_sampler(device, &arg->sampler, error);
-            if (!out->object)
-                return false;
-        } else if (owns_memory(arg) &&
-                   !create_memory(device, arg, may_change(plan, written, i), out, error)) {
-            return false;
-        }
+        if (arg->param->kind == PARAM_SAMPLER)
+            created = (out->object = device_sampler(device, &arg->sampler, error)) != 0;
+        else if (owns_memory(arg))
+            created = create_memory(device, arg, may_change(plan, written, i), out, error);
     }
-    return true;
+    if (!created)
+        arguments_free(arguments);
+    return created;
 }
 
 void arguments_free(struct arguments *arguments)
@@ -118,8 +119,7 @@ void arguments_free(struct arguments *arguments)
         device_release(arguments->device, arguments->each[i].object);
         device_release(arguments->device, arguments->each[i].pristine);
     }
-    free(arguments->each);
-    arguments->each = NULL;
+    g_clear_pointer(&arguments->each, g_free);
 }
 
 handle arguments_object(const struct arguments *arguments, size_t index)
@@ -142,16 +142,12 @@ handle arguments_bind(const struct arguments *arguments, handle program, const c
                       clroof_error *error)
 {
     size_t own = arguments->plan->arg_count;
-    struct call_arg *args = calloc(own + extra_count + 1, sizeof *args);
-    if (!args)
-        return fail_memory(error);
+    g_autofree struct call_arg *args = g_new(struct call_arg, own + extra_count);
     for (size_t i = 0; i < own + extra_count; i++)
         args[i] = i < own ? call_arg_of(arguments, i) : extra[i - own];
     struct call call = { program, kernel, range ? *range : arguments->plan->range, args,
                          own + extra_count };
-    handle bound = device_bind(arguments->device, &call, error);
-    free(args);
-    return bound;
+    return device_bind(arguments->device, &call, error);
 }
 
 bool arguments_restore(const struct arguments *arguments, clroof_error *error)

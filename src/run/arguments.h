@@ -13,7 +13,7 @@ struct argument {
 struct arguments {
     struct device *device;
     const struct plan *plan;
-    struct argument *each; /* one for each of the plan's */
+    struct argument *each; /* one for each of the plan's; NULL until all are created */
 };
 
 /* Creates and fills everything at the plan's `bytes`. A launch too large for the device or the
@@ -22,7 +22,10 @@ struct arguments {
 bool arguments_create(struct arguments *arguments, struct device *device, const struct plan *plan,
                       const bool *written, clroof_error *error);
 
-/* Accepts zeroed arguments, and those that could not be created. The plan must still live. */
+/* The memory that creating them would take, spare copies included. */
+double arguments_bytes(const struct plan *plan, const bool *written);
+
+/* Accepts zeroed arguments. The plan must still live. */
 void arguments_free(struct arguments *arguments);
 
 /* Binds a kernel to the arguments and then `extra`, over `range` or, if NULL, the plan's. */

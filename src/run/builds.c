@@ -1,9 +1,5 @@
 #include "run/builds.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "base/digest.h"
 #include "base/text.h"
 #include "launch/mention.h"
 
@@ -16,25 +12,27 @@ bool build_sees(const struct program *program, const clroof_launch *launch, cons
     return text_mentions(program->text, name) || strstr(program->text, "##") ||
            strstr(program->text, "#include") || strstr(options, name) ||
            strstr(options, "-include") || json_mentions(get(contents, "define"), name) ||
-           *name == '_' || starts_with(name, "cl_");
+           *name == '_' || g_str_has_prefix(name, "cl_");
 }
 
-/* Parameters that the build cannot see keep their first values. For free(). */
+char *describing_options(const struct program *program)
+{
+    return g_strconcat(program->options, " -cl-kernel-arg-info", NULL);
+}
+
+/* Parameters that the build cannot see keep their first values. For g_free(). */
 static char *shared_options(const struct program *program, const clroof_launch *launch,
                             const json_t *params, clroof_error *error)
 {
+    if (!params)
+        return describing_options(program);
     json_t *seen = json_object(), *value;
     const char *name;
     json_object_foreach ((json_t *)params, name, value)
         if (build_sees(program, launch, name))
             put(seen, name, json_copy(value));
-    struct program shared = { 0 };
-    char *options = NULL;
-    if (program_load(&shared, launch, seen, error)) {
-        options = string_printf("%s -cl-kernel-arg-info", shared.options);
-        if (!options)
-            fail_memory(error);
-    }
+    struct program shared;
+    char *options = program_load(&shared, launch, seen, error) ? describing_options(&shared) : NULL;
     program_free(&shared);
     json_decref(seen);
     return options;
@@ -43,20 +41,26 @@ static char *shared_options(const struct program *program, const clroof_launch *
 handle builds_get(struct builds *builds, struct device *device, const struct program *program,
                   const clroof_launch *launch, const json_t *params, clroof_error *error)
 {
-    char *options = shared_options(program, launch, params, error);
+    g_autofree char *options = shared_options(program, launch, params, error);
     if (!options)
         return 0;
-    uint64_t digest = digest_string(digest_string(DIGEST_START, program->text), options);
-    size_t slot = 0;
-    while (slot < KEPT_BUILDS && !(builds->programs[slot] && builds->digests[slot] == digest))
-        slot++;
-    if (slot == KEPT_BUILDS) {
-        slot = builds->next++ % KEPT_BUILDS;
-        device_release(device, builds->programs[slot]);
-        builds->digests[slot] = digest;
-        builds->programs[slot] =
-            device_build(device, program->files[0].path, program->text, options, error);
+    g_autofree char *key = g_strconcat(options, "\n", program->text, NULL);
+    for (size_t i = 0; i < KEPT_BUILDS; i++)
+        if (text_equal(builds->kept[i].key, key))
+            return builds->kept[i].program;
+    handle built = device_build(device, program->files[0].path, program->text, options, error);
+    if (built) {
+        struct build *oldest = &builds->kept[builds->next++ % KEPT_BUILDS];
+        device_release(device, oldest->program);
+        g_free(oldest->key);
+        *oldest = (struct build){ g_steal_pointer(&key), built };
     }
-    free(options);
-    return builds->programs[slot];
+    return built;
+}
+
+void builds_forget(struct builds *builds)
+{
+    for (size_t i = 0; i < KEPT_BUILDS; i++)
+        g_free(builds->kept[i].key);
+    *builds = (struct builds){ 0 };
 }

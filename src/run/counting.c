@@ -1,17 +1,18 @@
 /* Running the count variant. A buffer of unknown size starts at a guess and grows to what the
- * kernel reached for. Data read from beyond the guess was missing in that run, and may steer
+ * kernel reached for. Data read from beyond the guess was missing in that pass, and may steer
  * further accesses, so the variant runs again until nothing is missed. */
-#include <stdlib.h>
+#include "run/counting.h"
 
 #include "base/progress.h"
 #include "base/units.h"
-#include "command/analyze/study.h"
-#include "rewrite/count_layout.h"
+#include "run/bounds.h"
+#include "run/footprint.h"
+#include "run/variant.h"
 
 enum { MOST_ROUNDS = 24, LARGEST_GUESS = 256 << 20 };
 
-/* One run. */
-struct run {
+/* One launch of the count variant. */
+struct pass {
     handle extents, marks, counters, state;
     uint64_t *words; /* where each object's marks start */
     struct count_state *seen;
@@ -20,10 +21,10 @@ struct run {
 };
 
 /* The argument that owns an object's memory, or NULL for a declared array. */
-static struct plan_arg *owner_of(const struct study *study, const struct object *object)
+static struct plan_arg *owner_of(const struct run *run, const struct object *object)
 {
-    struct plan_arg *arg = object->param >= 0 ? &study->plan.args[object->param] : NULL;
-    return arg && arg->same_as >= 0 ? &study->plan.args[arg->same_as] : arg;
+    struct plan_arg *arg = object->param >= 0 ? &run->plan.args[object->param] : NULL;
+    return arg && arg->same_as >= 0 ? &run->plan.args[arg->same_as] : arg;
 }
 
 bool size_is_inferred(const struct plan_arg *arg)
@@ -39,12 +40,12 @@ static uint64_t whole_elements(const struct plan_arg *arg, uint64_t bytes)
     return bytes ? (bytes + size - 1) / size * size : size;
 }
 
-static void guess_sizes(struct study *study)
+static void guess_sizes(struct run *run)
 {
-    uint64_t items = range_product(&study->plan.range, study->plan.range.global);
-    double most = get_number(device_facts(study->device), "max_buffer_bytes");
-    for (size_t i = 0; i < study->plan.arg_count; i++) {
-        struct plan_arg *arg = &study->plan.args[i];
+    uint64_t items = range_product(&run->plan.range, run->plan.range.global);
+    double most = get_number(device_facts(run->device), "max_buffer_bytes");
+    for (size_t i = 0; i < run->plan.arg_count; i++) {
+        struct plan_arg *arg = &run->plan.args[i];
         double guess = (double)items * (double)arg->layout.size;
         bool plausible =
             arg->param->kind == PARAM_GLOBAL && guess <= LARGEST_GUESS && !(guess > most);
@@ -53,18 +54,18 @@ static void guess_sizes(struct study *study)
     }
 }
 
-static void take_sizes(struct study *study)
+static void take_sizes(struct run *run)
 {
-    struct outline *outline = &study->outline;
+    struct outline *outline = &run->outline;
     for (size_t i = 0; i < outline->object_count; i++) {
-        const struct plan_arg *arg = owner_of(study, &outline->objects[i]);
+        const struct plan_arg *arg = owner_of(run, &outline->objects[i]);
         if (arg)
             outline->objects[i].bytes = arg->null ? 0 : arg->bytes;
     }
     for (struct site *site = outline->sites; site < outline->sites + outline->site_count; site++) {
         if (site->space != SPACE_IMAGE || site->object < 0)
             continue;
-        const struct plan_arg *arg = owner_of(study, &outline->objects[site->object]);
+        const struct plan_arg *arg = owner_of(run, &outline->objects[site->object]);
         site->alignment = site->bytes =
             (unsigned)(arg->bytes / (arg->image.width * arg->image.height * arg->image.depth));
     }
@@ -79,72 +80,70 @@ static handle zeroed(struct device *device, uint64_t bytes, clroof_error *error)
     return 0;
 }
 
-static bool create_run(struct study *study, struct run *run, clroof_error *error)
+static bool create_pass(struct run *run, struct pass *pass, clroof_error *error)
 {
-    struct device *device = study->device;
-    const struct object *objects = study->outline.objects;
-    size_t count = study->outline.object_count, extent_bytes = (2 * count + 1) * sizeof(uint64_t);
-    run->seen_bytes = sizeof *run->seen + (count + 1) * sizeof run->seen->misses[0];
-    run->counter_bytes = COUNT_SHARDS * count_row(study->outline.counter_count) * sizeof(uint64_t);
-    run->words = arena_array(&run->arena, count, sizeof *run->words);
-    run->seen = arena_array(&run->arena, 1, run->seen_bytes);
-    uint64_t *extents = arena_array(&run->arena, 1, extent_bytes), total = 0;
-    if (!run->words || !run->seen || !extents)
-        return fail_memory(error);
+    struct device *device = run->device;
+    const struct object *objects = run->outline.objects;
+    size_t count = run->outline.object_count, extent_bytes = (2 * count + 1) * sizeof(uint64_t);
+    pass->seen_bytes = sizeof *pass->seen + (count + 1) * sizeof pass->seen->misses[0];
+    pass->counter_bytes = COUNT_SHARDS * count_row(run->outline.counter_count) * sizeof(uint64_t);
+    pass->words = arena_array(&pass->arena, count, sizeof *pass->words);
+    pass->seen = arena_array(&pass->arena, 1, pass->seen_bytes);
+    uint64_t *extents = arena_array(&pass->arena, 1, extent_bytes), total = 0;
     for (size_t i = 0; i < count; i++) {
         /* Arguments that share a buffer share its marks. */
         size_t first = 0;
-        const struct plan_arg *owner = owner_of(study, &objects[i]);
-        while (first < i && (!owner || owner_of(study, &objects[first]) != owner))
+        const struct plan_arg *owner = owner_of(run, &objects[i]);
+        while (first < i && (!owner || owner_of(run, &objects[first]) != owner))
             first++;
-        run->words[i] = first < i ? run->words[first] : total;
+        pass->words[i] = first < i ? pass->words[first] : total;
         total += first < i ? 0 : mark_words(&objects[i]);
         extents[2 * i] = objects[i].bytes;
-        extents[2 * i + 1] = run->words[i];
+        extents[2 * i + 1] = pass->words[i];
     }
-    run->extents = device_buffer(device, extent_bytes, error);
-    run->marks = run->extents ? zeroed(device, (total + 1) * sizeof(uint32_t), error) : 0;
-    run->counters = run->marks ? zeroed(device, run->counter_bytes, error) : 0;
-    run->state = run->counters ? zeroed(device, run->seen_bytes, error) : 0;
-    return run->state && device_write(device, run->extents, 0, extents, extent_bytes, error);
+    pass->extents = device_buffer(device, extent_bytes, error);
+    pass->marks = pass->extents ? zeroed(device, (total + 1) * sizeof(uint32_t), error) : 0;
+    pass->counters = pass->marks ? zeroed(device, pass->counter_bytes, error) : 0;
+    pass->state = pass->counters ? zeroed(device, pass->seen_bytes, error) : 0;
+    return pass->state && device_write(device, pass->extents, 0, extents, extent_bytes, error);
 }
 
-static void free_run(struct study *study, struct run *run)
+static void free_pass(struct run *run, struct pass *pass)
 {
-    device_release(study->device, run->extents);
-    device_release(study->device, run->marks);
-    device_release(study->device, run->counters);
-    device_release(study->device, run->state);
-    arena_free(&run->arena);
-    *run = (struct run){ 0 };
+    device_release(run->device, pass->extents);
+    device_release(run->device, pass->marks);
+    device_release(run->device, pass->counters);
+    device_release(run->device, pass->state);
+    arena_free(&pass->arena);
+    *pass = (struct pass){ 0 };
 }
 
-static bool launch_run(struct study *study, handle program, double patience, struct run *run,
-                       clroof_error *error)
+static bool launch_pass(struct run *run, handle program, double patience, struct pass *pass,
+                        clroof_error *error)
 {
-    take_sizes(study);
-    if (!create_run(study, run, error))
+    take_sizes(run);
+    if (!create_pass(run, pass, error))
         return false;
-    struct call_arg extra[] = { ARG_OBJECT(run->extents), ARG_OBJECT(run->marks),
-                                ARG_OBJECT(run->counters), ARG_OBJECT(run->state) };
-    handle call = study_bind(study, program, extra, COUNT(extra), error);
-    progress(study->options, "counting, and checking every access");
-    return call && device_launch(study->device, call, patience, error) &&
-           device_read(study->device, run->state, 0, run->seen, run->seen_bytes, error);
+    struct call_arg extra[] = { ARG_OBJECT(pass->extents), ARG_OBJECT(pass->marks),
+                                ARG_OBJECT(pass->counters), ARG_OBJECT(pass->state) };
+    handle call = run_bind(run, program, extra, COUNT(extra), error);
+    progress(run->options, "counting, and checking every access");
+    return call && device_launch(run->device, call, patience, error) &&
+           device_read(run->device, pass->state, 0, pass->seen, pass->seen_bytes, error);
 }
 
 /* A walk that goes on until it finds a value would otherwise gain one element a round. */
-static bool grow(struct study *study, const struct run *run, int round)
+static bool grow(struct run *run, const struct pass *pass, int round)
 {
     bool grew = false;
-    for (size_t i = 0; i < study->outline.object_count; i++) {
-        const struct object *object = &study->outline.objects[i];
-        const struct count_miss *miss = &run->seen->misses[i][0];
-        struct plan_arg *arg = owner_of(study, object);
+    for (size_t i = 0; i < run->outline.object_count; i++) {
+        const struct object *object = &run->outline.objects[i];
+        const struct count_miss *miss = &pass->seen->misses[i][0];
+        struct plan_arg *arg = owner_of(run, object);
         uint64_t needed = (uint64_t)miss->reach * object->granule;
         const char *limit = object->space == SPACE_LOCAL ? "local_bytes" : "max_buffer_bytes";
         if (!miss->site || !size_is_inferred(arg) || miss->reach == UINT32_MAX ||
-            (double)needed > get_number(device_facts(study->device), limit))
+            (double)needed > get_number(device_facts(run->device), limit))
             continue;
         needed = whole_elements(arg, round >= 3 && has_marks(object) ? 2 * needed : needed);
         arg->bytes = needed > arg->bytes ? needed : arg->bytes;
@@ -153,127 +152,142 @@ static bool grow(struct study *study, const struct run *run, int round)
     return grew;
 }
 
-static bool check_bounds(const struct study *study, const struct run *run, clroof_error *error)
+static bool read_counts(struct run *run, struct pass *pass, clroof_error *error)
 {
-    for (size_t i = 0; i <= study->outline.object_count; i++)
-        for (size_t side = 0; side < 2; side++)
-            if (run->seen->misses[i][side].site)
-                return report_out_of_bounds(study, i, &run->seen->misses[i][side], error);
-    return true;
-}
-
-static bool read_counts(struct study *study, struct run *run, clroof_error *error)
-{
-    size_t row = count_row(study->outline.counter_count);
-    uint64_t *sums = arena_array(&run->arena, 1, run->counter_bytes);
-    if (!sums)
-        return fail_memory(error);
-    if (!device_read(study->device, run->counters, 0, sums, run->counter_bytes, error))
+    size_t row = count_row(run->outline.counter_count);
+    uint64_t *sums = arena_array(&pass->arena, 1, pass->counter_bytes);
+    if (!device_read(run->device, pass->counters, 0, sums, pass->counter_bytes, error))
         return false;
     for (size_t i = row; i < COUNT_SHARDS * row; i++)
         sums[i % row] += sums[i];
-    if (run->seen->local[0] == 0)
+    if (pass->seen->local[0] == 0)
         return fail(error, CLROOF_UNSUPPORTED, "the count variant did not run to its end");
     for (size_t i = 0; i < 3; i++)
-        study->local[i] = run->seen->local[i];
-    return outline_set_counts(&study->outline, sums,
-                              range_product(&study->plan.range, study->plan.range.global), error) &&
-           read_footprint(study, run->marks, run->words, error);
+        run->local[i] = pass->seen->local[i];
+    return outline_set_counts(&run->outline, sums,
+                              range_product(&run->plan.range, run->plan.range.global), error) &&
+           footprint_read(run, pass->marks, pass->words, error);
 }
 
 /* Returns whether any guess was too large. */
-static bool shrink(struct study *study)
+static bool shrink(struct run *run)
 {
     bool shrank = false;
-    for (size_t i = 0; i < study->outline.object_count; i++) {
-        const struct object *object = &study->outline.objects[i];
-        struct plan_arg *arg = object->param >= 0 ? &study->plan.args[object->param] : NULL;
+    for (size_t i = 0; i < run->outline.object_count; i++) {
+        const struct object *object = &run->outline.objects[i];
+        struct plan_arg *arg = object->param >= 0 ? &run->plan.args[object->param] : NULL;
         if (!size_is_inferred(arg) || !has_marks(object))
             continue;
         uint64_t needed = whole_elements(arg, object->reach_bytes);
         shrank = shrank || needed < arg->bytes;
         arg->bytes = needed;
     }
-    take_sizes(study);
+    take_sizes(run);
     return shrank;
 }
 
-static bool count_with(struct study *study, bool flat, double patience, clroof_error *error)
+static bool refill(struct run *run, clroof_error *error)
 {
-    const uint64_t *local = study->local;
-    json_t *settings = json_pack("{sb s[III]}", "flat", flat, "local", (json_int_t)local[0],
-                                 (json_int_t)local[1], (json_int_t)local[2]);
-    handle program = study_build(study, "count", NULL, settings, NULL, error);
-    struct run run = { 0 };
-    bool ran = program && launch_run(study, program, patience, &run, error);
-    for (int round = 0; ran && round < MOST_ROUNDS && grow(study, &run, round); round++) {
-        free_run(study, &run);
-        ran = study_fill(study, error) && launch_run(study, program, patience, &run, error);
-    }
-    ran = ran && check_bounds(study, &run, error) && read_counts(study, &run, error);
-    free_run(study, &run);
-    return ran &&
-           (shrink(study) ? study_fill(study, error) : arguments_restore(&study->arguments, error));
+    run_empty(run);
+    return run_fill(run, error);
 }
 
-static const struct plan_arg *first_inferred(const struct study *study)
+static bool count_with(struct run *run, bool flat, double patience, clroof_error *error)
 {
-    for (size_t i = 0; i < study->plan.arg_count; i++)
-        if (size_is_inferred(&study->plan.args[i]))
-            return &study->plan.args[i];
+    const uint64_t *local = run->local;
+    json_t *settings = json_pack("{sb s[III]}", "flat", flat, "local", (json_int_t)local[0],
+                                 (json_int_t)local[1], (json_int_t)local[2]);
+    handle program = variant_build(run, "count", NULL, settings, NULL, error);
+    struct pass pass = { 0 };
+    bool ran = program && launch_pass(run, program, patience, &pass, error);
+    for (int round = 0; ran && round < MOST_ROUNDS && grow(run, &pass, round); round++) {
+        free_pass(run, &pass);
+        ran = refill(run, error) && launch_pass(run, program, patience, &pass, error);
+    }
+    ran = ran && bounds_check(run, pass.seen, error) && read_counts(run, &pass, error);
+    free_pass(run, &pass);
+    return ran && (shrink(run) ? refill(run, error) : arguments_restore(&run->arguments, error));
+}
+
+static const struct plan_arg *first_inferred(const struct run *run)
+{
+    for (size_t i = 0; i < run->plan.arg_count; i++)
+        if (size_is_inferred(&run->plan.args[i]))
+            return &run->plan.args[i];
     return NULL;
 }
 
 /* Counting can be many times slower than the kernel, so its time-out proves nothing. */
-static bool count_patiently(struct study *study, clroof_error *error)
+static bool count_patiently(struct run *run, clroof_error *error)
 {
     enum { AT_FIRST = 2, AT_LAST = 100 };
-    if (count_with(study, false, AT_FIRST, error))
+    if (count_with(run, false, AT_FIRST, error))
         return true;
     bool flat = error->status == CLROOF_CRASH;
-    if (flat && study_recover(study, error) && count_with(study, flat, AT_FIRST, error))
+    if (flat && run_recover(run, error) && count_with(run, flat, AT_FIRST, error))
         return true;
     if (error->status != CLROOF_TIMEOUT)
         return false;
-    if (first_inferred(study))
+    if (first_inferred(run))
         return fail(error, CLROOF_TIMEOUT,
                     "kernel `%s` did not end within twice the time-out of %s while its buffers "
                     "were being sized",
-                    study->signature.kernel, show_time(device_timeout(study->device)).s);
-    handle call =
-        study_recover(study, error) ? study_bind(study, study->original, NULL, 0, error) : 0;
-    return call && device_launch(study->device, call, 1, error) &&
-           arguments_restore(&study->arguments, error) && count_with(study, flat, AT_LAST, error);
+                    run->signature.kernel, show_time(device_timeout(run->device)).s);
+    return run_recover(run, error) && run_launch(run, run->call, error) &&
+           arguments_restore(&run->arguments, error) && count_with(run, flat, AT_LAST, error);
 }
 
-static bool require_sizes(const struct study *study, clroof_error *error)
+static bool require_sizes(const struct run *run, clroof_error *error)
 {
-    const struct plan_arg *arg = first_inferred(study);
+    const struct plan_arg *arg = first_inferred(run);
     return !arg || fail(error, CLROOF_INPUT,
                         "the size of `%s` cannot be inferred; give its \"count\" in a launch file "
-                        "or with --arg %s=COUNT.\n%s",
-                        arg->param->name, arg->param->name, get_string(study->entry, "notes.0"));
+                        "or with --arg %s=COUNT.\nThe kernel could not be rewritten: %s.",
+                        arg->param->name, arg->param->name, run->refusal);
 }
 
-bool count_kernel(struct study *study, clroof_error *error)
+bool run_count(struct run *run, clroof_error *error)
 {
-    if (!study->rewriter)
-        return require_sizes(study, error) && study_fill(study, error);
-    guess_sizes(study);
-    /* Binding the original first gives a range that cannot run its own message. */
-    if (!study_fill(study, error) || !study_bind(study, study->original, NULL, 0, error))
+    if (!variants_outline(run, error))
         return false;
-    if (count_patiently(study, error))
+    if (!run->rewriter)
+        return require_sizes(run, error) && run_fill(run, error);
+    guess_sizes(run);
+    if (!refill(run, error))
+        return false;
+    if (count_patiently(run, error))
         return true;
     if (error->status != CLROOF_COMPILE && error->status != CLROOF_UNSUPPORTED &&
         error->status != CLROOF_CRASH)
         return false;
-    if (error->status == CLROOF_CRASH && first_inferred(study))
+    if (error->status == CLROOF_CRASH && first_inferred(run))
         return fail(error, CLROOF_CRASH,
                     "while the buffers were being sized, %s\nGive each buffer's size, and the "
                     "kernel is run as it is.",
                     error->message);
-    study_give_up_rewriting(study, error->message);
-    return require_sizes(study, error) && study_recover(study, error) &&
-           arguments_restore(&study->arguments, error);
+    variants_give_up(run, error->message);
+    return require_sizes(run, error) && run_recover(run, error) &&
+           arguments_restore(&run->arguments, error);
+}
+
+bool run_check(struct run *run, clroof_error *error)
+{
+    bool sound = run_count(run, error);
+    run_empty(run);
+    variants_stop(run);
+    return sound;
+}
+
+bool run_size(struct run *run, clroof_error *error)
+{
+    return !first_inferred(run) || run_check(run, error);
+}
+
+void run_cover(struct run *run, const char *name, uint64_t bytes)
+{
+    for (size_t i = 0; i < run->plan.arg_count; i++) {
+        struct plan_arg *arg = &run->plan.args[i];
+        if (text_equal(arg->param->name, name) && owns_memory(arg) && !arg->sized)
+            arg->bytes = MAX(arg->bytes, bytes);
+    }
 }

@@ -9,6 +9,14 @@
 
 enum { SHOWN = 5, EXPONENTS = 2200 };
 
+struct tolerance tolerance_from(const clroof_tolerance *given)
+{
+    if (!given)
+        return (struct tolerance){ 0 };
+    return given->exact ? (struct tolerance){ -1, -1, 0 }
+                        : (struct tolerance){ given->absolute, given->relative, given->ulps };
+}
+
 double typical_size(const struct layout *layout, const struct field *field, const void *elements,
                     size_t count)
 {

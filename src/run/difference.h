@@ -2,6 +2,7 @@
 #ifndef RUN_DIFFERENCE_H
 #define RUN_DIFFERENCE_H
 
+#include "clroof/verify.h"
 #include "launch/signature.h"
 
 /* A floating-point value agrees if it is within any one of these. A negative field is off; all
@@ -9,6 +10,9 @@
 struct tolerance {
     double absolute, relative, ulps;
 };
+
+/* `given` may be NULL. */
+struct tolerance tolerance_from(const clroof_tolerance *given);
 
 /* The caller sets the first four fields and zeroes the rest. */
 struct difference {

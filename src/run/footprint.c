@@ -1,6 +1,5 @@
-/* From the count variant's marks to the bytes that a launch touches. */
+#include "run/footprint.h"
 
-#include "command/analyze/study.h"
 #include "rewrite/count_layout.h"
 
 struct tallying {
@@ -39,22 +38,22 @@ static bool tally_chunk(void *context, uint64_t offset, void *data, size_t size,
 }
 
 /* GPUs fetch sectors of a line; the query gives the whole line. */
-static unsigned line_bytes(const struct study *study)
+static unsigned line_bytes(const struct run *run)
 {
-    return device_is(study->device, "cpu") ? 64 : 32;
+    return device_is(run->device, "cpu") ? 64 : 32;
 }
 
-bool read_footprint(struct study *study, handle marks, const uint64_t *words, clroof_error *error)
+bool footprint_read(struct run *run, handle marks, const uint64_t *words, clroof_error *error)
 {
-    unsigned line = line_bytes(study);
-    for (size_t i = 0; i < study->outline.object_count; i++) {
-        struct object *object = &study->outline.objects[i];
+    unsigned line = line_bytes(run);
+    for (size_t i = 0; i < run->outline.object_count; i++) {
+        struct object *object = &run->outline.objects[i];
         if (!has_marks(object) ||
-            (object->param >= 0 && study->plan.args[object->param].same_as >= 0))
+            (object->param >= 0 && run->plan.args[object->param].same_as >= 0))
             continue;
         struct tallying tally = { words[i] * sizeof(uint32_t), line / object->granule };
-        if (!device_download(study->device, marks, tally.start,
-                             mark_words(object) * sizeof(uint32_t), tally_chunk, &tally, error))
+        if (!device_download(run->device, marks, tally.start, mark_words(object) * sizeof(uint32_t),
+                             tally_chunk, &tally, error))
             return false;
         object->touched_bytes = tally.touched * object->granule;
         object->read_line_bytes = tally.read_lines * line;

@@ -1,17 +1,14 @@
-/* A source may ask which device it is built for. clang cannot know the answer, so the device's own
- * compiler is asked about every name that a preprocessor condition tests. */
-#include <ctype.h>
-#include <string.h>
+#include "run/macros.h"
 
 #include "base/embedded.h"
-#include "command/analyze/study.h"
+#include "base/text.h"
 
 enum { ANSWER_BYTES = 1 << 15 };
 
 static size_t word_length(const char *at)
 {
     size_t length = 0;
-    while (isalnum((unsigned char)at[length]) || at[length] == '_')
+    while (g_ascii_isalnum(at[length]) || at[length] == '_')
         length++;
     return length;
 }
@@ -19,13 +16,13 @@ static size_t word_length(const char *at)
 /* Adds the names in the rest of a directive, or only the first. */
 static void add_names(json_t *names, const char *at, bool first_only)
 {
-    for (; *at && *at != '\n' && !starts_with(at, "//"); at++) {
+    for (; *at && *at != '\n' && !g_str_has_prefix(at, "//"); at++) {
         size_t length = word_length(at);
-        if (length && !isdigit((unsigned char)*at))
+        if (length && !g_ascii_isdigit(*at))
             json_object_setn_new(names, at, length, json_null());
         if (length && first_only)
             return;
-        at += length ? length - 1 : starts_with(at, "\\\n");
+        at += length ? length - 1 : g_str_has_prefix(at, "\\\n") ? 1 : 0;
     }
 }
 
@@ -38,18 +35,18 @@ static json_t *names_to_ask(const struct program *program)
         if (*line != '#')
             continue;
         line += 1 + strspn(line + 1, " \t");
-        if (starts_with(line, "if") || starts_with(line, "elif"))
+        if (g_str_has_prefix(line, "if") || g_str_has_prefix(line, "elif"))
             add_names(tested, line + word_length(line), false);
-        else if (starts_with(line, "define"))
+        else if (g_str_has_prefix(line, "define"))
             add_names(own, line + word_length(line), true);
     }
     for (const char *const *word = program->option_words; *word; word++)
-        add_names(own, *word + (starts_with(*word, "-D") ? 2 : 0), true);
+        add_names(own, *word + (g_str_has_prefix(*word, "-D") ? 2 : 0), true);
     json_t *names = json_object(), *value;
     const char *name;
     json_object_foreach (tested, name, value)
-        if (!json_object_get(own, name) && !starts_with(name, "cl_khr_") &&
-            !starts_with(name, "__has_"))
+        if (!json_object_get(own, name) && !g_str_has_prefix(name, "cl_khr_") &&
+            !g_str_has_prefix(name, "__has_"))
             put(names, name, json_null());
     json_decref(tested);
     json_decref(own);
@@ -59,18 +56,15 @@ static json_t *names_to_ask(const struct program *program)
 static handle build_question(struct device *device, const struct program *program, json_t *names,
                              clroof_error *error)
 {
-    struct text source = { 0 };
+    g_autoptr(GString) source = g_string_new(embedded_text("variants/macros.cl"));
     const char *name;
     const json_t *value;
-    text_printf(&source, "%sconstant char clroof_answer[] = \"\"\n",
-                embedded_text("variants/macros.cl"));
+    g_string_append(source, "constant char clroof_answer[] = \"\"\n");
     json_object_foreach (names, name, value)
-        text_printf(&source, "#ifdef %s\nCLROOF_REPORT(%s)\n#else\nCLROOF_ABSENT\n#endif\n", name,
-                    name);
-    text_add(&source, ";\nCLROOF_KERNEL(clroof_answer)\n");
-    handle built = device_build(device, "macros.cl", text_view(&source), program->options, error);
-    text_free(&source);
-    return built;
+        g_string_append_printf(
+            source, "#ifdef %s\nCLROOF_REPORT(%s)\n#else\nCLROOF_ABSENT\n#endif\n", name, name);
+    g_string_append(source, ";\nCLROOF_KERNEL(clroof_answer)\n");
+    return device_build(device, "macros.cl", source->str, program->options, error);
 }
 
 static bool ask(struct device *device, handle question, char *answer, clroof_error *error)
@@ -102,7 +96,7 @@ json_t *device_macros(struct device *device, const struct program *program, clro
             size_t length = strcspn(line, "\n");
             json_t *definition = *line == '=' ? json_stringn(line + 1, length - 1) : json_null();
             /* A macro that takes arguments gives back its own name. */
-            if (!same(json_string_value(definition), name))
+            if (!text_equal(json_string_value(definition), name))
                 json_object_set(macros, name, definition);
             json_decref(definition);
             line += length + (line[length] != '\0');

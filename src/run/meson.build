@@ -7,5 +7,6 @@ core_sources += files(
   'footprint.c',
   'macros.c',
   'outputs.c',
-  'trial.c',
+  'run.c',
+  'variant.c',
 )

@@ -54,3 +54,18 @@ def test_a_guarded_extension_is_a_hazard_but_passes(words):
 
 def test_a_kernel_that_builds_nowhere_is_bad_input(words):
     assert "undeclared" in clroof(*words("out[i] = nothing;"), env=BOTH, status=2).stderr
+
+
+def test_an_argument_may_have_the_name_of_a_built_in(tmp_path):
+    source = write(tmp_path / "k.cl", "kernel void k(global int *out, int step) "
+                   "{ out[get_global_id(0)] = step; }")
+    launch = [source, "--global", "64", "--arg", "out=64", "--no-timing"]
+    assert result("verify", *launch, "--arg", "step=2", "--against", "portable")["verify"]["passed"]
+    rows = result("sweep", *launch, "--param", "step=1,2", "--timing-only")["kernels"]
+    assert [row["status"] for row in rows] == ["ok", "ok"]
+
+
+def test_bounds_are_checked_when_every_size_is_given(words):
+    body = "out[i] = select(0.0f, in[(int)i - 64], (int)(i >= 64));"
+    done = clroof(*words(body), env=BOTH, status=3)
+    assert "k.cl:1:" in done.stderr and "reads argument `in` at index -" in done.stderr

@@ -5,7 +5,7 @@
 #include "command/sweep/search.h"
 #include "unit.h"
 
-static json_t *cube(struct space *space, const char *condition)
+static json_t *cube(struct search_space *space, const char *condition)
 {
     clroof_error error;
     json_t *values = json_array();
@@ -19,7 +19,7 @@ static json_t *cube(struct space *space, const char *condition)
 
 START_TEST(shards_cover_the_space_once)
 {
-    struct space space;
+    struct search_space space;
     json_t *contents = cube(&space, "8 % A == 0");
     unsigned char visits[10000] = { 0 };
     for (unsigned shard = 0; shard < 3; shard++) {
@@ -38,7 +38,7 @@ END_TEST
 
 START_TEST(a_walk_keeps_to_its_problem)
 {
-    struct space space;
+    struct search_space space;
     json_t *contents = cube(&space, "A > 7 && C == B");
     space.axes[1].sets_problem = true;
     ck_assert_uint_eq(space_seek(&space, space_problem(&space, 4321), true), 8330);
@@ -50,7 +50,7 @@ START_TEST(a_walk_keeps_to_its_problem)
 END_TEST
 
 /* A bowl with ripples, whose least value is 1. */
-static double landscape(const struct space *space, uint64_t index)
+static double landscape(const struct search_space *space, uint64_t index)
 {
     double time = 1;
     for (size_t i = 0; i < space->axis_count; i++) {
@@ -60,7 +60,7 @@ static double landscape(const struct space *space, uint64_t index)
     return time;
 }
 
-static double best_found(const struct space *space, enum strategy strategy, uint64_t seed)
+static double best_found(const struct search_space *space, enum strategy strategy, uint64_t seed)
 {
     struct search search = { space, strategy, seed, 150, 0, 1 };
     double best = INFINITY;
@@ -76,7 +76,7 @@ static double best_found(const struct space *space, enum strategy strategy, uint
 
 START_TEST(local_search_beats_random)
 {
-    struct space space;
+    struct search_space space;
     json_t *contents = cube(&space, "1");
     int local = 0, random = 0;
     for (uint64_t seed = 0; seed < 20; seed++) {

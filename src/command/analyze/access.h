@@ -1,9 +1,16 @@
-/* What the files behind analyze_access() share. */
+/* The analysis of memory accesses, and what the files behind it share. */
 #ifndef COMMAND_ANALYZE_ACCESS_H
 #define COMMAND_ANALYZE_ACCESS_H
 
-#include "command/analyze/study.h"
+#include "command/analyze/analysis.h"
 #include "model/findings.h"
+
+/* Refuses a wrong model before any long work. */
+bool check_model(const struct device *device, clroof_error *error);
+
+/* Fills "access", the access keys of "lines", and "findings". A variant that fails costs only a
+ * note. */
+bool analyze_access(struct analysis *analysis, clroof_error *error);
 
 struct sample {
     struct traffic traffic[MAX_MODELS];
@@ -15,9 +22,9 @@ struct sample {
 };
 
 /* access_trace.c: replays sampled groups into the traffic of every model. */
-bool access_trace(struct study *study, struct sample *sample, clroof_error *error);
+bool access_trace(struct analysis *analysis, struct sample *sample, clroof_error *error);
 
 /* access_gain.c: measures what the findings that have a remedy cost, and says so in them. */
-void access_measure_gains(struct study *study, const struct sample *sample);
+void access_measure_gains(struct analysis *analysis, const struct sample *sample);
 
 #endif

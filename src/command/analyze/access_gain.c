@@ -5,6 +5,7 @@
 
 #include "base/units.h"
 #include "command/analyze/access.h"
+#include "command/analyze/timing.h"
 
 enum { MOST_TRIALS = 3, TILE_TURNS = 4 };
 
@@ -15,7 +16,7 @@ static const double precision = 0.02, budget_share = 0.25, usual_budget_s = 0.6;
 static const double sure_within = 1.25;
 
 struct trials {
-    struct study *study;
+    struct analysis *analysis;
     const struct sample *sample;
     size_t count;
     json_t *findings[MOST_TRIALS];
@@ -36,11 +37,11 @@ static int buffer_of(const struct plan *plan, int param)
 }
 
 /* Whether the object's contents, under any of its names, reach an address or a branch. */
-static bool steers(const struct study *study, const struct object *object)
+static bool steers(const struct analysis *analysis, const struct object *object)
 {
-    const struct plan *plan = &study->plan;
-    for (size_t i = 0; object->param >= 0 && i < study->outline.object_count; i++) {
-        const struct object *other = &study->outline.objects[i];
+    const struct plan *plan = &analysis->run.plan;
+    for (size_t i = 0; object->param >= 0 && i < analysis->run.outline.object_count; i++) {
+        const struct object *other = &analysis->run.outline.objects[i];
         if (other->steers && buffer_of(plan, other->param) == buffer_of(plan, object->param))
             return true;
     }
@@ -48,40 +49,38 @@ static bool steers(const struct study *study, const struct object *object)
 }
 
 /* Builds a what-if and launches it once. A padded local argument gets `bytes`. */
-static handle ready_call(struct study *study, const char *label, json_t *settings, int param,
+static handle ready_call(struct analysis *analysis, const char *label, json_t *settings, int param,
                          clroof_error *error)
 {
     static const uint32_t zero = 0;
-    uint64_t unused = 0, *planned = param >= 0 ? &study->plan.args[param].bytes : &unused;
+    uint64_t unused = 0, *planned = param >= 0 ? &analysis->run.plan.args[param].bytes : &unused;
     uint64_t own = *planned, bytes = (uint64_t)get_integer(settings, "bytes");
-    struct range range = study->plan.range;
+    struct range range = analysis->run.plan.range;
     if (get(settings, "turns"))
         range.global[get_integer(settings, "along")] /= (uint64_t)get_integer(settings, "turns");
-    handle program = study_build(study, "what-if", label, settings, NULL, error);
+    handle program = variant_build(&analysis->run, "what-if", label, settings, NULL, error);
     *planned = bytes;
-    handle call =
-        program
-            ? study_own(study, arguments_bind(&study->arguments, program, study->signature.kernel,
-                                              &range, &ARG_VALUE(zero), 1, error))
-            : 0;
+    handle call = program
+                      ? run_own(&analysis->run, arguments_bind(&analysis->run.arguments, program,
+                                                               analysis->run.signature.kernel,
+                                                               &range, &ARG_VALUE(zero), 1, error))
+                      : 0;
     *planned = own;
-    bool ran = call && arguments_restore(&study->arguments, error) &&
-               device_launch(study->device, call, 1, error);
-    return ran ? call : 0;
+    return run_launch(&analysis->run, call, error) ? call : 0;
 }
 
 static bool prepare_trial(struct trials *trials, json_t *finding, clroof_error *error)
 {
-    struct study *study = trials->study;
-    const struct plan *plan = &study->plan;
+    struct analysis *analysis = trials->analysis;
+    const struct plan *plan = &analysis->run.plan;
     const struct architecture *model = model_of(trials->sample, finding);
     json_t *remedy = get(finding, "remedy");
-    const struct object *object = &study->outline.objects[get_integer(remedy, "object")];
+    const struct object *object = &analysis->run.outline.objects[get_integer(remedy, "object")];
     uint64_t row = get_integer(remedy, "row_bytes"), pad = get_integer(remedy, "pad_bytes");
     uint64_t bytes =
         object->param >= 0 ? plan->args[buffer_of(plan, object->param)].bytes : object->bytes;
     /* Padding keeps every value; the other remedies read and write the wrong elements. */
-    if (!pad && steers(study, object))
+    if (!pad && steers(analysis, object))
         return fail(error, CLROOF_UNSUPPORTED, "`%s` decides addresses or branches", object->name);
     bytes += pad ? bytes / row * pad : 0;
     put_integer(remedy, "bytes", (int64_t)bytes);
@@ -92,7 +91,8 @@ static bool prepare_trial(struct trials *trials, json_t *finding, clroof_error *
     char label[32];
     snprintf(label, sizeof label, "what-if-%zu%s", trials->count + 1,
              get(remedy, "turns") ? "-tile" : "");
-    handle call = ready_call(study, label, json_deep_copy(remedy), pad ? object->param : -1, error);
+    handle call =
+        ready_call(analysis, label, json_deep_copy(remedy), pad ? object->param : -1, error);
     if (call) {
         trials->findings[trials->count++] = finding;
         trials->timed[trials->count].call = call;
@@ -108,7 +108,7 @@ static void record_gain(const struct trials *trials, size_t index)
     if (!isfinite(speedup) || speedup <= 0)
         return;
     /* On the scale of the reported time, which was taken at another moment. */
-    double fixed_s = trials->study->timings.full / speedup;
+    double fixed_s = trials->analysis->timings.full / speedup;
     put_number(finding, "speedup", speedup);
     put_number(finding, "fixed_s", fixed_s);
     bool gains = speedup >= LEAST_GAIN;
@@ -134,34 +134,34 @@ static void note_failure(json_t *finding, const clroof_error *error)
 static bool time_trials(struct trials *trials, clroof_error *error)
 {
     struct timer_policy policy = { 0 };
-    bool timed = study_policy(trials->study, &policy, error);
-    double asked = policy.budget_s > 0 ? policy.budget_s : trials->study->options->budget_s;
+    bool timed = timing_policy(trials->analysis, &policy, error);
+    double asked = policy.budget_s > 0 ? policy.budget_s : trials->analysis->options->budget_s;
     policy.budget_s = asked > 0 ? budget_share * asked : usual_budget_s;
     policy.precision = precision;
     policy.launched = policy.warm = true;
-    return timed &&
-           timer_measure(trials->study->device, trials->timed, 1 + trials->count, &policy, error);
+    return timed && timer_measure(trials->analysis->run.device, trials->timed, 1 + trials->count,
+                                  &policy, error);
 }
 
 /* Once a transposing kernel is coalesced, starting its groups may be what takes the time. */
-static bool dispatch_hides_gain(const struct study *study, const json_t *finding)
+static bool dispatch_hides_gain(const struct analysis *analysis, const json_t *finding)
 {
-    const struct range *range = &study->plan.range;
+    const struct range *range = &analysis->run.plan.range;
     unsigned last = range->dimensions - 1;
-    for (size_t i = 0; i < study->outline.object_count; i++)
-        if (study->outline.objects[i].space == SPACE_LOCAL)
+    for (size_t i = 0; i < analysis->run.outline.object_count; i++)
+        if (analysis->run.outline.objects[i].space == SPACE_LOCAL)
             return false;
     return get_flag(finding, "remedy.tile") && get_number(finding, "speedup") >= LEAST_GAIN &&
-           study->timings.empty > 0.6 * get_number(finding, "fixed_s") && range->local[last] &&
+           analysis->timings.empty > 0.6 * get_number(finding, "fixed_s") && range->local[last] &&
            range->global[last] % (TILE_TURNS * range->local[last]) == 0;
 }
 
 /* A tile usually has several elements for each work-item, so its gain is measured that way too. */
-static void try_larger_tile(struct study *study, const struct sample *sample, json_t *finding)
+static void try_larger_tile(struct analysis *analysis, const struct sample *sample, json_t *finding)
 {
-    struct trials trials = { study, sample, .timed[0].call = study->control };
+    struct trials trials = { analysis, sample, .timed[0].call = analysis->control };
     put_integer(get(finding, "remedy"), "turns", TILE_TURNS);
-    put_integer(get(finding, "remedy"), "along", study->plan.range.dimensions - 1);
+    put_integer(get(finding, "remedy"), "along", analysis->run.plan.range.dimensions - 1);
     clroof_error error;
     if (!prepare_trial(&trials, finding, &error) || !time_trials(&trials, &error))
         return;
@@ -169,19 +169,20 @@ static void try_larger_tile(struct study *study, const struct sample *sample, js
     if (!(speedup >= LEAST_GAIN * get_number(finding, "speedup")))
         return;
     put_number(finding, "speedup", speedup);
-    put_number(finding, "fixed_s", study->timings.full / speedup);
+    put_number(finding, "fixed_s", analysis->timings.full / speedup);
     put_note(finding, "with %d elements of a tile for each work-item too: %s, %.1fx faster",
-             TILE_TURNS, show_time(study->timings.full / speedup).s, speedup);
+             TILE_TURNS, show_time(analysis->timings.full / speedup).s, speedup);
 }
 
-void access_measure_gains(struct study *study, const struct sample *sample)
+void access_measure_gains(struct analysis *analysis, const struct sample *sample)
 {
-    struct trials trials = { study, sample, .timed[0].call = study->control };
+    struct trials trials = { analysis, sample, .timed[0].call = analysis->control };
     clroof_error error;
     size_t i;
     json_t *finding;
-    json_array_foreach (get(study->entry, "findings"), i, finding) {
-        if (!get(finding, "remedy") || trials.count == MOST_TRIALS || !device_alive(study->device))
+    json_array_foreach (get(analysis->entry, "findings"), i, finding) {
+        if (!get(finding, "remedy") || trials.count == MOST_TRIALS ||
+            !device_alive(analysis->run.device))
             continue;
         if (!prepare_trial(&trials, finding, &error))
             note_failure(finding, &error);
@@ -192,7 +193,7 @@ void access_measure_gains(struct study *study, const struct sample *sample)
             record_gain(&trials, i);
         else
             note_failure(trials.findings[i], &error);
-        if (dispatch_hides_gain(study, trials.findings[i]))
-            try_larger_tile(study, sample, trials.findings[i]);
+        if (dispatch_hides_gain(analysis, trials.findings[i]))
+            try_larger_tile(analysis, sample, trials.findings[i]);
     }
 }

@@ -19,7 +19,7 @@ static const double wanted_uncertainty = 0.005;
 static const double cheap_work = 3e8;
 
 struct tracer {
-    struct study *study;
+    struct analysis *analysis;
     struct sample *sample;
     struct loops loops;
     bool whole;      /* groups depend on each other, so all must run */
@@ -52,7 +52,7 @@ static bool groups_talk(const struct outline *outline)
 /* Logs as many iterations as leave room for enough groups in a round. */
 static void size_logs(struct tracer *tracer)
 {
-    const struct outline *outline = &tracer->study->outline;
+    const struct outline *outline = &tracer->analysis->run.outline;
     double items = (double)tracer->items * fmin((double)tracer->sample->groups, LEAST_GROUPS);
     double records = 0;
     for (tracer->dense = MOST_DENSE;; tracer->dense--) {
@@ -104,27 +104,27 @@ static void draw_groups(struct tracer *tracer)
 
 static handle bind_round(const struct tracer *tracer, handle log, handle list, clroof_error *error)
 {
-    const struct study *study = tracer->study;
-    struct range range = study->plan.range;
+    const struct analysis *analysis = tracer->analysis;
+    struct range range = analysis->run.plan.range;
     uint64_t groups[4] = { 1, 1, 1, 1 };
     for (unsigned i = 0; i < range.dimensions; i++) {
-        groups[i] = range.global[i] / study->local[i];
-        range.local[i] = study->local[i];
+        groups[i] = range.global[i] / analysis->run.local[i];
+        range.local[i] = analysis->run.local[i];
         if (!tracer->whole)
-            range.global[i] = study->local[i] * (i == 0 ? tracer->round.count : 1);
+            range.global[i] = analysis->run.local[i] * (i == 0 ? tracer->round.count : 1);
     }
     uint32_t count = (uint32_t)tracer->round.count, capacity = (uint32_t)tracer->capacity;
     uint32_t dense = tracer->dense, seed = (uint32_t)tracer->drawn;
     struct call_arg extra[] = { ARG_OBJECT(log),  ARG_OBJECT(list),    ARG_VALUE(groups),
                                 ARG_VALUE(count), ARG_VALUE(capacity), ARG_VALUE(dense),
                                 ARG_VALUE(seed) };
-    return arguments_bind(&study->arguments, tracer->program, study->signature.kernel, &range,
-                          extra, COUNT(extra), error);
+    return arguments_bind(&analysis->run.arguments, tracer->program, analysis->run.signature.kernel,
+                          &range, extra, COUNT(extra), error);
 }
 
 static bool launch_round(struct tracer *tracer, clroof_error *error)
 {
-    const struct arguments *arguments = &tracer->study->arguments;
+    const struct arguments *arguments = &tracer->analysis->run.arguments;
     struct device *device = arguments->device;
     size_t count = tracer->round.count, words = count * tracer->items * tracer->capacity;
     size_t bytes = words * sizeof(uint64_t), list_bytes = count * sizeof(uint64_t);
@@ -190,7 +190,7 @@ static bool replay_round(struct tracer *tracer, clroof_error *error)
             if (!replay_group(&sample->traffic[model], &tracer->loops, &trace, fold, error))
                 return false;
         if (tracer->drawn + i < REUSE_GROUPS &&
-            !reuse_add_group(sample->reuse, &tracer->study->outline, &trace, error))
+            !reuse_add_group(sample->reuse, &tracer->analysis->run.outline, &trace, error))
             return false;
     }
     tracer->drawn += tracer->round.drawn;
@@ -235,20 +235,21 @@ static bool run_rounds(struct tracer *tracer, clroof_error *error)
     return true;
 }
 
-bool access_trace(struct study *study, struct sample *sample, clroof_error *error)
+bool access_trace(struct analysis *analysis, struct sample *sample, clroof_error *error)
 {
-    struct tracer tracer = { .study = study,
+    struct tracer tracer = { .analysis = analysis,
                              .sample = sample,
-                             .whole = groups_talk(&study->outline),
-                             .items = study->local[0] * study->local[1] * study->local[2] };
-    if (study->outline.site_count > MAX_TRACED_SITES || tracer.items > MOST_WORDS / 4)
+                             .whole = groups_talk(&analysis->run.outline),
+                             .items = analysis->run.local[0] * analysis->run.local[1] *
+                                      analysis->run.local[2] };
+    if (analysis->run.outline.site_count > MAX_TRACED_SITES || tracer.items > MOST_WORDS / 4)
         return fail(error, CLROOF_UNSUPPORTED, "the kernel is too large to trace");
-    if (loops_find(&tracer.loops, &study->outline, error))
-        tracer.program = study_build(
-            study, "trace", NULL,
-            json_pack("{so sb s[III]}", "blocks", loops_json(&study->outline, &tracer.loops),
-                      "whole", tracer.whole, "local", (json_int_t)study->local[0],
-                      (json_int_t)study->local[1], (json_int_t)study->local[2]),
+    if (loops_find(&tracer.loops, &analysis->run.outline, error))
+        tracer.program = variant_build(
+            &analysis->run, "trace", NULL,
+            json_pack("{so sb s[III]}", "blocks", loops_json(&analysis->run.outline, &tracer.loops),
+                      "whole", tracer.whole, "local", (json_int_t)analysis->run.local[0],
+                      (json_int_t)analysis->run.local[1], (json_int_t)analysis->run.local[2]),
             NULL, error);
     bool traced = tracer.program && run_rounds(&tracer, error);
     free(tracer.round.words);

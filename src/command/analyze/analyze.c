@@ -1,51 +1,74 @@
 /* The steps of an analysis, in order. */
 #include "clroof/analyze.h"
 
+#include <math.h>
+
 #include "base/file.h"
-#include "command/analyze/study.h"
+#include "command/analyze/access.h"
+#include "command/analyze/conclude.h"
+#include "command/analyze/control.h"
+#include "command/analyze/timing.h"
 #include "device/roof/roof.h"
 #include "result/result.h"
+#include "run/counting.h"
 
 /* A kernel can be timed and split without a roof, so failing to measure one is only a note. */
-static bool find_roof(struct study *study, clroof_error *error)
+static bool find_roof(struct analysis *analysis, clroof_error *error)
 {
-    json_t **late = study->request->late_roof;
-    if (study->roof || !late)
+    json_t **late = analysis->request->late_roof;
+    if (analysis->roof || !late)
         return true;
-    study->roof = *late = roof_get(study->device, error);
-    if (!study->roof)
-        put_note(study->entry, "The device's ceilings could not be measured: %s.", error->message);
-    return study_recover(study, error);
+    analysis->roof = *late = roof_get(analysis->run.device, error);
+    if (!analysis->roof)
+        put_note(analysis->entry, "The device's ceilings could not be measured: %s.",
+                 error->message);
+    return analysis_recover(analysis, error);
 }
 
-static bool run_steps(struct study *study, clroof_error *error)
+static void note_refusal(struct analysis *analysis)
 {
-    bool timed = !study->request->no_timing && !study->options->no_timing;
-    if (!check_model(study, error) || !study_open(study, error) || !count_kernel(study, error))
+    const struct run *run = &analysis->run;
+    bool placed = !isnan(run->plan.flops) || !isnan(run->plan.bytes);
+    put_note(analysis->entry, "Counts, variants and access analysis are missing: %s.%s",
+             run->refusal,
+             placed ? "" : " Give --flops and --bytes to place the kernel under the roof.");
+}
+
+static bool run_steps(struct analysis *analysis, clroof_error *error)
+{
+    bool timed = !analysis->request->no_timing && !analysis->options->no_timing;
+    analysis->entry = result_kernel(analysis->run.signature.kernel);
+    describe_launch(analysis);
+    if (!check_control(analysis, error))
         return false;
-    describe_launch(study);
-    if (study->request->sizes_only)
+    if (analysis->run.refusal)
+        note_refusal(analysis);
+    if (timed ? !find_roof(analysis, error) || !time_kernel(analysis, error)
+              : analysis->options->emit_dir && !emit_untimed(analysis, error))
+        return false;
+    conclude(analysis);
+    if (!analysis->run.rewriter)
         return true;
-    if (!check_control(study, error))
-        return false;
-    if (timed ? !find_roof(study, error) || !time_kernel(study, error)
-              : study->options->emit_dir && !emit_untimed(study, error))
-        return false;
-    conclude(study);
-    if (!study->rewriter)
-        return true;
-    describe_work(study);
-    return analyze_access(study, error);
+    describe_work(analysis);
+    return analyze_access(analysis, error);
 }
 
 json_t *analyze_launch(struct device *device, const struct analysis_request *request,
                        clroof_error *error)
 {
-    struct study study = { device, device_options(device), request, request->roof };
-    if (study.options->emit_dir && !folder_create(study.options->emit_dir, error))
+    const clroof_options *options = device_options(device);
+    if (!check_model(device, error) ||
+        (options->emit_dir && !folder_create(options->emit_dir, error)))
         return NULL;
-    json_t *entry = run_steps(&study, error) ? json_incref(study.entry) : NULL;
-    study_close(&study);
+    struct analysis analysis = { options, request, request->roof,
+                                 .timings = { NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN } };
+    struct run_request launch = { request->launch, request->params, options };
+    bool done = run_open(&analysis.run, device, &launch, error) &&
+                run_count(&analysis.run, error) && run_steps(&analysis, error);
+    json_t *entry = done ? json_incref(analysis.entry) : NULL;
+    json_decref(analysis.entry);
+    run_close(&analysis.run);
+    arena_free(&analysis.arena);
     return entry;
 }
 

@@ -2,22 +2,17 @@
 #ifndef COMMAND_ANALYZE_ANALYZE_H
 #define COMMAND_ANALYZE_ANALYZE_H
 
+#include "device/device.h"
 #include "launch/launch.h"
-#include "run/arguments.h"
 
 struct analysis_request {
     const clroof_launch *launch;
     const json_t *params; /* as for program_load(), or NULL */
     const json_t *roof;   /* from roof_get(), or NULL */
     json_t **late_roof;   /* or else where to keep one that is got once the launch proves sound */
-    bool sizes_only;      /* stop as soon as "launch" has the size of every argument */
     bool no_timing;       /* besides the device's options */
     bool no_what_if;      /* findings without measured gains, which saves builds */
     double budget_s;      /* 0 for the device's options' */
-    /* If set, called once while the arguments hold what the untouched kernel wrote. Its failure
-     * ends the analysis. */
-    bool (*inspect)(void *context, const struct arguments *arguments, clroof_error *error);
-    void *context;
 };
 
 /* Returns the launch's entry for "kernels", or NULL. It releases what it put on the device, which

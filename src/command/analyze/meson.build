@@ -5,6 +5,5 @@ core_sources += files(
   'analyze.c',
   'conclude.c',
   'control.c',
-  'study.c',
   'timing.c',
 )

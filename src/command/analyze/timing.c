@@ -1,8 +1,8 @@
-/* Timing the kernel beside its variants. */
+#include "command/analyze/timing.h"
+
 #include <math.h>
 
 #include "base/progress.h"
-#include "command/analyze/study.h"
 
 enum form { FULL, CONTROL, MEMORY, GLOBAL, MATH, MATH_UNGUARDED, EMPTY, FORM_COUNT };
 
@@ -34,31 +34,33 @@ uint64_t eviction_bytes(const struct device *device, const json_t *roof)
 
 /* What is only written needs no restoring, and leaving it alone keeps the caches as a loop of
  * launches would have them. */
-static bool is_read(const struct study *study, size_t argument)
+static bool is_read(const struct analysis *analysis, size_t argument)
 {
-    for (size_t i = 0; i < study->outline.object_count; i++) {
-        const struct object *object = &study->outline.objects[i];
+    for (size_t i = 0; i < analysis->run.outline.object_count; i++) {
+        const struct object *object = &analysis->run.outline.objects[i];
         if (object->read && object->param >= 0 &&
             (object->param == (int)argument ||
-             study->plan.args[object->param].same_as == (int)argument))
+             analysis->run.plan.args[object->param].same_as == (int)argument))
             return true;
     }
-    return !study->rewriter;
+    return !analysis->run.rewriter;
 }
 
-bool study_policy(struct study *study, struct timer_policy *policy, clroof_error *error)
+bool timing_policy(struct analysis *analysis, struct timer_policy *policy, clroof_error *error)
 {
-    struct copy *copies = arena_array(&study->arena, study->plan.arg_count, sizeof *copies);
+    struct copy *copies =
+        arena_array(&analysis->arena, analysis->run.plan.arg_count, sizeof *copies);
     if (!copies)
         return fail_memory(error);
     *policy = (struct timer_policy){
-        .budget_s = study->request->budget_s,
+        .budget_s = analysis->request->budget_s,
         .restore = copies,
-        .evict_bytes = study->options->cold ? eviction_bytes(study->device, study->roof) : 0,
+        .evict_bytes =
+            analysis->options->cold ? eviction_bytes(analysis->run.device, analysis->roof) : 0,
     };
-    for (size_t i = 0; i < study->plan.arg_count; i++) {
-        const struct argument *argument = &study->arguments.each[i];
-        if (argument->pristine && is_read(study, i))
+    for (size_t i = 0; i < analysis->run.plan.arg_count; i++) {
+        const struct argument *argument = &analysis->run.arguments.each[i];
+        if (argument->pristine && is_read(analysis, i))
             copies[policy->restore_count++] = (struct copy){ argument->pristine, argument->object };
     }
     return true;
@@ -72,124 +74,124 @@ static bool uses_local_memory(const struct outline *outline)
     return false;
 }
 
-static bool is_wanted(const struct study *study, enum form form)
+static bool is_wanted(const struct analysis *analysis, enum form form)
 {
-    if (form == FULL || !study->rewriter)
+    if (form == FULL || !analysis->run.rewriter)
         return form == FULL;
-    return form == GLOBAL           ? uses_local_memory(&study->outline)
-           : form == MATH_UNGUARDED ? device_is(study->device, "cpu")
+    return form == GLOBAL           ? uses_local_memory(&analysis->run.outline)
+           : form == MATH_UNGUARDED ? device_is(analysis->run.device, "cpu")
                                     : true;
 }
 
 /* The share of the whole kernel's `what` that a variant still has. */
-static double remaining(const struct study *study, const json_t *variant, const char *what)
+static double remaining(const struct analysis *analysis, const json_t *variant, const char *what)
 {
-    const json_t *kept = get(variant, what), *all = get(get(study->description, "whole"), what);
+    const json_t *kept = get(variant, what),
+                 *all = get(get(analysis->run.description, "whole"), what);
     double part = 0, whole = 0;
-    for (size_t i = 0; i < study->outline.block_count; i++) {
-        double count = (double)study->outline.blocks[i].count;
+    for (size_t i = 0; i < analysis->run.outline.block_count; i++) {
+        double count = (double)analysis->run.outline.blocks[i].count;
         part += count * json_number_value(json_array_get(kept, i));
         whole += count * json_number_value(json_array_get(all, i));
     }
     return whole > 0 ? part / whole : 0;
 }
 
-static handle bind_variant(struct study *study, enum form form, handle sink, clroof_error *error)
+static handle bind_variant(struct analysis *analysis, enum form form, handle sink,
+                           clroof_error *error)
 {
     static const uint32_t zero = 0, seed = 0x3e99999a;
     json_t *reply = NULL, *settings = json_pack("{sb}", "unguarded", form == MATH_UNGUARDED);
-    handle program =
-        study_build(study, forms[form].variant, forms[form].label, settings, &reply, error);
+    handle program = variant_build(&analysis->run, forms[form].variant, forms[form].label, settings,
+                                   &reply, error);
     if (program && form == MEMORY)
-        study->timings.math_in_memory = remaining(study, reply, "operations");
+        analysis->timings.math_in_memory = remaining(analysis, reply, "operations");
     if (program && form == MATH)
-        study->timings.memory_in_math = remaining(study, reply, "bytes");
+        analysis->timings.memory_in_math = remaining(analysis, reply, "bytes");
     json_decref(reply);
     struct call_arg extra[] = { ARG_OBJECT(sink), ARG_VALUE(zero), ARG_VALUE(seed) };
-    return program ? study_bind(study, program, extra, form == CONTROL ? 0 : COUNT(extra), error)
-                   : 0;
+    return run_bind(&analysis->run, program, extra, form == CONTROL ? 0 : COUNT(extra), error);
 }
 
-static json_t *entry_of(const struct study *study, enum form form)
+static json_t *entry_of(const struct analysis *analysis, enum form form)
 {
-    return put_object(put_object(study->entry, "variants"), forms[form].variant);
+    return put_object(put_object(analysis->entry, "variants"), forms[form].variant);
 }
 
-static bool start_lineup(struct study *study, struct lineup *lineup, clroof_error *error)
+static bool start_lineup(struct analysis *analysis, struct lineup *lineup, clroof_error *error)
 {
-    int64_t largest = get_integer(device_facts(study->device), "max_group");
+    int64_t largest = get_integer(device_facts(analysis->run.device), "max_group");
     uint64_t bytes = SINK_GROUPS * (uint64_t)(largest ? largest : 8192) * sizeof(uint32_t);
-    lineup->calls[FULL] = study_bind(study, study->original, NULL, 0, error);
-    lineup->sink =
-        lineup->calls[FULL] ? study_own(study, device_buffer(study->device, bytes, error)) : 0;
+    lineup->calls[FULL] = analysis->run.call;
+    lineup->sink = run_own(&analysis->run, device_buffer(analysis->run.device, bytes, error));
     return lineup->sink != 0;
 }
 
 /* A variant that fails is dropped. If it took the driver with it, the others start again. */
-static bool line_up(struct study *study, struct lineup *lineup, clroof_error *error)
+static bool line_up(struct analysis *analysis, struct lineup *lineup, clroof_error *error)
 {
-    if (!start_lineup(study, lineup, error))
+    if (!start_lineup(analysis, lineup, error))
         return false;
     for (enum form form = CONTROL; form < FORM_COUNT; form++) {
-        if (lineup->calls[form] || lineup->dropped[form] || !is_wanted(study, form))
+        if (lineup->calls[form] || lineup->dropped[form] || !is_wanted(analysis, form))
             continue;
-        handle call = bind_variant(study, form, lineup->sink, error);
-        if (call && arguments_restore(&study->arguments, error) &&
-            device_launch(study->device, call, 1, error)) {
+        handle call = bind_variant(analysis, form, lineup->sink, error);
+        if (run_launch(&analysis->run, call, error)) {
             lineup->calls[form] = call;
             continue;
         }
         lineup->dropped[form] = true;
-        put_string(entry_of(study, form), "set_aside", error->message);
-        if (device_alive(study->device))
+        put_string(entry_of(analysis, form), "set_aside", error->message);
+        if (device_alive(analysis->run.device))
             continue;
         for (size_t i = 0; i < FORM_COUNT; i++)
             lineup->calls[i] = 0;
-        return study_recover(study, error) && line_up(study, lineup, error);
+        return analysis_recover(analysis, error) && line_up(analysis, lineup, error);
     }
     return true;
 }
 
-static double record(struct study *study, enum form form, const struct timed *item)
+static double record(struct analysis *analysis, enum form form, const struct timed *item)
 {
-    json_t *entry = entry_of(study, form);
+    json_t *entry = entry_of(analysis, form);
     if (!item)
         return NAN;
     put_number(entry, "median_s", item->time.median);
     put_number(entry, "spread", item->time.spread);
     put_string(entry, "set_aside",
-               form != CONTROL && is_too_slow(item->time.median, &study->timings)
+               form != CONTROL && is_too_slow(item->time.median, &analysis->timings)
                    ? "it is slower than the kernel, so it bounds nothing"
                    : NULL);
     return item->time.median;
 }
 
-static void record_all(struct study *study, const struct timed *const *timed)
+static void record_all(struct analysis *analysis, const struct timed *const *timed)
 {
-    struct timings *timings = &study->timings;
+    struct timings *timings = &analysis->timings;
     const struct timed *math = timed[MATH], *other = timed[MATH_UNGUARDED];
-    put(study->entry, "time", timer_json(study->device, timed[FULL]));
-    put_flag(get(study->entry, "time"), "cold", study->options->cold);
+    put(analysis->entry, "time", timer_json(analysis->run.device, timed[FULL]));
+    put_flag(get(analysis->entry, "time"), "cold", analysis->options->cold);
     timings->full = timed[FULL]->time.median;
-    timings->control = record(study, CONTROL, timed[CONTROL]);
-    timings->memory = record(study, MEMORY, timed[MEMORY]);
-    timings->global = record(study, GLOBAL, timed[is_wanted(study, GLOBAL) ? GLOBAL : MEMORY]);
+    timings->control = record(analysis, CONTROL, timed[CONTROL]);
+    timings->memory = record(analysis, MEMORY, timed[MEMORY]);
+    timings->global =
+        record(analysis, GLOBAL, timed[is_wanted(analysis, GLOBAL) ? GLOBAL : MEMORY]);
     timings->math = record(
-        study, MATH, !math || (other && other->time.median < math->time.median) ? other : math);
-    timings->empty = record(study, EMPTY, timed[EMPTY]);
-    if (timer_doubt(study->device))
-        put_note(study->entry, "Times are by the host's clock, since %s.",
-                 timer_doubt(study->device));
+        analysis, MATH, !math || (other && other->time.median < math->time.median) ? other : math);
+    timings->empty = record(analysis, EMPTY, timed[EMPTY]);
+    if (timer_doubt(analysis->run.device))
+        put_note(analysis->entry, "Times are by the host's clock, since %s.",
+                 timer_doubt(analysis->run.device));
 }
 
-bool time_kernel(struct study *study, clroof_error *error)
+bool time_kernel(struct analysis *analysis, clroof_error *error)
 {
-    struct lineup lineup = { .calls[CONTROL] = study->rewriter ? study->control : 0 };
+    struct lineup lineup = { .calls[CONTROL] = analysis->run.rewriter ? analysis->control : 0 };
     const struct timed *timed[FORM_COUNT] = { 0 };
-    struct timed *items = arena_array(&study->arena, FORM_COUNT, sizeof *items);
+    struct timed *items = arena_array(&analysis->arena, FORM_COUNT, sizeof *items);
     if (!items)
         return fail_memory(error);
-    if (!line_up(study, &lineup, error))
+    if (!line_up(analysis, &lineup, error))
         return false;
     size_t count = 1;
     items[0].call = lineup.calls[FULL];
@@ -200,23 +202,23 @@ bool time_kernel(struct study *study, clroof_error *error)
             timed[form] = &items[count++];
         }
     }
-    progress(study->options, "timing");
+    progress(analysis->options, "timing");
     struct timer_policy policy;
-    if (!study_policy(study, &policy, error))
+    if (!timing_policy(analysis, &policy, error))
         return false;
     policy.launched = true;
-    if (!timer_measure(study->device, items, count, &policy, error))
+    if (!timer_measure(analysis->run.device, items, count, &policy, error))
         return false;
-    study->control = lineup.calls[CONTROL];
-    record_all(study, timed);
+    analysis->control = lineup.calls[CONTROL];
+    record_all(analysis, timed);
     return true;
 }
 
-bool emit_untimed(struct study *study, clroof_error *error)
+bool emit_untimed(struct analysis *analysis, clroof_error *error)
 {
     for (enum form form = MEMORY; form < FORM_COUNT; form++)
-        if (is_wanted(study, form) && form != MATH_UNGUARDED &&
-            !study_build(study, forms[form].variant, NULL, NULL, NULL, error))
+        if (is_wanted(analysis, form) && form != MATH_UNGUARDED &&
+            !variant_build(&analysis->run, forms[form].variant, NULL, NULL, NULL, error))
             return false;
     return true;
 }

@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/progress.h"
+#include "base/text.h"
 #include "base/units.h"
 #include "command/analyze/analyze.h"
 #include "command/profile/summary.h"

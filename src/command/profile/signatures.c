@@ -1,6 +1,8 @@
 /* The layer records arguments by position. Their names and kinds come from the source. */
-#include "command/analyze/study.h"
+#include "base/text.h"
 #include "command/profile/replay.h"
+#include "rewrite/rewriter.h"
+#include "run/macros.h"
 
 /* The rewriter answers sooner than a driver, and sees through typedefs. */
 static json_t *kernels_of(struct device *device, const struct program *program, clroof_error *error)

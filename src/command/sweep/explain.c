@@ -22,31 +22,32 @@ static void adopt(json_t *row, json_t *entry)
 
 static json_t *analyse(struct sweep *sweep, const struct standing *standing)
 {
-    struct lane *lane = &sweep->lanes[0];
+    struct runner *runner = &sweep->runners[0];
     const json_t *roof = get(sweep->root, "roof");
     struct analysis_request request = { .launch = sweep->launch,
                                         .params = get(standing->row, "params"),
                                         .roof = json_is_object(roof) ? roof : NULL,
                                         .no_what_if = standing->place > 0,
                                         .budget_s = sweep->options.budget_s > 0 ? 0 : 2 };
-    return lane_clear(lane) ? analyze_launch(lane->device, &request, &lane->error) : NULL;
+    return runner_clear(runner) ? analyze_launch(runner->device, &request, &runner->error) : NULL;
 }
 
 static void explain(struct sweep *sweep, const struct standing *standing)
 {
-    struct lane *lane = &sweep->lanes[0];
+    struct runner *runner = &sweep->runners[0];
     json_t *row = standing->row;
     char *label = params_label(get(row, "params"));
     progress(&sweep->options, "analysing %s", label ? label : "");
     json_t *entry = analyse(sweep, standing);
-    if (!entry && lane->error.status == CLROOF_DRIVER && lane_refresh(lane))
+    if (!entry && runner->error.status == CLROOF_DRIVER && runner_refresh(runner))
         entry = analyse(sweep, standing);
     if (entry)
         adopt(row, entry);
-    else if (lane->error.status == CLROOF_BOUNDS)
-        row_set_failure(row, &lane->error);
+    else if (runner->error.status == CLROOF_BOUNDS)
+        row_set_failure(row, &runner->error);
     else
-        sweep_note(sweep, "%s could not be analysed: %s", label ? label : "", lane->error.message);
+        sweep_note(sweep, "%s could not be analysed: %s", label ? label : "",
+                   runner->error.message);
     row_save(sweep, row);
     json_decref(entry);
     free(label);
@@ -54,11 +55,11 @@ static void explain(struct sweep *sweep, const struct standing *standing)
 
 static void fetch_roof(struct sweep *sweep)
 {
-    struct lane *lane = &sweep->lanes[0];
-    json_t *roof = lane_clear(lane) ? roof_get(lane->device, &lane->error) : NULL;
+    struct runner *runner = &sweep->runners[0];
+    json_t *roof = runner_clear(runner) ? roof_get(runner->device, &runner->error) : NULL;
     put(sweep->root, "roof", roof);
     if (!roof)
-        sweep_note(sweep, "The roof is unknown: %s", lane->error.message);
+        sweep_note(sweep, "The roof is unknown: %s", runner->error.message);
 }
 
 bool sweep_explain(struct sweep *sweep, clroof_error *error)

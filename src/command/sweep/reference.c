@@ -9,20 +9,21 @@
 
 enum { MOST_FAILURES = 64 };
 
-static struct outputs *run_loaded(struct lane *lane)
+static struct outputs *run_loaded(struct runner *runner)
 {
-    return lane_run(lane) ? outputs_save(&lane->trial->arguments, &lane->error) : NULL;
+    return runner_launch(runner) ? outputs_save(&runner->run->arguments, &runner->error) : NULL;
 }
 
 static struct outputs *from_configuration(struct sweep *sweep, const json_t *params)
 {
-    struct lane *lane = &sweep->lanes[0];
+    struct runner *runner = &sweep->runners[0];
     struct outputs *outputs =
-        lane_load(lane, sweep->launch, params, NULL) ? run_loaded(lane) : NULL;
-    if (outputs || !lane_may_be_spoilt(lane))
+        runner_load(runner, sweep->launch, params, NULL) ? run_loaded(runner) : NULL;
+    if (outputs || !runner_may_be_spoilt(runner))
         return outputs;
-    return lane_refresh(lane) && lane_load(lane, sweep->launch, params, NULL) ? run_loaded(lane)
-                                                                              : NULL;
+    return runner_refresh(runner) && runner_load(runner, sweep->launch, params, NULL)
+               ? run_loaded(runner)
+               : NULL;
 }
 
 static bool names_file(const char *reference)
@@ -49,17 +50,17 @@ static clroof_launch *fitted_launch(const clroof_launch *launch, const struct si
 
 static struct outputs *from_kernel(struct sweep *sweep, const json_t *params)
 {
-    struct lane *lane = &sweep->lanes[0];
-    clroof_error *error = &lane->error;
+    struct runner *runner = &sweep->runners[0];
+    clroof_error *error = &runner->error;
     clroof_launch *launch = launch_from_json(sweep->space.contents, ".", error), *fitted = NULL;
-    struct trial *trial = NULL;
-    if (launch && clroof_launch_set(launch, "kernel", sweep->settings.given.reference, error))
-        trial = trial_compile(lane->device, &lane->builds, launch, params, error);
-    if (trial)
-        fitted = fitted_launch(launch, &trial->signature, error);
-    trial_free(trial);
+    struct run run = { 0 };
+    struct run_request request = { launch, params, .builds = &runner->builds };
+    if (launch && clroof_launch_set(launch, "kernel", sweep->settings.given.reference, error) &&
+        run_build(&run, runner->device, &request, error))
+        fitted = fitted_launch(launch, &run.signature, error);
+    run_close(&run);
     struct outputs *outputs =
-        fitted && lane_load(lane, fitted, params, NULL) ? run_loaded(lane) : NULL;
+        fitted && runner_load(runner, fitted, params, NULL) ? run_loaded(runner) : NULL;
     clroof_launch_free(fitted);
     clroof_launch_free(launch);
     return outputs;
@@ -68,17 +69,17 @@ static struct outputs *from_kernel(struct sweep *sweep, const json_t *params)
 /* The other launch sees only the parameters that set the problem. */
 static struct outputs *from_launch(struct sweep *sweep, const json_t *params)
 {
-    struct lane *lane = &sweep->lanes[0];
-    clroof_launch *launch = clroof_launch_open(sweep->settings.given.reference, &lane->error);
+    struct runner *runner = &sweep->runners[0];
+    clroof_launch *launch = clroof_launch_open(sweep->settings.given.reference, &runner->error);
     json_t *problem = json_object(), *name;
     size_t i;
     json_array_foreach (get(sweep->root, "sweep.problem"), i, name)
         json_object_set(problem, get_string(name, ""), get(params, get_string(name, "")));
     bool loaded =
-        launch && lane_load(lane, launch, json_object_size(problem) ? problem : NULL, NULL);
+        launch && runner_load(runner, launch, json_object_size(problem) ? problem : NULL, NULL);
     json_decref(problem);
     clroof_launch_free(launch);
-    return loaded ? run_loaded(lane) : NULL;
+    return loaded ? run_loaded(runner) : NULL;
 }
 
 /* Gives a buffer the expected contents in `launch`, and puts its given size, if any, in `sizes`. */
@@ -122,16 +123,16 @@ static bool check_sizes(const struct plan *plan, const json_t *sizes, clroof_err
 
 static struct outputs *from_data(struct sweep *sweep, const json_t *params)
 {
-    struct lane *lane = &sweep->lanes[0];
-    clroof_error *error = &lane->error;
+    struct runner *runner = &sweep->runners[0];
+    clroof_error *error = &runner->error;
     clroof_launch *launch = launch_from_json(sweep->space.contents, ".", error);
-    bool ready = launch && lane_load(lane, sweep->launch, params, NULL);
+    bool ready = launch && runner_load(runner, sweep->launch, params, NULL);
     json_t *sizes = json_object(), *contents;
     const char *name;
     json_object_foreach (sweep->settings.expect, name, contents)
-        ready = ready && expect_in(launch, &lane->trial->plan, name, contents, sizes, error);
+        ready = ready && expect_in(launch, &runner->run->plan, name, contents, sizes, error);
     struct plan plan = { 0 };
-    ready = ready && plan_make(&plan, launch, params, &lane->trial->signature, error) &&
+    ready = ready && plan_make(&plan, launch, params, &runner->run->signature, error) &&
             check_sizes(&plan, sizes, error);
     struct outputs *outputs = ready ? outputs_of_plan(&plan, sizes, error) : NULL;
     plan_free(&plan);
@@ -150,24 +151,24 @@ static bool is_known_to_fail(const struct sweep *sweep, uint64_t index)
 static bool first_that_runs(struct sweep *sweep, uint64_t index, struct outputs **outputs,
                             clroof_error *error)
 {
-    const struct space *space = &sweep->space;
-    struct lane *lane = &sweep->lanes[0];
+    const struct search_space *space = &sweep->space;
+    struct runner *runner = &sweep->runners[0];
     for (unsigned failures = 0; index < space->size; index = space_next(space, index, true)) {
         if (is_known_to_fail(sweep, index))
             continue;
         json_t *row = row_new(sweep, index);
         put(sweep->failures, index_key(index).s, row);
         *outputs = from_configuration(sweep, get(row, "params"));
-        if (*outputs || lane->error.status == CLROOF_SYSTEM) {
+        if (*outputs || runner->error.status == CLROOF_SYSTEM) {
             json_object_del(sweep->failures, index_key(index).s);
-            return *outputs || fail(error, CLROOF_SYSTEM, "%s", lane->error.message);
+            return *outputs || fail(error, CLROOF_SYSTEM, "%s", runner->error.message);
         }
-        row_set_failure(row, &lane->error);
+        row_set_failure(row, &runner->error);
         if (++failures == MOST_FAILURES)
-            return fail(error, lane->error.status,
+            return fail(error, runner->error.status,
                         "none of the first %d configurations runs; mend the kernel, or leave them "
                         "out with --where. The last said: %s",
-                        MOST_FAILURES, lane->error.message);
+                        MOST_FAILURES, runner->error.message);
     }
     return true;
 }
@@ -176,22 +177,23 @@ static bool first_that_runs(struct sweep *sweep, uint64_t index, struct outputs 
 static bool named_reference(struct sweep *sweep, uint64_t index, struct outputs **outputs,
                             clroof_error *error)
 {
-    const struct space *space = &sweep->space;
+    const struct search_space *space = &sweep->space;
     const char *reference = sweep->settings.given.reference;
-    struct lane *lane = &sweep->lanes[0];
+    struct runner *runner = &sweep->runners[0];
     bool file = reference && names_file(reference);
     for (unsigned tries = 0; index < space->size && tries < (file ? 1 : 8);
          index = space_next(space, index, true)) {
         json_t *params = space_params(space, index);
-        if (lane_clear(lane))
+        if (runner_clear(runner))
             *outputs = (file ? from_launch : reference ? from_kernel : from_data)(sweep, params);
         json_decref(params);
         /* Its arguments may look like the sweep's own and hold other data. */
         if (*outputs)
-            return lane_clear(lane) || fail(error, lane->error.status, "%s", lane->error.message);
+            return runner_clear(runner) ||
+                   fail(error, runner->error.status, "%s", runner->error.message);
         if (tries++ == 0)
-            error_set(error, lane->error.status, "no reference: %s", lane->error.message);
-        if (lane->error.status == CLROOF_TIMEOUT)
+            error_set(error, runner->error.status, "no reference: %s", runner->error.message);
+        if (runner->error.status == CLROOF_TIMEOUT)
             break;
     }
     return false;

@@ -44,7 +44,7 @@ static uint64_t shuffled(uint64_t position, uint64_t size, uint64_t seed)
 
 static bool next_in_order(struct search *search, uint64_t *index)
 {
-    const struct space *space = search->space;
+    const struct search_space *space = search->space;
     while (search->position < space->size) {
         if (search->strategy == SEARCH_ALL) {
             *index = space_seek(space, search->position, false);
@@ -61,7 +61,7 @@ static bool next_in_order(struct search *search, uint64_t *index)
 
 static bool untried_neighbour(const struct search *search, uint64_t centre, uint64_t *index)
 {
-    const struct space *space = search->space;
+    const struct search_space *space = search->space;
     uint64_t nearest = UINT64_MAX;
     size_t first = random_at(search->seed, json_object_size(search->tried)) % MAX_AXES;
     for (size_t turn = 0; turn < space->axis_count; turn++) {

@@ -8,7 +8,7 @@ enum strategy { SEARCH_ALL, SEARCH_RANDOM, SEARCH_LOCAL };
 
 /* The caller sets the first group of fields and zeroes the rest. */
 struct search {
-    const struct space *space;
+    const struct search_space *space;
     enum strategy strategy;
     uint64_t seed;
     uint64_t limit;              /* UINT64_MAX for none */

@@ -14,7 +14,7 @@ static json_t *value_at(const struct axis *axis, uint64_t index)
     return json_array_get(axis->values, (size_t)space_digit(axis, index));
 }
 
-json_t *space_params(const struct space *space, uint64_t index)
+json_t *space_params(const struct search_space *space, uint64_t index)
 {
     json_t *params = json_object();
     for (size_t i = 0; i < space->axis_count; i++)
@@ -23,7 +23,7 @@ json_t *space_params(const struct space *space, uint64_t index)
 }
 
 struct point {
-    const struct space *space;
+    const struct search_space *space;
     uint64_t index;
     uint64_t stride; /* the least among the parameters read so far */
     unsigned depth;
@@ -33,7 +33,7 @@ struct point {
 /* Parameters, then scalar arguments, then macros, as everywhere in a launch. */
 static const json_t *meaning(struct point *point, const char *name)
 {
-    const struct space *space = point->space;
+    const struct search_space *space = point->space;
     for (const struct axis *axis = space->axes; axis < space->axes + space->axis_count; axis++)
         if (same(axis->name, name)) {
             point->stride = axis->stride < point->stride ? axis->stride : point->stride;
@@ -74,7 +74,7 @@ static bool evaluate(struct point *point, const json_t *expression, struct numbe
 
 /* 0 if the combination is allowed. Otherwise no change to a parameter with a smaller stride than
  * this can help, which lets a walk leap over most of a tightly bound space. */
-static uint64_t obstacle(const struct space *space, uint64_t index)
+static uint64_t obstacle(const struct search_space *space, uint64_t index)
 {
     const json_t *conditions = get(space->contents, "where");
     for (size_t i = 0; i < json_array_size(conditions); i++) {
@@ -88,13 +88,14 @@ static uint64_t obstacle(const struct space *space, uint64_t index)
     return 0;
 }
 
-bool space_allows(const struct space *space, uint64_t index)
+bool space_allows(const struct search_space *space, uint64_t index)
 {
     return !obstacle(space, index);
 }
 
 /* A division by zero may spoil some combinations; a slip of the pen spoils all. */
-static bool check_condition(const struct space *space, const json_t *condition, clroof_error *error)
+static bool check_condition(const struct search_space *space, const json_t *condition,
+                            clroof_error *error)
 {
     struct point point = { .space = space };
     for (uint64_t tries = 0; tries < 1000 && !point.misnamed; tries++) {
@@ -106,9 +107,9 @@ static bool check_condition(const struct space *space, const json_t *condition, 
     return fail(error, CLROOF_INPUT, "in a condition: %s", error->message);
 }
 
-bool space_init(struct space *space, const json_t *contents, clroof_error *error)
+bool space_init(struct search_space *space, const json_t *contents, clroof_error *error)
 {
-    *space = (struct space){ .size = 1, .contents = contents };
+    *space = (struct search_space){ .size = 1, .contents = contents };
     json_t *params = get(contents, "params"), *values;
     if (json_object_size(params) == 0)
         return fail(error, CLROOF_INPUT,
@@ -134,7 +135,7 @@ bool space_init(struct space *space, const json_t *contents, clroof_error *error
     return true;
 }
 
-uint64_t space_problem(const struct space *space, uint64_t index)
+uint64_t space_problem(const struct search_space *space, uint64_t index)
 {
     uint64_t first = 0;
     for (size_t i = 0; i < space->axis_count; i++)
@@ -143,7 +144,8 @@ uint64_t space_problem(const struct space *space, uint64_t index)
     return first;
 }
 
-static uint64_t advance(const struct space *space, uint64_t index, bool alike, uint64_t stride)
+static uint64_t advance(const struct search_space *space, uint64_t index, bool alike,
+                        uint64_t stride)
 {
     for (size_t i = space->axis_count; i-- > 0;) {
         const struct axis *axis = &space->axes[i];
@@ -157,14 +159,14 @@ static uint64_t advance(const struct space *space, uint64_t index, bool alike, u
     return space->size;
 }
 
-uint64_t space_seek(const struct space *space, uint64_t index, bool alike)
+uint64_t space_seek(const struct search_space *space, uint64_t index, bool alike)
 {
     for (uint64_t stride; index < space->size && (stride = obstacle(space, index));)
         index = advance(space, index, alike, stride);
     return index;
 }
 
-uint64_t space_next(const struct space *space, uint64_t index, bool alike)
+uint64_t space_next(const struct search_space *space, uint64_t index, bool alike)
 {
     return space_seek(space, advance(space, index, alike, 1), alike);
 }

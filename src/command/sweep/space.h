@@ -15,7 +15,7 @@ struct axis {
     bool sets_problem;
 };
 
-struct space {
+struct search_space {
     struct axis axes[MAX_AXES];
     size_t axis_count;
     uint64_t size; /* before the conditions */
@@ -23,24 +23,24 @@ struct space {
 };
 
 /* Points into `contents`, a launch's. Fails if a condition cannot be evaluated. */
-bool space_init(struct space *space, const json_t *contents, clroof_error *error);
+bool space_init(struct search_space *space, const json_t *contents, clroof_error *error);
 
 /* Which of an axis's values a combination has. */
 uint64_t space_digit(const struct axis *axis, uint64_t index);
 
 /* A new object with each parameter's value. */
-json_t *space_params(const struct space *space, uint64_t index);
+json_t *space_params(const struct search_space *space, uint64_t index);
 
 /* Whether a combination meets the conditions. One that divides by zero does not. */
-bool space_allows(const struct space *space, uint64_t index);
+bool space_allows(const struct search_space *space, uint64_t index);
 
 /* The first combination with the same problem, whether allowed or not. */
-uint64_t space_problem(const struct space *space, uint64_t index);
+uint64_t space_problem(const struct search_space *space, uint64_t index);
 
 /* The first allowed combination from `index` on, and the first after it; `size` if there is none.
  * With `alike`, only those of the same problem. */
-uint64_t space_seek(const struct space *space, uint64_t index, bool alike);
-uint64_t space_next(const struct space *space, uint64_t index, bool alike);
+uint64_t space_seek(const struct search_space *space, uint64_t index, bool alike);
+uint64_t space_next(const struct search_space *space, uint64_t index, bool alike);
 
 /* "A=1 B=2", for free(). */
 char *params_label(const json_t *params);

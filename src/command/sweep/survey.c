@@ -13,19 +13,21 @@
 
 enum { MOST_TRIES = 8, MOST_COUNTED = 1 << 22 };
 
-/* Leaves `*first` NULL if the first few configurations do not build; their rows will say why. */
-static bool compile_first(struct sweep *sweep, struct trial **first, clroof_error *error)
+/* Leaves `first` zeroed if the first few configurations do not build; their rows will say why. */
+static bool compile_first(struct sweep *sweep, struct run *first, clroof_error *error)
 {
-    struct lane *lane = &sweep->lanes[0];
+    struct runner *runner = &sweep->runners[0];
     unsigned tries = 0;
-    const struct space *space = &sweep->space;
-    for (uint64_t i = space_seek(space, 0, false); i < space->size && !*first && tries < MOST_TRIES;
-         i = space_next(space, i, false)) {
+    const struct search_space *space = &sweep->space;
+    for (uint64_t i = space_seek(space, 0, false);
+         i < space->size && !first->device && tries < MOST_TRIES; i = space_next(space, i, false)) {
         json_t *params = space_params(&sweep->space, i);
-        *first = trial_compile(lane->device, &lane->builds, sweep->launch, params, error);
+        struct run_request request = { sweep->launch, params, .builds = &runner->builds };
+        if (!run_build(first, runner->device, &request, error))
+            run_close(first);
         json_decref(params);
         tries++;
-        if (!*first && (error->status == CLROOF_INPUT || !lane_clear(lane)))
+        if (!first->device && (error->status == CLROOF_INPUT || !runner_clear(runner)))
             return false;
     }
     return tries ||
@@ -69,12 +71,12 @@ static double items_if_unsized(const struct sweep *sweep, const struct signature
 }
 
 static bool sets_problem(const struct sweep *sweep, const struct axis *axis,
-                         const struct trial *first)
+                         const struct run *first)
 {
     const json_t *contents = sweep->space.contents, *args = get(contents, "args");
     if (axis->length < 2 || json_mentions(get(contents, "local"), axis->name))
         return false;
-    if (!first)
+    if (!first->device)
         return json_mentions(args, axis->name);
     if (data_names(args, &first->signature, axis->name))
         return true;
@@ -85,7 +87,7 @@ static bool sets_problem(const struct sweep *sweep, const struct axis *axis,
     return rise * growth > 0;
 }
 
-static bool mark_named_problem(struct space *space, const char *names, clroof_error *error)
+static bool mark_named_problem(struct search_space *space, const char *names, clroof_error *error)
 {
     for (const char *at = same(names, "none") ? "" : names; *at; at += *at == ',') {
         size_t length = strcspn(at, ","), i = 0;
@@ -134,7 +136,7 @@ static json_t *identity(const struct sweep *sweep, const struct program *program
     return json_sprintf("%016" PRIx64, digest);
 }
 
-static json_t *count_allowed(const struct space *space)
+static json_t *count_allowed(const struct search_space *space)
 {
     if (!json_array_size(get(space->contents, "where")))
         return json_integer((json_int_t)space->size);
@@ -158,7 +160,7 @@ static json_t *reference_phrase(const struct settings *settings)
 
 static void describe(struct sweep *sweep, const struct program *program)
 {
-    const struct space *space = &sweep->space;
+    const struct search_space *space = &sweep->space;
     const clroof_sweep_options *given = &sweep->settings.given;
     json_t *about = put_object(sweep->root, "sweep");
     put(about, "params", json_deep_copy(get(space->contents, "params")));
@@ -180,15 +182,15 @@ static void describe(struct sweep *sweep, const struct program *program)
 
 static bool assign_roles(struct sweep *sweep, const struct program *program, clroof_error *error)
 {
-    struct trial *first = NULL;
+    struct run first = { 0 };
     if (!compile_first(sweep, &first, error))
         return false;
-    const char *name = first ? first->signature.kernel : program->kernel;
+    const char *name = first.device ? first.signature.kernel : program->kernel;
     const char *named = sweep->settings.given.problem;
     sweep->kernel = strdup(name ? name : path_name(program->files[0].path));
     for (size_t i = 0; !named && i < sweep->space.axis_count; i++)
-        sweep->space.axes[i].sets_problem = sets_problem(sweep, &sweep->space.axes[i], first);
-    trial_free(first);
+        sweep->space.axes[i].sets_problem = sets_problem(sweep, &sweep->space.axes[i], &first);
+    run_close(&first);
     if (!sweep->kernel)
         return fail_memory(error);
     return !named || mark_named_problem(&sweep->space, named, error);

@@ -80,9 +80,9 @@ static void note_doubts(struct sweep *sweep)
                    "is meant to change the output, name it with --problem.");
     json_array_foreach (get(sweep->root, "sweep.unused"), i, item)
         sweep_note(sweep, "Neither the source nor the launch uses %s.", get_string(item, ""));
-    if (timer_doubt(sweep->lanes[0].device))
+    if (timer_doubt(sweep->runners[0].device))
         sweep_note(sweep, "Times are by the host's clock: %s.",
-                   timer_doubt(sweep->lanes[0].device));
+                   timer_doubt(sweep->runners[0].device));
 }
 
 static bool run(struct sweep *sweep, const clroof_sweep_options *given, clroof_error *error)
@@ -94,7 +94,7 @@ static bool run(struct sweep *sweep, const clroof_sweep_options *given, clroof_e
     struct device *device = device_open(&sweep->options, error);
     if (!device)
         return false;
-    sweep->lanes[sweep->lane_count++].device = device;
+    sweep->runners[sweep->runner_count++].device = device;
     sweep->root = result_start("sweep", device_facts(device));
     put_list(sweep->root, "notes");
     if (!sweep_survey(sweep, error))
@@ -124,8 +124,8 @@ clroof_result *clroof_sweep(const clroof_launch *launch, const clroof_sweep_opti
     clroof_result *result =
         run(sweep, settings, error) ? result_wrap(json_incref(sweep->root), error) : NULL;
     journal_close(&sweep->journal, result || json_object_size(sweep->rows) == 0);
-    if (sweep->lane_count)
-        lane_close(&sweep->lanes[0]);
+    if (sweep->runner_count)
+        runner_close(&sweep->runners[0]);
     search_free(&sweep->search);
     json_decref(sweep->settings.expect);
     json_decref(sweep->root);

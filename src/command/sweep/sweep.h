@@ -4,10 +4,10 @@
 
 #include "clroof/sweep.h"
 #include "command/sweep/journal.h"
-#include "command/sweep/lane.h"
+#include "command/sweep/runner.h"
 #include "command/sweep/search.h"
 
-enum { MAX_LANES = 64, KEPT_REFERENCES = 64 };
+enum { MAX_RUNNERS = 64, KEPT_REFERENCES = 64 };
 
 /* The caller's options over the launch file's. */
 struct settings {
@@ -27,12 +27,13 @@ struct sweep {
     const clroof_launch *launch;
     clroof_options options;
     struct settings settings;
-    struct space space;
+    struct search_space space;
     struct search search;
     struct journal journal;
-    struct lane lanes[MAX_LANES]; /* the first is the calling thread's, and stays to the end */
-    size_t lane_count;
-    struct reference references[KEPT_REFERENCES + MAX_LANES];
+    struct runner
+        runners[MAX_RUNNERS]; /* the first is the calling thread's, and stays to the end */
+    size_t runner_count;
+    struct reference references[KEPT_REFERENCES + MAX_RUNNERS];
     size_t reference_count;
     json_t *root;
     json_t *rows;     /* those of `root`, by index_key() */

@@ -6,13 +6,13 @@
 #include "command/verify/hazards.h"
 #include "device/roof/roof.h"
 #include "result/result.h"
-#include "run/trial.h"
+#include "run/counting.h"
+#include "run/outputs.h"
 
 struct side {
     clroof_options options;
     struct device *device;
-    struct builds builds;
-    struct trial *trial;
+    struct run run;
     bool planned, ran;
     double local_bytes;
     clroof_error error;
@@ -26,24 +26,25 @@ static const char *name_of(const struct side *side)
 static void plan_side(struct side *side, const clroof_launch *launch)
 {
     progress(&side->options, "building on %s", name_of(side));
-    side->trial = trial_compile(side->device, &side->builds, launch, NULL, &side->error);
-    side->planned = side->trial && trial_plan(side->trial, launch, NULL, &side->error);
+    struct run_request request = { .launch = launch };
+    side->planned = run_open(&side->run, side->device, &request, &side->error) &&
+                    run_check(&side->run, &side->error);
 }
 
 static void run_side(struct side *side, const struct side *other)
 {
     if (!side->planned)
         return;
-    for (size_t i = 0; other->planned && i < other->trial->plan.arg_count; i++) {
-        const struct plan_arg *arg = &other->trial->plan.args[i];
-        trial_cover(side->trial, arg->param->name, arg->bytes);
+    for (size_t i = 0; other->planned && i < other->run.plan.arg_count; i++) {
+        const struct plan_arg *arg = &other->run.plan.args[i];
+        run_cover(&side->run, arg->param->name, arg->bytes);
     }
-    if (!trial_bind(side->trial, &side->error))
+    if (!run_fill(&side->run, &side->error))
         return;
-    json_t *facts = device_call_facts(side->device, side->trial->call, &side->error);
+    json_t *facts = device_call_facts(side->device, side->run.call, &side->error);
     side->local_bytes = get_number(facts, "local_bytes");
     json_decref(facts);
-    side->ran = trial_run(side->trial, &side->error);
+    side->ran = run_launch(&side->run, side->run.call, &side->error);
 }
 
 static bool compare_sides(struct side sides[2], const clroof_launch *launch,
@@ -54,15 +55,15 @@ static bool compare_sides(struct side sides[2], const clroof_launch *launch,
     run_side(&sides[0], &sides[1]);
     struct outputs *expected = NULL;
     if (sides[0].ran) {
-        expected = outputs_save(&sides[0].trial->arguments, error);
-        arguments_free(&sides[0].trial->arguments);
+        expected = outputs_save(&sides[0].run.arguments, error);
+        run_empty(&sides[0].run);
         if (!expected)
             return false;
     }
     run_side(&sides[1], &sides[0]);
     bool both = expected && sides[1].ran;
     json_t *comparison =
-        both ? outputs_compare(expected, &sides[1].trial->arguments, &tolerance, error) : NULL;
+        both ? outputs_compare(expected, &sides[1].run.arguments, &tolerance, error) : NULL;
     put_flag(verify, "passed", get_flag(comparison, "matches"));
     put_flag(verify, "identical", get_flag(comparison, "identical"));
     json_array_extend(put_list(verify, "buffers"), get(comparison, "buffers"));
@@ -76,8 +77,8 @@ static bool compare_sides(struct side sides[2], const clroof_launch *launch,
 
 static void describe_devices(const struct side sides[2], json_t *verify)
 {
-    const struct trial *trial = sides[sides[0].ran ? 0 : 1].trial;
-    struct demands demands = { trial->program.text, trial->program.options, &trial->plan,
+    const struct run *run = &sides[sides[0].ran ? 0 : 1].run;
+    struct demands demands = { run->program.text, run->program.options, &run->plan,
                                fmax(sides[0].local_bytes, sides[1].local_bytes) };
     for (size_t i = 0; i < 2; i++) {
         const json_t *facts = device_facts(sides[i].device);
@@ -99,10 +100,7 @@ static json_t *analyse_side(struct side *side, const clroof_launch *launch, json
     if (device_alive(side->device) || device_restart(side->device, &error))
         entry = analyze_launch(side->device, &request, &error);
     json_decref(roof);
-    if (!entry && error.status == CLROOF_BOUNDS) {
-        side->ran = false;
-        side->error = error;
-    } else if (!entry) {
+    if (!entry) {
         error_set(&error, error.status, "No time on %s: %s", name_of(side), error.message);
         json_array_append_new(notes, json_text(error.message));
     }
@@ -111,12 +109,10 @@ static json_t *analyse_side(struct side *side, const clroof_launch *launch, json
 
 static void add_kernels(struct side sides[2], const clroof_launch *launch, json_t *root)
 {
-    const char *name = sides[sides[0].ran ? 0 : 1].trial->signature.kernel;
+    const char *name = sides[sides[0].ran ? 0 : 1].run.signature.kernel;
     json_t *blank = result_kernel(name);
-    for (size_t i = 0; i < 2; i++) {
-        trial_free(sides[i].trial);
-        sides[i].trial = NULL;
-    }
+    for (size_t i = 0; i < 2; i++)
+        run_close(&sides[i].run);
     for (struct side *side = sides; side < sides + 2; side++) {
         bool wanted = side->ran && !side->options.no_timing;
         json_t *entry = wanted ? analyse_side(side, launch, get(root, "notes")) : NULL;
@@ -167,7 +163,7 @@ clroof_result *clroof_verify(const clroof_launch *launch, const char *against,
     }
     json_decref(root);
     for (size_t i = 0; i < 2; i++) {
-        trial_free(sides[i].trial);
+        run_close(&sides[i].run);
         device_close(sides[i].device);
     }
     return result;

@@ -1,0 +1,16 @@
+/* Handing what was measured to the models, and their answers to the result. */
+#ifndef COMMAND_ANALYZE_CONCLUDE_H
+#define COMMAND_ANALYZE_CONCLUDE_H
+
+#include "command/analyze/analysis.h"
+
+/* The launch as it was run, and its sources. */
+void describe_launch(struct analysis *analysis);
+
+/* The counted work, in all and by line. */
+void describe_work(struct analysis *analysis);
+
+/* The place under the roof, and the verdict. */
+void conclude(struct analysis *analysis);
+
+#endif

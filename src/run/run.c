@@ -1,0 +1,222 @@
+#include "run/run.h"
+
+#include <inttypes.h>
+
+#include "base/progress.h"
+#include "launch/mention.h"
+#include "run/variant.h"
+
+handle run_own(struct run *run, handle object)
+{
+    if (object)
+        g_array_append_val(run->owned, object);
+    return object;
+}
+
+static handle build_source(struct run *run, const char *options, clroof_error *error)
+{
+    const struct program *program = &run->program;
+    return run_own(
+        run, device_build(run->device, program->files[0].path, program->text, options, error));
+}
+
+static bool read_signature(struct run *run, const json_t *kernels, clroof_error *error)
+{
+    const struct program *program = &run->program;
+    const json_t *kernel =
+        signature_choose(kernels, program->kernel, program->files[0].path, error);
+    return kernel && signature_read(&run->signature, kernel, &run->arena, error);
+}
+
+static bool ask_driver(struct run *run, handle described, clroof_error *error)
+{
+    json_t *kernels = described ? device_kernels(run->device, described, error) : NULL;
+    bool known = kernels && read_signature(run, kernels, error);
+    json_decref(kernels);
+    return known;
+}
+
+/* A driver knows structs and typedefs only by name, and PoCL renames a parameter that is called
+ * after a built-in function. */
+static bool is_as_written(const struct run *run)
+{
+    for (size_t i = 0; i < run->signature.param_count; i++) {
+        const struct param *param = &run->signature.params[i];
+        bool opaque = param->kind == PARAM_IMAGE || param->kind == PARAM_SAMPLER;
+        if (!(opaque || param->layout.size) || !text_mentions(run->program.text, param->name))
+            return false;
+    }
+    return true;
+}
+
+/* The signature is the one that clang reads in the source. A shared build spares starting clang
+ * where the driver says the same, and the driver stands in where clang cannot read the source. */
+static bool find_signature(struct run *run, clroof_error *error)
+{
+    if (run->builds && ask_driver(run, run->original, error) && is_as_written(run))
+        return true;
+    if (!variants_start(run, error))
+        return false;
+    if (run->rewriter)
+        return read_signature(run, rewriter_kernels(run->rewriter), error);
+    g_autofree char *options = describing_options(&run->program);
+    return ask_driver(run, run->builds ? run->original : build_source(run, options, error), error);
+}
+
+bool run_build(struct run *run, struct device *device, const struct run_request *request,
+               clroof_error *error)
+{
+    *run = (struct run){ .device = device,
+                         .options = request->options,
+                         .builds = request->builds,
+                         .owned = g_array_new(false, false, sizeof(handle)) };
+    if (!program_load(&run->program, request->launch, request->params, error))
+        return false;
+    g_autofree char *name = g_path_get_basename(run->program.files[0].path);
+    progress(run->options, "building %s", name);
+    run->original = run->builds ? builds_get(run->builds, device, &run->program, request->launch,
+                                             request->params, error)
+                                : build_source(run, run->program.options, error);
+    return run->original && find_signature(run, error);
+}
+
+static void describe_argument(GString *recipe, const struct plan_arg *arg)
+{
+    const struct param *param = arg->param;
+    g_string_append_printf(recipe, "\n%s %s ", param->type, param->name);
+    if (param->kind == PARAM_VALUE)
+        for (size_t i = 0; i < arg->bytes; i++)
+            g_string_append_printf(recipe, "%02x", ((const unsigned char *)arg->value)[i]);
+    else if (param->kind != PARAM_LOCAL)
+        g_string_append_printf(recipe, "%d %d %zu %d %" PRIu64 " %" PRIu64, param->kind,
+                               param->read_only, arg->layout.size,
+                               arg->layout.field_count ? (int)arg->layout.fields[0].scalar : -1,
+                               arg->image.width, arg->image.height);
+}
+
+/* Fills may name the scalar arguments and the sweep's parameters. */
+static char *recipe_of(const struct plan *plan, const struct run_request *request)
+{
+    GString *recipe = g_string_new(NULL);
+    for (size_t i = 0; i < plan->arg_count; i++)
+        describe_argument(recipe, &plan->args[i]);
+    const char *name;
+    json_t *value;
+    json_object_foreach ((json_t *)request->params, name, value)
+        if (json_mentions(get(launch_contents(request->launch), "args"), name)) {
+            g_autofree char *spelt = json_dumps(value, JSON_ENCODE_ANY);
+            g_string_append_printf(recipe, "\n%s=%s", name, spelt);
+        }
+    return g_string_free(recipe, false);
+}
+
+bool run_plan(struct run *run, const struct run_request *request, clroof_error *error)
+{
+    run_empty(run);
+    plan_free(&run->plan);
+    if (!plan_make(&run->plan, request->launch, request->params, &run->signature, error))
+        return false;
+    run->recipe = arena_keep(&run->plan.arena, recipe_of(&run->plan, request));
+    for (unsigned i = 0; i < 3; i++)
+        run->local[i] = i < run->plan.range.dimensions ? run->plan.range.local[i] : 1;
+    return true;
+}
+
+bool run_open(struct run *run, struct device *device, const struct run_request *request,
+              clroof_error *error)
+{
+    return run_build(run, device, request, error) && run_plan(run, request, error);
+}
+
+void run_close(struct run *run)
+{
+    if (!run->device)
+        return;
+    for (guint i = run->owned->len; i-- > 0;)
+        device_release(run->device, g_array_index(run->owned, handle, i));
+    g_array_unref(run->owned);
+    run_empty(run);
+    variants_stop(run);
+    plan_free(&run->plan);
+    program_free(&run->program);
+    arena_free(&run->arena);
+    *run = (struct run){ 0 };
+}
+
+/* With an outline, only what the kernel writes needs a spare copy. */
+static bool create_arguments(struct run *run, clroof_error *error)
+{
+    g_autofree bool *written = run->description ? g_new0(bool, run->plan.arg_count + 1) : NULL;
+    for (size_t i = 0; written && i < run->outline.object_count; i++)
+        if (run->outline.objects[i].param >= 0)
+            written[run->outline.objects[i].param] = run->outline.objects[i].written;
+    progress(run->options, "filling the buffers");
+    return arguments_create(&run->arguments, run->device, &run->plan, written, error);
+}
+
+bool run_fill(struct run *run, clroof_error *error)
+{
+    if (!run->call && (run->arguments.each || create_arguments(run, error)))
+        run->call = arguments_bind(&run->arguments, run->original, run->signature.kernel, NULL,
+                                   NULL, 0, error);
+    return run->call != 0;
+}
+
+void run_empty(struct run *run)
+{
+    device_release(run->device, run->call);
+    run->call = 0;
+    arguments_free(&run->arguments);
+}
+
+bool run_inherit(struct run *run, struct run *earlier)
+{
+    if (!earlier->arguments.each || !text_equal(earlier->recipe, run->recipe))
+        return false;
+    for (size_t i = 0; i < run->plan.arg_count; i++)
+        if (owns_memory(&run->plan.args[i]) &&
+            run->plan.args[i].bytes != earlier->plan.args[i].bytes)
+            return false;
+    run_empty(run);
+    run->arguments =
+        (struct arguments){ run->device, &run->plan, g_steal_pointer(&earlier->arguments.each) };
+    return true;
+}
+
+handle run_bind(struct run *run, handle program, const struct call_arg *extra, size_t extra_count,
+                clroof_error *error)
+{
+    if (!program)
+        return 0;
+    return run_own(run, arguments_bind(&run->arguments, program, run->signature.kernel, NULL, extra,
+                                       extra_count, error));
+}
+
+handle run_bind_to(const struct run *run, const handle *objects, clroof_error *error)
+{
+    g_autofree struct argument *each = g_new0(struct argument, run->plan.arg_count);
+    for (size_t i = 0; i < run->plan.arg_count; i++)
+        each[i].object = objects[i];
+    return arguments_bind(&(struct arguments){ run->device, &run->plan, each }, run->original,
+                          run->signature.kernel, NULL, NULL, 0, error);
+}
+
+bool run_launch(const struct run *run, handle call, clroof_error *error)
+{
+    return call && arguments_restore(&run->arguments, error) &&
+           device_launch(run->device, call, 1, error);
+}
+
+bool run_recover(struct run *run, clroof_error *error)
+{
+    if (device_alive(run->device))
+        return true;
+    run->restarted = true;
+    run_empty(run);
+    if (run->builds)
+        builds_forget(run->builds);
+    if (!device_restart(run->device, error))
+        return false;
+    run->original = build_source(run, run->program.options, error);
+    return run->original && run_fill(run, error);
+}

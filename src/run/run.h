@@ -1,0 +1,97 @@
+/* One launch on a device. Every command builds, sizes, binds and runs its kernels through this, so
+ * all accept the same launches and give the same answers. A caller asks for the steps it needs:
+ *
+ *   run_open     builds the kernel and plans the launch
+ *   run_count    sizes the buffers, checks every access and counts     run/counting.h
+ *   run_fill     creates the arguments and binds the kernel to them
+ *   run_launch   launches it, or a rewritten variant of it             run/variant.h
+ *   outputs_*    keep and compare what it wrote                        run/outputs.h
+ *
+ * A run must not move, and is used by one thread at a time, as its device is. */
+#ifndef RUN_RUN_H
+#define RUN_RUN_H
+
+#include "rewrite/outline.h"
+#include "rewrite/rewriter.h"
+#include "run/arguments.h"
+#include "run/builds.h"
+
+/* The launch and the parameters need last only as long as the call that takes them. */
+struct run_request {
+    const clroof_launch *launch;
+    const json_t *params;          /* as for program_load(), or NULL */
+    const clroof_options *options; /* for progress and --emit; NULL for neither */
+    struct builds *builds;         /* for one of many runs on a device, which then opens sooner */
+};
+
+struct run {
+    struct device *device;
+    const clroof_options *options;
+    struct builds *builds;
+    bool restarted; /* by run_recover(), which voids what other runs have on the device */
+
+    struct program program;
+    handle original; /* the untouched program */
+    struct signature signature;
+
+    struct plan plan;
+    char *recipe;      /* equal in runs whose arguments start with the same contents, sizes apart */
+    uint64_t local[3]; /* the group size, as given or as counting saw it; 1 where unused */
+
+    struct arguments arguments;
+    handle call; /* the original, bound by run_fill() */
+
+    struct rewriter *rewriter; /* NULL until it is needed, and once the kernel proves beyond it */
+    const char *refusal;       /* in that last case, why */
+    json_t *description;       /* the rewriter's, of the kernel; or NULL */
+    struct outline outline;    /* with the launch's sizes and counts after run_count() */
+
+    GArray *owned; /* of handles */
+    struct arena arena;
+};
+
+/* Builds the program and reads the kernel's signature. Close the run either way. */
+bool run_build(struct run *run, struct device *device, const struct run_request *request,
+               clroof_error *error);
+
+/* Matches the launch to the signature. It may be asked again, for another launch of the same
+ * program. */
+bool run_plan(struct run *run, const struct run_request *request, clroof_error *error);
+
+/* Both of those. */
+bool run_open(struct run *run, struct device *device, const struct run_request *request,
+              clroof_error *error);
+
+/* Releases all that the run put on the device, and zeroes it. Accepts a zeroed run. */
+void run_close(struct run *run);
+
+/* Creates the arguments at the plan's sizes and binds `run->call`, unless that has been done. */
+bool run_fill(struct run *run, clroof_error *error);
+
+/* Undoes run_fill(). Calls that were bound to the arguments are void. */
+void run_empty(struct run *run);
+
+/* Takes over the arguments of `earlier` if they hold the same data, which saves filling them.
+ * Calls that are bound to them stay valid while `run` has them. */
+bool run_inherit(struct run *run, struct run *earlier);
+
+/* Binds a variant to the arguments and then `extra`, over the plan's range. The run owns the call.
+ * A `program` of 0 gives 0 and leaves `error` as it is. */
+handle run_bind(struct run *run, handle program, const struct call_arg *extra, size_t extra_count,
+                clroof_error *error);
+
+/* Binds the original to the caller's own memory instead: `objects` has a handle for each buffer
+ * among the parameters, at its position. The caller owns the call, which outlives the run. */
+handle run_bind_to(const struct run *run, const handle *objects, clroof_error *error);
+
+/* Launches once, from the arguments' first contents. A `call` of 0 fails and leaves `error`. */
+bool run_launch(const struct run *run, handle call, clroof_error *error);
+
+/* Returns `object`, which run_close() will release. Accepts 0. */
+handle run_own(struct run *run, handle object);
+
+/* After a crash or time-out: a fresh process with the original and the arguments. Other handles
+ * are void. Does nothing while the device is alive. */
+bool run_recover(struct run *run, clroof_error *error);
+
+#endif

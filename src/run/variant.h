@@ -1,0 +1,27 @@
+/* Rewritten forms of a run's kernel. A kernel that is beyond the rewriter can still be run as it
+ * is, so that is no failure: `run->rewriter` is then NULL, and `run->refusal` says why. */
+#ifndef RUN_VARIANT_H
+#define RUN_VARIANT_H
+
+#include "run/run.h"
+
+/* Has the rewriter read the program, unless it has, or has refused to. Fails only if that cost the
+ * device its process. */
+bool variants_start(struct run *run, clroof_error *error);
+
+/* The same, and then reads the kernel's outline. */
+bool variants_outline(struct run *run, clroof_error *error);
+
+/* Goes on without the rewriter. */
+void variants_give_up(struct run *run, const char *reason);
+
+/* Ends the rewriter's process and forgets the outline. */
+void variants_stop(struct run *run);
+
+/* Emits and builds a variant, saving it for --emit under `label`, or under its name if that is
+ * NULL. It takes over `settings`, which may be NULL. If `reply` is not NULL it receives the
+ * rewriter's, for json_decref(). The run owns the program. */
+handle variant_build(struct run *run, const char *variant, const char *label, json_t *settings,
+                     json_t **reply, clroof_error *error);
+
+#endif
