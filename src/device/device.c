@@ -1,49 +1,58 @@
-/* A device's life, its programs and its launches. */
-#include <math.h>
-#include <stdlib.h>
+#include "device/device.h"
 
-#include "base/text.h"
-#include "device/private.h"
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/child.h"
+#include "device/discover.h"
+#include "launch/signature.h"
 
 enum { DEFAULT_TIMEOUT_S = 20, BUILD_TIMEOUT_S = 600 };
 
-json_t *device_request(struct device *device, const char *verb, json_t *request, double timeout_s,
-                       const char *doing, clroof_error *error)
+struct device {
+    struct arena arena;
+    const struct listed_device *listed;
+    struct child *worker;
+    clroof_options options;
+    handle last_handle;
+    struct device_clock clock;
+    json_t *facts_json;
+};
+
+/* How long the driver may take to move data or compile for a range. It follows the time-out, so
+ * that a driver that hangs cannot turn a short one into minutes. */
+static double driver_patience(const struct device *device)
 {
-    return child_call(device->worker, verb, request, timeout_s, doing, error);
+    return fmin(DRIVER_TIMEOUT_S, 10 + 5 * device_timeout(device));
 }
 
-static bool succeeded(json_t *reply)
+/* Sends a request whose reply is empty. */
+static bool command(struct device *device, const char *verb, json_t *request, double timeout_s,
+                    const char *doing, clroof_error *error)
 {
-    bool replied = reply != NULL;
-    json_decref(reply);
-    return replied;
+    json_auto_t *reply = child_call(device->worker, verb, request, timeout_s, doing, error);
+    return reply != NULL;
 }
 
-bool device_command(struct device *device, const char *verb, json_t *request, const char *doing,
-                    clroof_error *error)
-{
-    return succeeded(device_request(device, verb, request, device_patience(device), doing, error));
-}
-
-handle device_create(struct device *device, const char *verb, json_t *request, double timeout_s,
+/* Sends a request that creates an object under a new handle. */
+static handle create(struct device *device, const char *verb, json_t *request, double timeout_s,
                      const char *doing, clroof_error *error)
 {
     handle created = ++device->last_handle;
     put_integer(request, "handle", created);
-    return succeeded(device_request(device, verb, request, timeout_s, doing, error)) ? created : 0;
+    return command(device, verb, request, timeout_s, doing, error) ? created : 0;
 }
 
 static bool attach(struct device *device, clroof_error *error)
 {
-    json_t *request = json_pack("{sO}", "place", get(device->facts, "place"));
-    return succeeded(
-        device_request(device, "open", request, DRIVER_TIMEOUT_S, "opening the device", error));
+    const size_list *place = &device->listed->place;
+    json_t *request = json_pack("{so}", "place", json_integers(place->items, place->count));
+    return command(device, "open", request, DRIVER_TIMEOUT_S, "opening the device", error);
 }
 
 bool device_restart(struct device *device, clroof_error *error)
 {
-    struct child *fresh = worker_start(device->facts, error);
+    struct child *fresh = worker_start(device->listed->icd, error);
     if (!fresh)
         return false;
     child_stop(device->worker);
@@ -53,20 +62,16 @@ bool device_restart(struct device *device, clroof_error *error)
 
 struct device *device_open(const clroof_options *options, clroof_error *error)
 {
-    struct device *device = calloc(1, sizeof *device);
-    if (!device) {
-        fail_memory(error);
-        return NULL;
-    }
+    struct device *device = g_new0(struct device, 1);
     if (options)
         device->options = *options;
     const char *wanted = device->options.device ? device->options.device : getenv("CLROOF_DEVICE");
-    json_t *list = discover(&device->worker, error);
+    const struct device_list *list = device_discover(&device->arena, &device->worker, error);
     if (list)
-        device->facts =
-            json_incref(discover_choose(list, wanted && *wanted ? wanted : NULL, error));
-    json_decref(list);
-    if (device->facts && (device->worker ? attach(device, error) : device_restart(device, error)))
+        device->listed = device_choose(list, wanted && *wanted ? wanted : NULL, error);
+    if (device->listed)
+        device->facts_json = RECORD_WRITE(device_facts, device_facts(device));
+    if (device->listed && (device->worker ? attach(device, error) : device_restart(device, error)))
         return device;
     device_close(device);
     return NULL;
@@ -77,18 +82,24 @@ void device_close(struct device *device)
     if (!device)
         return;
     child_stop(device->worker);
-    json_decref(device->facts);
-    free(device);
+    json_decref(device->facts_json);
+    arena_free(&device->arena);
+    g_free(device);
 }
 
-const json_t *device_facts(const struct device *device)
+const struct device_facts *device_facts(const struct device *device)
 {
-    return device->facts;
+    return &device->listed->facts;
 }
 
-bool device_is(const struct device *device, const char *type)
+const json_t *device_facts_json(const struct device *device)
 {
-    return same(get_string(device->facts, "type"), type);
+    return device->facts_json;
+}
+
+bool device_is(const struct device *device, enum device_type type)
+{
+    return device_facts(device)->type == type;
 }
 
 const clroof_options *device_options(const struct device *device)
@@ -106,17 +117,22 @@ double device_timeout(const struct device *device)
     return device->options.timeout_s > 0 ? device->options.timeout_s : DEFAULT_TIMEOUT_S;
 }
 
-double device_patience(const struct device *device)
+struct child *device_worker(const struct device *device)
 {
-    return fmin(DRIVER_TIMEOUT_S, 10 + 5 * device_timeout(device));
+    return device->worker;
+}
+
+struct device_clock *device_clock(struct device *device)
+{
+    return &device->clock;
 }
 
 void device_release(struct device *device, handle object)
 {
     clroof_error ignored;
     if (object && device_alive(device))
-        device_command(device, "release", json_pack("{si}", "handle", object), "the driver",
-                       &ignored);
+        command(device, "release", json_pack("{si}", "handle", object), driver_patience(device),
+                "the driver", &ignored);
 }
 
 handle device_build(struct device *device, const char *name, const char *source,
@@ -124,16 +140,120 @@ handle device_build(struct device *device, const char *name, const char *source,
 {
     json_t *request = json_pack("{so so so}", "name", json_text(name), "source", json_text(source),
                                 "options", json_text(options));
-    return device_create(device, "build", request, BUILD_TIMEOUT_S, "the device's compiler", error);
+    return create(device, "build", request, BUILD_TIMEOUT_S, "the device's compiler", error);
 }
 
 json_t *device_kernels(struct device *device, handle program, clroof_error *error)
 {
-    json_t *reply = device_request(device, "kernels", json_pack("{si}", "program", program),
-                                   DRIVER_TIMEOUT_S, "listing the kernels", error);
+    json_t *reply = child_call(device->worker, "kernels", json_pack("{si}", "program", program),
+                               DRIVER_TIMEOUT_S, "listing the kernels", error);
     json_t *kernels = json_incref(get(reply, "kernels"));
     json_decref(reply);
     return kernels;
+}
+
+bool device_signature(struct device *device, handle program, const char *wanted, const char *path,
+                      struct signature *signature, struct arena *arena, clroof_error *error)
+{
+    json_auto_t *kernels = device_kernels(device, program, error);
+    const json_t *kernel = kernels ? signature_choose(kernels, wanted, path, error) : NULL;
+    return kernel && signature_read(signature, kernel, arena, error);
+}
+
+handle device_buffer(struct device *device, uint64_t bytes, clroof_error *error)
+{
+    return create(device, "buffer", json_pack("{sI}", "bytes", (json_int_t)bytes), DRIVER_TIMEOUT_S,
+                  "creating a buffer", error);
+}
+
+handle device_image(struct device *device, const struct image_shape *shape, clroof_error *error)
+{
+    json_t *request = json_pack("{ss ss ss s[III]}", "type", shape->type, "order", shape->order,
+                                "channel", shape->channel, "size", (json_int_t)shape->width,
+                                (json_int_t)shape->height, (json_int_t)shape->depth);
+    return create(device, "image", request, DRIVER_TIMEOUT_S, "creating an image", error);
+}
+
+handle device_sampler(struct device *device, const struct sampler_shape *shape, clroof_error *error)
+{
+    json_t *request = json_pack("{sb sb ss}", "normalized", shape->normalized, "linear",
+                                shape->linear, "addressing", shape->addressing);
+    return create(device, "sampler", request, DRIVER_TIMEOUT_S, "creating a sampler", error);
+}
+
+static bool move(struct device *device, const char *verb, handle buffer, uint64_t offset,
+                 size_t size, clroof_error *error)
+{
+    json_t *request = json_pack("{si sI sI}", "buffer", buffer, "offset", (json_int_t)offset,
+                                "size", (json_int_t)size);
+    return command(device, verb, request, driver_patience(device), "moving a buffer's contents",
+                   error);
+}
+
+static size_t chunk_size(uint64_t left)
+{
+    return left < WINDOW_BYTES ? (size_t)left : WINDOW_BYTES;
+}
+
+bool device_upload(struct device *device, handle buffer, uint64_t offset, uint64_t bytes,
+                   chunk_function *produce, void *context, clroof_error *error)
+{
+    for (uint64_t at = offset, end = offset + bytes; at < end; at += WINDOW_BYTES)
+        if (!produce(context, at, child_window(device->worker), chunk_size(end - at), error) ||
+            !move(device, "write", buffer, at, chunk_size(end - at), error))
+            return false;
+    return true;
+}
+
+bool device_download(struct device *device, handle buffer, uint64_t offset, uint64_t bytes,
+                     chunk_function *consume, void *context, clroof_error *error)
+{
+    for (uint64_t at = offset, end = offset + bytes; at < end; at += WINDOW_BYTES)
+        if (!move(device, "read", buffer, at, chunk_size(end - at), error) ||
+            !consume(context, at, child_window(device->worker), chunk_size(end - at), error))
+            return false;
+    return true;
+}
+
+struct host_span {
+    char *data;
+    uint64_t offset;
+    bool reading;
+};
+
+static bool copy_chunk(void *context, uint64_t offset, void *data, size_t size, clroof_error *error)
+{
+    (void)error;
+    const struct host_span *span = context;
+    char *host = span->data + (offset - span->offset);
+    memcpy(span->reading ? host : data, span->reading ? data : host, size);
+    return true;
+}
+
+bool device_write(struct device *device, handle buffer, uint64_t offset, const void *data,
+                  size_t size, clroof_error *error)
+{
+    struct host_span span = { (char *)data, offset, false };
+    return device_upload(device, buffer, offset, size, copy_chunk, &span, error);
+}
+
+bool device_read(struct device *device, handle buffer, uint64_t offset, void *data, size_t size,
+                 clroof_error *error)
+{
+    struct host_span span = { data, offset, true };
+    return device_download(device, buffer, offset, size, copy_chunk, &span, error);
+}
+
+bool device_zero(struct device *device, handle buffer, clroof_error *error)
+{
+    return command(device, "zero", json_pack("{si}", "buffer", buffer), driver_patience(device),
+                   "clearing a buffer", error);
+}
+
+bool device_copy(struct device *device, struct copy copy, clroof_error *error)
+{
+    return command(device, "copy", json_pack("[ii]", copy.from, copy.to), driver_patience(device),
+                   "copying a buffer", error);
 }
 
 handle device_bind(struct device *device, const struct call *call, clroof_error *error)
@@ -150,26 +270,35 @@ handle device_bind(struct device *device, const struct call *call, clroof_error 
         json_t *entry = append_object(args);
         put_integer(entry, "object", arg->object);
         put_integer(entry, "size", (int64_t)arg->size);
-        for (size_t at = 0; arg->value && at < arg->size; at++)
-            json_array_append_new(put_list(entry, "bytes"),
-                                  json_integer(((const unsigned char *)arg->value)[at]));
+        g_autofree char *encoded = arg->value ? g_base64_encode(arg->value, arg->size) : NULL;
+        put_string(entry, "base64", encoded);
     }
-    return device_create(device, "bind", request, BUILD_TIMEOUT_S, "setting the arguments", error);
+    return create(device, "bind", request, BUILD_TIMEOUT_S, "setting the arguments", error);
 }
 
 json_t *device_call_facts(struct device *device, handle call, clroof_error *error)
 {
-    return device_request(device, "call-facts", json_pack("{si}", "call", call), DRIVER_TIMEOUT_S,
-                          "the driver", error);
+    return child_call(device->worker, "resources", json_pack("{si}", "call", call),
+                      DRIVER_TIMEOUT_S, "the driver", error);
+}
+
+bool device_resources(struct device *device, handle call, struct call_resources *resources,
+                      clroof_error *error)
+{
+    json_auto_t *reply = device_call_facts(device, call, error);
+    *resources = (struct call_resources){ get_number(reply, "max_group"),
+                                          get_number(reply, "group_multiple"),
+                                          get_number(reply, "local_bytes"),
+                                          get_number(reply, "private_bytes") };
+    return reply != NULL;
 }
 
 bool device_launch(struct device *device, handle call, double patience, clroof_error *error)
 {
     /* The worker keeps the time itself, since only it can tell compiling from running. */
     double limit = device_timeout(device) * patience;
-    double compiling = device_is(device, "cpu") ? device_patience(device) : 0;
+    double compiling = device_is(device, DEVICE_CPU) ? driver_patience(device) : 0;
     json_t *request =
         json_pack("{si sf sf}", "call", call, "timeout_s", limit, "compile_s", compiling);
-    return succeeded(device_request(device, "launch", request, limit + fmax(compiling + 1, 5),
-                                    "the kernel", error));
+    return command(device, "launch", request, limit + fmax(compiling + 1, 5), "the kernel", error);
 }

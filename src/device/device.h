@@ -9,12 +9,12 @@
 #include "base/json.h"
 #include "clroof/options.h"
 #include "launch/geometry.h"
+#include "result/device.h"
 
+struct child;
 struct device;
+struct signature;
 typedef int handle;
-
-/* {"devices": [facts, with "index"], "problems": [strings]}. Fails when there is no device. */
-json_t *device_list(clroof_error *error);
 
 /* Opens the device that `options` names. It keeps `options`, which may be NULL, until closed. */
 struct device *device_open(const clroof_options *options, clroof_error *error);
@@ -22,9 +22,8 @@ struct device *device_open(const clroof_options *options, clroof_error *error);
 /* Accepts NULL. */
 void device_close(struct device *device);
 
-/* What the driver says of the device, under the keys in worker/facts.c; null where it refused. */
-const json_t *device_facts(const struct device *device);
-bool device_is(const struct device *device, const char *type); /* "gpu", "cpu" */
+const struct device_facts *device_facts(const struct device *device);
+bool device_is(const struct device *device, enum device_type type);
 const clroof_options *device_options(const struct device *device);
 
 /* False after a crash or a time-out, until device_restart(). */
@@ -40,9 +39,11 @@ void device_release(struct device *device, handle object);
 handle device_build(struct device *device, const char *name, const char *source,
                     const char *options, clroof_error *error);
 
-/* The program's kernels as signature_read() takes them. Parameters have their names and types
- * only if the program was built with -cl-kernel-arg-info. */
-json_t *device_kernels(struct device *device, handle program, clroof_error *error);
+/* Reads into `arena` the signature of the program's kernel `wanted`, or of its only one if that is
+ * NULL. `path` stands for the source in messages. Parameters have their names and types only if
+ * the program was built with -cl-kernel-arg-info. */
+bool device_signature(struct device *device, handle program, const char *wanted, const char *path,
+                      struct signature *signature, struct arena *arena, clroof_error *error);
 
 /* The contents of new memory are undefined. */
 handle device_buffer(struct device *device, uint64_t bytes, clroof_error *error);
@@ -97,8 +98,14 @@ struct call {
  * objects live. A range that the device or kernel cannot take fails with CLROOF_INPUT. */
 handle device_bind(struct device *device, const struct call *call, clroof_error *error);
 
-/* {"max_group", "group_multiple", "local_bytes", "private_bytes"} of a bound call's kernel. */
-json_t *device_call_facts(struct device *device, handle call, clroof_error *error);
+/* What the driver says of a bound call's kernel; 0 where it will not say. */
+struct call_resources {
+    double max_group, group_multiple, local_bytes, private_bytes;
+};
+
+/* On failure every figure is NAN. */
+bool device_resources(struct device *device, handle call, struct call_resources *resources,
+                      clroof_error *error);
 
 /* Launches once, untimed, and waits `patience` times the time-out, not counting the time that
  * a CPU driver spends compiling for the range. device/timer.h times launches. */
@@ -107,8 +114,24 @@ bool device_launch(struct device *device, handle call, double patience, clroof_e
 /* The time-out for one launch, in seconds. */
 double device_timeout(const struct device *device);
 
-/* Sends a request to a handler in worker/main.c, as child_call() does. For src/device only. */
-json_t *device_request(struct device *device, const char *verb, json_t *request, double timeout_s,
-                       const char *doing, clroof_error *error);
+/* The rest is for src/device alone. */
+
+/* The longest that a driver may take over a request that runs no kernel and builds none. */
+enum { DRIVER_TIMEOUT_S = 120 };
+
+/* The process whose handlers worker/main.c lists. */
+struct child *device_worker(const struct device *device);
+
+/* What the timer has learnt of the driver's clock. It outlives a restart. */
+struct device_clock {
+    bool checked;
+    const char *doubt; /* why the host's clock is in use, or NULL while events are */
+};
+struct device_clock *device_clock(struct device *device);
+
+/* Bridges, until their callers are typed. */
+const json_t *device_facts_json(const struct device *device);
+json_t *device_kernels(struct device *device, handle program, clroof_error *error);
+json_t *device_call_facts(struct device *device, handle call, clroof_error *error);
 
 #endif

@@ -3,7 +3,6 @@ core_sources += files(
   'build_log.c',
   'device.c',
   'discover.c',
-  'memory.c',
   'timer.c',
   'transfer.c',
 )
@@ -13,15 +12,14 @@ worker_sources = files(
   'worker/bind.c',
   'worker/blas.c',
   'worker/codes.c',
+  'worker/enqueue.c',
   'worker/facts.c',
-  'worker/image.c',
   'worker/main.c',
-  'worker/memory.c',
-  'worker/objects.c',
   'worker/platform.c',
   'worker/program.c',
-  'worker/run.c',
+  'worker/storage.c',
   'worker/transfer.c',
+  'worker/worker.c',
 )
 
 subdir('roof')

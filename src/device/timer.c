@@ -2,10 +2,10 @@
 
 #include <math.h>
 
+#include "base/child.h"
 #include "base/clock.h"
 #include "base/embedded.h"
 #include "base/progress.h"
-#include "device/private.h"
 
 /* A GPU that has been idle needs about this long to reach its working clock. */
 static const double warm_up_s = 0.05;
@@ -16,15 +16,16 @@ struct reading {
 
 struct timer {
     struct device *device;
+    struct device_clock *clock;
     struct timer_policy policy;
     handle program, filler, evict;
 };
 
-static json_t *run_request(const struct timer *timer, const struct timed *item, unsigned repeats)
+static json_t *time_request(const struct timer *timer, const struct timed *item, unsigned repeats)
 {
     json_t *request =
         json_pack("{si si sb sb}", "repeats", (int)repeats, "before", timer->evict, "span",
-                  timer->policy.back_to_back, "host", timer->device->clock_doubt != NULL);
+                  timer->policy.back_to_back, "host", timer->clock->doubt != NULL);
     json_t *calls = put_list(request, "calls"), *copies = put_list(request, "copies");
     if (item->call)
         json_array_append_new(calls, json_integer(item->call));
@@ -37,17 +38,15 @@ static json_t *run_request(const struct timer *timer, const struct timed *item, 
     return request;
 }
 
-static bool run(const struct timer *timer, const struct timed *item, unsigned repeats,
-                struct reading *reading, clroof_error *error)
+static bool read_clocks(const struct timer *timer, const struct timed *item, unsigned repeats,
+                        struct reading *reading, clroof_error *error)
 {
-    json_t *reply = device_request(timer->device, "time", run_request(timer, item, repeats),
-                                   device_timeout(timer->device) + 5, "the kernel", error);
-    if (!reply)
-        return false;
+    json_auto_t *reply =
+        child_call(device_worker(timer->device), "time", time_request(timer, item, repeats),
+                   device_timeout(timer->device) + 5, "the kernel", error);
     *reading = (struct reading){ get_number(reply, "event_s") / repeats,
                                  get_number(reply, "host_s") / repeats };
-    json_decref(reply);
-    return true;
+    return reply != NULL;
 }
 
 static bool build_support(struct timer *timer, clroof_error *error)
@@ -71,7 +70,7 @@ static bool spin(const struct timer *timer, handle out, uint64_t items, uint32_t
     double patience = fmax(1, 2 / device_timeout(device));
     /* A launch without steps comes first, and takes any compiling on itself. */
     bool ran = item.call && (steps || device_launch(device, item.call, patience, error)) &&
-               run(&(struct timer){ .device = device }, &item, 1, reading, error);
+               read_clocks(&(struct timer){ device, timer->clock }, &item, 1, reading, error);
     device_release(device, item.call);
     return ran;
 }
@@ -89,7 +88,7 @@ static bool compare_clocks(struct timer *timer, handle out, clroof_error *error)
             !spin(timer, out, items, 20000, &busy, error))
             return false;
         if (!(busy.event_s >= 0)) {
-            timer->device->clock_doubt = "the driver gives no valid event times";
+            timer->clock->doubt = "the driver gives no valid event times";
             return true;
         }
         if (busy.event_s > 1.1 * busy.host_s + 1e-3)
@@ -102,19 +101,19 @@ static bool compare_clocks(struct timer *timer, handle out, clroof_error *error)
         else
             items *= busy.host_s < 0.005 ? 4 : 2;
     }
-    timer->device->clock_doubt = "the driver's event times disagree with the host's clock";
+    timer->clock->doubt = "the driver's event times disagree with the host's clock";
     return true;
 }
 
 static bool check_clock(struct timer *timer, clroof_error *error)
 {
     struct device *device = timer->device;
-    if (device->clock_checked)
+    if (timer->clock->checked)
         return true;
     handle out = build_support(timer, error) ? device_buffer(device, 64 * 4, error) : 0;
-    device->clock_checked = out && compare_clocks(timer, out, error);
+    timer->clock->checked = out && compare_clocks(timer, out, error);
     device_release(device, out);
-    return device->clock_checked;
+    return timer->clock->checked;
 }
 
 static bool prepare_eviction(struct timer *timer, clroof_error *error)
@@ -154,8 +153,8 @@ static unsigned batch_for(const struct timer *timer, const struct timed *item, d
 {
     if (isnan(seconds))
         return 1;
-    double tick = get_number(timer->device->facts, "timer_resolution_ns") * 1e-9;
-    double wanted = timer->device->clock_doubt ? 5e-3 : fmax(2e-4, fmin(200 * tick, 0.02));
+    double tick = device_facts(timer->device)->timer_resolution_ns * 1e-9;
+    double wanted = timer->clock->doubt ? 5e-3 : fmax(2e-4, fmin(200 * tick, 0.02));
     double most = timer->evict ? 4 : fmin(64, (double)MAX_CALLS / (double)(item->call_count + 1));
     most = fmin(most, 0.25 / wall_s);
     return (unsigned)fmax(1, fmin(most, wanted / fmax(seconds, 1e-9)));
@@ -172,11 +171,11 @@ static bool sample(const struct timer *timer, const struct timed *item, double *
                    clroof_error *error)
 {
     struct reading reading;
-    if (!run(timer, item, item->batch, &reading, error))
+    if (!read_clocks(timer, item, item->batch, &reading, error))
         return false;
-    *seconds = timer->device->clock_doubt ? reading.host_s : reading.event_s;
+    *seconds = timer->clock->doubt ? reading.host_s : reading.event_s;
     if (!(*seconds >= 0 && *seconds <= 1.1 * reading.host_s + 1e-4)) {
-        timer->device->clock_doubt = "the driver gave an impossible event time";
+        timer->clock->doubt = "the driver gave an impossible event time";
         *seconds = NAN;
     }
     /* The whole batch fell between two ticks, and only the host saw it take any time. */
@@ -212,7 +211,7 @@ static bool take_samples(const struct timer *timer, struct timed *items, size_t 
                          clroof_error *error)
 {
     const struct timer_policy *policy = &timer->policy;
-    const char *doubt = timer->device->clock_doubt;
+    const char *doubt = timer->clock->doubt;
     double start = clock_now();
     if (!warm_up(timer, items, count, error))
         return false;
@@ -230,13 +229,13 @@ static bool take_samples(const struct timer *timer, struct timed *items, size_t 
             item->steady = is_steady(item->samples, item->sample_count, policy->precision);
             steady = steady && item->steady;
         }
-        if (doubt != timer->device->clock_doubt)
+        if (doubt != timer->clock->doubt)
             return take_samples(timer, items, count, error);
         double spent = clock_now() - start;
         if (round + 1 >= policy->min_samples && (steady || spent >= policy->budget_s))
             break;
         if (spent > 1)
-            progress(&timer->device->options, "timing, round %zu", round + 2);
+            progress(device_options(timer->device), "timing, round %zu", round + 2);
     }
     return true;
 }
@@ -246,9 +245,9 @@ static struct timer_policy with_defaults(const struct device *device,
 {
     struct timer_policy policy = given ? *given : (struct timer_policy){ 0 };
     if (policy.budget_s <= 0)
-        policy.budget_s = device->options.budget_s;
+        policy.budget_s = device_options(device)->budget_s;
     if (policy.budget_s <= 0)
-        policy.budget_s = device_is(device, "gpu") ? 2 : 6;
+        policy.budget_s = device_is(device, DEVICE_GPU) ? 2 : 6;
     if (policy.precision <= 0)
         policy.precision = 0.01;
     if (policy.min_samples == 0)
@@ -261,7 +260,7 @@ static struct timer_policy with_defaults(const struct device *device,
 bool timer_measure(struct device *device, struct timed *items, size_t count,
                    const struct timer_policy *policy, clroof_error *error)
 {
-    struct timer timer = { .device = device, .policy = with_defaults(device, policy) };
+    struct timer timer = { device, device_clock(device), with_defaults(device, policy) };
     bool done = check_clock(&timer, error) && prepare_eviction(&timer, error);
     for (size_t i = 0; done && !timer.policy.launched && i < count; i++)
         done = launch_first(&timer, &items[i], error);
@@ -272,12 +271,12 @@ bool timer_measure(struct device *device, struct timed *items, size_t count,
     return done;
 }
 
-const char *timer_doubt(const struct device *device)
+const char *timer_doubt(struct device *device)
 {
-    return device->clock_doubt;
+    return device_clock(device)->doubt;
 }
 
-json_t *timer_json(const struct device *device, const struct timed *item)
+json_t *timer_json(struct device *device, const struct timed *item)
 {
     json_t *time = json_object();
     put_number(time, "median_s", item->time.median);
@@ -286,7 +285,7 @@ json_t *timer_json(const struct device *device, const struct timed *item)
     put_integer(time, "samples", (int64_t)item->sample_count);
     put_integer(time, "batch", item->batch);
     put_flag(time, "steady", item->steady);
-    put_string(time, "clock", device->clock_doubt ? "host" : "event");
+    put_string(time, "clock", device_clock(device)->doubt ? "host" : "event");
     json_t *samples = put_list(time, "samples_s");
     for (size_t i = 0; i < item->sample_count; i++)
         json_array_append_new(samples, json_figure(item->samples[i]));

@@ -40,9 +40,9 @@ bool timer_measure(struct device *device, struct timed *items, size_t count,
                    const struct timer_policy *policy, clroof_error *error);
 
 /* Why the host's clock is in use, or NULL while events are. */
-const char *timer_doubt(const struct device *device);
+const char *timer_doubt(struct device *device);
 
 /* The "time" object of a result. */
-json_t *timer_json(const struct device *device, const struct timed *item);
+json_t *timer_json(struct device *device, const struct timed *item);
 
 #endif

@@ -24,7 +24,7 @@ struct architecture {
 
 /* What is known of the device. Any part may be absent. */
 struct hardware {
-    const json_t *facts;    /* as from device_facts() */
+    const json_t *facts;    /* as from device_facts_json() */
     const json_t *geometry; /* of its roof */
     unsigned group_multiple;
 };

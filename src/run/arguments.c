@@ -41,7 +41,7 @@ double arguments_bytes(const struct plan *plan, const bool *written)
 static bool check_fit(const struct device *device, const struct plan *plan, const bool *written,
                       clroof_error *error)
 {
-    const json_t *facts = device_facts(device);
+    const json_t *facts = device_facts_json(device);
     double total = arguments_bytes(plan, written), most = get_number(facts, "max_buffer_bytes");
     for (size_t i = 0; i < plan->arg_count; i++) {
         const struct plan_arg *arg = &plan->args[i];
@@ -54,7 +54,7 @@ static bool check_fit(const struct device *device, const struct plan *plan, cons
     }
     double room = get_number(facts, "global_bytes");
     const char *limit = "the device has";
-    if (!(total > room) && (device_is(device, "cpu") || get_flag(facts, "unified_memory"))) {
+    if (!(total > room) && (device_is(device, DEVICE_CPU) || get_flag(facts, "unified_memory"))) {
         room = host_headroom("");
         limit = "the device uses the host's memory, which has room for";
     }

@@ -40,7 +40,7 @@ static bool tally_chunk(void *context, uint64_t offset, void *data, size_t size,
 /* GPUs fetch sectors of a line; the query gives the whole line. */
 static unsigned line_bytes(const struct run *run)
 {
-    return device_is(run->device, "cpu") ? 64 : 32;
+    return device_is(run->device, DEVICE_CPU) ? 64 : 32;
 }
 
 bool footprint_read(struct run *run, handle marks, const uint64_t *words, clroof_error *error)

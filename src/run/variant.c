@@ -12,7 +12,7 @@ bool variants_start(struct run *run, clroof_error *error)
     if (!macros)
         return false;
     clroof_error refusal;
-    run->rewriter = rewriter_open(&run->program, device_facts(run->device), macros, &refusal);
+    run->rewriter = rewriter_open(&run->program, device_facts_json(run->device), macros, &refusal);
     json_decref(macros);
     if (!run->rewriter)
         variants_give_up(run, refusal.message);

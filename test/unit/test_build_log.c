@@ -1,3 +1,5 @@
+#include <glib.h>
+
 #include "device/build_log.h"
 #include "unit.h"
 
@@ -21,14 +23,12 @@ static const char *const cases[][2] = {
 
 START_TEST(physical_lines_become_the_users)
 {
-    struct text out = { 0 };
-    build_log_locate(&out, cases[_i][0], source);
-    ck_assert_str_eq(text_view(&out), cases[_i][1]);
-    text_free(&out);
+    g_autofree char *located = build_log_locate(cases[_i][0], source);
+    ck_assert_str_eq(located, cases[_i][1]);
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, physical_lines_become_the_users, 0, COUNT(cases));
+    tcase_add_loop_test(tests, physical_lines_become_the_users, 0, G_N_ELEMENTS(cases));
 }

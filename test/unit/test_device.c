@@ -171,7 +171,7 @@ START_TEST(rusticl_gives_true_times)
     use_rusticl();
     start(0);
     ck_assert_double_gt(measure(50000).time.least, 3e-5);
-    if (starts_with(get_string(device_facts(rig.device), "driver"), "22."))
+    if (starts_with(get_string(device_facts_json(rig.device), "driver"), "22."))
         ck_assert_ptr_nonnull(timer_doubt(rig.device));
     device_close(rig.device);
 }

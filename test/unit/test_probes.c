@@ -14,7 +14,7 @@ static struct bench bench_open(bool serial)
     };
     bench.device = device_open(NULL, &bench.error);
     ck_assert_msg(bench.device, "%s", bench.error.message);
-    bench.facts = device_facts(bench.device);
+    bench.facts = device_facts_json(bench.device);
     return bench;
 }
 

@@ -10,14 +10,14 @@
 bool check_model(const struct device *device, clroof_error *error)
 {
     struct architecture models[MAX_MODELS];
-    struct hardware hardware = { device_facts(device) };
+    struct hardware hardware = { device_facts_json(device) };
     return architecture_choose(models, device_options(device)->model, &hardware, error) > 0;
 }
 
 static size_t choose_models(struct analysis *analysis, struct architecture *models,
                             clroof_error *error)
 {
-    struct hardware hardware = { device_facts(analysis->run.device) };
+    struct hardware hardware = { device_facts_json(analysis->run.device) };
     if (!get_flag(analysis->roof, "projected"))
         hardware.geometry = get(analysis->roof, "geometry");
     json_t *facts = analysis->control
@@ -54,7 +54,7 @@ static void put_access(struct analysis *analysis, const struct sample *sample)
 
 static void put_findings(struct analysis *analysis, const struct sample *sample)
 {
-    const json_t *facts = device_facts(analysis->run.device), *kernel = analysis->entry;
+    const json_t *facts = device_facts_json(analysis->run.device), *kernel = analysis->entry;
     struct evidence evidence = {
         .reuse = sample->reuse,
         .sources = get(kernel, "sources"),

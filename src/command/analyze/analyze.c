@@ -84,7 +84,7 @@ clroof_result *clroof_analyze(const clroof_launch *launch, const clroof_options 
     struct analysis_request request = { .launch = launch, .roof = roof, .late_roof = &roof };
     json_t *entry = roof || !from_file ? analyze_launch(device, &request, error) : NULL;
     if (entry) {
-        root = result_start("analyze", device_facts(device));
+        root = result_start("analyze", device_facts_json(device));
         put(root, "roof", json_incref(roof));
         json_array_append_new(put_list(root, "kernels"), entry);
     }

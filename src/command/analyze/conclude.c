@@ -108,11 +108,11 @@ static void describe_transfer(struct analysis *analysis)
 static bool is_underfilled(const struct analysis *analysis)
 {
     const struct range *range = &analysis->run.plan.range;
-    double units = get_number(device_facts(analysis->run.device), "compute_units");
+    double units = get_number(device_facts_json(analysis->run.device), "compute_units");
     double items = (double)range_product(range, range->global);
     if (analysis->run.local[0] && items / (double)range_product(range, analysis->run.local) < units)
         return true;
-    return !device_is(analysis->run.device, "cpu") && items < 256 * units;
+    return !device_is(analysis->run.device, DEVICE_CPU) && items < 256 * units;
 }
 
 /* A better layout would move only the bytes that are used, and compilers fold index arithmetic. */

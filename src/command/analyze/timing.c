@@ -27,9 +27,9 @@ uint64_t eviction_bytes(const struct device *device, const json_t *roof)
 {
     const json_t *caches = get_flag(roof, "projected") ? NULL : get(roof, "caches");
     double measured = get_number(json_array_get(caches, json_array_size(caches) - 1), "bytes");
-    double queried = get_number(device_facts(device), "cache_bytes");
+    double queried = get_number(device_facts_json(device), "cache_bytes");
     double wanted = 4 * fmax(isnan(measured) ? 64 << 20 : measured, queried);
-    return (uint64_t)fmin(wanted, get_number(device_facts(device), "max_buffer_bytes") / 2);
+    return (uint64_t)fmin(wanted, get_number(device_facts_json(device), "max_buffer_bytes") / 2);
 }
 
 /* What is only written needs no restoring, and leaving it alone keeps the caches as a loop of
@@ -79,7 +79,7 @@ static bool is_wanted(const struct analysis *analysis, enum form form)
     if (form == FULL || !analysis->run.rewriter)
         return form == FULL;
     return form == GLOBAL           ? uses_local_memory(&analysis->run.outline)
-           : form == MATH_UNGUARDED ? device_is(analysis->run.device, "cpu")
+           : form == MATH_UNGUARDED ? device_is(analysis->run.device, DEVICE_CPU)
                                     : true;
 }
 
@@ -120,7 +120,7 @@ static json_t *entry_of(const struct analysis *analysis, enum form form)
 
 static bool start_lineup(struct analysis *analysis, struct lineup *lineup, clroof_error *error)
 {
-    int64_t largest = get_integer(device_facts(analysis->run.device), "max_group");
+    int64_t largest = get_integer(device_facts_json(analysis->run.device), "max_group");
     uint64_t bytes = SINK_GROUPS * (uint64_t)(largest ? largest : 8192) * sizeof(uint32_t);
     lineup->calls[FULL] = analysis->run.call;
     lineup->sink = run_own(&analysis->run, device_buffer(analysis->run.device, bytes, error));

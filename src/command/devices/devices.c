@@ -1,13 +1,14 @@
 #include "clroof/analyze.h"
-#include "device/device.h"
+#include "device/discover.h"
 #include "result/result.h"
 
 clroof_result *clroof_devices(clroof_error *error)
 {
-    json_t *list = device_list(error);
-    if (!list)
-        return NULL;
-    json_t *root = result_start("devices", NULL);
-    json_object_update_new(root, list);
+    struct arena arena = { 0 };
+    const struct device_list *list = device_discover(&arena, NULL, error);
+    json_t *root = list ? result_start("devices", NULL) : NULL;
+    if (list)
+        json_object_update_new(root, RECORD_WRITE(device_list, list));
+    arena_free(&arena);
     return result_wrap(root, error);
 }

@@ -69,8 +69,8 @@ static void solve(struct step *step, struct solve s)
 
 static void define_shapes(struct step *step)
 {
-    bool cpu = device_is(step->device, "cpu");
-    int64_t most = get_integer(device_facts(step->device), "max_group");
+    bool cpu = device_is(step->device, DEVICE_CPU);
+    int64_t most = get_integer(device_facts_json(step->device), "max_group");
     step_define(step, "PANELS", cpu);
     step_define(step, "GROUP", cpu ? 1 : most >= 1024 ? 1024 : most >= 256 ? 256 : 64);
     if (cpu)
@@ -181,7 +181,7 @@ struct reflections {
 /* V' C has only BLOCK rows, so it is cut along its depth until every compute unit has tiles. */
 static uint64_t slice_of(const struct step *step, uint64_t depth, uint64_t columns)
 {
-    uint64_t units = (uint64_t)get_integer(device_facts(step->device), "compute_units");
+    uint64_t units = (uint64_t)get_integer(device_facts_json(step->device), "compute_units");
     uint64_t slices = least(2 * units / divide_up(columns, BLOCK), MAX_SLICES);
     return divide_up(depth, (slices ? slices : 1) * STRIP) * STRIP;
 }

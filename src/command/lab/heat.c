@@ -86,7 +86,7 @@ static void run(struct step *step)
 /* Constant memory may be as small as 64 KiB, and on embedded devices smaller. */
 static void run_small(struct step *step)
 {
-    double floats = get_number(device_facts(step->device), "constant_bytes") / 4;
+    double floats = get_number(device_facts_json(step->device), "constant_bytes") / 4;
     step->n = (uint64_t)fmin(fmin((double)step->n, SMALL_SIDE), sqrt(floats - 16));
     run(step);
 }
@@ -101,7 +101,7 @@ static void run_image(struct step *step)
 {
     uint64_t words = scalar_size(step->type) / 4;
     struct image_shape shape = { "image2d_t", "r", "unsigned_int32", step->n * words, step->n, 1 };
-    if (!get_flag(device_facts(step->device), "images"))
+    if (!get_flag(device_facts_json(step->device), "images"))
         step_skip(step, "the device has no images");
     handle images[3] = { 0 };
     for (size_t i = 0; i < COUNT(images) && !step->failed; i++) {

@@ -82,11 +82,11 @@ void matmul_check(struct step *step, handle c)
 void matmul_define_panels(struct step *step)
 {
     /* Only AVX-512 has both long vectors and 32 registers to hold them. */
-    int64_t floats = get_integer(device_facts(step->device), "float_width");
+    int64_t floats = get_integer(device_facts_json(step->device), "float_width");
     uint64_t width = floats >= 16 ? 16 : floats >= 8 ? 8 : 4;
     step_define(step, "WIDTH", step->type == SCALAR_DOUBLE ? width / 2 : width);
     step_define(step, "VECTORS", width == 16 ? 4 : 2);
-    bool roomy = get_integer(device_facts(step->device), "local_bytes") >= 65536;
+    bool roomy = get_integer(device_facts_json(step->device), "local_bytes") >= 65536;
     step_define(step, "PANEL_BYTES", roomy ? 32768 : 8192);
 }
 
@@ -94,8 +94,8 @@ void matmul_define_vectors(struct step *step)
 {
     /* Deeper tiles halve the barriers, where local memory holds two sets of them. */
     uint64_t needed = 2 * 16 * 260 * scalar_size(step->type);
-    bool fits = (int64_t)needed <= get_integer(device_facts(step->device), "local_bytes");
-    step_define(step, "DEPTH", fits && !device_is(step->device, "cpu") ? 16 : 8);
+    bool fits = (int64_t)needed <= get_integer(device_facts_json(step->device), "local_bytes");
+    step_define(step, "DEPTH", fits && !device_is(step->device, DEVICE_CPU) ? 16 : 8);
 }
 
 static void run(struct step *step)
@@ -120,7 +120,7 @@ static void run_vectors(struct step *step)
 
 static void run_panels(struct step *step)
 {
-    if (!device_is(step->device, "cpu"))
+    if (!device_is(step->device, DEVICE_CPU))
         step_skip(step, "it is written for CPUs, with one work-item in a group");
     matmul_define_panels(step);
     run(step);

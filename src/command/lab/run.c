@@ -114,7 +114,7 @@ static bool climb(struct session *session, const struct rung *rung, clroof_error
 static bool begin(struct session *session, clroof_error *error)
 {
     const struct lab *lab = session->lab;
-    const json_t *facts = device_facts(session->device);
+    const json_t *facts = device_facts_json(session->device);
     session->root = result_start("lab", facts);
     /* A size that cannot run is refused before the roof is measured. */
     if (!lab_size(lab, session->settings.size, facts, NULL, error))

@@ -18,7 +18,7 @@ void step_start(struct step *step, struct session *session, const struct rung *r
         step->defines[step->define_count++] = step->type == SCALAR_INT ? "REAL=int" : "REAL=double";
     if (rung->define)
         step->defines[step->define_count++] = rung->define;
-    if (step->type == SCALAR_DOUBLE && !get_flag(device_facts(step->device), "fp64"))
+    if (step->type == SCALAR_DOUBLE && !get_flag(device_facts_json(step->device), "fp64"))
         step_skip(step, "the device has no double precision");
 }
 

@@ -188,7 +188,7 @@ static json_t *start_result(struct session *session, json_t *application)
                       json_text(track->platform), "driver"));
         return root;
     }
-    const json_t *facts = device_facts(replayer->device);
+    const json_t *facts = device_facts_json(replayer->device);
     json_t *root = result_start("profile", facts);
     const json_t *roof = replayer_roof(replayer, application);
     put(root, "roof", json_deep_copy(roof));

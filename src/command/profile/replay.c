@@ -9,6 +9,7 @@
 #include "base/units.h"
 #include "command/analyze/analyze.h"
 #include "command/profile/summary.h"
+#include "device/discover.h"
 #include "device/roof/roof.h"
 #include "result/result.h"
 
@@ -19,11 +20,12 @@ static bool is_device_of(const struct track *track, const char *name, const char
 
 static bool find_device(struct replayer *replayer, const struct track *track, clroof_error *error)
 {
-    json_t *list = device_list(error), *facts;
+    struct arena arena = { 0 };
+    const struct device_list *list = device_discover(&arena, NULL, error);
     bool found = false;
-    size_t i;
-    json_array_foreach (get(list, "devices"), i, facts) {
-        if (!found && is_device_of(track, get_string(facts, "name"), get_string(facts, "platform")))
+    for (size_t i = 0; list && !found && i < list->devices.count; i++) {
+        const struct device_facts *facts = &list->devices.items[i].facts;
+        if (is_device_of(track, facts->name, facts->platform))
             found = snprintf(replayer->index, sizeof replayer->index, "%zu", i) > 0;
     }
     if (list && !found)
@@ -31,7 +33,7 @@ static bool find_device(struct replayer *replayer, const struct track *track, cl
                   "the program ran on %s (%s), which clroof does not see; give clroof the "
                   "program's driver settings, or choose another with --device",
                   track->device, track->platform);
-    json_decref(list);
+    arena_free(&arena);
     return found;
 }
 
@@ -166,7 +168,7 @@ static json_t *without_prefix(json_t *value, const char *prefix)
 static void compare_with_application(const struct replayer *replayer, const struct profiled *kernel,
                                      const struct saved_launch *saved, json_t *entry)
 {
-    const json_t *facts = device_facts(replayer->device);
+    const json_t *facts = device_facts_json(replayer->device);
     double there = get_number(entry, "profile.replayed.time_s");
     double here = get_number(entry, "time.median_s");
     if (!is_device_of(kernel->track, get_string(facts, "name"), get_string(facts, "platform")))

@@ -109,7 +109,7 @@ static void *prepare(void *context)
     load(job);
     if (job->stage != STAGE_LOADED || job->sweep->runner_count == 1)
         return NULL;
-    double room = fmin(get_number(device_facts(device), "global_bytes"), host_headroom(""));
+    double room = fmin(get_number(device_facts_json(device), "global_bytes"), host_headroom(""));
     job->crowded =
         arguments_bytes(&job->runner->run->plan, NULL) * (double)job->sweep->runner_count >
         room / 3;
@@ -118,9 +118,9 @@ static void *prepare(void *context)
     double start = clock_now();
     if (!run_fill(job->runner->run, &job->runner->error))
         job->stage = STAGE_FAILED;
-    else if (device_is(device, "cpu"))
+    else if (device_is(device, DEVICE_CPU))
         check(job);
-    job->busy_s = device_is(device, "cpu") ? clock_now() - start : 0;
+    job->busy_s = device_is(device, DEVICE_CPU) ? clock_now() - start : 0;
     return NULL;
 }
 
@@ -134,7 +134,7 @@ static bool time_briefly(const struct job *job)
     struct timer_policy policy = { .min_samples = 1,
                                    .max_samples = 1,
                                    .launched = true,
-                                   .warm = device_is(runner->device, "cpu") };
+                                   .warm = device_is(runner->device, DEVICE_CPU) };
     if (!runs_time(runner->run, &timed, 1, policy, &runner->error))
         return false;
     row_set_time(job->row, timer_json(runner->device, &timed), "once");

@@ -95,7 +95,7 @@ static bool run(struct sweep *sweep, const clroof_sweep_options *given, clroof_e
     if (!device)
         return false;
     sweep->runners[sweep->runner_count++].device = device;
-    sweep->root = result_start("sweep", device_facts(device));
+    sweep->root = result_start("sweep", device_facts_json(device));
     put_list(sweep->root, "notes");
     if (!sweep_survey(sweep, error))
         return false;

@@ -20,7 +20,7 @@ struct side {
 
 static const char *name_of(const struct side *side)
 {
-    return get_string(device_facts(side->device), "name");
+    return get_string(device_facts_json(side->device), "name");
 }
 
 static void plan_side(struct side *side, const clroof_launch *launch)
@@ -81,12 +81,12 @@ static void describe_devices(const struct side sides[2], json_t *verify)
     struct demands demands = { run->program.text, run->program.options, &run->plan,
                                fmax(sides[0].local_bytes, sides[1].local_bytes) };
     for (size_t i = 0; i < 2; i++) {
-        const json_t *facts = device_facts(sides[i].device);
+        const json_t *facts = device_facts_json(sides[i].device);
         json_t *start = result_start("verify", facts);
         json_array_append(put_list(verify, "devices"), get(start, "device"));
         json_decref(start);
         hazards_find(put_list(verify, "hazards"), &demands, facts,
-                     device_facts(sides[1 - i].device));
+                     device_facts_json(sides[1 - i].device));
     }
 }
 
@@ -151,7 +151,7 @@ clroof_result *clroof_verify(const clroof_launch *launch, const char *against,
     sides[1].options.device = against;
     sides[0].device = device_open(&sides[0].options, error);
     sides[1].device = sides[0].device ? device_open(&sides[1].options, error) : NULL;
-    json_t *root = sides[1].device ? result_start("verify", device_facts(sides[0].device)) : NULL;
+    json_t *root = sides[1].device ? result_start("verify", device_facts_json(sides[0].device)) : NULL;
     clroof_result *result = NULL;
     if (root && compare_sides(sides, launch, tolerance_from(tolerance), put_object(root, "verify"),
                               error)) {

@@ -24,7 +24,7 @@ static struct chains best_of(struct bench *bench, struct plan *plan, struct chai
     chains_measure(bench, plan->list, plan->count, false);
     for (size_t i = 0; i < plan->count; i++) {
         bool leaves_serial = best.group == 1 && plan->list[i].group > 1;
-        double margin = device_is(bench->device, "gpu") ? 1.005 : leaves_serial ? 1.3 : 1.05;
+        double margin = device_is(bench->device, DEVICE_GPU) ? 1.005 : leaves_serial ? 1.3 : 1.05;
         if (plan->list[i].rate > best.rate * margin || isnan(best.rate))
             best = plan->list[i];
     }
@@ -40,11 +40,11 @@ static struct chains search(struct bench *bench)
 {
     struct plan layouts = { 0 }, spellings = { 0 };
     struct chains chains = { NULL, FP32, STEP_PLAIN, native_width(bench), 6, 1, NAN };
-    if (!device_is(bench->device, "gpu"))
+    if (!device_is(bench->device, DEVICE_GPU))
         add(&layouts, chains);
     chains = (struct chains){ NULL, FP32, STEP_PLAIN, 1, 4, bench->group, NAN };
     add(&layouts, chains);
-    if (!device_is(bench->device, "cpu")) {
+    if (!device_is(bench->device, DEVICE_CPU)) {
         add(&layouts, (struct chains){ NULL, FP32, STEP_PLAIN, 4, 1, bench->group, NAN });
         add(&layouts, (struct chains){ NULL, FP32, STEP_PLAIN, 1, 2,
                                        bench->group < 64 ? bench->group : 64, NAN });
@@ -84,7 +84,7 @@ static void plan_reals(const struct bench *bench, struct plan *plan, struct chai
     add_like(plan, like, "multiply_add", like.step);
 
     /* Three wide operands can be more than a GPU's registers deliver in a cycle. */
-    if (like.number != FP32 && !device_is(bench->device, "cpu")) {
+    if (like.number != FP32 && !device_is(bench->device, DEVICE_CPU)) {
         struct chains wider = like;
         wider.pairs = 4;
         wider.group = bench->group;

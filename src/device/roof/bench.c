@@ -109,7 +109,7 @@ bool probe_launch(struct bench *bench, const struct probe *probe)
 /* Long enough that starting the launch costs about 1%. */
 static double target_seconds(const struct bench *bench, const struct probe *probe)
 {
-    bool quick_start = device_is(bench->device, "gpu") && !timer_doubt(bench->device);
+    bool quick_start = device_is(bench->device, DEVICE_GPU) && !timer_doubt(bench->device);
     return (quick_start ? 4e-4 : 2e-3) * (probe->careful ? 5 : 1);
 }
 

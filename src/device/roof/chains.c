@@ -37,7 +37,7 @@ static unsigned rounds_of(const struct bench *bench, const struct chains *chains
 {
     if (chains->step >= STEP_DIVIDE)
         return 1;
-    bool long_body = device_is(bench->device, "gpu") && chains->number != INT64;
+    bool long_body = device_is(bench->device, DEVICE_GPU) && chains->number != INT64;
     return long_body || chains->step == STEP_DEPENDENT ? 32 : 4;
 }
 

@@ -53,9 +53,9 @@ static long others_running(void)
 
 bool host_is_busy(const struct device *device)
 {
-    if (!device_is(device, "cpu"))
+    if (!device_is(device, DEVICE_CPU))
         return false;
-    double units = get_number(device_facts(device), "compute_units");
+    double units = get_number(device_facts_json(device), "compute_units");
     double spare = fmax(0, (double)sysconf(_SC_NPROCESSORS_ONLN) - units);
 
     /* The driver's own threads spin for a while after a launch, so one idle look is enough. */
@@ -105,7 +105,7 @@ static bool recover(struct bench *bench, const struct stage *stage, int restarts
 
 static bool is_due(const struct bench *bench, enum when when)
 {
-    bool cpu = device_is(bench->device, "cpu");
+    bool cpu = device_is(bench->device, DEVICE_CPU);
     return when == CPU ? cpu : when == ALWAYS || bench->full || (when == FULL_OR_NOT_CPU && !cpu);
 }
 
@@ -133,7 +133,7 @@ static bool run_stages(struct bench *bench, clroof_error *error)
 
 json_t *roof_measure(struct device *device, bool full, clroof_error *error)
 {
-    const json_t *facts = device_facts(device);
+    const json_t *facts = device_facts_json(device);
     double start = clock_now();
     struct bench bench = {
         .device = device,

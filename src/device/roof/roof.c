@@ -14,7 +14,7 @@
 static json_t *cached(const struct device *device, const char *path, unsigned flags)
 {
     json_t *roof =
-        path && !(flags & CLROOF_ROOF_FRESH) ? store_read(path, device_facts(device)) : NULL;
+        path && !(flags & CLROOF_ROOF_FRESH) ? store_read(path, device_facts_json(device)) : NULL;
     bool too_little = flags & CLROOF_ROOF_FULL && !get_flag(roof, "full");
     if (!too_little && !(get_flag(roof, "busy") && !host_is_busy(device)))
         return roof;
@@ -34,7 +34,7 @@ static json_t *measure_apart(const struct device *device, bool full, clroof_erro
 
 static void keep(const struct device *device, const char *path, json_t *roof, clroof_error *problem)
 {
-    if (path && store_write(path, device_facts(device), roof, problem))
+    if (path && store_write(path, device_facts_json(device), roof, problem))
         return;
     char *note = string_printf("the roof could not be cached (%s); set CLROOF_CACHE to a folder "
                                "that can be written",
@@ -56,7 +56,7 @@ static int take_turn(const struct device *device, const char *path)
 static json_t *obtain(struct device *device, unsigned flags, bool apart, clroof_error *error)
 {
     clroof_error problem;
-    char *path = store_path(device_facts(device), &problem);
+    char *path = store_path(device_facts_json(device), &problem);
     json_t *roof = cached(device, path, flags);
     int lock = -1;
     if (path && !roof) {
@@ -78,14 +78,21 @@ static json_t *obtain(struct device *device, unsigned flags, bool apart, clroof_
 json_t *roof_get(struct device *device, clroof_error *error)
 {
     const char *file = device_options(device)->roof_file;
-    return file ? store_import(file, device_facts(device), error) : obtain(device, 0, true, error);
+    return file ? store_import(file, device_facts_json(device), error)
+                : obtain(device, 0, true, error);
+}
+
+struct roof *roof_obtain(struct device *device, struct arena *arena, clroof_error *error)
+{
+    json_auto_t *roof = roof_get(device, error);
+    return RECORD_READ(arena, roof, roof);
 }
 
 clroof_result *clroof_roof(unsigned flags, const clroof_options *options, clroof_error *error)
 {
     struct device *device = device_open(options, error);
     json_t *roof = device ? obtain(device, flags, false, error) : NULL;
-    json_t *root = roof ? result_start("roof", device_facts(device)) : NULL;
+    json_t *root = roof ? result_start("roof", device_facts_json(device)) : NULL;
     if (roof)
         put(root, "roof", roof);
     device_close(device);

@@ -138,7 +138,7 @@ size_t stream_passes(const struct bench *bench, struct pass passes[MAX_PASSES])
     passes[1] = (struct pass){ bench->group, 4, false };
     passes[2] = (struct pass){ (bench->group + 1) / 2, 1, false };
     passes[3] = (struct pass){ bench->group, 16, true };
-    return device_is(bench->device, "cpu") ? 2 : 4;
+    return device_is(bench->device, DEVICE_CPU) ? 2 : 4;
 }
 
 static bool fill(struct bench *bench)
@@ -171,7 +171,7 @@ static bool allocate(struct bench *bench, uint64_t bytes)
  * one has small caches, and would take too long over it. */
 static uint64_t pool_bytes(const struct bench *bench, double cached_rate)
 {
-    double most = device_is(bench->device, "cpu") ? 512.0 * MIB : 4096.0 * MIB;
+    double most = device_is(bench->device, DEVICE_CPU) ? 512.0 * MIB : 4096.0 * MIB;
     double least = fmax(128.0 * MIB, 12 * get_number(bench->facts, "cache_bytes"));
     double wanted = fmax(fmin(least, 4096.0 * MIB), fmin(cached_rate * 0.005, most));
     return power_below(fmin(wanted * sqrt(2), get_number(bench->facts, "global_bytes") / 4));
@@ -235,7 +235,7 @@ double stream_again(struct bench *bench, enum stream_kind kind, uint64_t bytes)
         probe.max_turns = 1 << 20;
     } else {
         /* Long groups would run far apart in a large set, and fetch its lines for each other. */
-        probe.turns = bytes <= MIB || device_is(bench->device, "cpu") ? 61 : 4;
+        probe.turns = bytes <= MIB || device_is(bench->device, DEVICE_CPU) ? 61 : 4;
         probe.groups = (uint64_t)bench->units * 4 + probe.args[BLOCKS] / probe.turns;
         probe.growth = GROW_GROUPS;
     }

@@ -102,9 +102,9 @@ void measure_transfers(struct bench *bench)
         return;
     }
     uint64_t bytes = power_below(fmin(32 << 20, (double)bench->made.pool.piece_bytes));
-    enum transfer_method last = bench->full                       ? TRANSFER_USM
-                                : device_is(bench->device, "cpu") ? TRANSFER_PAGEABLE
-                                                                  : TRANSFER_PINNED;
+    enum transfer_method last = bench->full                            ? TRANSFER_USM
+                                : device_is(bench->device, DEVICE_CPU) ? TRANSFER_PAGEABLE
+                                                                       : TRANSFER_PINNED;
     for (enum transfer_method method = TRANSFER_PAGEABLE; method <= last; method++)
         measure_method(bench, method, bytes);
 }

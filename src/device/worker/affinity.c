@@ -1,12 +1,11 @@
-/* Where PoCL's threads run. Left to the scheduler they often share one core during a short launch,
- * which doubles its time, so they are pinned. But they also compile, at a kernel's first launch,
- * and pinned threads of two processes would then queue for one core while others stand idle. */
+#include "device/worker/affinity.h"
+
 #include <dirent.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "device/worker/worker.h"
+#include "device/worker/enqueue.h"
 
 struct pin {
     pid_t thread;
@@ -46,11 +45,10 @@ bool serve_launch_unpinned(void *state, const json_t *request, json_t *reply, cl
 {
     cpu_set_t allowed;
     size_t most = sched_getaffinity(0, sizeof allowed, &allowed) ? 0 : (size_t)CPU_COUNT(&allowed);
-    struct pin *pins = most ? calloc(most, sizeof *pins) : NULL;
-    size_t count = pins ? unpin(pins, most, &allowed) : 0;
+    g_autofree struct pin *pins = g_new0(struct pin, most);
+    size_t count = unpin(pins, most, &allowed);
     bool launched = serve_launch(state, request, reply, error);
     for (size_t i = 0; i < count; i++)
         sched_setaffinity(pins[i].thread, sizeof pins[i].cores, &pins[i].cores);
-    free(pins);
     return launched;
 }

@@ -1,68 +1,58 @@
-/* Giving a kernel its arguments and range, and refusing a range that cannot run. */
-#include <stdlib.h>
-
-#include "device/worker/worker.h"
+#include "device/worker/bind.h"
 
 static cl_int set_arg(const struct worker *worker, cl_kernel kernel, cl_uint index,
                       const json_t *arg)
 {
     const struct object *object = object_of(worker, get(arg, "object"));
-    const json_t *bytes = get(arg, "bytes");
     size_t size = (size_t)get_integer(arg, "size");
     if (object->sampler)
         return clSetKernelArg(kernel, index, sizeof(cl_sampler), &object->sampler);
     if (object->memory || size == 0)
         return clSetKernelArg(kernel, index, sizeof(cl_mem), &object->memory);
-    if (!bytes)
-        return clSetKernelArg(kernel, index, size, NULL);
-    unsigned char *value = malloc(size);
-    if (!value)
-        return CL_OUT_OF_HOST_MEMORY;
-    for (size_t i = 0; i < size; i++)
-        value[i] = (unsigned char)json_integer_value(json_array_get(bytes, i));
-    cl_int code = clSetKernelArg(kernel, index, size, value);
-    free(value);
-    return code;
+    const char *encoded = json_string_value(get(arg, "base64"));
+    g_autofree guchar *value = encoded ? g_base64_decode(encoded, &size) : NULL;
+    return clSetKernelArg(kernel, index, size, value);
 }
 
-static size_t kernel_size(const struct worker *worker, cl_kernel kernel,
+static double kernel_size(const struct worker *worker, cl_kernel kernel,
                           cl_kernel_work_group_info name)
 {
     size_t size = 0;
     clGetKernelWorkGroupInfo(kernel, worker->device, name, sizeof size, &size, NULL);
-    return size;
+    return (double)size;
 }
 
-static cl_ulong kernel_bytes(const struct worker *worker, cl_kernel kernel,
-                             cl_kernel_work_group_info name)
+static double kernel_bytes(const struct worker *worker, cl_kernel kernel,
+                           cl_kernel_work_group_info name)
 {
     cl_ulong bytes = 0;
     clGetKernelWorkGroupInfo(kernel, worker->device, name, sizeof bytes, &bytes, NULL);
-    return bytes;
+    return (double)bytes;
 }
 
 /* The kernel's own group limit is left to the launch: NVIDIA's driver reports 256 for kernels that
  * run well with 1024. */
 static bool check_range(const struct worker *worker, const struct object *call, clroof_error *error)
 {
-    size_t group = 1, most = (size_t)get_integer(worker->facts, "max_group");
+    const struct device_facts *facts = &worker->facts;
+    size_t group = 1;
     for (cl_uint i = 0; i < call->dimensions && call->local[0]; i++) {
-        size_t side =
-            (size_t)json_integer_value(json_array_get(get(worker->facts, "max_local"), i));
-        if (side && call->local[i] > side)
+        double side = device_max_local(facts, i);
+        if (side > 0 && (double)call->local[i] > side)
             return fail(error, CLROOF_INPUT,
-                        "the local size %zu in dimension %u is above the device's limit of %zu",
+                        "the local size %zu in dimension %u is above the device's limit of %.0f",
                         call->local[i], i, side);
         group *= call->local[i];
     }
-    if (most && group > most)
+    if ((double)group > facts->max_group)
         return fail(error, CLROOF_INPUT,
-                    "a work-group of %zu items is above the device's limit of %zu", group, most);
-    cl_ulong used = kernel_bytes(worker, call->kernel, CL_KERNEL_LOCAL_MEM_SIZE);
-    if ((double)used > get_number(worker->facts, "local_bytes"))
+                    "a work-group of %zu items is above the device's limit of %.0f", group,
+                    facts->max_group);
+    double used = kernel_bytes(worker, call->kernel, CL_KERNEL_LOCAL_MEM_SIZE);
+    if (used > facts->local_bytes)
         return fail(error, CLROOF_INPUT,
-                    "the kernel needs %llu bytes of local memory, and the device has %lld",
-                    (unsigned long long)used, (long long)get_integer(worker->facts, "local_bytes"));
+                    "the kernel needs %.0f bytes of local memory, and the device has %.0f", used,
+                    facts->local_bytes);
     return true;
 }
 
@@ -75,9 +65,7 @@ static void read_sizes(size_t sizes[3], const json_t *list)
 bool serve_bind(void *state, const json_t *request, json_t *reply, clroof_error *error)
 {
     struct worker *worker = state;
-    struct object *call = object_new(worker, request, error);
-    if (!call)
-        return false;
+    struct object *call = object_slot(worker, request);
     cl_int code;
     const char *name = get_string(request, "kernel");
     call->kernel = clCreateKernel(object_of(worker, get(request, "program"))->program, name, &code);
@@ -101,18 +89,15 @@ bool serve_bind(void *state, const json_t *request, json_t *reply, clroof_error 
     return false;
 }
 
-bool serve_call_facts(void *state, const json_t *request, json_t *reply, clroof_error *error)
+bool serve_resources(void *state, const json_t *request, json_t *reply, clroof_error *error)
 {
     (void)error;
     const struct worker *worker = state;
     cl_kernel kernel = object_of(worker, get(request, "call"))->kernel;
-    put_integer(reply, "max_group",
-                (int64_t)kernel_size(worker, kernel, CL_KERNEL_WORK_GROUP_SIZE));
-    put_integer(reply, "group_multiple",
-                (int64_t)kernel_size(worker, kernel, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE));
-    put_integer(reply, "local_bytes",
-                (int64_t)kernel_bytes(worker, kernel, CL_KERNEL_LOCAL_MEM_SIZE));
-    put_integer(reply, "private_bytes",
-                (int64_t)kernel_bytes(worker, kernel, CL_KERNEL_PRIVATE_MEM_SIZE));
+    put_number(reply, "max_group", kernel_size(worker, kernel, CL_KERNEL_WORK_GROUP_SIZE));
+    put_number(reply, "group_multiple",
+               kernel_size(worker, kernel, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE));
+    put_number(reply, "local_bytes", kernel_bytes(worker, kernel, CL_KERNEL_LOCAL_MEM_SIZE));
+    put_number(reply, "private_bytes", kernel_bytes(worker, kernel, CL_KERNEL_PRIVATE_MEM_SIZE));
     return true;
 }

@@ -1,9 +1,10 @@
-/* Calls into CLBlast's C interface, which is declared here so that its headers are not needed. */
+#include "device/worker/blas.h"
+
 #include <dlfcn.h>
 
 #include "base/clock.h"
-#include "device/worker/worker.h"
 
+/* CLBlast's C interface is declared here so that its headers are not needed. */
 enum { ROW_MAJOR = 101, NOT_TRANSPOSED = 111 };
 
 #define GEMM_PARAMETERS(real)                                                                      \

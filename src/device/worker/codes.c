@@ -1,5 +1,4 @@
-/* The names of OpenCL's error codes. */
-#include "device/worker/worker.h"
+#include "device/worker/codes.h"
 
 #define NAMED(code) [-(code)] = #code
 

@@ -1,4 +1,11 @@
-#include "device/worker/worker.h"
+#include "device/worker/affinity.h"
+#include "device/worker/bind.h"
+#include "device/worker/blas.h"
+#include "device/worker/enqueue.h"
+#include "device/worker/platform.h"
+#include "device/worker/program.h"
+#include "device/worker/storage.h"
+#include "device/worker/transfer.h"
 
 int main(void)
 {
@@ -16,14 +23,14 @@ int main(void)
         { "copy", serve_copy },
         { "bind", serve_bind },
         { "launch", serve_launch_unpinned },
-        { "call-facts", serve_call_facts },
+        { "resources", serve_resources },
         { "time", serve_time },
         { "release", serve_release },
         { "transfer", serve_transfer },
         { "blas", serve_blas },
-
     };
     static struct worker worker;
+    worker.objects = g_array_new(FALSE, TRUE, sizeof(struct object));
     pin_pocl();
     return serve(handlers, COUNT(handlers), &worker, &worker.window);
 }

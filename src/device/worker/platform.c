@@ -1,7 +1,6 @@
-/* Listing the devices, and opening one by its "place": [platform, device]. */
-#include <stdio.h>
+#include "device/worker/platform.h"
 
-#include "device/worker/worker.h"
+#include "device/worker/facts.h"
 
 enum { MOST = 64 };
 
@@ -23,24 +22,26 @@ static cl_uint devices_of(cl_platform_id platform, cl_device_id devices[MOST])
 
 bool serve_list(void *state, const json_t *request, json_t *reply, clroof_error *error)
 {
-    (void)state, (void)request, (void)error;
-    json_t *found = put_list(reply, "devices"), *problems = put_list(reply, "problems");
+    (void)request, (void)error;
+    struct arena *arena = &((struct worker *)state)->arena;
+    struct device_list list = { 0 };
     cl_platform_id platforms[MOST];
     for (cl_uint p = 0, platform_count = platforms_of(platforms); p < platform_count; p++) {
-        char name[256] = "", problem[300];
+        char name[256] = "";
         clGetPlatformInfo(platforms[p], CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
         cl_device_id devices[MOST];
         cl_uint count = devices_of(platforms[p], devices);
         for (cl_uint d = 0; d < count; d++) {
-            json_t *facts = facts_of(devices[d]);
-            put_string(facts, "platform", name);
-            put(facts, "place", json_pack("[ii]", (int)p, (int)d));
-            json_array_append_new(found, facts);
+            struct listed_device *listed =
+                LIST_ADD(arena, &list.devices, { facts_query(devices[d], arena) });
+            listed->facts.platform = arena_string(arena, name);
+            LIST_ADD(arena, &listed->place, p);
+            LIST_ADD(arena, &listed->place, d);
         }
-        snprintf(problem, sizeof problem, "the platform %s has no devices", name);
         if (count == 0)
-            json_array_append_new(problems, json_text(problem));
+            list_printf(arena, &list.problems, "the platform %s has no devices", name);
     }
+    json_object_update_new(reply, RECORD_WRITE(device_list, &list));
     return true;
 }
 
@@ -55,7 +56,7 @@ bool serve_open(void *state, const json_t *request, json_t *reply, clroof_error 
     if (p >= platforms_of(platforms) || d >= devices_of(platforms[p], devices))
         return fail(error, CLROOF_NO_DEVICE, "the device is no longer there");
     worker->device = devices[d];
-    worker->facts = facts_of(worker->device);
+    worker->facts = facts_query(worker->device, &worker->arena);
 
     cl_int code;
     cl_context_properties properties[] = { CL_CONTEXT_PLATFORM, (cl_context_properties)platforms[p],

@@ -1,39 +1,29 @@
-/* Building programs, and asking the driver about their kernels. */
+#include "device/worker/program.h"
+
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "device/build_log.h"
-#include "device/worker/worker.h"
 
-static bool report_build(const struct worker *worker, cl_program program, cl_int code,
+static void report_build(const struct worker *worker, cl_program program, cl_int code,
                          const json_t *request, clroof_error *error)
 {
     size_t size = 0;
     clGetProgramBuildInfo(program, worker->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-    char *log = calloc(1, size + 1);
-    if (!log)
-        return fail_memory(error);
+    g_autofree char *log = g_malloc0(size + 1);
     clGetProgramBuildInfo(program, worker->device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    struct text located = { 0 };
-    build_log_locate(&located, log + strspn(log, " \n"), get_string(request, "source"));
-    const char *lines = text_view(&located), *options = get_string(request, "options");
+    g_autofree char *lines =
+        build_log_locate(log + strspn(log, " \n"), get_string(request, "source"));
+    const char *options = get_string(request, "options");
     error_set(error, CLROOF_COMPILE, "%s does not build (%s%s%s): %s\n%s",
               get_string(request, "name"), *options ? "options: `" : "no options", options,
               *options ? "`" : "", cl_name(code), *lines ? lines : "The compiler left no log.");
-    text_free(&located);
-    free(log);
-    return false;
 }
 
 bool serve_build(void *state, const json_t *request, json_t *reply, clroof_error *error)
 {
     (void)reply;
     struct worker *worker = state;
-    struct object *object = object_new(worker, request, error);
-    if (!object)
-        return false;
     cl_int code;
     const char *source = get_string(request, "source");
     cl_program program = clCreateProgramWithSource(worker->context, 1, &source, NULL, &code);
@@ -41,7 +31,7 @@ bool serve_build(void *state, const json_t *request, json_t *reply, clroof_error
         return false;
     code = clBuildProgram(program, 1, &worker->device, get_string(request, "options"), NULL, NULL);
     if (code == CL_SUCCESS) {
-        object->program = program;
+        object_slot(worker, request)->program = program;
         return true;
     }
     report_build(worker, program, code, request, error);
@@ -51,9 +41,9 @@ bool serve_build(void *state, const json_t *request, json_t *reply, clroof_error
 
 static const char *kind_of(const char *type, cl_kernel_arg_address_qualifier space)
 {
-    if (starts_with(type, "image") && ends_with(type, "_t"))
+    if (g_str_has_prefix(type, "image") && g_str_has_suffix(type, "_t"))
         return "image";
-    if (same(type, "sampler_t"))
+    if (g_str_equal(type, "sampler_t"))
         return "sampler";
     return space == CL_KERNEL_ARG_ADDRESS_GLOBAL     ? "global"
            : space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? "constant"
@@ -109,14 +99,11 @@ bool serve_kernels(void *state, const json_t *request, json_t *reply, clroof_err
     cl_uint count = 0;
     if (!cl_check(clCreateKernelsInProgram(program, 0, NULL, &count), "list the kernels", error))
         return false;
-    cl_kernel *kernels = calloc(count + 1, sizeof(cl_kernel));
-    if (!kernels)
-        return fail_memory(error);
+    g_autofree cl_kernel *kernels = g_new0(cl_kernel, count);
     cl_int code = count ? clCreateKernelsInProgram(program, count, kernels, NULL) : CL_SUCCESS;
     for (cl_uint i = 0; code == CL_SUCCESS && i < count; i++) {
         describe_kernel(worker, kernels[i], append_object(list));
         clReleaseKernel(kernels[i]);
     }
-    free(kernels);
     return cl_check(code, "list the kernels", error);
 }

@@ -1,11 +1,10 @@
-/* Round trips between host and device. Each side of the kernel has memory that is handed to the
- * device and taken back, by whatever calls its method needs. */
+#include "device/worker/transfer.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
 #include "device/transfer.h"
-#include "device/worker/worker.h"
 
 enum { PAGE = 4096 };
 

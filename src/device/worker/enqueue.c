@@ -1,9 +1,9 @@
-/* Launching bound calls, once or against both clocks. */
+#include "device/worker/enqueue.h"
+
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/clock.h"
-#include "device/worker/worker.h"
+#include "device/worker/storage.h"
 
 static bool explain_refusal(const struct worker *worker, const struct object *call, cl_int code,
                             clroof_error *error)
@@ -140,20 +140,18 @@ static bool run_batch(const struct worker *worker, const json_t *request, struct
 bool serve_time(void *state, const json_t *request, json_t *reply, clroof_error *error)
 {
     size_t total = json_array_size(get(request, "calls")) * (size_t)get_integer(request, "repeats");
-    struct batch batch = { .events = calloc(total + 1, sizeof(cl_event)) };
-    if (!batch.events)
-        return fail_memory(error);
+    g_autofree cl_event *events = g_new0(cl_event, total);
+    struct batch batch = { .events = events };
     bool done = run_batch(state, request, &batch, error);
     double event_s = 0;
     for (size_t i = 0; done && i < batch.count; i++)
-        event_s += between(batch.events[i], batch.events[i]);
+        event_s += between(events[i], events[i]);
     /* Launches that all fall between two ticks are bounded by their span. */
     if (done && batch.count && (get_flag(request, "span") || event_s == 0))
-        event_s = between(batch.events[0], batch.events[batch.count - 1]);
+        event_s = between(events[0], events[batch.count - 1]);
     put_number(reply, "event_s", event_s);
     put_number(reply, "host_s", batch.host_s);
     for (size_t i = 0; i < batch.count; i++)
-        clReleaseEvent(batch.events[i]);
-    free(batch.events);
+        clReleaseEvent(events[i]);
     return done;
 }

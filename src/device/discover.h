@@ -1,0 +1,23 @@
+/* Finding devices. One broken driver takes the whole ICD loader down with it, so when listing
+ * crashes, each driver is asked again in a process of its own. */
+#ifndef DEVICE_DISCOVER_H
+#define DEVICE_DISCOVER_H
+
+#include "base/error.h"
+#include "result/device.h"
+
+struct child;
+
+/* Starts a worker that sees only the driver in the file `icd`, or every driver if that is NULL. */
+struct child *worker_start(const char *icd, clroof_error *error);
+
+/* Lists the devices in `arena`, and fails when there is none. Unless `worker` is NULL, it takes
+ * the process that sees the whole list, if one does, for the caller to stop. */
+struct device_list *device_discover(struct arena *arena, struct child **worker,
+                                    clroof_error *error);
+
+/* The device that `wanted` names; if that is NULL, the first GPU, or else the first. */
+const struct listed_device *device_choose(const struct device_list *list, const char *wanted,
+                                          clroof_error *error);
+
+#endif

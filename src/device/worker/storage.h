@@ -1,0 +1,13 @@
+/* Buffers, images and samplers, and moving their contents. */
+#ifndef DEVICE_WORKER_STORAGE_H
+#define DEVICE_WORKER_STORAGE_H
+
+#include "device/worker/worker.h"
+
+worker_handler serve_buffer, serve_image, serve_sampler;
+worker_handler serve_write, serve_read, serve_zero, serve_copy;
+
+/* Enqueues the copy [from, to]. */
+cl_int enqueue_copy(const struct worker *worker, const json_t *copy);
+
+#endif
