@@ -89,7 +89,7 @@ static void add_home_level(json_t *roofline, const struct load *load, const json
 json_t *roofline_place(const struct load *load, const json_t *roof)
 {
     json_t *roofline = json_object();
-    const struct work *work = load->work;
+    const struct counts *work = load->work;
     put_flag(roofline, "projected", get_flag(roof, "projected"));
     put_kind(roofline, load, roof);
     double ceiling = mix_peak(roofline, load, roof);

@@ -5,7 +5,7 @@
 #include "model/work.h"
 
 struct load {
-    const struct work *work; /* NULL if the kernel could not be counted */
+    const struct counts *work; /* NULL if the kernel could not be counted */
     double user_flops;       /* stands in for the counts where given */
     double moved_bytes;      /* each line that is read or written, once */
     double resident_bytes;   /* what a cache would have to hold */

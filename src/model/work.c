@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void add_tally(struct work *work, const struct outline *outline, const struct tally *tally)
+static void add_tally(struct counts *work, const struct outline *outline, const struct tally *tally)
 {
     for (size_t i = 0; i < OPERATION_COUNT; i++)
         work->operations[i] += tally->operations[i] * outline->blocks[tally->block].count;
 }
 
-static void add_site(struct work *work, const struct outline *outline, const struct site *site)
+static void add_site(struct counts *work, const struct outline *outline, const struct site *site)
 {
     uint64_t count = outline->blocks[site->block].count;
     if (site->kind != ACCESS_STORE)
@@ -24,9 +24,9 @@ static void add_site(struct work *work, const struct outline *outline, const str
     }
 }
 
-struct work work_total(const struct outline *outline)
+struct counts work_total(const struct outline *outline)
 {
-    struct work work = { 0 };
+    struct counts work = { 0 };
     for (size_t i = 0; i < outline->tally_count; i++)
         add_tally(&work, outline, &outline->tallies[i]);
     for (size_t i = 0; i < outline->site_count; i++)
@@ -34,19 +34,19 @@ struct work work_total(const struct outline *outline)
     return work;
 }
 
-uint64_t work_flops(const struct work *work, enum operation type)
+uint64_t work_flops(const struct counts *work, enum operation type)
 {
     const uint64_t *own = work->operations + type;
     return own[0] + 2 * own[OP_FP32_FMA - OP_FP32] + own[OP_FP32_DIVIDE - OP_FP32];
 }
 
-uint64_t work_integer(const struct work *work)
+uint64_t work_integer(const struct counts *work)
 {
     return work->operations[OP_INT32] + work->operations[OP_INT64] +
            work->operations[OP_INT_DIVIDE];
 }
 
-void work_put(json_t *object, const struct work *work)
+void work_put(json_t *object, const struct counts *work)
 {
     const uint64_t *operations = work->operations;
     const struct {
@@ -100,7 +100,7 @@ json_t *work_lines(const struct outline *outline)
 
     json_t *lines = json_array();
     for (size_t first = 0, i = 0; first < count; first = i) {
-        struct work work = { 0 };
+        struct counts work = { 0 };
         for (; i < count && by_line(&items[first], &items[i]) == 0; i++) {
             if (items[i].tally)
                 add_tally(&work, outline, items[i].tally);

@@ -56,7 +56,7 @@ clroof_result *clroof_overlay(const clroof_result *const *results, const char *c
     for (size_t i = 0; ok && i < count; i++) {
         struct text number = { 0 };
         text_printf(&number, "result %zu", i + 1);
-        ok = add_result(overlay, results[i]->root,
+        ok = add_result(overlay, result_json(results[i]),
                         labels && labels[i] ? labels[i] : text_view(&number));
         text_free(&number);
     }

@@ -49,7 +49,7 @@ static char *render_with(renderer *render, const clroof_result *result, const cl
                          clroof_error *error)
 {
     struct text out = { 0 };
-    render(&out, result->root, style ? style : &(clroof_style){ 0 });
+    render(&out, result_json(result), style ? style : &(clroof_style){ 0 });
     char *report = text_take(&out);
     if (!report)
         fail_memory(error);

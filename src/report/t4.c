@@ -67,14 +67,14 @@ static json_t *entry_of(const json_t *row)
 
 bool clroof_save_t4(const clroof_result *result, const char *path, clroof_error *error)
 {
-    if (!same(get_string(result->root, "command"), "sweep"))
+    if (!same(get_string(result_json(result), "command"), "sweep"))
         return fail(error, CLROOF_INPUT, "only a sweep can be written as T4");
     json_t *root =
         json_pack("{ss s{ss ss} s[]}", "schema_version", "1.0.0", "metadata", "timeunit",
-                  "milliseconds", "device", get_string(result->root, "device.name"), "results");
+                  "milliseconds", "device", get_string(result_json(result), "device.name"), "results");
     size_t i;
     json_t *row;
-    json_array_foreach (get(result->root, "kernels"), i, row)
+    json_array_foreach (get(result_json(result), "kernels"), i, row)
         json_array_append_new(get(root, "results"), entry_of(row));
     char *text = json_dumps(root, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
     bool saved = text ? file_replace(path, text, strlen(text), error) : fail_memory(error);

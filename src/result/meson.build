@@ -1,8 +1,15 @@
 core_sources += files(
+  'compare.c',
   'device.c',
+  'kernel.c',
   'lab.c',
   'list.c',
+  'place.c',
   'result.c',
   'roof.c',
+  'roofline.c',
   'schema.c',
+  'time.c',
+  'verdict.c',
+  'work.c',
 )

@@ -3,12 +3,132 @@
 #include <stdlib.h>
 
 #include "base/file.h"
+#include "base/json.h"
 #include "clroof/analyze.h"
 #include "config.h"
+
+enum { RESULT_FORMAT = 1, LARGEST_FILE = 512 << 20 };
+
+ENUM_SCHEMA(made_by, [MADE_BY_ANALYZE] = "analyze", [MADE_BY_COMPARE] = "compare",
+            [MADE_BY_DEVICES] = "devices", [MADE_BY_LAB] = "lab", [MADE_BY_PROFILE] = "profile",
+            [MADE_BY_REPORT] = "report", [MADE_BY_ROOF] = "roof", [MADE_BY_SWEEP] = "sweep",
+            [MADE_BY_VERIFY] = "verify");
+
+static const struct member clroof_result_members[] = {
+    MEMBER(clroof_result, format),
+    MEMBER(clroof_result, clroof),
+    ENUM_MEMBER(clroof_result, command, made_by),
+    RECORD_MEMBER(clroof_result, device, device_facts),
+    RECORD_MEMBER(clroof_result, roof, roof),
+    LIST_MEMBER(clroof_result, kernels, kernel_result, OMITTED_BESIDE(clroof_result, label)),
+    RECORD_MEMBER(clroof_result, list, device_list, FLAT),
+    RECORD_MEMBER(clroof_result, lab, lab_result, FLAT),
+    RECORD_MEMBER(clroof_result, compare, compare_summary, OMITTED),
+    LIST_MEMBER(clroof_result, results, clroof_result, OMITTED),
+    MEMBER(clroof_result, label, OMITTED),
+    MEMBER(clroof_result, notes, OMITTED_WITH(clroof_result, compare)),
+};
+RECORD_SCHEMA(clroof_result);
 
 const char *clroof_version(void)
 {
     return VERSION;
+}
+
+clroof_result *result_new(enum made_by command)
+{
+    clroof_result *result = g_new(clroof_result, 1);
+    *result = BLANK(clroof_result);
+    result->format = RESULT_FORMAT;
+    result->clroof = VERSION;
+    result->command = command;
+    return result;
+}
+
+/* Takes over the arena that holds `record`, which may be NULL. */
+static clroof_result *adopt(const clroof_result *record, struct arena *arena)
+{
+    clroof_result *result = g_new(clroof_result, 1);
+    *result = record ? *record : BLANK(clroof_result);
+    result->arena = *arena;
+    return result;
+}
+
+static clroof_result *from_json(const json_t *root)
+{
+    struct arena arena = { 0 };
+    return adopt(RECORD_READ(&arena, clroof_result, root), &arena);
+}
+
+clroof_result *result_copy(const clroof_result *result)
+{
+    struct arena arena = { 0 };
+    return adopt(RECORD_COPY(&arena, clroof_result, result), &arena);
+}
+
+clroof_result *clroof_result_load(const char *path, clroof_error *error)
+{
+    size_t size;
+    char *text = file_read(path, LARGEST_FILE, &size, error);
+    if (!text)
+        return NULL;
+    json_error_t problem;
+    json_auto_t *root = json_loadb(text, size, 0, &problem);
+    free(text);
+    clroof_result *result = from_json(root);
+    if (!root)
+        error_set(error, CLROOF_INPUT, "%s:%d: not JSON: %s", path, problem.line, problem.text);
+    else if (result->format > RESULT_FORMAT)
+        error_set(error, CLROOF_INPUT, "%s has format %lld and needs a newer clroof", path,
+                  (long long)result->format);
+    else if (result->format < 1 || !json_is_array(json_object_get(root, "kernels")))
+        error_set(error, CLROOF_INPUT, "%s is not a clroof result; save one with -o FILE.json",
+                  path);
+    else
+        return result;
+    clroof_result_free(result);
+    return NULL;
+}
+
+void clroof_result_free(clroof_result *result)
+{
+    if (!result)
+        return;
+    json_decref(result->document);
+    arena_free(&result->arena);
+    g_free(result);
+}
+
+/* A result no longer changes once a caller has it, so its document is made once and kept. */
+static const json_t *look_up(const clroof_result *result, const char *path)
+{
+    if (!result->document)
+        ((clroof_result *)result)->document = RECORD_WRITE(clroof_result, result);
+    return get(result->document, path);
+}
+
+bool clroof_result_number(const clroof_result *result, const char *path, double *value)
+{
+    const json_t *found = look_up(result, path);
+    if (!json_is_number(found) && !json_is_boolean(found))
+        return false;
+    *value = json_is_true(found) ? 1 : json_number_value(found);
+    return true;
+}
+
+const char *clroof_result_string(const clroof_result *result, const char *path)
+{
+    return json_string_value(look_up(result, path));
+}
+
+size_t clroof_result_count(const clroof_result *result, const char *path)
+{
+    return json_array_size(look_up(result, path));
+}
+
+const json_t *result_json(const clroof_result *result)
+{
+    return look_up(result, "");
 }
 
 json_t *result_start(const char *command, const json_t *facts)
@@ -22,13 +142,9 @@ json_t *result_start(const char *command, const json_t *facts)
 
 clroof_result *result_wrap(json_t *root, clroof_error *error)
 {
-    clroof_result *result = root ? malloc(sizeof *result) : NULL;
-    if (result) {
-        result->root = root;
-    } else if (root) {
-        json_decref(root);
-        fail_memory(error);
-    }
+    (void)error;
+    clroof_result *result = root ? from_json(root) : NULL;
+    json_decref(root);
     return result;
 }
 
@@ -60,53 +176,4 @@ void result_set_failure(json_t *kernel, const clroof_error *error)
                : error->status == CLROOF_TIMEOUT ? "timeout"
                                                  : "runtime");
     put_string(kernel, "error", error->message);
-}
-
-clroof_result *clroof_result_load(const char *path, clroof_error *error)
-{
-    size_t size;
-    char *text = file_read(path, (size_t)512 << 20, &size, error);
-    if (!text)
-        return NULL;
-    json_error_t problem;
-    json_t *root = json_loadb(text, size, 0, &problem);
-    free(text);
-    if (!root)
-        error_set(error, CLROOF_INPUT, "%s:%d: not JSON: %s", path, problem.line, problem.text);
-    else if (get_integer(root, "format") > RESULT_FORMAT)
-        error_set(error, CLROOF_INPUT, "%s has format %lld and needs a newer clroof", path,
-                  (long long)get_integer(root, "format"));
-    else if (get_integer(root, "format") < 1 || !json_is_array(get(root, "kernels")))
-        error_set(error, CLROOF_INPUT, "%s is not a clroof result; save one with -o FILE.json",
-                  path);
-    else
-        return result_wrap(root, error);
-    json_decref(root);
-    return NULL;
-}
-
-void clroof_result_free(clroof_result *result)
-{
-    if (result)
-        json_decref(result->root);
-    free(result);
-}
-
-bool clroof_result_number(const clroof_result *result, const char *path, double *value)
-{
-    const json_t *found = get(result->root, path);
-    if (!json_is_number(found) && !json_is_boolean(found))
-        return false;
-    *value = json_is_true(found) ? 1 : json_number_value(found);
-    return true;
-}
-
-const char *clroof_result_string(const clroof_result *result, const char *path)
-{
-    return json_string_value(get(result->root, path));
-}
-
-size_t clroof_result_count(const clroof_result *result, const char *path)
-{
-    return json_array_size(get(result->root, path));
 }

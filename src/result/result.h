@@ -1,26 +1,54 @@
-/* Making results. */
+/* The root of a result (docs/results.md). */
 #ifndef RESULT_RESULT_H
 #define RESULT_RESULT_H
 
-#include "base/json.h"
 #include "clroof/result.h"
+#include "result/device.h"
+#include "result/kernel.h"
+#include "result/roof.h"
 
-enum { RESULT_FORMAT = 1 };
-
-struct clroof_result {
-    json_t *root;
+enum made_by {
+    MADE_BY_UNKNOWN,
+    MADE_BY_ANALYZE,
+    MADE_BY_COMPARE,
+    MADE_BY_DEVICES,
+    MADE_BY_LAB,
+    MADE_BY_PROFILE,
+    MADE_BY_REPORT,
+    MADE_BY_ROOF,
+    MADE_BY_SWEEP,
+    MADE_BY_VERIFY,
 };
 
-/* The keys that every result has, with no roof and no kernels yet. `facts` may be NULL. */
-json_t *result_start(const char *command, const json_t *facts);
+struct clroof_result {
+    int64_t format;
+    const char *clroof; /* the release */
+    enum made_by command;
+    const struct device_facts *device; /* or NULL, as with each pointer here */
+    const struct roof *roof;
+    kernel_list kernels;
+    string_list notes;
 
-/* Takes over `root`. NULL passes through, leaving `error` as it is. */
-clroof_result *result_wrap(json_t *root, clroof_error *error);
+    /* What each command adds. */
+    struct device_list *list;
+    struct lab_result lab;
+    struct compare_summary *compare;
+    LIST(struct clroof_result) results; /* report: those laid over each other, less their kernels */
+    const char *label;                  /* of one of those */
+    const struct leftover *leftovers;
 
-/* A kernel's entry with every fixed key there and unknown. */
-json_t *result_kernel(const char *name);
+    struct arena arena;      /* holds all that the members point to */
+    struct json_t *document; /* made when a public reader first asks */
+};
 
-/* Sets a kernel's "status" and "error" from a failure. */
-void result_set_failure(json_t *kernel, const clroof_error *error);
+extern const struct schema made_by_schema, clroof_result_schema;
+
+/* A result with no device, roof or kernels yet, for clroof_result_free(). */
+clroof_result *result_new(enum made_by command);
+
+/* One that shares nothing with `result`. */
+clroof_result *result_copy(const clroof_result *result);
+
+#include "result/bridge.h"
 
 #endif

@@ -112,7 +112,7 @@ static bool is_omitted(const struct schema *schema, const struct member *member,
         return false;
     EACH_MEMBER (other, schema)
         if (other->offset + 1 == member->partner_end)
-            return is_blank(other->schema, record + other->offset);
+            return is_blank(other->schema, record + other->offset) != member->beside;
     return true;
 }
 
@@ -223,6 +223,12 @@ json_t *schema_write(const struct schema *schema, const void *record)
     return record ? write_record(schema, record) : json_null();
 }
 
+char *schema_text(const struct schema *schema, const void *record)
+{
+    json_auto_t *json = schema_write(schema, record);
+    return json_dumps(json, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
+}
+
 /* Reading, always into a blank. */
 
 static void read_value(const struct schema *schema, const json_t *json, char *place,
@@ -262,18 +268,18 @@ static bool has_any_key(const json_t *object, const struct schema *schema)
 
 /* One object being read. */
 struct reading {
-    json_t *untaken; /* its keys that no member will write as they are */
-    const struct leftover *leftovers;
+    json_t *untaken;             /* its keys that no member will write as they are */
+    const struct leftover **end; /* of its leftovers */
     struct arena *arena;
 };
 
 static void leave_over(struct reading *reading, const char *key, const json_t *json)
 {
     struct leftover *leftover = arena_array(reading->arena, 1, sizeof *leftover);
-    *leftover =
-        (struct leftover){ arena_string(reading->arena, key),
-                           json ? spell(reading->arena, json, 0) : NULL, reading->leftovers };
-    reading->leftovers = leftover;
+    *leftover = (struct leftover){ arena_string(reading->arena, key),
+                                   json ? spell(reading->arena, json, 0) : NULL };
+    *reading->end = leftover;
+    reading->end = &leftover->next;
 }
 
 static void read_members(const json_t *object, const struct schema *schema, char *record,
@@ -326,13 +332,14 @@ static void read_record(const struct schema *schema, const json_t *object, char 
     if (!schema->leftovers_end)
         return;
     json_auto_t *untaken = json_copy((json_t *)object);
-    struct reading reading = { untaken, NULL, arena };
+    struct reading reading = { untaken,
+                               (const struct leftover **)(record + schema->leftovers_end - 1),
+                               arena };
     take_keys(&reading, schema, record);
     const char *key;
     const json_t *json;
     json_object_foreach (untaken, key, json)
         leave_over(&reading, key, json);
-    *(const struct leftover **)(record + schema->leftovers_end - 1) = reading.leftovers;
 }
 
 static void read_item(const struct schema *schema, const json_t *json, char *place,

@@ -82,6 +82,9 @@ struct literal literal_of(struct arena *arena, const struct json_t *value);
 /* A new record in the arena, or NULL unless `json` is an object. It keeps no pointer into it. */
 #define RECORD_READ(arena, tag, json) ((struct tag *)schema_read(&tag##_schema, json, arena))
 
+/* The record as indented JSON with no final newline, for g_free(). */
+#define RECORD_TEXT(tag, record) schema_text(&tag##_schema, (const struct tag *){ record })
+
 /* An enum's word; "" where it has none. */
 #define WORD(tag, value) schema_word(&tag##_schema, (enum tag){ value })
 
@@ -136,16 +139,22 @@ struct literal literal_of(struct arena *arena, const struct json_t *value);
 #define NULLED .nulled = true   /* null while it is blank, in place of 0, false, [] or {...} */
 /* No key while both it and another member are blank. */
 #define OMITTED_WITH(type, other) .omitted = true, .partner_end = offsetof(type, other) + 1
+/* No key while it is blank and another member is not. */
+#define OMITTED_BESIDE(type, other) OMITTED_WITH(type, other), .beside = true
 /* A record's keys stand among its parent's: none if it is NULL, or blank and OMITTED. A pointer
  * is read as NULL unless one of its keys is there. */
 #define FLAT .flat = true
 
 /* Defines tag_schema from tag_members. */
-#define RECORD_SCHEMA(tag)                                                                         \
-    SCHEMA_FROM_TABLE(tag, .leftovers_end = offsetof(struct tag, leftovers) + 1)
+#define RECORD_SCHEMA(tag) const struct schema tag##_schema = TABLE(struct tag, tag##_members)
 
 /* The same for a struct without `leftovers`: one that is only ever FLAT, or is never saved. */
-#define PLAIN_SCHEMA(tag) SCHEMA_FROM_TABLE(tag, )
+#define PLAIN_SCHEMA(tag)                                                                          \
+    const struct schema tag##_schema = SCHEMA_FROM_TABLE(struct tag, tag##_members, )
+
+/* Initialises a second schema of one struct, for ROW(type, field, &schema). */
+#define TABLE(type, rows)                                                                          \
+    SCHEMA_FROM_TABLE(type, rows, .leftovers_end = offsetof(type, leftovers) + 1)
 
 /* Defines tag_schema from the enum's words. A value without one is null. */
 #define ENUM_SCHEMA(tag, ...)                                                                      \
@@ -184,7 +193,7 @@ struct member {
     size_t offset;
     const struct schema *schema;
     const char *key;
-    bool whole, omitted, nulled, flat;
+    bool whole, omitted, beside, nulled, flat;
     size_t partner_end; /* 1 past its offset, or 0 */
 };
 
@@ -206,10 +215,8 @@ extern const struct schema double_schema, int_schema, unsigned_schema, int64_sch
              struct maybe *: &maybe_schema, struct literal *: &literal_schema,                     \
              figure_list *: &figure_list_schema, size_list *: &size_list_schema,                   \
              literal_list *: &literal_list_schema)
-#define SCHEMA_FROM_TABLE(tag, ...)                                                                \
-    const struct schema tag##_schema = {                                                           \
-        SCHEMA_RECORD, sizeof(struct tag), .members = tag##_members,                               \
-        .count = COUNT(tag##_members), __VA_ARGS__ }
+#define SCHEMA_FROM_TABLE(type, rows, ...)                                                         \
+    { SCHEMA_RECORD, sizeof(type), .members = rows, .count = COUNT(rows), __VA_ARGS__ }
 /* NOLINTEND(bugprone-macro-parentheses) */
 /* clang-format on */
 
@@ -217,6 +224,7 @@ void *schema_blank(const struct schema *schema, void *record);
 void *schema_copy(const struct schema *schema, const void *record, struct arena *arena);
 struct json_t *schema_write(const struct schema *schema, const void *record);
 void *schema_read(const struct schema *schema, const struct json_t *json, struct arena *arena);
+char *schema_text(const struct schema *schema, const void *record);
 const char *schema_word(const struct schema *schema, unsigned value);
 
 #endif

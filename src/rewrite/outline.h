@@ -6,6 +6,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/json.h"
+#include "result/place.h"
 
 enum space { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL, SPACE_IMAGE };
 
@@ -31,11 +32,6 @@ enum operation {
     OP_BARRIER,
     OP_OTHER, /* comparisons, selects, conversions, minimum and maximum */
     OPERATION_COUNT
-};
-
-struct place {
-    const char *file;
-    int line, column; /* 0 if the compiler lost it */
 };
 
 /* A buffer, image or array. */

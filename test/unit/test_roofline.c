@@ -14,7 +14,7 @@ static json_t *place(struct load load, bool projected)
     return roofline;
 }
 
-static const struct work fused = { .operations[OP_FP32_FMA] = 100 };
+static const struct counts fused = { .operations[OP_FP32_FMA] = 100 };
 
 static const struct {
     struct load load;
@@ -37,7 +37,7 @@ START_TEST(the_level_is_the_one_that_holds_the_footprint)
 END_TEST
 
 static const struct {
-    struct work work;
+    struct counts work;
     const char *kind;
 } kinds[] = {
     { { .operations = { [OP_FP32] = 100, [OP_INT32] = 900 } }, "fp32" },

@@ -42,7 +42,7 @@ void describe_launch(struct analysis *analysis)
 void describe_work(struct analysis *analysis)
 {
     const struct outline *outline = &analysis->run.outline;
-    struct work total = work_total(outline);
+    struct counts total = work_total(outline);
     json_t *work = put_object(analysis->entry, "work");
     json_t *steering = put_list(analysis->entry, "depends_on_data");
     uint64_t footprint = 0;
@@ -69,7 +69,7 @@ static double image_bytes(const struct outline *outline, size_t image)
     return fmin(bytes, (double)outline->objects[image].bytes);
 }
 
-static struct load load_of(const struct analysis *analysis, const struct work *work)
+static struct load load_of(const struct analysis *analysis, const struct counts *work)
 {
     struct load load = { work, analysis->run.plan.flops, 0,
                          0,    analysis->timings.full,   analysis->options->cold };
@@ -128,8 +128,8 @@ static double least_seconds(const struct analysis *analysis, const json_t *roofl
 
 void conclude(struct analysis *analysis)
 {
-    struct work work =
-        analysis->run.rewriter ? work_total(&analysis->run.outline) : (struct work){ 0 };
+    struct counts work =
+        analysis->run.rewriter ? work_total(&analysis->run.outline) : (struct counts){ 0 };
     struct load load = load_of(analysis, analysis->run.rewriter ? &work : NULL);
     json_t *roofline = analysis->roof ? roofline_place(&load, analysis->roof) : NULL;
     put(analysis->entry, "roofline", roofline);

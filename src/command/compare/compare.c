@@ -97,7 +97,7 @@ static bool check_comparable(const json_t *root, const char *which, clroof_error
 clroof_result *clroof_compare(const clroof_result *before, const clroof_result *after,
                               const clroof_compare_options *options, clroof_error *error)
 {
-    const json_t *old = before->root, *now = after->root;
+    const json_t *old = result_json(before), *now = result_json(after);
     if (!check_comparable(old, "old", error) || !check_comparable(now, "new", error))
         return NULL;
     bool apart = differ_at(old, now, "device.name") || differ_at(old, now, "device.platform");

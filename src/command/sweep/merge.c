@@ -85,11 +85,11 @@ clroof_result *clroof_merge(const clroof_result *const *results, size_t count, c
         error_set(error, CLROOF_INPUT, "there are no results to merge");
         return NULL;
     }
-    json_t *root = json_deep_copy(results[0]->root);
+    json_t *root = json_deep_copy(result_json(results[0]));
     bool merged = root ? check_alike(root, root, 1, error) : fail_memory(error);
     for (size_t i = 1; merged && i < count; i++)
-        merged = check_alike(root, results[i]->root, i + 1, error) &&
-                 absorb(root, results[i]->root, error);
+        merged = check_alike(root, result_json(results[i]), i + 1, error) &&
+                 absorb(root, result_json(results[i]), error);
     if (merged && rank_rows(root, error)) {
         note_missing(root);
         return result_wrap(root, error);

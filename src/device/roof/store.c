@@ -130,14 +130,14 @@ static bool check_import(const char *path, const json_t *roof, clroof_error *err
 json_t *store_import(const char *path, const json_t *facts, clroof_error *error)
 {
     clroof_result *result = clroof_result_load(path, error);
-    json_t *roof = result ? get(result->root, "roof") : NULL;
+    json_t *roof = result ? get(result_json(result), "roof") : NULL;
     if (!result || !check_import(path, roof, error)) {
         clroof_result_free(result);
         return NULL;
     }
 
     /* A result that was itself projected holds a third device's roof. */
-    const json_t *device = get(result->root, "device");
+    const json_t *device = get(result_json(result), "device");
     put_flag(roof, "projected",
              get_flag(roof, "projected") || hash_device(device) != hash_device(facts));
     if (!*get_string(roof, "device"))

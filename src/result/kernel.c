@@ -1,0 +1,83 @@
+#include "result/kernel.h"
+
+ENUM_SCHEMA(status, [STATUS_OK] = "ok", [STATUS_COMPILE] = "compile", [STATUS_RUNTIME] = "runtime",
+            [STATUS_TIMEOUT] = "timeout", [STATUS_WRONG_OUTPUT] = "wrong-output");
+
+static const struct member launch_arg_members[] = {
+    MEMBER(struct launch_arg, name),
+    MEMBER(struct launch_arg, bytes, WHOLE),
+    MEMBER(struct launch_arg, inferred),
+};
+RECORD_SCHEMA(launch_arg);
+
+static const struct member launch_summary_members[] = {
+    MEMBER(struct launch_summary, source),
+    MEMBER(struct launch_summary, options),
+    MEMBER(struct launch_summary, global),
+    MEMBER(struct launch_summary, local, OMITTED_WITH(struct launch_summary, local_given)),
+    MEMBER(struct launch_summary, local_given, OMITTED),
+    LIST_MEMBER(struct launch_summary, args, launch_arg,
+                OMITTED_WITH(struct launch_summary, local_given)),
+};
+RECORD_SCHEMA(launch_summary);
+
+static const struct member source_line_members[] = {
+    MEMBER(struct source_line, file),
+    MEMBER(struct source_line, line),
+    RECORD_MEMBER(struct source_line, work, work, FLAT, OMITTED),
+};
+RECORD_SCHEMA(source_line);
+
+static const struct member kernel_transfer_members[] = {
+    MEMBER(struct kernel_transfer, to_device_bytes, WHOLE),
+    MEMBER(struct kernel_transfer, from_device_bytes, WHOLE),
+    MEMBER(struct kernel_transfer, seconds),
+};
+RECORD_SCHEMA(kernel_transfer);
+
+/* A comparison keeps only some of a kernel's keys. */
+#define UNCOMPARED OMITTED_BESIDE(struct kernel_result, comparison)
+
+static const struct member kernel_result_members[] = {
+    MEMBER(struct kernel_result, name),
+    MAP_MEMBER(struct kernel_result, params, NULLED,
+               OMITTED_WITH(struct kernel_result, comparison)),
+    ENUM_MEMBER(struct kernel_result, status, status),
+    MEMBER(struct kernel_result, error, OMITTED),
+    RECORD_MEMBER(struct kernel_result, time, timing),
+    RECORD_MEMBER(struct kernel_result, work, work),
+    RECORD_MEMBER(struct kernel_result, variants, variant_times, UNCOMPARED),
+    RECORD_MEMBER(struct kernel_result, verdict, verdict),
+    LIST_MEMBER(struct kernel_result, lines, source_line, UNCOMPARED),
+    MEMBER(struct kernel_result, notes, UNCOMPARED),
+    RECORD_MEMBER(struct kernel_result, launch, launch_summary, OMITTED),
+    LIST_MEMBER(struct kernel_result, sources, source_text, OMITTED),
+    RECORD_MEMBER(struct kernel_result, roofline, roofline_point,
+                  OMITTED_WITH(struct kernel_result, sources)),
+    RECORD_MEMBER(struct kernel_result, transfer, kernel_transfer, OMITTED),
+    MEMBER(struct kernel_result, depends_on_data, OMITTED_WITH(struct kernel_result, lines)),
+    MEMBER(struct kernel_result, launches, WHOLE, OMITTED_WITH(struct kernel_result, step)),
+    RECORD_MEMBER(struct kernel_result, step, lab_step, OMITTED),
+    MEMBER(struct kernel_result, device, OMITTED),
+    RECORD_MEMBER(struct kernel_result, main, kernel_result, OMITTED),
+    RECORD_MEMBER(struct kernel_result, comparison, kernel_change, OMITTED),
+    MEMBER(struct kernel_result, result, WHOLE, OMITTED),
+};
+RECORD_SCHEMA(kernel_result);
+
+struct kernel_result *kernel_new(struct arena *arena, const char *name)
+{
+    struct kernel_result *kernel = RECORD_NEW(arena, kernel_result);
+    kernel->name = arena_string(arena, name);
+    kernel->status = STATUS_OK;
+    return kernel;
+}
+
+void kernel_set_failure(struct arena *arena, struct kernel_result *kernel,
+                        const clroof_error *error)
+{
+    kernel->status = error->status == CLROOF_COMPILE   ? STATUS_COMPILE
+                     : error->status == CLROOF_TIMEOUT ? STATUS_TIMEOUT
+                                                       : STATUS_RUNTIME;
+    kernel->error = arena_string(arena, error->message);
+}

@@ -1,0 +1,92 @@
+/* One entry of a result's "kernels" (docs/results.md): a launch that was analysed, a sweep's
+ * configuration, a profiled kernel or a lab's step. */
+#ifndef RESULT_KERNEL_H
+#define RESULT_KERNEL_H
+
+#include "result/compare.h"
+#include "result/lab.h"
+#include "result/place.h"
+#include "result/time.h"
+#include "result/verdict.h"
+#include "result/work.h"
+
+enum status {
+    STATUS_UNKNOWN,
+    STATUS_OK,
+    STATUS_COMPILE,
+    STATUS_RUNTIME,
+    STATUS_TIMEOUT,
+    STATUS_WRONG_OUTPUT,
+};
+
+struct launch_arg {
+    const char *name;
+    double bytes;
+    bool inferred;
+    const struct leftover *leftovers;
+};
+
+/* The launch as it was run. */
+struct launch_summary {
+    const char *source, *options;
+    size_list global, local;
+    struct maybe local_given; /* unknown, with no `args`, unless it was analysed */
+    LIST(struct launch_arg) args;
+    const struct leftover *leftovers;
+};
+
+struct source_line {
+    const char *file;
+    int line;
+    struct work work;
+    const struct leftover *leftovers;
+};
+typedef LIST(struct source_line) line_list;
+
+/* Copying the buffers that the kernel reads and writes. */
+struct kernel_transfer {
+    double to_device_bytes, from_device_bytes, seconds;
+    const struct leftover *leftovers;
+};
+
+typedef MAP(struct literal) param_map;
+
+struct kernel_result {
+    const char *name;
+    param_map params;
+    enum status status;
+    const char *error;
+
+    struct launch_summary *launch; /* or NULL, as with each pointer here */
+    source_list sources;
+    struct timing time;
+    struct work work;
+    struct variant_times variants;
+    line_list lines;
+    struct roofline_point *roofline;
+    struct kernel_transfer *transfer;
+    struct verdict verdict;
+    string_list depends_on_data, notes;
+
+    /* What each command adds. */
+    double launches;                  /* profile and lab */
+    const char *device;               /* verify */
+    struct lab_step *step;            /* lab */
+    struct kernel_result *main;       /* lab: the analysis of a step's chief launch */
+    struct kernel_change *comparison; /* compare */
+    double result;                    /* report: its index in "results" */
+    const struct leftover *leftovers;
+};
+typedef LIST(struct kernel_result) kernel_list;
+
+extern const struct schema status_schema, launch_arg_schema, launch_summary_schema,
+    source_line_schema, kernel_transfer_schema, kernel_result_schema;
+
+/* A kernel that is "ok", of which only the name is known. */
+struct kernel_result *kernel_new(struct arena *arena, const char *name);
+
+/* Sets `status` and `error`. */
+void kernel_set_failure(struct arena *arena, struct kernel_result *kernel,
+                        const clroof_error *error);
+
+#endif

@@ -1,0 +1,31 @@
+#include "result/place.h"
+
+#include <string.h>
+
+static const struct member place_members[] = {
+    MEMBER(struct place, file),
+    MEMBER(struct place, line),
+    MEMBER(struct place, column),
+};
+PLAIN_SCHEMA(place);
+
+static const struct member source_text_members[] = {
+    MEMBER(struct source_text, file),
+    MEMBER(struct source_text, text),
+};
+RECORD_SCHEMA(source_text);
+
+const char *source_from_line(const source_list *sources, const char *file, int line)
+{
+    LIST_EACH (source, sources) {
+        if (line < 1 || g_strcmp0(source->file, file) != 0)
+            continue;
+        const char *text = or_empty(source->text);
+        for (; line > 1 && *text; line--) {
+            text += strcspn(text, "\n");
+            text += *text != '\0';
+        }
+        return text;
+    }
+    return "";
+}

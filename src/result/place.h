@@ -1,0 +1,24 @@
+/* Places in a kernel's source, and the source itself. */
+#ifndef RESULT_PLACE_H
+#define RESULT_PLACE_H
+
+#include "result/schema.h"
+
+/* Its keys stand among those of the record that holds it. */
+struct place {
+    const char *file;
+    int line, column; /* 0 if the compiler lost it */
+};
+
+struct source_text {
+    const char *file, *text;
+    const struct leftover *leftovers;
+};
+typedef LIST(struct source_text) source_list;
+
+extern const struct schema place_schema, source_text_schema;
+
+/* The file's text from the start of that line on; "" if there is none. */
+const char *source_from_line(const source_list *sources, const char *file, int line);
+
+#endif

@@ -1,0 +1,18 @@
+/* The operations and bytes of a launch or of one source line (docs/results.md). */
+#ifndef RESULT_WORK_H
+#define RESULT_WORK_H
+
+#include "result/schema.h"
+
+struct work {
+    double fp16, fp32, fp64, integer, special;
+    double global_load_bytes, global_store_bytes, local_load_bytes, local_store_bytes;
+    double constant_load_bytes, image_load_bytes, image_store_bytes;
+    double atomics, barriers;
+    double footprint_bytes; /* not for a line */
+    const struct leftover *leftovers;
+};
+
+extern const struct schema work_schema;
+
+#endif
