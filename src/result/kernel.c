@@ -58,6 +58,7 @@ static const struct member kernel_result_members[] = {
     MEMBER(struct kernel_result, depends_on_data, OMITTED_WITH(struct kernel_result, lines)),
     MEMBER(struct kernel_result, launches, WHOLE, OMITTED_WITH(struct kernel_result, step)),
     RECORD_MEMBER(struct kernel_result, step, lab_step, OMITTED),
+    RECORD_MEMBER(struct kernel_result, row, sweep_row, FLAT, OMITTED),
     MEMBER(struct kernel_result, device, OMITTED),
     RECORD_MEMBER(struct kernel_result, main, kernel_result, OMITTED),
     RECORD_MEMBER(struct kernel_result, comparison, kernel_change, OMITTED),

@@ -6,6 +6,7 @@
 #include "result/compare.h"
 #include "result/lab.h"
 #include "result/place.h"
+#include "result/sweep.h"
 #include "result/time.h"
 #include "result/verdict.h"
 #include "result/work.h"
@@ -70,6 +71,7 @@ struct kernel_result {
 
     /* What each command adds. */
     double launches;                  /* profile and lab */
+    struct sweep_row row;             /* sweep */
     const char *device;               /* verify */
     struct lab_step *step;            /* lab */
     struct kernel_result *main;       /* lab: the analysis of a step's chief launch */

@@ -1,4 +1,5 @@
 core_sources += files(
+  'check.c',
   'compare.c',
   'device.c',
   'kernel.c',
@@ -9,7 +10,9 @@ core_sources += files(
   'roof.c',
   'roofline.c',
   'schema.c',
+  'sweep.c',
   'time.c',
   'verdict.c',
+  'verify.c',
   'work.c',
 )

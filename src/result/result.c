@@ -23,10 +23,15 @@ static const struct member clroof_result_members[] = {
     LIST_MEMBER(clroof_result, kernels, kernel_result, OMITTED_BESIDE(clroof_result, label)),
     RECORD_MEMBER(clroof_result, list, device_list, FLAT),
     RECORD_MEMBER(clroof_result, lab, lab_result, FLAT),
+    RECORD_MEMBER(clroof_result, sweep, sweep_summary, OMITTED),
+    RECORD_MEMBER(clroof_result, verify, verify_summary, OMITTED),
     RECORD_MEMBER(clroof_result, compare, compare_summary, OMITTED),
     LIST_MEMBER(clroof_result, results, clroof_result, OMITTED),
     MEMBER(clroof_result, label, OMITTED),
+    /* These three commands write it even when it is empty. */
     MEMBER(clroof_result, notes, OMITTED_WITH(clroof_result, compare)),
+    MEMBER(clroof_result, notes, OMITTED_WITH(clroof_result, sweep)),
+    MEMBER(clroof_result, notes, OMITTED_WITH(clroof_result, verify)),
 };
 RECORD_SCHEMA(clroof_result);
 

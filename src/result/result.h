@@ -6,6 +6,7 @@
 #include "result/device.h"
 #include "result/kernel.h"
 #include "result/roof.h"
+#include "result/verify.h"
 
 enum made_by {
     MADE_BY_UNKNOWN,
@@ -32,6 +33,8 @@ struct clroof_result {
     /* What each command adds. */
     struct device_list *list;
     struct lab_result lab;
+    struct sweep_summary *sweep;
+    struct verify_summary *verify;
     struct compare_summary *compare;
     LIST(struct clroof_result) results; /* report: those laid over each other, less their kernels */
     const char *label;                  /* of one of those */

@@ -4,6 +4,7 @@
 #include "run/difference.h"
 
 #include <float.h>
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -81,51 +82,62 @@ static bool agrees(const struct difference *difference, const struct pair *pair)
     return pair->absolute <= fmax(tiny, share * fmax(fabs(pair->expected), pair->typical));
 }
 
+static struct literal word_literal(struct arena *arena, const char *word)
+{
+    return (struct literal){ arena_printf(arena, "\"%s\"", word), word, NAN };
+}
+
 /* JSON has no number for NaN or infinity, and a double cannot hold every 64-bit integer. */
-static json_t *value_json(enum scalar scalar, const void *bytes)
+static struct literal literal_at(struct arena *arena, enum scalar scalar, const void *bytes)
 {
     double value = scalar_read(scalar, bytes);
     if (!isfinite(value))
-        return json_string(isnan(value) ? "nan" : value > 0 ? "inf" : "-inf");
-    if (scalar_is_float(scalar))
-        return json_real(value);
-    if (scalar_size(scalar) < sizeof(int64_t))
-        return json_integer((json_int_t)value);
+        return word_literal(arena, isnan(value) ? "nan" : value > 0 ? "inf" : "-inf");
+    if (scalar_is_float(scalar)) {
+        char exact[G_ASCII_DTOSTR_BUF_SIZE], rounded[G_ASCII_DTOSTR_BUF_SIZE];
+        g_ascii_formatd(exact, sizeof exact, "%.16e", value);
+        g_ascii_formatd(rounded, sizeof rounded, "%.15g", value);
+        return (struct literal){ arena_string(arena, exact), arena_string(arena, rounded), value };
+    }
     int64_t whole;
-    memcpy(&whole, bytes, sizeof whole);
-    return whole < 0 && value > 0 ? json_sprintf("%llu", (unsigned long long)whole)
-                                  : json_integer(whole);
+    if (scalar_size(scalar) == sizeof whole)
+        memcpy(&whole, bytes, sizeof whole);
+    else
+        whole = (int64_t)value;
+    if (whole < 0 && value > 0)
+        return word_literal(arena, arena_printf(arena, "%" PRIu64, (uint64_t)whole));
+    const char *digits = arena_printf(arena, "%" PRId64, whole);
+    return (struct literal){ digits, digits, value };
 }
 
-struct place {
+struct position {
     uint64_t index;
     size_t field, lane;
 };
 
-static void show(struct difference *difference, struct place place, const void *expected,
+static void show(const struct difference *difference, struct position at, const void *expected,
                  const void *found)
 {
-    const struct field *field = &difference->layout->fields[place.field];
-    if (!difference->first)
-        difference->first = json_array();
-    json_t *entry = append_object(difference->first);
-    put_integer(entry, "index", (int64_t)place.index);
-    put(entry, "field",
-        field->count > 1 ? json_sprintf("%s[%zu]", field->name, place.lane)
-                         : json_text(field->name));
-    put(entry, "expected", value_json(field->scalar, expected));
-    put(entry, "found", value_json(field->scalar, found));
+    struct arena *arena = difference->arena;
+    const struct field *field = &difference->layout->fields[at.field];
+    LIST_ADD(arena, &difference->tally->first,
+             { .index = at.index,
+               .field = field->count > 1 ? arena_printf(arena, "%s[%zu]", field->name, at.lane)
+                                         : arena_string(arena, field->name),
+               .expected = literal_at(arena, field->scalar, expected),
+               .found = literal_at(arena, field->scalar, found) });
 }
 
-static void add_unequal(struct difference *difference, struct place place, const void *expected,
-                        const void *found)
+static void add_unequal(const struct difference *difference, struct position at,
+                        const void *expected, const void *found)
 {
-    enum scalar scalar = difference->layout->fields[place.field].scalar;
+    enum scalar scalar = difference->layout->fields[at.field].scalar;
     struct pair pair = { .scalar = scalar,
                          .expected = scalar_read(scalar, expected),
                          .found = scalar_read(scalar, found),
-                         .typical = difference->typical[place.field] };
-    difference->unequal++;
+                         .typical = difference->typical[at.field] };
+    struct buffer_check *tally = difference->tally;
+    tally->identical = false;
     if (isnan(pair.expected) && isnan(pair.found))
         return;
     uint64_t a = rank_of(scalar, expected), b = rank_of(scalar, found);
@@ -134,19 +146,19 @@ static void add_unequal(struct difference *difference, struct place place, const
     if (!isfinite(pair.absolute))
         pair.absolute = pair.steps = INFINITY;
     pair.relative = pair.absolute == 0 ? 0 : pair.absolute / fabs(pair.expected);
-    difference->max_absolute = fmax(difference->max_absolute, pair.absolute);
-    difference->max_relative = fmax(difference->max_relative, pair.relative);
-    difference->max_ulps = fmax(difference->max_ulps, pair.steps);
-    if (!agrees(difference, &pair) && difference->differing++ < SHOWN)
-        show(difference, place, expected, found);
+    tally->max_absolute = fmax(tally->max_absolute, pair.absolute);
+    tally->max_relative = fmax(tally->max_relative, pair.relative);
+    tally->max_ulps = fmax(tally->max_ulps, pair.steps);
+    if (!agrees(difference, &pair) && tally->differing++ < SHOWN)
+        show(difference, at, expected, found);
 }
 
-void difference_add(struct difference *difference, uint64_t start, const void *expected,
+void difference_add(const struct difference *difference, uint64_t start, const void *expected,
                     const void *found, size_t count)
 {
     const struct layout *layout = difference->layout;
     for (size_t f = 0; f < layout->field_count; f++)
-        difference->values += count * layout->fields[f].count;
+        difference->tally->values += count * layout->fields[f].count;
     if (memcmp(expected, found, count * layout->size) == 0)
         return;
     for (size_t i = 0; i < count; i++)
@@ -156,18 +168,7 @@ void difference_add(struct difference *difference, uint64_t start, const void *e
             for (size_t lane = 0; lane < field->count; lane++, at += size) {
                 const char *a = (const char *)expected + at, *b = (const char *)found + at;
                 if (memcmp(a, b, size) != 0)
-                    add_unequal(difference, (struct place){ start + i, f, lane }, a, b);
+                    add_unequal(difference, (struct position){ start + i, f, lane }, a, b);
             }
         }
-}
-
-void difference_finish(struct difference *difference, json_t *entry)
-{
-    put_integer(entry, "values", (int64_t)difference->values);
-    put_integer(entry, "differing", (int64_t)difference->differing);
-    put_number(entry, "max_absolute", difference->max_absolute);
-    put_number(entry, "max_relative", difference->max_relative);
-    put_number(entry, "max_ulps", difference->max_ulps);
-    put(entry, "first", difference->first ? difference->first : json_array());
-    difference->first = NULL;
 }

@@ -4,6 +4,7 @@
 
 #include "clroof/verify.h"
 #include "launch/signature.h"
+#include "result/check.h"
 
 /* A floating-point value agrees if it is within any one of these. A negative field is off; all
  * zero asks for a tolerance that suits each type. Integers must be equal, and NaN equals NaN. */
@@ -14,16 +15,13 @@ struct tolerance {
 /* `given` may be NULL. */
 struct tolerance tolerance_from(const clroof_tolerance *given);
 
-/* The caller sets the first four fields and zeroes the rest. */
 struct difference {
     const struct layout *layout;
     struct tolerance tolerance;
     const double *typical; /* for each field, from typical_size() */
     bool rounded;          /* integers stand for rounded fractions, so by default may be 1 apart */
-
-    uint64_t values, unequal, differing; /* compared; not bit for bit the same; not in tolerance */
-    double max_absolute, max_relative, max_ulps;
-    json_t *first;
+    struct arena *arena;   /* for the tally's first mismatches */
+    struct buffer_check *tally; /* starts as { .identical = true } */
 };
 
 /* The median size of a field's finite values other than 0; 0 if it has none. */
@@ -31,10 +29,7 @@ double typical_size(const struct layout *layout, const struct field *field, cons
                     size_t count);
 
 /* Compares `count` more elements, the first of which has the index `start`. */
-void difference_add(struct difference *difference, uint64_t start, const void *expected,
+void difference_add(const struct difference *difference, uint64_t start, const void *expected,
                     const void *found, size_t count);
-
-/* Writes the tallies into `entry`, and releases what `difference` holds. */
-void difference_finish(struct difference *difference, json_t *entry);
 
 #endif

@@ -1,11 +1,11 @@
 #include "run/outputs.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/text.h"
 
 enum { CHUNK_BYTES = 4 << 20, SAMPLE_RUNS = 64 };
 
@@ -16,8 +16,7 @@ struct saved {
 
 struct outputs {
     int file;
-    struct saved *saved;
-    size_t count;
+    LIST(struct saved) saved;
     uint64_t bytes;
     struct arena arena;
 };
@@ -26,42 +25,31 @@ void outputs_free(struct outputs *outputs)
 {
     if (!outputs)
         return;
-    if (outputs->file >= 0)
-        close(outputs->file);
+    close(outputs->file);
     arena_free(&outputs->arena);
-    free(outputs);
+    g_free(outputs);
 }
 
 uint64_t outputs_bytes(const struct outputs *outputs, const char *name)
 {
-    for (size_t i = 0; outputs && i < outputs->count; i++)
-        if (same(outputs->saved[i].name, name))
-            return outputs->saved[i].bytes;
+    for (size_t i = 0; outputs && i < outputs->saved.count; i++)
+        if (text_equal(outputs->saved.items[i].name, name))
+            return outputs->saved.items[i].bytes;
     return 0;
 }
 
-static struct outputs *outputs_new(size_t most, clroof_error *error)
+static struct outputs *outputs_new(clroof_error *error)
 {
-    struct outputs *outputs = calloc(1, sizeof *outputs);
-    if (!outputs) {
-        fail_memory(error);
-        return NULL;
-    }
-    outputs->file = file_scratch(error);
-    outputs->saved = arena_array(&outputs->arena, most, sizeof *outputs->saved);
-    if (outputs->file >= 0 && (outputs->saved || fail_memory(error)))
-        return outputs;
-    outputs_free(outputs);
-    return NULL;
+    struct outputs empty = { .file = file_scratch(error) };
+    return empty.file >= 0 ? g_memdup2(&empty, sizeof empty) : NULL;
 }
 
 /* Makes the entry for an argument whose bytes are appended next. */
-static bool begin(struct outputs *outputs, const struct plan_arg *arg, clroof_error *error)
+static void begin(struct outputs *outputs, const struct plan_arg *arg)
 {
-    const char *name = arena_string(&outputs->arena, arg->param->name);
-    outputs->saved[outputs->count++] = (struct saved){ name, outputs->bytes, arg->bytes };
+    LIST_ADD(&outputs->arena, &outputs->saved,
+             { arena_string(&outputs->arena, arg->param->name), outputs->bytes, arg->bytes });
     outputs->bytes += arg->bytes;
-    return name || fail_memory(error);
 }
 
 static bool append(void *context, uint64_t offset, void *data, size_t size, clroof_error *error)
@@ -90,17 +78,16 @@ static handle readable(const struct arguments *arguments, size_t index, handle *
 
 struct outputs *outputs_save(const struct arguments *arguments, clroof_error *error)
 {
-    struct outputs *outputs = outputs_new(arguments->plan->arg_count, error);
+    struct outputs *outputs = outputs_new(error);
     for (size_t i = 0; outputs && i < arguments->plan->arg_count; i++) {
         if (!arguments->each[i].pristine)
             continue;
         const struct plan_arg *arg = &arguments->plan->args[i];
         handle spare = 0, buffer = readable(arguments, i, &spare, error);
-        if (!buffer || !begin(outputs, arg, error) ||
-            !device_download(arguments->device, buffer, 0, arg->bytes, append, outputs, error)) {
-            outputs_free(outputs);
-            outputs = NULL;
-        }
+        begin(outputs, arg);
+        if (!buffer ||
+            !device_download(arguments->device, buffer, 0, arg->bytes, append, outputs, error))
+            g_clear_pointer(&outputs, outputs_free);
         device_release(arguments->device, spare);
     }
     return outputs;
@@ -109,35 +96,30 @@ struct outputs *outputs_save(const struct arguments *arguments, clroof_error *er
 static bool append_contents(struct outputs *outputs, const struct plan_arg *arg,
                             clroof_error *error)
 {
-    void *chunk = malloc(CHUNK_BYTES);
-    bool done = chunk ? begin(outputs, arg, error) : fail_memory(error);
-    for (uint64_t at = 0; done && at < arg->bytes; at += CHUNK_BYTES) {
-        size_t size = arg->bytes - at < CHUNK_BYTES ? (size_t)(arg->bytes - at) : CHUNK_BYTES;
-        done = plan_fill(arg, at, chunk, size, error) && append(outputs, at, chunk, size, error);
+    g_autofree void *chunk = g_malloc(CHUNK_BYTES);
+    begin(outputs, arg);
+    for (uint64_t at = 0; at < arg->bytes; at += CHUNK_BYTES) {
+        size_t size = MIN(arg->bytes - at, CHUNK_BYTES);
+        if (!plan_fill(arg, at, chunk, size, error) || !append(outputs, at, chunk, size, error))
+            return false;
     }
-    free(chunk);
-    return done;
+    return true;
 }
 
-struct outputs *outputs_of_plan(const struct plan *plan, const json_t *names, clroof_error *error)
+struct outputs *outputs_of_plan(const struct plan *plan, const bool *wanted, clroof_error *error)
 {
-    struct outputs *outputs = outputs_new(plan->arg_count, error);
+    struct outputs *outputs = outputs_new(error);
     for (size_t i = 0; outputs && i < plan->arg_count; i++)
-        if (json_object_get(names, plan->args[i].param->name) &&
-            !append_contents(outputs, &plan->args[i], error)) {
-            outputs_free(outputs);
-            outputs = NULL;
-        }
+        if (wanted[i] && !append_contents(outputs, &plan->args[i], error))
+            g_clear_pointer(&outputs, outputs_free);
     return outputs;
 }
 
-/* One saved argument against its counterpart on the device, a whole number of elements at a time.
- */
+/* One saved argument against its counterpart on the device, some whole elements at a time. */
 struct walk {
     int file;
     uint64_t start, elements;
     size_t stride; /* elements in a chunk */
-    char *expected, *found;
     struct difference difference;
 };
 
@@ -152,20 +134,21 @@ static bool recall(const struct walk *walk, uint64_t index, size_t count, char *
 }
 
 /* From short runs spread over the whole buffer. */
-static bool find_typical(const struct walk *walk, double *typical, clroof_error *error)
+static bool find_typical(const struct walk *walk, char *scratch, double *typical,
+                         clroof_error *error)
 {
     const struct layout *layout = walk->difference.layout;
     size_t runs = SAMPLE_RUNS, length = walk->stride / SAMPLE_RUNS / 32;
     if (!length || walk->elements < runs * length) {
         runs = 1;
-        length = walk->elements < walk->stride ? (size_t)walk->elements : walk->stride;
+        length = MIN(walk->elements, walk->stride);
     }
     for (size_t i = 0; i < runs; i++)
-        if (!recall(walk, walk->elements / runs * i, length,
-                    walk->expected + i * length * layout->size, error))
+        if (!recall(walk, walk->elements / runs * i, length, scratch + i * length * layout->size,
+                    error))
             return false;
     for (size_t i = 0; i < layout->field_count; i++)
-        typical[i] = typical_size(layout, &layout->fields[i], walk->expected, runs * length);
+        typical[i] = typical_size(layout, &layout->fields[i], scratch, runs * length);
     return true;
 }
 
@@ -174,78 +157,71 @@ static bool walk_through(struct walk *walk, struct device *device, handle buffer
 {
     const struct layout *layout = walk->difference.layout;
     walk->stride = (CHUNK_BYTES + layout->size - 1) / layout->size;
-    walk->expected = malloc(walk->stride * layout->size);
-    walk->found = malloc(walk->stride * layout->size);
-    double *typical = calloc(layout->field_count, sizeof *typical);
+    g_autofree char *expected = g_try_malloc_n(2 * walk->stride, layout->size);
+    if (!expected)
+        return fail_memory(error);
+    char *found = expected + walk->stride * layout->size;
+    g_autofree double *typical = g_new(double, layout->field_count);
     walk->difference.typical = typical;
-    bool done = walk->expected && walk->found && typical ? find_typical(walk, typical, error)
-                                                         : fail_memory(error);
-    for (uint64_t at = 0; done && at < walk->elements; at += walk->stride) {
-        size_t count =
-            walk->elements - at < walk->stride ? (size_t)(walk->elements - at) : walk->stride;
-        done = recall(walk, at, count, walk->expected, error) &&
-               device_read(device, buffer, at * layout->size, walk->found, count * layout->size,
-                           error);
-        if (done)
-            difference_add(&walk->difference, at, walk->expected, walk->found, count);
+    if (!find_typical(walk, expected, typical, error))
+        return false;
+    for (uint64_t at = 0; at < walk->elements; at += walk->stride) {
+        size_t count = MIN(walk->elements - at, walk->stride);
+        if (!recall(walk, at, count, expected, error) ||
+            !device_read(device, buffer, at * layout->size, found, count * layout->size, error))
+            return false;
+        difference_add(&walk->difference, at, expected, found, count);
     }
-    free(typical);
-    free(walk->expected);
-    free(walk->found);
-    return done;
+    return true;
 }
 
-static bool compare_one(const struct outputs *outputs, const struct saved *saved,
-                        const struct arguments *arguments, size_t index, struct tolerance tolerance,
-                        json_t *entry, clroof_error *error)
+/* `walk` comes with the file, the tolerance and the tally. */
+static bool compare_one(struct walk *walk, const struct saved *saved,
+                        const struct arguments *arguments, clroof_error *error)
 {
     static const struct field byte = { "", SCALAR_UCHAR, 0, 1 };
     static const struct layout bytes = { 1, &byte, 1 };
-    const struct plan_arg *arg = &arguments->plan->args[index];
-    uint64_t common = arg->bytes < saved->bytes ? arg->bytes : saved->bytes;
+    const struct plan *plan = arguments->plan;
+    struct difference *difference = &walk->difference;
+    size_t index = 0;
+    while (index < plan->arg_count && !text_equal(plan->args[index].param->name, saved->name))
+        index++;
+    if (index == plan->arg_count || !arguments_object(arguments, index)) {
+        difference->tally->missing = true;
+        return true;
+    }
+    const struct plan_arg *arg = &plan->args[index];
+    uint64_t common = MIN(arg->bytes, saved->bytes);
     bool typed = arg->layout.size && arg->layout.field_count && common % arg->layout.size == 0;
-    struct walk walk = { .file = outputs->file, .start = saved->start };
-    walk.difference = (struct difference){
-        .layout = typed ? &arg->layout : &bytes,
-        .tolerance = tolerance,
-        .rounded = arg->param->kind == PARAM_IMAGE && strstr(arg->image.channel, "norm"),
-    };
-    walk.elements = common / walk.difference.layout->size;
+    difference->layout = typed ? &arg->layout : &bytes;
+    difference->rounded = arg->param->kind == PARAM_IMAGE && strstr(arg->image.channel, "norm");
+    *difference->tally = (struct buffer_check){ .identical = arg->bytes == saved->bytes };
+    walk->elements = common / difference->layout->size;
     handle spare = 0, buffer = readable(arguments, index, &spare, error);
-    bool done = buffer && walk_through(&walk, arguments->device, buffer, error);
+    bool done = buffer && walk_through(walk, arguments->device, buffer, error);
     device_release(arguments->device, spare);
-    difference_finish(&walk.difference, entry);
-    put_flag(entry, "identical", !walk.difference.unequal && arg->bytes == saved->bytes);
     return done;
 }
 
-json_t *outputs_compare(const struct outputs *expected, const struct arguments *arguments,
-                        const struct tolerance *tolerance, clroof_error *error)
+struct check *outputs_compare(const struct outputs *expected, const struct arguments *arguments,
+                              const struct tolerance *tolerance, struct arena *arena,
+                              clroof_error *error)
 {
-    const struct plan *plan = arguments->plan;
-    json_t *buffers = json_array();
-    bool identical = true, matches = true;
-    for (size_t i = 0; i < expected->count; i++) {
-        const struct saved *saved = &expected->saved[i];
-        json_t *entry = append_object(buffers);
-        put_string(entry, "name", saved->name);
-        size_t index = 0;
-        while (index < plan->arg_count && !same(plan->args[index].param->name, saved->name))
-            index++;
-        if (index == plan->arg_count || !arguments_object(arguments, index)) {
-            put_flag(entry, "missing", true);
-            matches = false;
-        } else if (!compare_one(expected, saved, arguments, index,
-                                tolerance ? *tolerance : (struct tolerance){ 0 }, entry, error)) {
-            json_decref(buffers);
+    struct check *check = RECORD_NEW(arena, check);
+    check->identical = true;
+    LIST_EACH (saved, &expected->saved) {
+        struct buffer_check *tally = LIST_ADD(arena, &check->buffers, BLANK(buffer_check));
+        struct walk walk = { .file = expected->file,
+                             .start = saved->start,
+                             .difference = { .tolerance =
+                                                 tolerance ? *tolerance : (struct tolerance){ 0 },
+                                             .arena = arena,
+                                             .tally = tally } };
+        if (!compare_one(&walk, saved, arguments, error))
             return NULL;
-        }
-        identical = identical && get_flag(entry, "identical");
-        matches = matches && !get_integer(entry, "differing");
+        tally->name = arena_string(arena, saved->name);
+        check->identical = check->identical && tally->identical;
     }
-    json_t *comparison =
-        json_pack("{sb sb so}", "identical", identical, "matches", matches, "buffers", buffers);
-    if (!comparison)
-        fail_memory(error);
-    return comparison;
+    check->matches = !check_first_wrong(check);
+    return check;
 }

@@ -128,6 +128,19 @@ bool run_open(struct run *run, struct device *device, const struct run_request *
     return run_build(run, device, request, error) && run_plan(run, request, error);
 }
 
+struct launch_summary *run_summary(const struct run *run, struct arena *arena)
+{
+    struct launch_summary *summary = RECORD_NEW(arena, launch_summary);
+    summary->source = arena_string(arena, run->program.files[0].path);
+    summary->options = arena_string(arena, run->program.options);
+    for (unsigned i = 0; i < run->plan.range.dimensions; i++) {
+        LIST_ADD(arena, &summary->global, run->plan.range.global[i]);
+        if (run->local[0])
+            LIST_ADD(arena, &summary->local, run->local[i]);
+    }
+    return summary;
+}
+
 void run_close(struct run *run)
 {
     if (!run->device)

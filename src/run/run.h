@@ -11,6 +11,7 @@
 #ifndef RUN_RUN_H
 #define RUN_RUN_H
 
+#include "result/kernel.h"
 #include "rewrite/outline.h"
 #include "rewrite/rewriter.h"
 #include "run/arguments.h"
@@ -61,6 +62,9 @@ bool run_plan(struct run *run, const struct run_request *request, clroof_error *
 /* Both of those. */
 bool run_open(struct run *run, struct device *device, const struct run_request *request,
               clroof_error *error);
+
+/* The source, options and sizes of a planned run, in `arena`. */
+struct launch_summary *run_summary(const struct run *run, struct arena *arena);
 
 /* Releases all that the run put on the device, and zeroes it. Accepts a zeroed run. */
 void run_close(struct run *run);

@@ -8,25 +8,25 @@
 static const struct field one_float = { "", SCALAR_FLOAT, 0, 1 };
 static const struct layout floats = { sizeof(float), &one_float, 1 };
 
-static json_t *compare(const struct layout *layout, const void *expected, const void *found,
-                       size_t count, struct tolerance tolerance)
+static struct buffer_check compare(struct arena *arena, const struct layout *layout,
+                                   const void *expected, const void *found, size_t count,
+                                   struct tolerance tolerance)
 {
     double typical[4];
     for (size_t i = 0; i < layout->field_count; i++)
         typical[i] = typical_size(layout, &layout->fields[i], expected, count);
-    struct difference difference = { layout, tolerance, typical };
-    json_t *entry = json_object();
+    struct buffer_check tally = { .identical = true };
+    struct difference difference = { layout, tolerance, typical, .arena = arena, .tally = &tally };
     difference_add(&difference, 0, expected, found, count);
-    difference_finish(&difference, entry);
-    return entry;
+    return tally;
 }
 
-static int64_t differing(const struct layout *layout, const void *expected, const void *found,
-                         size_t count, struct tolerance tolerance)
+static uint64_t differing(const struct layout *layout, const void *expected, const void *found,
+                          size_t count, struct tolerance tolerance)
 {
-    json_t *entry = compare(layout, expected, found, count, tolerance);
-    int64_t result = get_integer(entry, "differing");
-    json_decref(entry);
+    struct arena arena = { 0 };
+    uint64_t result = compare(&arena, layout, expected, found, count, tolerance).differing;
+    arena_free(&arena);
     return result;
 }
 
@@ -65,11 +65,13 @@ START_TEST(special_values)
 {
     const float expected[] = { NAN, 0.0F, INFINITY, 1, INFINITY };
     const float found[] = { -NAN, -0.0F, INFINITY, NAN, 3e38F };
-    json_t *entry = compare(&floats, expected, found, 5, (struct tolerance){ .ulps = 1e9 });
-    ck_assert_int_eq(get_integer(entry, "differing"), 2);
-    ck_assert_str_eq(get_string(entry, "first.0.found"), "nan");
-    ck_assert_str_eq(get_string(entry, "first.1.expected"), "inf");
-    json_decref(entry);
+    struct arena arena = { 0 };
+    struct buffer_check tally =
+        compare(&arena, &floats, expected, found, 5, (struct tolerance){ .ulps = 1e9 });
+    ck_assert_int_eq(tally.differing, 2);
+    ck_assert_str_eq(tally.first.items[0].found.text, "nan");
+    ck_assert_str_eq(tally.first.items[1].expected.text, "inf");
+    arena_free(&arena);
 }
 END_TEST
 
@@ -90,12 +92,14 @@ START_TEST(padding_is_ignored_and_wide_integers_are_exact)
         float v[4];
         int64_t id;
     } expected = { { 1, 2, 3, 4 }, INT64_MAX }, found = { { 1, 2, 3, 9 }, INT64_MAX - 1 };
-    json_t *entry = compare(&layout, &expected, &found, 1, (struct tolerance){ .relative = 1e-3 });
-    ck_assert_int_eq(get_integer(entry, "values"), 4);
-    ck_assert_int_eq(get_integer(entry, "differing"), 1);
-    ck_assert_str_eq(get_string(entry, "first.0.field"), "id");
-    ck_assert_int_eq(get_integer(entry, "first.0.found"), INT64_MAX - 1);
-    json_decref(entry);
+    struct arena arena = { 0 };
+    struct buffer_check tally =
+        compare(&arena, &layout, &expected, &found, 1, (struct tolerance){ .relative = 1e-3 });
+    ck_assert_int_eq(tally.values, 4);
+    ck_assert_int_eq(tally.differing, 1);
+    ck_assert_str_eq(tally.first.items[0].field, "id");
+    ck_assert_int_eq(g_ascii_strtoll(tally.first.items[0].found.json, NULL, 10), INT64_MAX - 1);
+    arena_free(&arena);
 }
 END_TEST
 

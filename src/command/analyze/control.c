@@ -3,24 +3,28 @@
 #include "base/progress.h"
 #include "run/outputs.h"
 
-static json_t *compare_run(struct analysis *analysis, handle call, const struct outputs *expected,
-                           clroof_error *error)
+static const struct check *compare_run(struct analysis *analysis, handle call,
+                                       const struct outputs *expected, clroof_error *error)
 {
-    return run_launch(&analysis->run, call, error)
-               ? outputs_compare(expected, &analysis->run.arguments, NULL, error)
+    struct run *run = &analysis->run;
+    return run_launch(run, call, error)
+               ? outputs_compare(expected, &run->arguments, NULL, &run->arena, error)
                : NULL;
 }
 
-static double total_of(const json_t *comparison, const char *key)
+/* The values and the differing ones, over all buffers. Accepts NULL. */
+static struct buffer_check total_of(const struct check *check)
 {
-    double total = 0;
-    for (size_t i = 0; i < json_array_size(get(comparison, "buffers")); i++)
-        total += get_number(json_array_get(get(comparison, "buffers"), i), key);
+    struct buffer_check total = { 0 };
+    for (size_t i = 0; check && i < check->buffers.count; i++) {
+        total.values += check->buffers.items[i].values;
+        total.differing += check->buffers.items[i].differing;
+    }
     return total;
 }
 
 /* How many of the control's outputs change with what it puts in uninitialised variables. */
-static double undefined_outputs(struct analysis *analysis, clroof_error *error)
+static uint64_t undefined_outputs(struct analysis *analysis, clroof_error *error)
 {
     struct outputs *quiet = run_launch(&analysis->run, analysis->control, error)
                                 ? outputs_save(&analysis->run.arguments, error)
@@ -28,29 +32,25 @@ static double undefined_outputs(struct analysis *analysis, clroof_error *error)
     handle loud = quiet ? variant_build(&analysis->run, "control", "control-undefined",
                                         json_pack("{sb}", "loud_undefined", true), NULL, error)
                         : 0;
-    json_t *comparison =
+    const struct check *comparison =
         loud ? compare_run(analysis, run_bind(&analysis->run, loud, NULL, 0, error), quiet, error)
              : NULL;
-    double differing = total_of(comparison, "differing");
-    json_decref(comparison);
     outputs_free(quiet);
-    return differing;
+    return total_of(comparison).differing;
 }
 
 /* A few differing values, as when a multiply and an add are fused differently at the edge of a
  * decision, leave the counts good. Many do not. */
-static void report_mismatch(struct analysis *analysis, const json_t *comparison)
+static void report_mismatch(struct analysis *analysis, const struct check *comparison)
 {
-    const json_t *buffer = NULL;
-    for (size_t i = json_array_size(get(comparison, "buffers")); i-- > 0;)
-        if (get_number(json_array_get(get(comparison, "buffers"), i), "differing") > 0)
-            buffer = json_array_get(get(comparison, "buffers"), i);
-    double differing = total_of(comparison, "differing"), values = total_of(comparison, "values");
+    const struct buffer_check *buffer = check_first_wrong(comparison);
+    double differing = (double)total_of(comparison).differing,
+           values = (double)total_of(comparison).values;
     char reason[300];
     snprintf(reason, sizeof reason,
              "the rewritten kernel's output differs from the original's in %.0f of %.0f values, "
              "first in `%s` at index %.0f",
-             differing, values, get_string(buffer, "name"), get_number(buffer, "first.0.index"));
+             differing, values, buffer->name, (double)buffer->first.items[0].index);
     put_flag(get(analysis->entry, "variants.control"), "matches", false);
     if (differing <= values / 1000)
         put_note(analysis->entry, "Counts may be slightly off: %s.", reason);
@@ -60,23 +60,22 @@ static void report_mismatch(struct analysis *analysis, const json_t *comparison)
 
 /* A kernel whose own output is not settled leaves "matches" unknown. */
 static bool explain_mismatch(struct analysis *analysis, handle original,
-                             const struct outputs *expected, const json_t *comparison,
+                             const struct outputs *expected, const struct check *comparison,
                              clroof_error *error)
 {
-    json_t *repeat = compare_run(analysis, original, expected, error);
+    const struct check *repeat = compare_run(analysis, original, expected, error);
     if (!repeat)
         return false;
-    if (!get_flag(repeat, "matches"))
+    if (!repeat->matches)
         put_note(analysis->entry,
                  "The kernel's output changes from run to run, so the rewrite could not "
                  "be checked. If no atomics explain that, look for a race.");
-    else if (undefined_outputs(analysis, error) >= total_of(comparison, "differing"))
+    else if (undefined_outputs(analysis, error) >= total_of(comparison).differing)
         put_note(analysis->entry,
                  "Some of the kernel's output comes from variables or vector lanes that "
                  "it never sets, so the rewrite could not be checked in full.");
     else
         report_mismatch(analysis, comparison);
-    json_decref(repeat);
     return true;
 }
 
@@ -84,16 +83,13 @@ static bool compare_control(struct analysis *analysis, handle original,
                             const struct outputs *expected, clroof_error *error)
 {
     json_t *control = get(analysis->entry, "variants.control");
-    json_t *comparison = compare_run(analysis, analysis->control, expected, error);
+    const struct check *comparison = compare_run(analysis, analysis->control, expected, error);
     if (!comparison)
         return false;
-    bool matches = get_flag(comparison, "matches");
-    put_flag(control, "identical", get_flag(comparison, "identical"));
-    if (matches)
+    put_flag(control, "identical", comparison->identical);
+    if (comparison->matches)
         put_flag(control, "matches", true);
-    bool compared = matches || explain_mismatch(analysis, original, expected, comparison, error);
-    json_decref(comparison);
-    return compared;
+    return comparison->matches || explain_mismatch(analysis, original, expected, comparison, error);
 }
 
 bool check_control(struct analysis *analysis, clroof_error *error)

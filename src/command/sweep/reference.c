@@ -134,7 +134,10 @@ static struct outputs *from_data(struct sweep *sweep, const json_t *params)
     struct plan plan = { 0 };
     ready = ready && plan_make(&plan, launch, params, &runner->run->signature, error) &&
             check_sizes(&plan, sizes, error);
-    struct outputs *outputs = ready ? outputs_of_plan(&plan, sizes, error) : NULL;
+    g_autofree bool *wanted = g_new(bool, plan.arg_count);
+    for (size_t i = 0; ready && i < plan.arg_count; i++)
+        wanted[i] = json_object_get(sizes, plan.args[i].param->name);
+    struct outputs *outputs = ready ? outputs_of_plan(&plan, wanted, error) : NULL;
     plan_free(&plan);
     json_decref(sizes);
     clroof_launch_free(launch);

@@ -90,12 +90,14 @@ static void check(struct job *job)
     double start = clock_now();
     job->stage = runner_launch(runner) ? STAGE_CHECKED : STAGE_FAILED;
     if (job->stage == STAGE_CHECKED && job->expected) {
-        json_t *comparison = outputs_compare(job->expected, &runner->run->arguments,
-                                             &job->sweep->settings.tolerance, &runner->error);
+        json_t *comparison =
+            RECORD_WRITE(check, outputs_compare(job->expected, &runner->run->arguments,
+                                                &job->sweep->settings.tolerance,
+                                                &runner->run->arena, &runner->error));
         if (get_flag(comparison, "identical"))
             json_object_del(comparison, "buffers");
         put(job->row, "check", comparison);
-        job->stage = comparison ? STAGE_CHECKED : STAGE_FAILED;
+        job->stage = json_is_object(comparison) ? STAGE_CHECKED : STAGE_FAILED;
     }
     add_cost(job, "check_s", start);
 }

@@ -63,11 +63,13 @@ static bool compare_sides(struct side sides[2], const clroof_launch *launch,
     run_side(&sides[1], &sides[0]);
     bool both = expected && sides[1].ran;
     json_t *comparison =
-        both ? outputs_compare(expected, &sides[1].run.arguments, &tolerance, error) : NULL;
+        both ? RECORD_WRITE(check, outputs_compare(expected, &sides[1].run.arguments, &tolerance,
+                                                   &sides[1].run.arena, error))
+             : NULL;
     put_flag(verify, "passed", get_flag(comparison, "matches"));
     put_flag(verify, "identical", get_flag(comparison, "identical"));
     json_array_extend(put_list(verify, "buffers"), get(comparison, "buffers"));
-    bool compared = comparison || !both;
+    bool compared = json_is_object(comparison) || !both;
     json_decref(comparison);
     outputs_free(expected);
     if (!sides[0].ran && !sides[1].ran)
@@ -151,7 +153,8 @@ clroof_result *clroof_verify(const clroof_launch *launch, const char *against,
     sides[1].options.device = against;
     sides[0].device = device_open(&sides[0].options, error);
     sides[1].device = sides[0].device ? device_open(&sides[1].options, error) : NULL;
-    json_t *root = sides[1].device ? result_start("verify", device_facts_json(sides[0].device)) : NULL;
+    json_t *root =
+        sides[1].device ? result_start("verify", device_facts_json(sides[0].device)) : NULL;
     clroof_result *result = NULL;
     if (root && compare_sides(sides, launch, tolerance_from(tolerance), put_object(root, "verify"),
                               error)) {

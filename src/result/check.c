@@ -1,0 +1,39 @@
+#include "result/check.h"
+
+static const struct member mismatch_members[] = {
+    MEMBER(struct mismatch, index),
+    MEMBER(struct mismatch, field),
+    MEMBER(struct mismatch, expected),
+    MEMBER(struct mismatch, found),
+};
+RECORD_SCHEMA(mismatch);
+
+#define UNLESS_MISSING OMITTED_BESIDE(struct buffer_check, missing)
+
+static const struct member buffer_check_members[] = {
+    MEMBER(struct buffer_check, name),
+    MEMBER(struct buffer_check, missing, OMITTED),
+    MEMBER(struct buffer_check, values, UNLESS_MISSING),
+    MEMBER(struct buffer_check, differing, UNLESS_MISSING),
+    MEMBER(struct buffer_check, max_absolute, UNLESS_MISSING),
+    MEMBER(struct buffer_check, max_relative, UNLESS_MISSING),
+    MEMBER(struct buffer_check, max_ulps, UNLESS_MISSING),
+    LIST_MEMBER(struct buffer_check, first, mismatch, UNLESS_MISSING),
+    MEMBER(struct buffer_check, identical, UNLESS_MISSING),
+};
+RECORD_SCHEMA(buffer_check);
+
+static const struct member check_members[] = {
+    MEMBER(struct check, identical),
+    MEMBER(struct check, matches),
+    LIST_MEMBER(struct check, buffers, buffer_check, OMITTED),
+};
+RECORD_SCHEMA(check);
+
+const struct buffer_check *check_first_wrong(const struct check *check)
+{
+    LIST_EACH (buffer, &check->buffers)
+        if (buffer->missing || buffer->differing)
+            return buffer;
+    return NULL;
+}

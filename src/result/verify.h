@@ -1,0 +1,36 @@
+/* What `clroof verify` adds to a result; docs/compare.md says what each key means. */
+#ifndef RESULT_VERIFY_H
+#define RESULT_VERIFY_H
+
+#include "result/check.h"
+#include "result/device.h"
+
+enum hazard_kind {
+    HAZARD_UNKNOWN,
+    HAZARD_GROUP_SIZE,
+    HAZARD_LOCAL_MEMORY,
+    HAZARD_BUFFER_SIZE,
+    HAZARD_EXTENSION,
+    HAZARD_PRECISION,
+    HAZARD_IMAGES,
+};
+
+/* Something that the kernel uses and a device lacks. */
+struct hazard {
+    enum hazard_kind kind;
+    const char *device, *message;
+    const struct leftover *leftovers;
+};
+typedef LIST(struct hazard) hazard_list;
+
+struct verify_summary {
+    bool passed, identical;
+    buffer_check_list buffers;
+    LIST(struct device_facts) devices; /* the first gave the expected values */
+    hazard_list hazards;
+    const struct leftover *leftovers;
+};
+
+extern const struct schema hazard_kind_schema, verify_summary_schema;
+
+#endif
