@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/units.h"
-#include "model/findings.h"
+#include "result/finding.h"
 #include "report/terminal.h"
 #include "report/text_roofline.h"
 

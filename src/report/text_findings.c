@@ -1,7 +1,7 @@
 /* Findings as compiler diagnostics, which editors can follow. */
 #include <string.h>
 
-#include "model/findings.h"
+#include "result/finding.h"
 #include "report/excerpt.h"
 
 /* A long line is shown from just before the caret. */
@@ -9,7 +9,11 @@ static void show_source(struct text *out, const json_t *kernel, const json_t *fi
 {
     enum { ROOM = COLUMNS - 8, CONTEXT = 40 };
     int64_t line = get_integer(finding, "line"), column = get_integer(finding, "column");
-    const char *start = source_line(get(kernel, "sources"), get_string(finding, "file"), line);
+    source_list sources = { &(struct source_text){ get_string(finding, "file") }, 1 };
+    for (size_t i = 0; i < json_array_size(get(kernel, "sources")); i++)
+        if (same(get_string(json_array_get(get(kernel, "sources"), i), "file"), sources.items->file))
+            sources.items->text = get_string(json_array_get(get(kernel, "sources"), i), "text");
+    const char *start = source_from_line(&sources, sources.items->file, (int)line);
     size_t length = strcspn(start, "\n");
     if (length == 0)
         return;

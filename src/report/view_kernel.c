@@ -1,7 +1,7 @@
 /* One kernel: its verdict, then the evidence, then the source. */
 #include <math.h>
 
-#include "model/findings.h"
+#include "result/finding.h"
 #include "report/escape.h"
 #include "report/views.h"
 

@@ -48,6 +48,7 @@ static const struct member kernel_result_members[] = {
     RECORD_MEMBER(struct kernel_result, work, work),
     RECORD_MEMBER(struct kernel_result, variants, variant_times, UNCOMPARED),
     RECORD_MEMBER(struct kernel_result, verdict, verdict),
+    LIST_MEMBER(struct kernel_result, findings, finding, UNCOMPARED),
     LIST_MEMBER(struct kernel_result, lines, source_line, UNCOMPARED),
     MEMBER(struct kernel_result, notes, UNCOMPARED),
     RECORD_MEMBER(struct kernel_result, launch, launch_summary, OMITTED),

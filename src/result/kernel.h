@@ -4,6 +4,7 @@
 #define RESULT_KERNEL_H
 
 #include "result/compare.h"
+#include "result/finding.h"
 #include "result/lab.h"
 #include "result/place.h"
 #include "result/sweep.h"
@@ -67,6 +68,7 @@ struct kernel_result {
     struct roofline_point *roofline;
     struct kernel_transfer *transfer;
     struct verdict verdict;
+    finding_list findings;
     string_list depends_on_data, notes;
 
     /* What each command adds. */

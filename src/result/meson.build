@@ -2,6 +2,7 @@ core_sources += files(
   'check.c',
   'compare.c',
   'device.c',
+  'finding.c',
   'kernel.c',
   'lab.c',
   'list.c',

@@ -15,6 +15,11 @@ static const struct member source_text_members[] = {
 };
 RECORD_SCHEMA(source_text);
 
+bool on_one_line(struct place first, struct place second)
+{
+    return first.line == second.line && g_strcmp0(first.file, second.file) == 0;
+}
+
 const char *source_from_line(const source_list *sources, const char *file, int line)
 {
     LIST_EACH (source, sources) {

@@ -18,6 +18,8 @@ typedef LIST(struct source_text) source_list;
 
 extern const struct schema place_schema, source_text_schema;
 
+bool on_one_line(struct place first, struct place second);
+
 /* The file's text from the start of that line on; "" if there is none. */
 const char *source_from_line(const source_list *sources, const char *file, int line);
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "model/findings.h"
+#include "model/rules.h"
 #include "unit.h"
 
 static const struct architecture gpu = { .lanes = 32, .lockstep = true };
@@ -13,35 +14,55 @@ static const struct launch_facts healthy = { .model = &gpu,
                                              .compute_units = 132,
                                              .item_load_bytes = 4,
                                              .item_store_bytes = 4,
-                                             .time_s = 100e-6,
-                                             .empty_s = 40e-6,
+                                             .times = { .full = 100e-6, .empty = 40e-6 },
                                              .launch_s = 2e-6 };
+
+static const struct rule *rule_named(const char *name)
+{
+    const struct rule *rule = rules;
+    while (strcmp(rule->name, name) != 0)
+        rule++;
+    return rule;
+}
+
+static void forget(struct diagnosis *diagnosis)
+{
+    g_free(diagnosis->message);
+    g_free(diagnosis->note);
+    g_free(diagnosis->help);
+}
+
+static bool applies(const char *name, const struct launch_facts *facts)
+{
+    struct diagnosis diagnosis = { 0 };
+    bool found = rule_named(name)->launch(facts, &diagnosis);
+    forget(&diagnosis);
+    return found;
+}
 
 START_TEST(little_work_needs_dispatch_to_take_the_time)
 {
     struct launch_facts facts = healthy;
-    struct finding finding;
-    ck_assert(!little_work(&facts, &finding));
-    facts.empty_s = 85e-6;
-    ck_assert(little_work(&facts, &finding));
+    ck_assert(!applies("little-work", &facts));
+    facts.times.empty = 85e-6;
+    ck_assert(applies("little-work", &facts));
     facts.launch_s = 80e-6;
-    ck_assert(!little_work(&facts, &finding));
+    ck_assert(!applies("little-work", &facts));
 }
 END_TEST
 
 START_TEST(few_groups_spares_a_launch_that_takes_no_time)
 {
     struct launch_facts facts = healthy;
-    struct finding finding;
-    ck_assert(!few_groups(&facts, &finding));
+    ck_assert(!applies("few-groups", &facts));
     facts.groups = 8;
-    ck_assert(few_groups(&facts, &finding));
-    facts.time_s = 3e-6;
-    ck_assert(!few_groups(&facts, &finding));
-    facts.time_s = NAN;
-    ck_assert(few_groups(&facts, &finding));
+    ck_assert(applies("few-groups", &facts));
+    facts.times.full = 3e-6;
+    ck_assert(!applies("few-groups", &facts));
+    facts.times.full = NAN;
+    ck_assert(applies("few-groups", &facts));
     facts.compute_units = NAN;
-    ck_assert(!few_groups(&facts, &finding));
+    ck_assert(!applies("few-groups", &facts));
 }
 END_TEST
 
@@ -55,23 +76,24 @@ static const char *const lines[][2] = {
 START_TEST(accidental_double_names_the_literal)
 {
     struct line_facts facts = { .text = lines[_i][0], 1, 1, 1, 10 };
-    struct finding finding;
-    ck_assert_int_eq(accidental_double(&facts, &finding), lines[_i][1] != NULL);
-    ck_assert(!lines[_i][1] || strstr(finding.help, lines[_i][1]));
+    struct diagnosis diagnosis = { 0 };
+    ck_assert_int_eq(rule_named("accidental-double")->line(&facts, &diagnosis),
+                     lines[_i][1] != NULL);
+    ck_assert(!lines[_i][1] || strstr(diagnosis.help, lines[_i][1]));
+    forget(&diagnosis);
 }
 END_TEST
 
 START_TEST(findings_rank_by_gain)
 {
-    json_t *findings = json_loads(
-        "[{\"line\": 5, \"speedup\": 1.0, \"share\": 0.9}, {\"line\": 4, \"share\": 0.1},"
-        " {\"line\": 2, \"speedup\": 1.2}, {\"line\": 3, \"share\": 0.8},"
-        " {\"line\": 1, \"speedup\": 6}]",
-        0, NULL);
-    findings_rank(findings);
-    for (size_t i = 0; i < 5; i++)
-        ck_assert_int_eq(get_integer(json_array_get(findings, i), "line"), i + 1);
-    json_decref(findings);
+    struct finding each[] = { { .place.line = 5, .speedup = 1.0, .share = 0.9 },
+                              { .place.line = 4, .speedup = NAN, .share = 0.1 },
+                              { .place.line = 2, .speedup = 1.2 },
+                              { .place.line = 3, .speedup = NAN, .share = 0.8 },
+                              { .place.line = 1, .speedup = 6 } };
+    findings_rank(&(finding_list){ each, COUNT(each) });
+    for (size_t i = 0; i < COUNT(each); i++)
+        ck_assert_int_eq(each[i].place.line, i + 1);
 }
 END_TEST
 

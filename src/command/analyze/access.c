@@ -55,34 +55,35 @@ static void put_access(struct analysis *analysis, const struct sample *sample)
 static void put_findings(struct analysis *analysis, const struct sample *sample)
 {
     const json_t *facts = device_facts_json(analysis->run.device), *kernel = analysis->entry;
+    const struct program *program = &analysis->run.program;
+    source_list sources = { 0 };
+    for (size_t i = 0; i < program->file_count; i++)
+        LIST_ADD(&analysis->arena, &sources, { program->files[i].path, program->files[i].text });
     struct evidence evidence = {
         .reuse = sample->reuse,
-        .sources = get(kernel, "sources"),
+        .sources = &sources,
         .groups = (double)sample->groups,
         .group_items =
             (double)(analysis->run.local[0] * analysis->run.local[1] * analysis->run.local[2]),
         .compute_units = get_number(facts, "compute_units"),
-        .time_s = get_number(kernel, "time.median_s"),
-        .empty_s = *get_string(kernel, "variants.empty.set_aside")
-                       ? NAN
-                       : get_number(kernel, "variants.empty.median_s"),
+        .times = analysis->timings,
         .launch_s =
             get_flag(analysis->roof, "projected") ? NAN : get_number(analysis->roof, "launch_s"),
     };
-    json_t *findings = put_list(analysis->entry, "findings"), *finding;
+    if (*get_string(kernel, "variants.empty.set_aside"))
+        evidence.times.empty = NAN;
+    finding_list findings = { 0 };
     for (size_t i = 0; i < sample->model_count; i++) {
         evidence.traffic = &sample->traffic[i];
-        findings_add(findings, &evidence);
+        findings_add(&findings, &evidence, &analysis->arena);
     }
-    findings_rank(findings);
-    if (analysis->control && !isnan(evidence.time_s) && !analysis->request->no_what_if)
-        access_measure_gains(analysis, sample);
-    findings_rank(findings);
-    size_t i;
-    json_array_foreach (findings, i, finding) {
-        json_object_del(finding, "remedy");
-        json_object_del(finding, "share");
-    }
+    findings_rank(&findings);
+    if (analysis->control && !isnan(evidence.times.full) && !analysis->request->no_what_if)
+        access_measure_gains(analysis, sample, &findings);
+    findings_rank(&findings);
+    LIST_EACH (finding, &findings)
+        json_array_append_new(put_list(analysis->entry, "findings"),
+                              RECORD_WRITE(finding, finding));
 }
 
 static bool sample_start(struct sample *sample, struct analysis *analysis,

@@ -25,6 +25,7 @@ struct sample {
 bool access_trace(struct analysis *analysis, struct sample *sample, clroof_error *error);
 
 /* access_gain.c: measures what the findings that have a remedy cost, and says so in them. */
-void access_measure_gains(struct analysis *analysis, const struct sample *sample);
+void access_measure_gains(struct analysis *analysis, const struct sample *sample,
+                          finding_list *findings);
 
 #endif

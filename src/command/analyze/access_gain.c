@@ -19,14 +19,15 @@ struct trials {
     struct analysis *analysis;
     const struct sample *sample;
     size_t count;
-    json_t *findings[MOST_TRIALS];
+    struct finding *findings[MOST_TRIALS];
     struct timed timed[1 + MOST_TRIALS]; /* the control variant first */
 };
 
-static const struct architecture *model_of(const struct sample *sample, const json_t *finding)
+static const struct architecture *model_of(const struct sample *sample,
+                                           const struct finding *finding)
 {
     size_t i = sample->model_count - 1;
-    while (i > 0 && !same(sample->traffic[i].model->name, get_string(finding, "models.0")))
+    while (i > 0 && !same(sample->traffic[i].model->name, finding->models.items[0]))
         i--;
     return sample->traffic[i].model;
 }
@@ -69,12 +70,34 @@ static handle ready_call(struct analysis *analysis, const char *label, json_t *s
     return run_launch(&analysis->run, call, error) ? call : 0;
 }
 
-static bool prepare_trial(struct trials *trials, json_t *finding, clroof_error *error)
+static json_t *remedy_json(const struct outline *outline, const struct remedy *remedy)
+{
+    json_t *request = json_object();
+    LIST_EACH (pad, &remedy->pads) {
+        put_integer(request, "object", pad->object);
+        put_integer(request, "row_bytes", (int64_t)pad->row_bytes);
+        put_integer(request, "pad_bytes", (int64_t)pad->pad_bytes);
+    }
+    LIST_EACH (move, &remedy->moves) {
+        json_t *site = append_object(put_list(request, "sites"));
+        put_integer(request, "object", outline->sites[move->site].object);
+        put_integer(site, "site", move->site);
+        put_integer(site, "stride", (int64_t)move->stride);
+    }
+    return request;
+}
+
+static bool prepare_trial(struct trials *trials, struct finding *finding, int turns,
+                          clroof_error *error)
 {
     struct analysis *analysis = trials->analysis;
     const struct plan *plan = &analysis->run.plan;
     const struct architecture *model = model_of(trials->sample, finding);
-    json_t *remedy = get(finding, "remedy");
+    json_auto_t *remedy = remedy_json(&analysis->run.outline, &finding->remedy);
+    if (turns) {
+        put_integer(remedy, "turns", turns);
+        put_integer(remedy, "along", plan->range.dimensions - 1);
+    }
     const struct object *object = &analysis->run.outline.objects[get_integer(remedy, "object")];
     uint64_t row = get_integer(remedy, "row_bytes"), pad = get_integer(remedy, "pad_bytes");
     uint64_t bytes =
@@ -102,33 +125,36 @@ static bool prepare_trial(struct trials *trials, json_t *finding, clroof_error *
 
 static void record_gain(const struct trials *trials, size_t index)
 {
-    json_t *finding = trials->findings[index];
+    struct finding *finding = trials->findings[index];
     struct summary before = trials->timed[0].time, after = trials->timed[1 + index].time;
     double speedup = before.median / after.median;
     if (!isfinite(speedup) || speedup <= 0)
         return;
     /* On the scale of the reported time, which was taken at another moment. */
     double fixed_s = trials->analysis->timings.full / speedup;
-    put_number(finding, "speedup", speedup);
-    put_number(finding, "fixed_s", fixed_s);
+    finding->speedup = speedup;
+    finding->fixed_s = fixed_s;
     bool gains = speedup >= LEAST_GAIN;
     bool unsure = gains ? after.high >= before.low : before.high > sure_within * after.low;
     const char *doubt = unsure ? "; the timings are too noisy to be sure" : "";
     if (gains) {
-        put_note(finding, "measured without it: %s, %.*fx faster%s", show_time(fixed_s).s,
-                 speedup < 1.2 ? 2 : 1, speedup, doubt);
+        list_printf(&trials->analysis->arena, &finding->notes,
+                    "measured without it: %s, %.*fx faster%s", show_time(fixed_s).s,
+                    speedup < 1.2 ? 2 : 1, speedup, doubt);
         return;
     }
-    put_string(finding, "severity", "note");
-    put_note(finding, "it costs nothing on this device%s: %s without it%s",
-             model_of(trials->sample, finding)->native ? "" : ", which is not the model's",
-             show_time(fixed_s).s, doubt);
+    finding->severity = SEVERITY_NOTE;
+    list_printf(&trials->analysis->arena, &finding->notes,
+                "it costs nothing on this device%s: %s without it%s",
+                model_of(trials->sample, finding)->native ? "" : ", which is not the model's",
+                show_time(fixed_s).s, doubt);
 }
 
-static void note_failure(json_t *finding, const clroof_error *error)
+static void note_failure(struct analysis *analysis, struct finding *finding,
+                         const clroof_error *error)
 {
-    put_note(finding, "the gain was not measured: %.*s", (int)strcspn(error->message, "\n"),
-             error->message);
+    list_printf(&analysis->arena, &finding->notes, "the gain was not measured: %.*s",
+                (int)strcspn(error->message, "\n"), error->message);
 }
 
 static bool time_trials(struct trials *trials, clroof_error *error)
@@ -144,55 +170,55 @@ static bool time_trials(struct trials *trials, clroof_error *error)
 }
 
 /* Once a transposing kernel is coalesced, starting its groups may be what takes the time. */
-static bool dispatch_hides_gain(const struct analysis *analysis, const json_t *finding)
+static bool dispatch_hides_gain(const struct analysis *analysis, const struct finding *finding)
 {
     const struct range *range = &analysis->run.plan.range;
     unsigned last = range->dimensions - 1;
     for (size_t i = 0; i < analysis->run.outline.object_count; i++)
         if (analysis->run.outline.objects[i].space == SPACE_LOCAL)
             return false;
-    return get_flag(finding, "remedy.tile") && get_number(finding, "speedup") >= LEAST_GAIN &&
-           analysis->timings.empty > 0.6 * get_number(finding, "fixed_s") && range->local[last] &&
+    return finding->remedy.tile && finding->speedup >= LEAST_GAIN &&
+           analysis->timings.empty > 0.6 * finding->fixed_s && range->local[last] &&
            range->global[last] % (TILE_TURNS * range->local[last]) == 0;
 }
 
 /* A tile usually has several elements for each work-item, so its gain is measured that way too. */
-static void try_larger_tile(struct analysis *analysis, const struct sample *sample, json_t *finding)
+static void try_larger_tile(struct analysis *analysis, const struct sample *sample,
+                            struct finding *finding)
 {
     struct trials trials = { analysis, sample, .timed[0].call = analysis->control };
-    put_integer(get(finding, "remedy"), "turns", TILE_TURNS);
-    put_integer(get(finding, "remedy"), "along", analysis->run.plan.range.dimensions - 1);
     clroof_error error;
-    if (!prepare_trial(&trials, finding, &error) || !time_trials(&trials, &error))
+    if (!prepare_trial(&trials, finding, TILE_TURNS, &error) || !time_trials(&trials, &error))
         return;
     double speedup = trials.timed[0].time.median / trials.timed[1].time.median;
-    if (!(speedup >= LEAST_GAIN * get_number(finding, "speedup")))
+    if (!(speedup >= LEAST_GAIN * finding->speedup))
         return;
-    put_number(finding, "speedup", speedup);
-    put_number(finding, "fixed_s", analysis->timings.full / speedup);
-    put_note(finding, "with %d elements of a tile for each work-item too: %s, %.1fx faster",
-             TILE_TURNS, show_time(analysis->timings.full / speedup).s, speedup);
+    finding->speedup = speedup;
+    finding->fixed_s = analysis->timings.full / speedup;
+    list_printf(&analysis->arena, &finding->notes,
+                "with %d elements of a tile for each work-item too: %s, %.1fx faster", TILE_TURNS,
+                show_time(analysis->timings.full / speedup).s, speedup);
 }
 
-void access_measure_gains(struct analysis *analysis, const struct sample *sample)
+void access_measure_gains(struct analysis *analysis, const struct sample *sample,
+                          finding_list *findings)
 {
     struct trials trials = { analysis, sample, .timed[0].call = analysis->control };
     clroof_error error;
     size_t i;
-    json_t *finding;
-    json_array_foreach (get(analysis->entry, "findings"), i, finding) {
-        if (!get(finding, "remedy") || trials.count == MOST_TRIALS ||
-            !device_alive(analysis->run.device))
+    LIST_EACH (finding, findings) {
+        if (!(finding->remedy.pads.count + finding->remedy.moves.count) ||
+            trials.count == MOST_TRIALS || !device_alive(analysis->run.device))
             continue;
-        if (!prepare_trial(&trials, finding, &error))
-            note_failure(finding, &error);
+        if (!prepare_trial(&trials, finding, 0, &error))
+            note_failure(analysis, finding, &error);
     }
     bool timed = trials.count && time_trials(&trials, &error);
     for (i = 0; i < trials.count; i++) {
         if (timed)
             record_gain(&trials, i);
         else
-            note_failure(trials.findings[i], &error);
+            note_failure(analysis, trials.findings[i], &error);
         if (dispatch_hides_gain(analysis, trials.findings[i]))
             try_larger_tile(analysis, sample, trials.findings[i]);
     }

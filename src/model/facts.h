@@ -1,0 +1,52 @@
+/* What the rules are told about a launch, a branch and a line. fault.h has the accesses. */
+#ifndef MODEL_FACTS_H
+#define MODEL_FACTS_H
+
+#include "model/reuse.h"
+#include "model/traffic.h"
+#include "model/verdict.h"
+#include "result/place.h"
+
+/* All that an analysis has learnt, under one model. */
+struct evidence {
+    const struct traffic *traffic;
+    const struct reuse *reuse; /* for each object */
+    const source_list *sources;
+    double groups, group_items, compute_units;
+    struct timings times; /* NAN when not timed, or set aside */
+    double launch_s;      /* of an empty kernel of one work-item, or NAN */
+};
+
+struct launch_facts {
+    const struct architecture *model;
+    struct place place;
+    double groups, group_items, compute_units;
+    double item_load_bytes, item_store_bytes; /* global, for each work-item */
+    bool loops;
+    struct timings times;
+    double launch_s;
+};
+
+struct launch_facts facts_of_launch(const struct evidence *evidence);
+
+struct branch_facts {
+    const struct architecture *model;
+    struct place place;
+    bool ends_loop;
+    double runs, divergent;
+    double idle;       /* instructions that lanes sat out */
+    double idle_share; /* of all the kernel's lane time */
+};
+
+/* The branches of one line count as one: a loop's guard and its latch, or unrolled copies. */
+struct branch_facts facts_of_branch(const struct traffic *traffic, struct place place);
+
+struct line_facts {
+    struct place place;
+    const char *text; /* of the source line, up to a newline */
+    double widened, narrowed, double_operations, all_operations;
+};
+
+struct line_facts facts_of_line(const struct evidence *evidence, struct place place);
+
+#endif

@@ -1,0 +1,174 @@
+#include "model/fault.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "model/request.h"
+
+enum { MAX_OTHER_LINES = 8 };
+
+bool strides_structs(const struct site_facts *facts)
+{
+    return facts->object->is_struct &&
+           (uint64_t)llabs(facts->stride) == facts->object->element_bytes;
+}
+
+bool wants_tile(const struct site_facts *facts)
+{
+    return llabs(facts->stride) > 128 && !facts->indirect && !facts->walks &&
+           !strides_structs(facts);
+}
+
+static uint64_t first_address(const struct traffic *traffic, size_t site)
+{
+    const uint64_t *address = traffic->examples[site].worst;
+    for (unsigned lane = 0; address && lane < traffic->model->lanes; lane++)
+        if (address[lane] != IDLE_LANE)
+            return address[lane];
+    return IDLE_LANE;
+}
+
+static unsigned partner_bytes(const struct traffic *traffic, size_t index, int64_t stride)
+{
+    const struct outline *outline = traffic->outline;
+    const struct site *site = &outline->sites[index];
+    uint64_t own = first_address(traffic, index);
+    unsigned bytes = 0;
+    for (size_t i = 0; i < outline->site_count; i++)
+        if (outline->sites[i].block == site->block && outline->sites[i].kind == site->kind &&
+            outline->sites[i].object == site->object &&
+            llabs((int64_t)(first_address(traffic, i) - own)) < llabs(stride))
+            bytes += outline->sites[i].bytes;
+    return bytes;
+}
+
+static void add_object_facts(struct site_facts *facts, const struct evidence *evidence)
+{
+    const struct outline *outline = evidence->traffic->outline;
+    int object = facts->site->object;
+    /* Neighbours a megabyte apart are hardly rows of a matrix. */
+    bool patternless = !facts->stride || llabs(facts->stride) > 1 << 20;
+    for (size_t i = 0; i < outline->site_count; i++) {
+        const struct site *other = &outline->sites[i];
+        double count = (double)outline->blocks[other->block].count;
+        facts->indirect |= patternless && other->steers && other < facts->site;
+        if (other->object != object || other->kind != facts->site->kind)
+            continue;
+        facts->runs_per_item += count / (evidence->groups * evidence->group_items);
+        if (facts->object->touched_bytes)
+            facts->launch_reuse += count * other->bytes / (double)facts->object->touched_bytes;
+    }
+    if (object >= 0 && evidence->reuse[object].distinct > 0)
+        facts->group_reuse = evidence->reuse[object].loads / evidence->reuse[object].distinct;
+}
+
+static struct site_facts facts_of_site(const struct evidence *evidence, size_t index)
+{
+    static const struct object varying = { .name = "a pointer", .param = -1 };
+    const struct traffic *traffic = evidence->traffic;
+    const struct outline *outline = traffic->outline;
+    const struct site *site = &outline->sites[index];
+    const struct site_examples *examples = &traffic->examples[index];
+    struct site_facts facts = {
+        .model = traffic->model,
+        .site = site,
+        .object = site->object < 0 ? &varying : &outline->objects[site->object],
+        .sums = estimate_site(traffic, index, ALL_FOLDS),
+        .walks =
+            outline->blocks[site->block].loop_depth > 0 && examples->walked * 5 > examples->runs,
+    };
+    if (examples->worst && site->bytes) {
+        struct request request = { site->kind, site->bytes, examples->worst };
+        facts.stride = lane_spacing(traffic->model, &request).stride;
+        facts.partner_bytes = partner_bytes(traffic, index, facts.stride);
+    }
+    add_object_facts(&facts, evidence);
+    return facts;
+}
+
+struct survey survey_sites(const struct evidence *evidence)
+{
+    const struct outline *outline = evidence->traffic->outline;
+    struct survey survey = { evidence->traffic, g_new(struct site_facts, outline->site_count) };
+    for (size_t i = 0; i < outline->site_count; i++) {
+        survey.sites[i] = facts_of_site(evidence, i);
+        survey.taken += survey.sites[i].sums.taken;
+        survey.sectors += is_sectored(&outline->sites[i]) ? survey.sites[i].sums.taken : 0;
+    }
+    return survey;
+}
+
+struct fault fault_gather(const struct survey *survey, site_excess *excess_of, int object)
+{
+    struct fault fault = { survey, excess_of };
+    double most = 0;
+    for (size_t i = 0; i < survey->traffic->outline->site_count; i++) {
+        const struct site_facts *facts = &survey->sites[i];
+        double excess = facts->site->object == object ? excess_of(facts) : 0;
+        if (!(excess > 0))
+            continue;
+        fault.excess += excess;
+        site_sums_add(&fault.sums, &facts->sums, 1);
+        fault.loads |= facts->site->kind == ACCESS_LOAD;
+        fault.stores |= facts->site->kind != ACCESS_LOAD;
+        if (excess > most) {
+            most = excess;
+            fault.worst = *facts;
+        }
+    }
+    return fault;
+}
+
+static bool at_fault(const struct fault *fault, size_t site)
+{
+    const struct site_facts *facts = &fault->survey->sites[site];
+    return facts->object == fault->worst.object && fault->excess_of(facts) > 0;
+}
+
+/* The fault's first line after `last` in the file of its worst, leaving that out; 0 if none. */
+static int next_line(const struct fault *fault, int last)
+{
+    const struct outline *outline = fault->survey->traffic->outline;
+    struct place worst = fault->worst.site->place;
+    int next = 0;
+    for (size_t i = 0; i < outline->site_count; i++) {
+        struct place place = outline->sites[i].place;
+        if (at_fault(fault, i) && text_equal(place.file, worst.file) && place.line != worst.line &&
+            place.line > last && (!next || place.line < next))
+            next = place.line;
+    }
+    return next;
+}
+
+char *fault_other_lines(const struct fault *fault)
+{
+    int line = next_line(fault, 0);
+    if (!line)
+        return NULL;
+    GString *text = g_string_new(next_line(fault, line) ? "also on lines" : "also on line");
+    for (int count = 0; line && count < MAX_OTHER_LINES; count++, line = next_line(fault, line))
+        g_string_append_printf(text, "%s %d", count ? "," : "", line);
+    return g_string_free(g_string_append(text, line ? " and more" : ""), FALSE);
+}
+
+struct remedy fault_remedy(const struct fault *fault, struct arena *arena)
+{
+    struct padding padding = fault->padding;
+    struct remedy remedy = { .tile = !padding.pad_bytes };
+    if (padding.pad_bytes) {
+        LIST_ADD(arena, &remedy.pads,
+                 { fault->worst.site->object, padding.row_bytes, padding.pad_bytes });
+        return remedy;
+    }
+    for (size_t i = 0; i < fault->survey->traffic->outline->site_count; i++) {
+        if (!at_fault(fault, i))
+            continue;
+        const struct site_facts *facts = &fault->survey->sites[i];
+        uint64_t stride = (uint64_t)llabs(facts->stride), bytes = facts->site->bytes;
+        bool transposes = facts->site->space == SPACE_GLOBAL && !facts->indirect &&
+                          stride > bytes && !(stride % bytes);
+        LIST_ADD(arena, &remedy.moves, { (int)i, transposes ? stride : 0 });
+        remedy.tile = remedy.tile && transposes && wants_tile(facts);
+    }
+    return remedy;
+}

@@ -1,0 +1,62 @@
+/* What the rules are told about accesses: each alone, and those to one object that break a rule. */
+#ifndef MODEL_FAULT_H
+#define MODEL_FAULT_H
+
+#include "model/facts.h"
+#include "model/padding.h"
+#include "result/finding.h"
+
+/* One memory instruction, over the whole launch. */
+struct site_facts {
+    const struct architecture *model;
+    const struct site *site;
+    const struct object *object; /* never NULL: a stand-in when the object varies */
+    struct site_sums sums;
+    int64_t stride;         /* bytes from lane to lane, or 0 if irregular */
+    unsigned partner_bytes; /* its own, and those of like accesses within a stride of it */
+    bool walks;             /* in a loop, each work-item goes on where it left off */
+    bool indirect;          /* scattered, after a load that steers: a gather */
+    double runs_per_item;   /* of all the accesses to its object */
+    double launch_reuse;    /* bytes asked of the object for each distinct one */
+    double group_reuse;     /* the same within a work-group */
+};
+
+/* Whether each lane is in a struct of its own. */
+bool strides_structs(const struct site_facts *facts);
+
+/* Whether the remedy for an uncoalesced access is a tile, as in a transpose. */
+bool wants_tile(const struct site_facts *facts);
+
+struct survey {
+    const struct traffic *traffic;
+    struct site_facts *sites;
+    double taken, sectors; /* the kernel's sectors and passes, and its sectors alone */
+};
+
+/* Release with g_free(survey.sites). */
+struct survey survey_sites(const struct evidence *evidence);
+
+/* The sectors or passes that an access loses to some fault; 0 if it does not have it. */
+typedef double site_excess(const struct site_facts *facts);
+
+struct fault {
+    const struct survey *survey;
+    site_excess *excess_of;
+    struct site_facts worst;
+    struct site_sums sums; /* of them all */
+    double excess;
+    bool loads, stores;
+    struct padding padding; /* for the caller to fill, where one may cure it */
+};
+
+/* Gathers the accesses to `object`, or with -1 those whose object varies. `excess` is 0 if none of
+ * them has the fault. */
+struct fault fault_gather(const struct survey *survey, site_excess *excess_of, int object);
+
+/* "also on lines 4, 9", for g_free(); NULL if the fault is on its worst line only. */
+char *fault_other_lines(const struct fault *fault);
+
+/* The fault's padding if it has one, and else a move of each of its accesses. */
+struct remedy fault_remedy(const struct fault *fault, struct arena *arena);
+
+#endif

@@ -1,0 +1,20 @@
+#include "result/finding.h"
+
+ENUM_SCHEMA(severity, [SEVERITY_WARNING] = "warning", [SEVERITY_NOTE] = "note");
+
+/* An application's findings have only a rule, a speedup, a message and help. */
+#define OF_KERNELS OMITTED_WITH(struct finding, severity)
+
+static const struct member finding_members[] = {
+    MEMBER(struct finding, rule),
+    ENUM_MEMBER(struct finding, severity, severity, OMITTED),
+    RECORD_MEMBER(struct finding, place, place, FLAT, OMITTED),
+    MEMBER(struct finding, models, OF_KERNELS),
+    MEMBER(struct finding, object, OF_KERNELS),
+    MEMBER(struct finding, speedup),
+    MEMBER(struct finding, fixed_s, OF_KERNELS),
+    MEMBER(struct finding, message),
+    MEMBER(struct finding, notes, OF_KERNELS),
+    MEMBER(struct finding, help),
+};
+RECORD_SCHEMA(finding);

@@ -1,0 +1,58 @@
+/* One thing that is wrong with a kernel or an application, and what would mend it. */
+#ifndef RESULT_FINDING_H
+#define RESULT_FINDING_H
+
+#include "result/place.h"
+#include "result/schema.h"
+
+/* A measured gain below this is within the noise of timing. */
+#define LEAST_GAIN 1.05
+
+enum severity {
+    SEVERITY_UNKNOWN,
+    SEVERITY_WARNING,
+    SEVERITY_NOTE, /* it was measured to cost nothing */
+};
+
+/* A local array gets `pad_bytes` after every `row_bytes`. */
+struct pad {
+    int object;
+    uint64_t row_bytes, pad_bytes;
+};
+
+/* An access is transposed, so that lanes `stride` bytes apart become neighbours. With a stride of 0
+ * its lanes are lined up, whatever they addressed. */
+struct move {
+    int site;
+    uint64_t stride;
+};
+
+/* A change that can be tried; both lists are empty if none can. Objects and sites are numbered as
+ * in the kernel's outline, so a remedy means something only during its analysis. */
+struct remedy {
+    LIST(struct pad) pads;
+    LIST(struct move) moves;
+    bool tile; /* the user would make the moves through a local tile */
+};
+
+struct finding {
+    const char *rule;
+    enum severity severity;
+    struct place place;
+    string_list models;      /* that show it; the first gives the figures */
+    const char *object;      /* the buffer or array, or NULL */
+    double speedup, fixed_s; /* measured without the fault */
+    const char *message;
+    string_list notes;
+    const char *help;
+    const struct leftover *leftovers;
+
+    /* Not saved. */
+    double share; /* of the kernel's traffic or work that is lost; ranks what is not measured */
+    struct remedy remedy;
+};
+typedef LIST(struct finding) finding_list;
+
+extern const struct schema severity_schema, finding_schema;
+
+#endif
