@@ -119,7 +119,7 @@ static const struct member roof_members[] = {
     RECORD_MEMBER(struct roof, transfers, roof_transfers, OMITTED),
     RECORD_MEMBER(struct roof, atomics, roof_atomics, OMITTED),
     MEMBER(struct roof, busy),
-    MEMBER(struct roof, clock),
+    ENUM_MEMBER(struct roof, clock, timed_by),
     MEMBER(struct roof, measured_s),
 };
 RECORD_SCHEMA(roof);

@@ -4,6 +4,7 @@
 #define RESULT_ROOF_H
 
 #include "result/device.h"
+#include "result/time.h"
 
 /* Of one type. A multiply-add counts once, save in `mixed`. */
 struct operation_rates {
@@ -62,7 +63,7 @@ struct roof {
     const char *device;
     enum device_type type;
     bool projected, full, busy;
-    const char *clock;
+    enum timed_by clock;
     double measured_s;
 
     struct {
@@ -107,6 +108,6 @@ struct roof {
     const struct leftover *leftovers;
 };
 
-extern const struct schema roof_schema, roof_cache_schema;
+extern const struct schema roof_schema, roof_dram_schema, roof_cache_schema;
 
 #endif

@@ -4,13 +4,14 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/text.h"
 #include "device/roof/store.h"
 #include "unit.h"
 
 struct cache {
     char folder[32], *path;
-    json_t *facts, *roof;
+    struct device_facts facts;
+    struct roof roof;
+    struct arena arena;
 };
 
 static struct cache cache_open(void)
@@ -18,35 +19,33 @@ static struct cache cache_open(void)
     clroof_error error;
     struct cache cache = {
         .folder = "/tmp/clroof-store-XXXXXX",
-        .facts = json_pack("{ss ss si}", "name", "card", "driver", "1.0", "compute_units", 4),
-        .roof = json_pack("{s{sf}}", "flops", "fp32", 1234.5),
+        .facts = { .name = "card", .driver = "1.0", .compute_units = 4 },
+        .roof = BLANK(roof),
     };
+    cache.roof.flops.fp32 = 1234.5;
     ck_assert(mkdtemp(cache.folder));
     setenv("CLROOF_CACHE", cache.folder, 1);
-    cache.path = store_path(cache.facts, &error);
-    ck_assert(cache.path && store_write(cache.path, cache.facts, cache.roof, &error));
+    cache.path = store_path(&cache.facts, &error);
+    ck_assert(cache.path && store_write(cache.path, &cache.facts, &cache.roof, &error));
     return cache;
 }
 
 static void cache_close(struct cache *cache)
 {
-    char *lock = string_printf("%s.lock", cache->path);
+    char *lock = g_strdup_printf("%s.lock", cache->path);
     unlink(lock);
     free(lock);
     unlink(cache->path);
     ck_assert_msg(rmdir(cache->folder) == 0, "a stray file was left in the cache");
     free(cache->path);
-    json_decref(cache->facts);
-    json_decref(cache->roof);
+    arena_free(&cache->arena);
 }
 
-static bool holds_roof(const struct cache *cache)
+static bool holds_roof(struct cache *cache)
 {
-    json_t *roof = store_read(cache->path, cache->facts);
-    bool holds = roof && json_equal(roof, cache->roof);
-    ck_assert(holds || !roof);
-    json_decref(roof);
-    return holds;
+    const struct roof *roof = store_read(cache->path, &cache->facts, &cache->arena);
+    ck_assert(!roof || roof->flops.fp32 == cache->roof.flops.fp32);
+    return roof != NULL;
 }
 
 START_TEST(a_cut_or_altered_file_is_not_used)
@@ -72,11 +71,14 @@ END_TEST
 
 START_TEST(another_device_driver_or_size_has_its_own_roof)
 {
-    static const char *const keys[] = { "name", "driver", "platform", "compute_units" };
     clroof_error error;
     struct cache cache = cache_open();
-    put(cache.facts, keys[_i], _i == 3 ? json_integer(2) : json_string("other"));
-    char *path = store_path(cache.facts, &error);
+    const char **names[] = { &cache.facts.name, &cache.facts.driver, &cache.facts.platform };
+    if (_i == COUNT(names))
+        cache.facts.compute_units = 2;
+    else
+        *names[_i] = "other";
+    char *path = store_path(&cache.facts, &error);
     ck_assert_str_ne(path, cache.path);
     ck_assert(!holds_roof(&cache));
     free(path);
@@ -84,16 +86,13 @@ START_TEST(another_device_driver_or_size_has_its_own_roof)
 }
 END_TEST
 
-/* Jansson marks an object while it prints it, so each thread has its own. */
 static void *write_often(void *context)
 {
     const struct cache *cache = context;
-    json_t *roof = json_pack("{s{sf}}", "flops", "fp32", 1234.5);
     clroof_error error;
     bool written = true;
     for (int i = 0; i < 20; i++)
-        written = store_write(cache->path, cache->facts, roof, &error) && written;
-    json_decref(roof);
+        written = store_write(cache->path, &cache->facts, &cache->roof, &error) && written;
     return written ? context : NULL;
 }
 
@@ -128,15 +127,15 @@ START_TEST(one_run_at_a_time_may_measure)
 }
 END_TEST
 
-static json_t *import(const struct cache *cache, const char *name, const char *roof,
-                      clroof_error *error)
+static struct roof *import(struct cache *cache, const char *name, const char *roof,
+                           clroof_error *error)
 {
-    char *text = string_printf("{\"format\": 1, \"kernels\": [], \"roof\": %s, \"device\": "
-                               "{\"name\": \"%s\", \"driver\": \"1.0\", \"compute_units\": 4}}",
-                               roof, name);
+    char *text = g_strdup_printf("{\"format\": 1, \"kernels\": [], \"roof\": %s, \"device\": "
+                                 "{\"name\": \"%s\", \"driver\": \"1.0\", \"compute_units\": 4}}",
+                                 roof, name);
     ck_assert(file_replace(cache->path, text, strlen(text), error));
     free(text);
-    return store_import(cache->path, cache->facts, error);
+    return store_import(cache->path, &cache->facts, &cache->arena, error);
 }
 
 START_TEST(only_another_devices_file_is_a_projection)
@@ -144,11 +143,11 @@ START_TEST(only_another_devices_file_is_a_projection)
     clroof_error error;
     struct cache cache = cache_open();
     const char *name = _i ? "other" : "card";
-    json_t *roof = import(&cache, name, "{\"flops\": {\"fp32\": 5, \"fp64\": null}}", &error);
+    const struct roof *roof =
+        import(&cache, name, "{\"flops\": {\"fp32\": 5, \"fp64\": null}}", &error);
     ck_assert(roof);
-    ck_assert_int_eq(get_flag(roof, "projected"), _i);
-    ck_assert_str_eq(get_string(roof, "device"), name);
-    json_decref(roof);
+    ck_assert_int_eq(roof->projected, _i);
+    ck_assert_str_eq(roof->device, name);
     cache_close(&cache);
 }
 END_TEST

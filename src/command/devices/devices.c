@@ -4,11 +4,9 @@
 
 clroof_result *clroof_devices(clroof_error *error)
 {
-    struct arena arena = { 0 };
-    const struct device_list *list = device_discover(&arena, NULL, error);
-    json_t *root = list ? result_start("devices", NULL) : NULL;
-    if (list)
-        json_object_update_new(root, RECORD_WRITE(device_list, list));
-    arena_free(&arena);
-    return result_wrap(root, error);
+    clroof_result *result = result_new(MADE_BY_DEVICES);
+    result->list = device_discover(&result->arena, NULL, error);
+    if (!result->list)
+        g_clear_pointer(&result, clroof_result_free);
+    return result;
 }

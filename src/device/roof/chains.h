@@ -5,41 +5,45 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-struct bench;
+struct prober;
+struct operation_rates;
+struct roof;
 
 enum number { FP16, FP32, FP64, INT32, INT64, NUMBER_COUNT };
 
-enum step {
-    STEP_PLAIN,
-    STEP_FMA,
-    STEP_MAD,
-    STEP_SQUARE,
-    STEP_DEPENDENT,
-    STEP_ADD,
-    STEP_MIXED,
-    STEP_SUMS,
-    STEP_LOGIC,
-    STEP_DIVIDE,
-    STEP_SQRT,
-    STEP_EXP,
-    STEP_SIN,
-    STEP_NATIVE_DIVIDE,
-    STEP_NATIVE_SQRT,
-    STEP_NATIVE_EXP,
-    STEP_NATIVE_SIN
+/* What a chain does in each turn. The kernel knows LINK_X as STEP_X. */
+enum link {
+    LINK_PLAIN,
+    LINK_FMA,
+    LINK_MAD,
+    LINK_SQUARE,
+    LINK_DEPENDENT,
+    LINK_ADD,
+    LINK_MIXED,
+    LINK_SUMS,
+    LINK_LOGIC,
+    LINK_DIVIDE,
+    LINK_SQRT,
+    LINK_EXP,
+    LINK_SIN,
+    LINK_NATIVE_DIVIDE,
+    LINK_NATIVE_SQRT,
+    LINK_NATIVE_EXP,
+    LINK_NATIVE_SIN
 };
 
 struct chains {
-    const char *key; /* under the type's entry in "operations" */
     enum number number;
-    enum step step;
+    enum link link;
     unsigned width, pairs, group;
     double rate; /* measured: operations for each second, a multiply-add as 2 */
 };
 
 /* Builds the probes as one program, and measures each. With `filing`, each rate goes in the roof,
  * unless that has a better one. */
-void chains_measure(struct bench *bench, struct chains *list, size_t count, bool filing);
+void chains_measure(struct prober *prober, struct chains *list, size_t count, bool filing);
+
+struct operation_rates *number_rates(struct roof *roof, enum number number);
 
 /* "fp32" and so on. */
 const char *number_name(enum number number);

@@ -1,46 +1,35 @@
 #include "device/roof/roof.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/progress.h"
-#include "base/text.h"
 #include "clroof/roof.h"
 #include "device/roof/measure.h"
 #include "device/roof/store.h"
-#include "result/result.h"
 
-static json_t *cached(const struct device *device, const char *path, unsigned flags)
+typedef struct roof *measuring(struct device *device, bool full, struct arena *arena,
+                               clroof_error *error);
+
+static struct roof *cached(const struct device *device, const char *path, unsigned flags,
+                           struct arena *arena)
 {
-    json_t *roof =
-        path && !(flags & CLROOF_ROOF_FRESH) ? store_read(path, device_facts_json(device)) : NULL;
-    bool too_little = flags & CLROOF_ROOF_FULL && !get_flag(roof, "full");
-    if (!too_little && !(get_flag(roof, "busy") && !host_is_busy(device)))
-        return roof;
-    json_decref(roof);
-    return NULL;
+    struct roof *roof =
+        path && !(flags & CLROOF_ROOF_FRESH) ? store_read(path, device_facts(device), arena) : NULL;
+    if (!roof || (flags & CLROOF_ROOF_FULL && !roof->full))
+        return NULL;
+    return roof->busy && !host_is_busy(device) ? NULL : roof;
 }
 
 /* In a process of its own, the probes can neither void the caller's handles nor leave their
  * memory behind. */
-static json_t *measure_apart(const struct device *device, bool full, clroof_error *error)
+static struct roof *measure_apart(struct device *device, bool full, struct arena *arena,
+                                  clroof_error *error)
 {
     struct device *own = device_open(device_options(device), error);
-    json_t *roof = own ? roof_measure(own, full, error) : NULL;
+    struct roof *roof = own ? roof_measure(own, full, arena, error) : NULL;
     device_close(own);
     return roof;
-}
-
-static void keep(const struct device *device, const char *path, json_t *roof, clroof_error *problem)
-{
-    if (path && store_write(path, device_facts_json(device), roof, problem))
-        return;
-    char *note = string_printf("the roof could not be cached (%s); set CLROOF_CACHE to a folder "
-                               "that can be written",
-                               problem->message);
-    json_array_append_new(put_list(roof, "notes"), json_text(note));
-    free(note);
 }
 
 /* Two runs that measured at once would each see half the device. */
@@ -53,48 +42,48 @@ static int take_turn(const struct device *device, const char *path)
     return store_lock(path, true);
 }
 
-static json_t *obtain(struct device *device, unsigned flags, bool apart, clroof_error *error)
+static struct roof *cached_or_measured(struct device *device, unsigned flags, measuring *measure,
+                                       struct arena *arena, clroof_error *error)
 {
     clroof_error problem;
-    char *path = store_path(device_facts_json(device), &problem);
-    json_t *roof = cached(device, path, flags);
+    g_autofree char *path = store_path(device_facts(device), &problem);
+    struct roof *roof = cached(device, path, flags, arena);
     int lock = -1;
     if (path && !roof) {
         lock = take_turn(device, path);
-        roof = cached(device, path, flags);
+        roof = cached(device, path, flags, arena);
     }
     if (!roof) {
-        bool full = flags & CLROOF_ROOF_FULL;
-        roof = apart ? measure_apart(device, full, error) : roof_measure(device, full, error);
-        if (roof)
-            keep(device, path, roof, &problem);
+        roof = measure(device, flags & CLROOF_ROOF_FULL, arena, error);
+        if (roof && !(path && store_write(path, device_facts(device), roof, &problem)))
+            list_printf(arena, &roof->notes,
+                        "the roof could not be cached (%s); set CLROOF_CACHE to a folder that can "
+                        "be written",
+                        problem.message);
     }
     if (lock >= 0)
         close(lock);
-    free(path);
     return roof;
-}
-
-json_t *roof_get(struct device *device, clroof_error *error)
-{
-    const char *file = device_options(device)->roof_file;
-    return file ? store_import(file, device_facts_json(device), error)
-                : obtain(device, 0, true, error);
 }
 
 struct roof *roof_obtain(struct device *device, struct arena *arena, clroof_error *error)
 {
-    json_auto_t *roof = roof_get(device, error);
-    return RECORD_READ(arena, roof, roof);
+    const char *file = device_options(device)->roof_file;
+    return file ? store_import(file, device_facts(device), arena, error)
+                : cached_or_measured(device, 0, measure_apart, arena, error);
 }
 
-clroof_result *clroof_roof(unsigned flags, const clroof_options *options, clroof_error *error)
+struct roof *roof_of_device(struct device *device, unsigned flags, struct arena *arena,
+                            clroof_error *error)
 {
-    struct device *device = device_open(options, error);
-    json_t *roof = device ? obtain(device, flags, false, error) : NULL;
-    json_t *root = roof ? result_start("roof", device_facts_json(device)) : NULL;
-    if (roof)
-        put(root, "roof", roof);
-    device_close(device);
-    return result_wrap(root, error);
+    return cached_or_measured(device, flags, roof_measure, arena, error);
+}
+
+json_t *roof_get(struct device *device, clroof_error *error)
+{
+    struct arena arena = { 0 };
+    const struct roof *roof = roof_obtain(device, &arena, error);
+    json_t *json = roof ? RECORD_WRITE(roof, roof) : NULL;
+    arena_free(&arena);
+    return json;
 }

@@ -5,9 +5,13 @@
 #include "device/device.h"
 #include "result/roof.h"
 
-/* The "roof" object of a result (docs/roof.md): from the options' roof file if there is one,
- * else from the cache, else measured now and cached. */
+/* The roof for an analysis, in `arena`: from the options' roof file if there is one, else from the
+ * cache, else measured now and cached. The caller's handles stay valid. */
 struct roof *roof_obtain(struct device *device, struct arena *arena, clroof_error *error);
+
+/* The device's own roof, for the flags of clroof_roof(). Measuring it may void the handles. */
+struct roof *roof_of_device(struct device *device, unsigned flags, struct arena *arena,
+                            clroof_error *error);
 
 /* A bridge, until its callers are typed. */
 json_t *roof_get(struct device *device, clroof_error *error);

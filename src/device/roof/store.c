@@ -3,17 +3,14 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #include "base/embedded.h"
 #include "base/file.h"
+#include "base/json.h"
 #include "base/random.h"
-#include "base/text.h"
 #include "result/result.h"
 
 /* Raise this when the host's side of a probe changes what it measures. */
@@ -26,69 +23,57 @@ static uint64_t hash_text(uint64_t hash, const char *text)
     return random_at(hash, 0);
 }
 
-static uint64_t hash_device(const json_t *facts)
+static uint64_t hash_device(const struct device_facts *facts)
 {
-    static const char *const keys[] = { "platform", "name", "driver" };
-    uint64_t hash = (uint64_t)get_integer(facts, "compute_units");
-    for (size_t i = 0; i < COUNT(keys); i++)
-        hash = hash_text(hash, get_string(facts, keys[i]));
-    return hash;
+    uint64_t units = facts->compute_units > 0 && facts->compute_units <= UINT32_MAX
+                         ? (uint64_t)facts->compute_units
+                         : 0;
+    return hash_text(hash_text(hash_text(units, facts->platform), facts->name), facts->driver);
 }
 
-/* Ties a roof's figures to the device and to the probes that gave them. */
-static void make_seal(char seal[17], const json_t *facts, const json_t *roof)
+/* Ties a roof's figures, as they are written, to the device and to the probes that gave them. */
+static char *seal_of(const struct device_facts *facts, const json_t *roof)
 {
     uint64_t hash = random_at(hash_device(facts), METHOD);
     for (const struct embedded_file *file = embedded_files; file->name; file++)
-        if (starts_with(file->name, "probes/"))
+        if (g_str_has_prefix(file->name, "probes/"))
             hash = hash_text(hash, file->text);
-    char *text = json_dumps(roof, JSON_COMPACT | JSON_SORT_KEYS);
-    snprintf(seal, 17, "%016" PRIx64, hash_text(hash, text));
-    free(text);
+    g_autofree char *text = json_dumps(roof, JSON_COMPACT | JSON_SORT_KEYS);
+    return g_strdup_printf("%016" PRIx64, hash_text(hash, text));
 }
 
-char *store_path(const json_t *facts, clroof_error *error)
+char *store_path(const struct device_facts *facts, clroof_error *error)
 {
-    char *folder = path_of_cache(error);
-    if (!folder)
-        return NULL;
-    char *path = string_printf("%s/roof-%016" PRIx64 ".json", folder, hash_device(facts));
-    free(folder);
-    if (!path)
-        fail_memory(error);
-    return path;
+    g_autofree char *folder = path_of_cache(error);
+    return folder ? g_strdup_printf("%s/roof-%016" PRIx64 ".json", folder, hash_device(facts))
+                  : NULL;
 }
 
-json_t *store_read(const char *path, const json_t *facts)
+struct roof *store_read(const char *path, const struct device_facts *facts, struct arena *arena)
 {
     clroof_error ignored;
     size_t size;
-    char seal[17], *text = file_read(path, 1 << 20, &size, &ignored);
-    json_t *file = text ? json_loadb(text, size, 0, NULL) : NULL, *roof = get(file, "roof");
-    free(text);
-    make_seal(seal, facts, roof);
-    roof = json_is_object(roof) && same(seal, get_string(file, "seal")) ? json_incref(roof) : NULL;
-    json_decref(file);
-    return roof;
+    g_autofree char *text = file_read(path, 1 << 20, &size, &ignored);
+    json_auto_t *file = text ? json_loadb(text, size, 0, NULL) : NULL;
+    const json_t *written = get(file, "roof");
+    g_autofree char *seal = seal_of(facts, written);
+    return g_str_equal(seal, get_string(file, "seal")) ? RECORD_READ(arena, roof, written) : NULL;
 }
 
-bool store_write(const char *path, const json_t *facts, const json_t *roof, clroof_error *error)
+bool store_write(const char *path, const struct device_facts *facts, const struct roof *roof,
+                 clroof_error *error)
 {
-    char seal[17];
-    make_seal(seal, facts, roof);
-    json_t *file = json_pack("{si ss sO}", "format", 1, "seal", seal, "roof", roof);
-    char *text = json_dumps(file, JSON_INDENT(1));
-    bool done = text ? file_replace(path, text, strlen(text), error) : fail_memory(error);
-    free(text);
-    json_decref(file);
-    return done;
+    json_t *written = RECORD_WRITE(roof, roof);
+    g_autofree char *seal = seal_of(facts, written);
+    json_auto_t *file = json_pack("{si ss so}", "format", 1, "seal", seal, "roof", written);
+    g_autofree char *text = json_dumps(file, JSON_INDENT(1));
+    return text ? file_replace(path, text, strlen(text), error) : fail_memory(error);
 }
 
 int store_lock(const char *path, bool wait)
 {
-    char *name = string_printf("%s.lock", path);
-    int lock = name ? open(name, O_RDWR | O_CREAT | O_CLOEXEC, 0666) : -1;
-    free(name);
+    g_autofree char *name = g_strconcat(path, ".lock", NULL);
+    int lock = open(name, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (lock < 0 || flock(lock, wait ? LOCK_EX : LOCK_EX | LOCK_NB) == 0)
         return lock;
     int cause = errno;
@@ -107,42 +92,42 @@ static bool are_ceilings(const json_t *group)
     return true;
 }
 
-static bool check_import(const char *path, const json_t *roof, clroof_error *error)
+static bool check_import(const char *path, const struct roof *roof, clroof_error *error)
 {
     static const char *const groups[] = { "flops", "int_ops", "bandwidth" };
-    if (isnan(get_number(roof, "flops.fp32")) && isnan(get_number(roof, "bandwidth.dram")))
+    if (!roof || (isnan(roof->flops.fp32) && isnan(roof->bandwidth.dram)))
         return fail(error, CLROOF_INPUT,
                     "%s holds no roof; save one with `clroof roof -o FILE.json`", path);
+
+    /* A figure of the wrong type reads as unknown, and shows only as it is written. */
+    json_auto_t *written = RECORD_WRITE(roof, roof);
     for (size_t i = 0; i < COUNT(groups); i++)
-        if (!are_ceilings(get(roof, groups[i])))
+        if (!are_ceilings(get(written, groups[i])))
             return fail(error, CLROOF_INPUT,
                         "%s: each figure in roof.%s must be a positive number or null", path,
                         groups[i]);
-    size_t i;
-    const json_t *cache;
-    json_array_foreach (get(roof, "caches"), i, cache)
-        if (!(get_number(cache, "bytes") > 0 && get_number(cache, "bandwidth") > 0))
+    LIST_EACH (cache, &roof->caches)
+        if (!(cache->bytes > 0 && cache->bandwidth > 0))
             return fail(error, CLROOF_INPUT,
                         "%s: each of roof.caches needs positive `bytes` and `bandwidth`", path);
     return true;
 }
 
-json_t *store_import(const char *path, const json_t *facts, clroof_error *error)
+struct roof *store_import(const char *path, const struct device_facts *facts, struct arena *arena,
+                          clroof_error *error)
 {
     clroof_result *result = clroof_result_load(path, error);
-    json_t *roof = result ? get(result_json(result), "roof") : NULL;
-    if (!result || !check_import(path, roof, error)) {
-        clroof_result_free(result);
+    if (!result)
         return NULL;
-    }
+    struct roof *roof = RECORD_COPY(arena, roof, result->roof);
+    const struct device_facts *device = RECORD_COPY(arena, device_facts, result->device);
+    clroof_result_free(result);
+    if (!check_import(path, roof, error))
+        return NULL;
 
     /* A result that was itself projected holds a third device's roof. */
-    const json_t *device = get(result_json(result), "device");
-    put_flag(roof, "projected",
-             get_flag(roof, "projected") || hash_device(device) != hash_device(facts));
-    if (!*get_string(roof, "device"))
-        put_string(roof, "device", get_string(device, "name"));
-    json_incref(roof);
-    clroof_result_free(result);
+    roof->projected = roof->projected || !device || hash_device(device) != hash_device(facts);
+    if (!*or_empty(roof->device))
+        roof->device = or_empty(device ? device->name : NULL);
     return roof;
 }

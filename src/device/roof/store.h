@@ -3,14 +3,15 @@
 #define DEVICE_ROOF_STORE_H
 
 #include "base/error.h"
-#include "base/json.h"
+#include "result/roof.h"
 
-/* The cache file for the device that `facts` describes, for free(). */
-char *store_path(const json_t *facts, clroof_error *error);
+/* The cache file for the device that `facts` describes, for g_free(). */
+char *store_path(const struct device_facts *facts, clroof_error *error);
 
 /* NULL if the file is missing, damaged, another device's, or from other probes. */
-json_t *store_read(const char *path, const json_t *facts);
-bool store_write(const char *path, const json_t *facts, const json_t *roof, clroof_error *error);
+struct roof *store_read(const char *path, const struct device_facts *facts, struct arena *arena);
+bool store_write(const char *path, const struct device_facts *facts, const struct roof *roof,
+                 clroof_error *error);
 
 /* Takes the right to measure for `path`, waiting for it if `wait` is set. Returns a descriptor to
  * close(), or -1 with errno EWOULDBLOCK if another process has it, or another errno if locks do not
@@ -18,6 +19,7 @@ bool store_write(const char *path, const json_t *facts, const json_t *roof, clro
 int store_lock(const char *path, bool wait);
 
 /* The roof of a saved result, marked as projected unless it is that of `facts`. */
-json_t *store_import(const char *path, const json_t *facts, clroof_error *error);
+struct roof *store_import(const char *path, const struct device_facts *facts, struct arena *arena,
+                          clroof_error *error);
 
 #endif

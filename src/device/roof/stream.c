@@ -1,7 +1,5 @@
 #include "device/roof/stream.h"
 
-#include <math.h>
-
 enum { MIB = 1 << 20, MARK = 0x10001 };
 
 /* The kernels' arguments after `turns`. */
@@ -23,48 +21,48 @@ uint32_t scrambled_word(uint64_t index)
     return bits ^ (bits >> 16);
 }
 
-static unsigned loads_of(const struct bench *bench)
+static unsigned loads_of(const struct prober *prober)
 {
-    return bench->serial ? 8 : 4;
+    return prober->serial ? 8 : 4;
 }
 
 /* What one work-item takes from one array in one turn. */
-static unsigned turn_bytes(const struct bench *bench)
+static unsigned turn_bytes(const struct prober *prober)
 {
-    return loads_of(bench) * bench->width * 4;
+    return loads_of(prober) * prober->width * 4;
 }
 
-static handle program_of(struct bench *bench)
+static handle program_of(struct prober *prober)
 {
-    if (!bench->made.stream) {
-        struct text source = { 0 };
-        source_add(&source, "probes/stream.cl", "WIDTH=%u LOADS=%u", bench->width, loads_of(bench));
-        bench->made.stream = bench_build(bench, &source);
+    if (!prober->made.stream) {
+        g_autofree char *source =
+            probe_source("probes/stream.cl", "WIDTH=%u LOADS=%u", prober->width, loads_of(prober));
+        prober->made.stream = prober_build(prober, source);
     }
-    return bench->made.stream;
+    return prober->made.stream;
 }
 
 /* The index of the first word of a work-item's load in a turn. */
-static uint64_t word_at(const struct bench *bench, const struct probe *probe, uint64_t item,
+static uint64_t word_at(const struct prober *prober, const struct probe *probe, uint64_t item,
                         uint32_t turn, unsigned load)
 {
     const uint32_t *args = probe->args;
     uint64_t group = item / probe->group;
     uint32_t start = args[SPAN] ? 0 : (uint32_t)group * probe->turns % args[BLOCKS];
     uint64_t block = (start + turn) % args[BLOCKS];
-    return bench->width * (group * args[SPAN] + item % probe->group + block * args[ADVANCE] +
-                           (uint64_t)load * args[APART]);
+    return prober->width * (group * args[SPAN] + item % probe->group + block * args[ADVANCE] +
+                            (uint64_t)load * args[APART]);
 }
 
 /* A walk that goes round repeats itself, so each block is summed once. */
-static uint32_t sum_of(const struct bench *bench, const struct probe *probe, uint64_t item)
+static uint32_t sum_of(const struct prober *prober, const struct probe *probe, uint64_t item)
 {
     uint32_t sum = 0, steps = probe->args[EXTRA], blocks = probe->args[BLOCKS];
     for (uint32_t turn = 0; turn < probe->turns && turn < blocks; turn++) {
         uint32_t visits = (probe->turns - turn - 1) / blocks + 1;
-        for (unsigned load = 0; load < loads_of(bench); load++) {
-            uint64_t first = word_at(bench, probe, item, turn, load);
-            for (unsigned lane = 0; lane < bench->width; lane++) {
+        for (unsigned load = 0; load < loads_of(prober); load++) {
+            uint64_t first = word_at(prober, probe, item, turn, load);
+            for (unsigned lane = 0; lane < prober->width; lane++) {
                 uint32_t word = scrambled_word(first + lane);
                 sum += visits * (steps ? (word >> 24 | 0x4b000000U) + steps : word);
             }
@@ -73,190 +71,192 @@ static uint32_t sum_of(const struct bench *bench, const struct probe *probe, uin
     return sum;
 }
 
-static bool check_sums(struct bench *bench, const struct probe *probe)
+static bool check_sums(struct prober *prober, const struct probe *probe)
 {
     uint64_t last = probe->groups * probe->group - 1;
-    return bench_word_is(bench, bench->made.out, 0, sum_of(bench, probe, 0)) &&
-           bench_word_is(bench, bench->made.out, 1, sum_of(bench, probe, last));
+    return prober_word_is(prober, prober->made.out, 0, sum_of(prober, probe, 0)) &&
+           prober_word_is(prober, prober->made.out, 1, sum_of(prober, probe, last));
 }
 
-static bool stored_right(struct bench *bench, const struct probe *probe, uint64_t index)
+static bool stored_right(struct prober *prober, const struct probe *probe, uint64_t index)
 {
     enum stream_kind kind = *(const enum stream_kind *)probe->context;
-    uint64_t part = (uint64_t)probe->args[EXTRA] * bench->width;
+    uint64_t part = (uint64_t)probe->args[EXTRA] * prober->width;
     uint32_t word = scrambled_word(index);
     if (kind == STREAM_TRIAD)
         word += 3 * scrambled_word(index + part);
-    return bench_word_is(bench, bench->made.pool.pieces[0], index + (kinds[kind].arrays - 1) * part,
-                         kind == STREAM_UPDATE ? word | MARK : word);
+    return prober_word_is(prober, prober->made.pool.pieces[0],
+                          index + (kinds[kind].arrays - 1) * part,
+                          kind == STREAM_UPDATE ? word | MARK : word);
 }
 
-static bool check_stores(struct bench *bench, const struct probe *probe)
+static bool check_stores(struct prober *prober, const struct probe *probe)
 {
     uint64_t last = probe->groups * probe->group - 1;
-    return stored_right(bench, probe, 1) &&
-           stored_right(bench, probe,
-                        word_at(bench, probe, last, probe->turns - 1, loads_of(bench) - 1));
+    return stored_right(prober, probe, 1) &&
+           stored_right(prober, probe,
+                        word_at(prober, probe, last, probe->turns - 1, loads_of(prober) - 1));
 }
 
-static struct probe probe_of(struct bench *bench, const enum stream_kind *kind)
+static struct probe probe_of(struct prober *prober, const enum stream_kind *kind)
 {
-    return (struct probe){ .program = program_of(bench),
+    return (struct probe){ .program = program_of(prober),
                            .kernel = kinds[*kind].kernel,
-                           .data = bench->made.pool.pieces[0],
+                           .data = prober->made.pool.pieces[0],
                            .args[EXTRA] = *kind == STREAM_UPDATE ? MARK : 0,
                            .arg_count = *kind > STREAM_WRITE ? EXTRA + 1 : EXTRA,
                            .check = *kind == STREAM_READ ? check_sums : check_stores,
                            .context = kind };
 }
 
-static struct probe pass_probe(struct bench *bench, const enum stream_kind *kind, struct pass pass)
+static struct probe pass_probe(struct prober *prober, const enum stream_kind *kind,
+                               struct pass pass)
 {
-    struct probe probe = probe_of(bench, kind);
-    uint64_t part_bytes = bench->made.pool.piece_bytes / kinds[*kind].arrays / 4096 * 4096;
+    struct probe probe = probe_of(prober, kind);
+    uint64_t part_bytes = prober->made.pool.piece_bytes / kinds[*kind].arrays / 4096 * 4096;
     probe.whole_pool = true;
     probe.group = pass.group;
     probe.turns = probe.args[BLOCKS] = pass.turns;
-    probe.groups = part_bytes / ((uint64_t)pass.group * pass.turns * turn_bytes(bench));
-    probe.args[ADVANCE] = pass.spread ? pass.group : pass.group * loads_of(bench);
+    probe.groups = part_bytes / ((uint64_t)pass.group * pass.turns * turn_bytes(prober));
+    probe.args[ADVANCE] = pass.spread ? pass.group : pass.group * loads_of(prober);
     probe.args[APART] = pass.spread ? pass.group * pass.turns : pass.group;
-    probe.args[SPAN] = pass.group * pass.turns * loads_of(bench);
+    probe.args[SPAN] = pass.group * pass.turns * loads_of(prober);
     if (kinds[*kind].arrays > 1)
-        probe.args[EXTRA] = (uint32_t)(part_bytes / 4 / bench->width);
+        probe.args[EXTRA] = (uint32_t)(part_bytes / 4 / prober->width);
     return probe;
 }
 
-size_t stream_passes(const struct bench *bench, struct pass passes[MAX_PASSES])
+size_t stream_passes(const struct prober *prober, struct pass passes[MAX_PASSES])
 {
-    if (bench->serial) {
+    if (prober->serial) {
         /* An odd length keeps the runs out of each other's cache sets. */
         passes[0] = (struct pass){ 1, 1024, false };
         passes[1] = (struct pass){ 1, 1041, true };
         return 2;
     }
-    passes[0] = (struct pass){ bench->group, 1, false };
-    passes[1] = (struct pass){ bench->group, 4, false };
-    passes[2] = (struct pass){ (bench->group + 1) / 2, 1, false };
-    passes[3] = (struct pass){ bench->group, 16, true };
-    return device_is(bench->device, DEVICE_CPU) ? 2 : 4;
+    passes[0] = (struct pass){ prober->group, 1, false };
+    passes[1] = (struct pass){ prober->group, 4, false };
+    passes[2] = (struct pass){ (prober->group + 1) / 2, 1, false };
+    passes[3] = (struct pass){ prober->group, 16, true };
+    return device_is(prober->device, DEVICE_CPU) ? 2 : 4;
 }
 
-static bool fill(struct bench *bench)
+static bool fill(struct prober *prober)
 {
     static const enum stream_kind kind = STREAM_WRITE;
     struct pass passes[MAX_PASSES];
-    stream_passes(bench, passes);
-    struct probe probe = pass_probe(bench, &kind, passes[0]);
-    bench->made.pool.clean = probe_launch(bench, &probe);
-    return bench->made.pool.clean;
+    stream_passes(prober, passes);
+    struct probe probe = pass_probe(prober, &kind, passes[0]);
+    prober->made.pool.clean = probe_launch(prober, &probe);
+    return prober->made.pool.clean;
 }
 
-static bool allocate(struct bench *bench, uint64_t bytes)
+static bool allocate(struct prober *prober, uint64_t bytes)
 {
-    struct pool *pool = &bench->made.pool;
+    struct pool *pool = &prober->made.pool;
     for (size_t i = 0; i < pool->count; i++)
-        device_release(bench->device, pool->pieces[i]);
-    *pool = (struct pool){ .piece_bytes = power_below(
-                               fmin((double)bytes, get_number(bench->facts, "max_buffer_bytes"))) };
+        device_release(prober->device, pool->pieces[i]);
+    *pool = (struct pool){ .piece_bytes =
+                               power_below(fmin((double)bytes, prober->facts->max_buffer_bytes)) };
     while (pool->count < MAX_PIECES && pool->count * pool->piece_bytes < bytes) {
-        pool->pieces[pool->count] = device_buffer(bench->device, pool->piece_bytes, &bench->error);
+        pool->pieces[pool->count] =
+            device_buffer(prober->device, pool->piece_bytes, &prober->error);
         if (!pool->pieces[pool->count])
             return false;
         pool->count++;
     }
-    return fill(bench);
+    return fill(prober);
 }
 
 /* Drivers understate their caches, so a quick device gets a large pool whatever it says. A slow
  * one has small caches, and would take too long over it. */
-static uint64_t pool_bytes(const struct bench *bench, double cached_rate)
+static uint64_t pool_bytes(const struct prober *prober, double cached_rate)
 {
-    double most = device_is(bench->device, DEVICE_CPU) ? 512.0 * MIB : 4096.0 * MIB;
-    double least = fmax(128.0 * MIB, 12 * get_number(bench->facts, "cache_bytes"));
+    double most = device_is(prober->device, DEVICE_CPU) ? 512.0 * MIB : 4096.0 * MIB;
+    double least = fmax(128.0 * MIB, 12 * prober->facts->cache_bytes);
     double wanted = fmax(fmin(least, 4096.0 * MIB), fmin(cached_rate * 0.005, most));
-    return power_below(fmin(wanted * sqrt(2), get_number(bench->facts, "global_bytes") / 4));
+    return power_below(fmin(wanted * sqrt(2), prober->facts->global_bytes / 4));
 }
 
-bool pool_ready(struct bench *bench)
+bool pool_ready(struct prober *prober)
 {
-    struct pool *pool = &bench->made.pool;
-    if (!device_alive(bench->device))
+    struct pool *pool = &prober->made.pool;
+    if (!device_alive(prober->device))
         return false;
     if (pool->count)
-        return pool->clean || fill(bench);
-    if (allocate(bench, 4 * MIB)) {
-        uint64_t bytes = pool_bytes(bench, stream_again(bench, STREAM_READ, MIB / 4));
+        return pool->clean || fill(prober);
+    if (allocate(prober, 4 * MIB)) {
+        uint64_t bytes = pool_bytes(prober, stream_again(prober, STREAM_READ, MIB / 4));
         /* Other programs may hold much of the device's memory. */
-        for (; bytes >= 16 * MIB && device_alive(bench->device); bytes /= 2)
-            if (allocate(bench, bytes))
+        for (; bytes >= 16 * MIB && device_alive(prober->device); bytes /= 2)
+            if (allocate(prober, bytes))
                 return true;
     }
     *pool = (struct pool){ 0 };
     return false;
 }
 
-static double bandwidth(struct bench *bench, struct probe *probe, enum stream_kind kind)
+static double bandwidth(struct prober *prober, struct probe *probe, enum stream_kind kind)
 {
     if (kind > STREAM_WRITE)
-        bench->made.pool.clean = false;
-    return probe_rate(bench, probe) * turn_bytes(bench) * kinds[kind].moves;
+        prober->made.pool.clean = false;
+    return probe_rate(prober, probe) * turn_bytes(prober) * kinds[kind].moves;
 }
 
-double stream_pool(struct bench *bench, enum stream_kind kind, struct pass pass)
+double stream_pool(struct prober *prober, enum stream_kind kind, struct pass pass)
 {
-    struct probe probe = pass_probe(bench, &kind, pass);
+    struct probe probe = pass_probe(prober, &kind, pass);
     probe.careful = kind == STREAM_READ || kind == STREAM_UPDATE;
-    return bandwidth(bench, &probe, kind);
+    return bandwidth(prober, &probe, kind);
 }
 
-static unsigned again_group(const struct bench *bench)
+static unsigned again_group(const struct prober *prober)
 {
-    return bench->serial ? 1 : bench->group < 64 ? bench->group : 64;
+    return prober->serial ? 1 : prober->group < 64 ? prober->group : 64;
 }
 
-uint64_t stream_least_bytes(const struct bench *bench)
+uint64_t stream_least_bytes(const struct prober *prober)
 {
-    return bench->serial ? 8192 * (uint64_t)bench->units : 8192;
+    return prober->serial ? 8192 * (uint64_t)prober->units : 8192;
 }
 
-double stream_again(struct bench *bench, enum stream_kind kind, uint64_t bytes)
+double stream_again(struct prober *prober, enum stream_kind kind, uint64_t bytes)
 {
-    struct probe probe = probe_of(bench, &kind);
+    struct probe probe = probe_of(prober, &kind);
     probe.brief = kind == STREAM_READ;
-    probe.group = probe.args[APART] = again_group(bench);
-    probe.args[ADVANCE] = probe.group * loads_of(bench);
-    probe.args[BLOCKS] = (uint32_t)(bytes / probe.group / turn_bytes(bench));
-    if (bench->serial) {
+    probe.group = probe.args[APART] = again_group(prober);
+    probe.args[ADVANCE] = probe.group * loads_of(prober);
+    probe.args[BLOCKS] = (uint32_t)(bytes / probe.group / turn_bytes(prober));
+    if (prober->serial) {
         /* One group for each core, each with a share of its own. */
-        probe.groups = bench->units;
-        probe.turns = probe.args[BLOCKS] = (probe.args[BLOCKS] + bench->units - 1) / bench->units;
+        probe.groups = prober->units;
+        probe.turns = probe.args[BLOCKS] = (probe.args[BLOCKS] + prober->units - 1) / prober->units;
         probe.args[SPAN] = probe.args[BLOCKS] * probe.args[ADVANCE];
         probe.growth = GROW_TURNS;
         probe.max_turns = 1 << 20;
     } else {
         /* Long groups would run far apart in a large set, and fetch its lines for each other. */
-        probe.turns = bytes <= MIB || device_is(bench->device, DEVICE_CPU) ? 61 : 4;
-        probe.groups = (uint64_t)bench->units * 4 + probe.args[BLOCKS] / probe.turns;
+        probe.turns = bytes <= MIB || device_is(prober->device, DEVICE_CPU) ? 61 : 4;
+        probe.groups = (uint64_t)prober->units * 4 + probe.args[BLOCKS] / probe.turns;
         probe.growth = GROW_GROUPS;
     }
-    return bandwidth(bench, &probe, kind);
+    return bandwidth(prober, &probe, kind);
 }
 
-double stream_compute(struct bench *bench, uint32_t steps)
+double stream_compute(struct prober *prober, uint32_t steps)
 {
     static const enum stream_kind kind = STREAM_READ;
     struct pass passes[MAX_PASSES];
-    stream_passes(bench, passes);
-    struct probe probe = pass_probe(bench, &kind, passes[1]);
+    stream_passes(prober, passes);
+    struct probe probe = pass_probe(prober, &kind, passes[1]);
     probe.kernel = "stream_compute";
     probe.args[EXTRA] = steps;
     probe.arg_count++;
 
     /* With much arithmetic, part of the pool is enough: memory is no longer the limit. */
-    double whole_s =
-        (double)bench->made.pool.piece_bytes / 2 * steps / get_number(bench->roof, "flops.fp32");
+    double whole_s = (double)prober->made.pool.piece_bytes / 2 * steps / prober->roof->flops.fp32;
     uint64_t share = power_below(whole_s / 0.01);
-    if (probe.groups / share >= bench->units * 8ULL)
+    if (probe.groups / share >= prober->units * 8ULL)
         probe.groups /= share;
-    return bandwidth(bench, &probe, kind);
+    return bandwidth(prober, &probe, kind);
 }

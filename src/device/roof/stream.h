@@ -2,7 +2,7 @@
 #ifndef DEVICE_ROOF_STREAM_H
 #define DEVICE_ROOF_STREAM_H
 
-#include "device/roof/bench.h"
+#include "device/roof/probe.h"
 
 enum stream_kind { STREAM_READ, STREAM_WRITE, STREAM_COPY, STREAM_TRIAD, STREAM_UPDATE };
 
@@ -16,24 +16,24 @@ struct pass {
 uint32_t scrambled_word(uint64_t index);
 
 /* Makes the pool, or makes it clean again. */
-bool pool_ready(struct bench *bench);
+bool pool_ready(struct prober *prober);
 
 /* The ways of making a pass that are worth trying on this device. Returns how many. */
 enum { MAX_PASSES = 4 };
-size_t stream_passes(const struct bench *bench, struct pass passes[MAX_PASSES]);
+size_t stream_passes(const struct prober *prober, struct pass passes[MAX_PASSES]);
 
 /* Each of these gives bytes for each second. */
 
 /* One pass over the whole pool. */
-double stream_pool(struct bench *bench, enum stream_kind kind, struct pass pass);
+double stream_pool(struct prober *prober, enum stream_kind kind, struct pass pass);
 
 /* Reading or updating the pool's first `bytes` again and again. */
-double stream_again(struct bench *bench, enum stream_kind kind, uint64_t bytes);
+double stream_again(struct prober *prober, enum stream_kind kind, uint64_t bytes);
 
 /* Reading the pool with `steps` multiply-adds on each word. */
-double stream_compute(struct bench *bench, uint32_t steps);
+double stream_compute(struct prober *prober, uint32_t steps);
 
 /* The least working set that stream_again() takes; the others are multiples of half of it. */
-uint64_t stream_least_bytes(const struct bench *bench);
+uint64_t stream_least_bytes(const struct prober *prober);
 
 #endif

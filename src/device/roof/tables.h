@@ -1,10 +1,13 @@
-/* Reads of a small table in local or constant memory, by cl/probes/table.cl. */
+/* Local, constant and image memory, by reading a small table again and again. */
 #ifndef DEVICE_ROOF_TABLES_H
 #define DEVICE_ROOF_TABLES_H
 
-#include "device/roof/bench.h"
+#include "device/roof/probe.h"
 
-struct table {
+void measure_tables(struct prober *prober);
+
+/* A probe of cl/probes/table.cl. */
+struct small_table {
     bool local;
     unsigned width; /* words in an element */
     unsigned size;  /* elements */
@@ -13,10 +16,10 @@ struct table {
 };
 
 /* Builds the probe for a table of about `bytes`, or less if the device has less. */
-struct table table_open(struct bench *bench, bool local, unsigned width, unsigned bytes);
+struct small_table table_open(struct prober *prober, bool local, unsigned width, unsigned bytes);
 
 /* Bytes for each second, with neighbouring work-items `stride` elements apart. */
-double table_bandwidth(struct bench *bench, const struct table *table, uint32_t stride);
-void table_close(struct bench *bench, struct table *table);
+double table_bandwidth(struct prober *prober, const struct small_table *table, uint32_t stride);
+void table_close(struct prober *prober, struct small_table *table);
 
 #endif

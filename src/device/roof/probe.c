@@ -1,0 +1,179 @@
+#include "device/roof/probe.h"
+
+#include <string.h>
+
+#include "base/embedded.h"
+#include "device/timer.h"
+
+enum { WIDEST_ELEMENT = 128, MAX_ITEMS = 1 << 28 };
+
+char *probe_source(const char *file, const char *format, ...)
+{
+    va_list list;
+    va_start(list, format);
+    g_autofree char *words = g_strdup_vprintf(format, list);
+    va_end(list);
+    g_auto(GStrv) macros = g_strsplit(words, " ", -1);
+    GString *source = g_string_new(NULL);
+    for (char **macro = macros; *macro; macro++)
+        g_string_append_printf(source, "#define %s\n", g_strdelimit(*macro, "=", ' '));
+    g_string_append(source, embedded_text(file));
+    for (char **macro = macros; *macro; macro++)
+        g_string_append_printf(source, "#undef %.*s\n", (int)strcspn(*macro, " "), *macro);
+    return g_string_free(source, FALSE);
+}
+
+/* Once the worker has died, the error that says how must not be overwritten. */
+static bool usable(const struct prober *prober)
+{
+    return device_alive(prober->device);
+}
+
+handle prober_build(struct prober *prober, const char *source)
+{
+    return usable(prober) ? device_build(prober->device, "the probe", source, "-w", &prober->error)
+                          : 0;
+}
+
+handle prober_small(struct prober *prober)
+{
+    if (!prober->made.small)
+        prober->made.small = prober_build(prober, embedded_text("probes/small.cl"));
+    return prober->made.small;
+}
+
+static bool clear_output(struct prober *prober)
+{
+    if (!prober->made.out)
+        prober->made.out =
+            device_buffer(prober->device, OUT_SLOTS * WIDEST_ELEMENT, &prober->error);
+    return prober->made.out && device_zero(prober->device, prober->made.out, &prober->error);
+}
+
+handle probe_bind(struct prober *prober, const struct probe *probe, handle data)
+{
+    if (!probe->program || !usable(prober) || (!prober->made.out && !clear_output(prober)))
+        return 0;
+    struct call_arg args[3 + COUNT(probe->args)] = { ARG_OBJECT(prober->made.out), ARG_OBJECT(data),
+                                                     ARG_VALUE(probe->turns) };
+    for (size_t i = 0; i < probe->arg_count; i++)
+        args[3 + i] = ARG_VALUE(probe->args[i]);
+    struct call call = { probe->program,
+                         probe->kernel,
+                         { 1, { probe->groups * probe->group }, { probe->group }, { 0 } },
+                         args,
+                         3 + probe->arg_count };
+    return device_bind(prober->device, &call, &prober->error);
+}
+
+/* Launches the probe once if `policy` is NULL. Gives its best time, 0 if untimed, or NAN. */
+static double best_time(struct prober *prober, const struct probe *probe,
+                        const struct timer_policy *policy)
+{
+    const struct pool *pool = &prober->made.pool;
+    handle calls[MAX_PIECES] = { 0 };
+    struct timed timed = { .calls = calls, .call_count = probe->whole_pool ? pool->count : 1 };
+    bool done = true;
+    for (size_t i = 0; done && i < timed.call_count; i++) {
+        calls[i] = probe_bind(prober, probe, probe->whole_pool ? pool->pieces[i] : probe->data);
+        done = calls[i] && (policy || device_launch(prober->device, calls[i], 1, &prober->error));
+    }
+    done = done && (!policy || timer_measure(prober->device, &timed, 1, policy, &prober->error));
+    for (size_t i = 0; i < timed.call_count; i++)
+        device_release(prober->device, calls[i]);
+    return done ? timed.time.least : NAN;
+}
+
+bool probe_launch(struct prober *prober, const struct probe *probe)
+{
+    return !isnan(best_time(prober, probe, NULL));
+}
+
+/* Long enough that starting the launch costs about 1%. */
+static double target_seconds(const struct prober *prober, const struct probe *probe)
+{
+    bool quick_start = device_is(prober->device, DEVICE_GPU) && !timer_doubt(prober->device);
+    return (quick_start ? 4e-4 : 2e-3) * (probe->careful ? 5 : 1);
+}
+
+/* False if the probe is long enough, or as long as it can be. */
+static bool grow(const struct prober *prober, struct probe *probe, double seconds)
+{
+    double factor = fmin(256, target_seconds(prober, probe) / fmax(seconds, 1e-9));
+
+    /* With few turns, the time may be all in starting the work-items, however long it is. */
+    if (probe->growth == GROW_TURNS && probe->turns < 48 && seconds < 0.01)
+        factor = fmax(factor, 4);
+    if (probe->growth == GROW_NOTHING || factor < 1.6)
+        return false;
+    uint32_t most = probe->max_turns ? probe->max_turns : MAX_TURNS;
+    if (probe->growth == GROW_TURNS && probe->turns < most) {
+        probe->turns = (uint32_t)fmin(most, ceil(probe->turns * factor));
+        return true;
+    }
+    /* A launch that has the device to itself stays alone, and so does one with a turn limit. */
+    uint64_t groups = probe->groups * (uint64_t)lround(factor);
+    if (probe->max_turns || groups * probe->group > MAX_ITEMS)
+        return false;
+    probe->groups = groups;
+    return true;
+}
+
+static bool verify(struct prober *prober, const struct probe *probe)
+{
+    if (!probe->check)
+        return true;
+    if (!clear_output(prober) || !probe_launch(prober, probe))
+        return false;
+    error_set(&prober->error, CLROOF_DRIVER, "the probe's output differs from the host's");
+    return probe->check(prober, probe);
+}
+
+double probe_seconds(struct prober *prober, struct probe *probe)
+{
+    const struct timer_policy glance = { .max_samples = 1, .warm = true, .launched = true };
+    const struct timer_policy policy = { .budget_s = target_seconds(prober, probe) * 10,
+                                         .precision = 0.002,
+                                         .min_samples = 2,
+                                         .max_samples = probe->careful ? 12
+                                                        : probe->brief ? 2
+                                                                       : 5,
+                                         .warm = true,
+                                         .launched = true };
+    if (probe->growth != GROW_NOTHING && !probe_launch(prober, probe))
+        return NAN;
+    double seconds = 0;
+    while (probe->growth != GROW_NOTHING && !isnan(seconds = best_time(prober, probe, &glance)) &&
+           grow(prober, probe, seconds))
+        ;
+
+    /* A glance that met another program on the CPU was too long, and stopped the growth early. */
+    do {
+        if (isnan(seconds) || !verify(prober, probe))
+            return NAN;
+        seconds = best_time(prober, probe, &policy);
+    } while (!isnan(seconds) && grow(prober, probe, 2 * seconds));
+    if (seconds == 0)
+        error_set(&prober->error, CLROOF_DRIVER, "the probe is too short for the device's clock");
+    return seconds > 0 ? seconds : NAN;
+}
+
+double probe_rate(struct prober *prober, struct probe *probe)
+{
+    double seconds = probe_seconds(prober, probe);
+    double launches = probe->whole_pool ? (double)prober->made.pool.count : 1;
+    return launches * (double)probe->groups * probe->group * probe->turns / seconds;
+}
+
+bool prober_word_is(struct prober *prober, handle buffer, uint64_t index, uint32_t wanted)
+{
+    uint32_t word;
+    return device_read(prober->device, buffer, index * sizeof word, &word, sizeof word,
+                       &prober->error) &&
+           word == wanted;
+}
+
+uint64_t power_below(double value)
+{
+    return value >= 1 ? (uint64_t)1 << ilogb(value) : 1;
+}
