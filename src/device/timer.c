@@ -276,18 +276,26 @@ const char *timer_doubt(struct device *device)
     return device_clock(device)->doubt;
 }
 
+struct timing timer_result(struct device *device, const struct timed *item, struct arena *arena)
+{
+    return (struct timing){
+        .median_s = item->time.median,
+        .min_s = item->time.least,
+        .spread = item->time.spread,
+        .samples = (double)item->sample_count,
+        .batch = item->batch,
+        .steady = maybe_of(item->steady),
+        .clock = device_clock(device)->doubt ? TIMED_BY_HOST : TIMED_BY_EVENT,
+        .samples_s = { arena_copy(arena, item->samples, item->sample_count, sizeof *item->samples),
+                       item->sample_count },
+    };
+}
+
 json_t *timer_json(struct device *device, const struct timed *item)
 {
-    json_t *time = json_object();
-    put_number(time, "median_s", item->time.median);
-    put_number(time, "min_s", item->time.least);
-    put_number(time, "spread", item->time.spread);
-    put_integer(time, "samples", (int64_t)item->sample_count);
-    put_integer(time, "batch", item->batch);
-    put_flag(time, "steady", item->steady);
-    put_string(time, "clock", device_clock(device)->doubt ? "host" : "event");
-    json_t *samples = put_list(time, "samples_s");
-    for (size_t i = 0; i < item->sample_count; i++)
-        json_array_append_new(samples, json_figure(item->samples[i]));
-    return time;
+    struct arena arena = { 0 };
+    struct timing time = timer_result(device, item, &arena);
+    json_t *json = RECORD_WRITE(timing, &time);
+    arena_free(&arena);
+    return json;
 }

@@ -5,21 +5,19 @@
 #include <math.h>
 
 #include "base/stats.h"
-#include "base/text.h"
 
 struct estimate {
     double seconds;
     double doubt; /* the factor by which the truth may be lower */
 };
 
-static struct estimate estimate_of(const json_t *time, bool in_turn)
+static struct estimate estimate_of(const struct timing *time, bool in_turn)
 {
     double sorted[MAX_SAMPLES];
     size_t count = 0;
-    const json_t *list = get(time, "samples_s");
-    for (size_t i = 0; i < json_array_size(list) && count < MAX_SAMPLES; i++) {
-        double sample = json_number_value(json_array_get(list, i));
-        if (sample <= 0)
+    for (size_t i = 0; i < time->samples_s.count && count < MAX_SAMPLES; i++) {
+        double sample = time->samples_s.items[i];
+        if (!(sample > 0))
             continue;
         size_t at = count++;
         for (; at > 0 && sorted[at - 1] > sample; at--)
@@ -27,7 +25,7 @@ static struct estimate estimate_of(const json_t *time, bool in_turn)
         sorted[at] = sample;
     }
     if (count < 3)
-        return (struct estimate){ count ? sorted[0] : get_number(time, "median_s"), 2 };
+        return (struct estimate){ count ? sorted[0] : time->median_s, 2 };
     /* The middle of the fastest cluster is steadier than the one fastest sample. */
     size_t cluster = 1;
     while (cluster < count / 4 && sorted[cluster] <= 1.15 * sorted[0])
@@ -37,13 +35,13 @@ static struct estimate estimate_of(const json_t *time, bool in_turn)
     return (struct estimate){ sorted[(cluster - 1) / 2], sorted[witness] / sorted[0] };
 }
 
-double undisturbed_time(const json_t *time)
+double undisturbed_time(const struct timing *time)
 {
     return estimate_of(time, false).seconds;
 }
 
-struct contrast contrast_times(const json_t *first, const json_t *second, double drift,
-                               bool in_turn)
+struct contrast contrast_times(const struct timing *first, const struct timing *second,
+                               double drift, bool in_turn)
 {
     struct estimate a = estimate_of(first, in_turn), b = estimate_of(second, in_turn);
     /* Sampling in turn cancels most drift, though not that of where code and data happen to lie. */
@@ -52,7 +50,32 @@ struct contrast contrast_times(const json_t *first, const json_t *second, double
     return (struct contrast){ ratio, ratio / b.doubt / (1 + drift), ratio * a.doubt * (1 + drift) };
 }
 
-double drift_between_runs(const json_t *facts)
+double drift_between_runs(const struct device_facts *facts)
 {
-    return same(get_string(facts, "type"), "gpu") ? 0.02 : 0.06;
+    return facts && facts->type == DEVICE_GPU ? 0.02 : 0.06;
+}
+
+static struct timing timing_of(struct arena *arena, const struct json_t *json)
+{
+    const struct timing *time = RECORD_READ(arena, timing, json);
+    return time ? *time : BLANK(timing);
+}
+
+double undisturbed_time_json(const struct json_t *time)
+{
+    struct arena arena = { 0 };
+    struct timing typed = timing_of(&arena, time);
+    double seconds = undisturbed_time(&typed);
+    arena_free(&arena);
+    return seconds;
+}
+
+struct contrast contrast_times_json(const struct json_t *first, const struct json_t *second,
+                                    double drift, bool in_turn)
+{
+    struct arena arena = { 0 };
+    struct timing a = timing_of(&arena, first), b = timing_of(&arena, second);
+    struct contrast contrast = contrast_times(&a, &b, drift, in_turn);
+    arena_free(&arena);
+    return contrast;
 }

@@ -2,23 +2,29 @@
 #ifndef MODEL_CONTRAST_H
 #define MODEL_CONTRAST_H
 
-#include "base/json.h"
+#include "result/device.h"
+#include "result/time.h"
 
-/* What a "time" object's fastest samples say that a launch takes when nothing disturbs it, or NAN.
+/* What a timing's fastest samples say that a launch takes when nothing disturbs it, or NAN.
  * On a shared host the median moves severalfold from run to run, and this by a few percent. */
-double undisturbed_time(const json_t *time);
+double undisturbed_time(const struct timing *time);
 
 /* The second undisturbed time over the first, and its likely range. All NAN if either has none. */
 struct contrast {
     double ratio, low, high;
 };
 
-/* Takes two "time" objects. `drift` is how far apart, as a share, two timings of one kernel may
+/* `drift` is how far apart, as a share, two timings of one kernel may
  * fall even when the samples of each agree. `in_turn` says that they were sampled together. */
-struct contrast contrast_times(const json_t *first, const json_t *second, double drift,
-                               bool in_turn);
+struct contrast contrast_times(const struct timing *first, const struct timing *second,
+                               double drift, bool in_turn);
 
-/* That share, for timings taken apart on the device with these facts. */
-double drift_between_runs(const json_t *facts);
+/* That share, for timings taken apart on the device with these facts, which may be NULL. */
+double drift_between_runs(const struct device_facts *facts);
+
+/* Bridges, until their callers are typed. */
+double undisturbed_time_json(const struct json_t *time);
+struct contrast contrast_times_json(const struct json_t *first, const struct json_t *second,
+                                    double drift, bool in_turn);
 
 #endif

@@ -2,26 +2,26 @@
 
 #include <math.h>
 
-#include "base/text.h"
 #include "model/ceilings.h"
 
-static const struct kind {
-    const char *name, *peak;
-    enum operation type;
-} kinds[] = {
-    { "fp32", "flops.fp32", OP_FP32 },
-    { "fp64", "flops.fp64", OP_FP64 },
-    { "fp16", "flops.fp16", OP_FP16 },
-};
-
 /* The floating-point type that would take longest at its peak, or else the integers. */
-static void put_kind(json_t *roofline, const struct load *load, const json_t *roof)
+static void choose_kind(struct roofline_point *point, const struct load *load,
+                        const struct roof *roof)
 {
-    struct kind chosen = { "int32", "int_ops.int32", OP_INT32 };
-    double operations = load->work ? (double)work_integer(load->work) : NAN, longest = 0;
-    for (size_t i = 0; load->work && i < COUNT(kinds); i++) {
-        double count = (double)work_flops(load->work, kinds[i].type);
-        double seconds = count / fmax(get_number(roof, kinds[i].peak), 1);
+    const struct kind {
+        enum arithmetic name;
+        double peak;
+        enum operation type;
+    } kinds[] = {
+        { ARITHMETIC_FP32, roof->flops.fp32, OP_FP32 },
+        { ARITHMETIC_FP64, roof->flops.fp64, OP_FP64 },
+        { ARITHMETIC_FP16, roof->flops.fp16, OP_FP16 },
+    };
+    struct kind chosen = { ARITHMETIC_INT32, roof->int_ops.int32, OP_INT32 };
+    double operations = load->counts ? counts_integer(load->counts) : NAN, longest = 0;
+    for (size_t i = 0; load->counts && i < COUNT(kinds); i++) {
+        double count = counts_flops(load->counts, kinds[i].type);
+        double seconds = count / fmax(kinds[i].peak, 1);
         if (seconds > longest) {
             longest = seconds;
             operations = count;
@@ -32,97 +32,91 @@ static void put_kind(json_t *roofline, const struct load *load, const json_t *ro
         operations = load->user_flops;
         chosen = longest > 0 ? chosen : kinds[0];
     }
-    put_string(roofline, "kind", isnan(operations) ? NULL : chosen.name);
-    put_number(roofline, "operations", operations);
-    put_number(roofline, "rate", operations / load->seconds);
-    put_number(roofline, "peak", isnan(operations) ? NAN : get_number(roof, chosen.peak));
+    if (isnan(operations))
+        return;
+    point->kind = chosen.name;
+    point->operations = operations;
+    point->rate = finite_or_nan(operations / load->seconds);
+    point->peak = chosen.peak;
 }
 
-static double mix_peak(const json_t *roofline, const struct load *load, const json_t *roof)
+static double mix_peak(const struct roofline_point *point, const struct load *load,
+                       const struct roof *roof)
 {
-    double operations[OPERATION_COUNT], peak = get_number(roofline, "peak");
-    if (!load->work || !isnan(load->user_flops))
-        return peak;
+    if (!load->counts || !isnan(load->user_flops))
+        return point->peak;
+    double operations[OPERATION_COUNT];
     for (size_t i = 0; i < OPERATION_COUNT; i++)
-        operations[i] = (double)load->work->operations[i];
-    return fmin(peak,
-                get_number(roofline, "operations") / ceilings_arithmetic_seconds(roof, operations));
+        operations[i] = (double)load->counts->operations[i];
+    return fmin(point->peak, point->operations / ceilings_arithmetic_seconds(roof, operations));
 }
 
 /* Near the processor, one read of a word serves all the work-items that ask for it, so a rate can
  * pass the ceiling. The ceiling then says nothing. */
-static void add_level(json_t *roofline, const struct load *load, const char *name, double bytes,
-                      double peak)
+static struct roofline_level level_of(const struct roofline_point *point, const struct load *load,
+                                      enum memory_level name, double bytes, double peak)
 {
-    json_t *level = append_object(put_list(roofline, "levels"));
-    double rate = bytes / load->seconds;
-    bool shared = has_word("requested local", name) && rate > 1.05 * peak;
-    put_string(level, "name", name);
-    put_number(level, "bytes", bytes);
-    put_number(level, "intensity", get_number(roofline, "operations") / bytes);
-    put_number(level, "rate", rate);
-    put_number(level, "peak", shared ? NAN : peak);
-    put_number(level, "share", shared || get_flag(roofline, "projected") ? NAN : rate / peak);
+    double rate = finite_or_nan(bytes / load->seconds);
+    if ((name == LEVEL_REQUESTED || name == LEVEL_LOCAL) && rate > 1.05 * peak)
+        peak = NAN;
+    return (struct roofline_level){
+        name,         bytes,        .intensity = finite_or_nan(point->operations / bytes),
+        .rate = rate, .peak = peak, .share = point->projected ? NAN : finite_or_nan(rate / peak)
+    };
 }
 
-/* The smallest cache that holds the footprint, else DRAM. A footprint a few times a cache's size
- * is still served partly from it, which shows when the kernel outruns the level below. */
-static void add_home_level(json_t *roofline, const struct load *load, const json_t *roof)
+/* The smallest cache that holds the footprint, else NULL for DRAM. A footprint a few times a
+ * cache's size is still served partly from it, which shows when the kernel outruns the level
+ * below. */
+static const struct roof_cache *home_cache(const struct load *load, const struct roof *roof)
 {
-    const json_t *caches = get(roof, "caches"), *home = NULL;
-    double peak = get_number(roof, "bandwidth.dram");
-    bool measured_here = !get_flag(roofline, "projected");
-    for (size_t i = load->cold ? 0 : json_array_size(caches); i-- > 0;) {
-        const json_t *cache = json_array_get(caches, i);
-        double size = get_number(cache, "bytes");
-        bool outruns = measured_here && load->moved_bytes / load->seconds > peak;
-        if (load->resident_bytes <= size || (outruns && load->resident_bytes <= 8 * size)) {
+    const struct roof_cache *home = NULL;
+    for (size_t i = load->cold ? 0 : roof->caches.count; i-- > 0;) {
+        const struct roof_cache *cache = &roof->caches.items[i];
+        double below = home ? home->bandwidth : roof->bandwidth.dram;
+        bool outruns = !roof->projected && load->moved_bytes / load->seconds > below;
+        if (load->resident_bytes <= (outruns ? 8 : 1) * cache->bytes)
             home = cache;
-            peak = get_number(cache, "bandwidth");
-        }
     }
-    add_level(roofline, load, home ? "cache" : "dram", load->moved_bytes, peak);
-    if (home)
-        put(get(roofline, "levels.0"), "cache", json_incref(get(home, "name")));
+    return home;
 }
 
-json_t *roofline_place(const struct load *load, const json_t *roof)
+static void add_near_levels(struct roofline_point *point, const struct load *load,
+                            const struct roof *roof, struct arena *arena)
 {
-    json_t *roofline = json_object();
-    const struct counts *work = load->work;
-    put_flag(roofline, "projected", get_flag(roof, "projected"));
-    put_kind(roofline, load, roof);
-    double ceiling = mix_peak(roofline, load, roof);
-    put_number(roofline, "mix_peak", ceiling);
-
-    add_home_level(roofline, load, roof);
-    uint64_t requested = 0,
-             local = work ? work->loaded[SPACE_LOCAL] + work->stored[SPACE_LOCAL] : 0;
-    for (enum space space = SPACE_GLOBAL; work && space <= SPACE_IMAGE; space++)
-        requested += space == SPACE_LOCAL ? 0 : work->loaded[space] + work->stored[space];
-    if (requested)
-        add_level(roofline, load, "requested", (double)requested,
-                  get_number(roof, "caches.0.bandwidth"));
-    if (local)
-        add_level(roofline, load, "local", (double)local, get_number(roof, "bandwidth.local"));
-
-    double operations = get_number(roofline, "operations");
-    double intensity = get_number(roofline, "levels.0.intensity");
-    double moving_s = load->moved_bytes / get_number(roofline, "levels.0.peak");
-    double least_s = isnan(moving_s) ? NAN : fmax(moving_s, operations / ceiling);
-    put_number(roofline, "intensity", intensity);
-    put_number(roofline, "attainable", operations / least_s);
-    put_number(roofline, "least_s", least_s);
-    put_number(roofline, "share", get_flag(roof, "projected") ? NAN : least_s / load->seconds);
-    return roofline;
+    const struct counts *counts = load->counts;
+    double local = counts_bytes(counts, SPACE_LOCAL);
+    double requested = counts_bytes(counts, SPACE_GLOBAL) + counts_bytes(counts, SPACE_CONSTANT) +
+                       counts_bytes(counts, SPACE_IMAGE);
+    double nearest = roof->caches.count ? roof->caches.items[0].bandwidth : NAN;
+    if (requested > 0)
+        LIST_ADD(arena, &point->levels, level_of(point, load, LEVEL_REQUESTED, requested, nearest));
+    if (local > 0)
+        LIST_ADD(arena, &point->levels,
+                 level_of(point, load, LEVEL_LOCAL, local, roof->bandwidth.local));
 }
 
-const json_t *roofline_level(const json_t *roofline, const char *name)
+struct roofline_point *roofline_place(const struct load *load, const struct roof *roof,
+                                      struct arena *arena)
 {
-    size_t i;
-    const json_t *level;
-    json_array_foreach (get(roofline, "levels"), i, level)
-        if (same(get_string(level, "name"), name))
-            return level;
-    return NULL;
+    struct roofline_point *point = RECORD_NEW(arena, roofline_point);
+    point->projected = roof->projected;
+    choose_kind(point, load, roof);
+    point->mix_peak = mix_peak(point, load, roof);
+
+    const struct roof_cache *cache = home_cache(load, roof);
+    struct roofline_level home =
+        cache ? level_of(point, load, LEVEL_CACHE, load->moved_bytes, cache->bandwidth)
+              : level_of(point, load, LEVEL_DRAM, load->moved_bytes, roof->bandwidth.dram);
+    home.cache = cache ? arena_string(arena, cache->name) : NULL;
+    LIST_ADD(arena, &point->levels, home);
+    if (load->counts)
+        add_near_levels(point, load, roof, arena);
+
+    double moving_s = home.bytes / home.peak;
+    point->intensity = home.intensity;
+    point->least_s = isnan(moving_s) ? NAN : fmax(moving_s, point->operations / point->mix_peak);
+    point->attainable = finite_or_nan(point->operations / point->least_s);
+    point->share = roof->projected ? NAN : finite_or_nan(point->least_s / load->seconds);
+    return point;
 }

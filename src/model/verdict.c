@@ -3,7 +3,6 @@
 
 #include <math.h>
 
-#include "base/text.h"
 #include "base/units.h"
 
 static const double near_ceiling = 0.7; /* of a ceiling */
@@ -31,16 +30,16 @@ static double part(double variant_s, const struct timings *times)
     return fmin(1, fmax(0, (variant_s - floor_s) / (whole - floor_s)));
 }
 
-static json_t *verdict(const char *bound, double gain, const char *format, ...) PRINTF_LIKE(3, 4);
+static struct verdict verdict(enum bound bound, double gain, const char *format, ...)
+    PRINTF_LIKE(3, 4);
 
-static json_t *verdict(const char *bound, double gain, const char *format, ...)
+static struct verdict verdict(enum bound bound, double gain, const char *format, ...)
 {
     va_list list;
     va_start(list, format);
-    json_t *reason = json_vsprintf(format, list);
+    char *reason = g_strdup_vprintf(format, list);
     va_end(list);
-    return json_pack("{ss sn so so}", "bound", bound, "level", "reason", reason, "gain",
-                     json_figure(gain > 1 ? gain : NAN));
+    return (struct verdict){ bound, .reason = reason, .gain = gain > 1 ? gain : NAN };
 }
 
 /* Noise can put a variant a little above the kernel. */
@@ -60,79 +59,84 @@ static double gain_to(double variant_s, const struct timings *times)
     return isnan(variant_s) ? NAN : reference(times) / fmax(variant_s, times->empty);
 }
 
-static json_t *starved(const struct verdict_facts *facts)
+/* A blank, with no reason, unless the kernel is waiting. */
+static struct verdict starved(const struct verdict_facts *facts)
 {
     if (facts->chained_share >= 0.25 && !(best_share(facts) >= 2 * far_below))
-        return verdict("latency", NAN,
+        return verdict(BOUND_LATENCY, NAN,
                        "Each load waits for the one before it, and no ceiling is close.");
     if (facts->underfilled && best_share(facts) < far_below)
-        return verdict("latency", NAN,
+        return verdict(BOUND_LATENCY, NAN,
                        "There are too few work-items to keep the device busy, and no ceiling is "
                        "close.");
-    return NULL;
+    return BLANK(verdict);
 }
 
-static json_t *global_verdict(const struct verdict_facts *facts, json_t *found)
+static struct verdict global_verdict(const struct verdict_facts *facts, struct verdict found)
 {
     if (!isnan(facts->global_share))
-        put_string(found, "level", facts->cached ? "cache" : "dram");
+        found.level = facts->cached ? LEVEL_CACHE : LEVEL_DRAM;
     return found;
 }
 
-static json_t *by_ceilings(const struct verdict_facts *facts, const char *why)
+static struct verdict by_ceilings(const struct verdict_facts *facts, const char *why)
 {
     bool computes = facts->compute_share >= near_ceiling;
     if (facts->global_share >= near_ceiling && computes)
-        return verdict("balanced", NAN, "It is close to both the memory and arithmetic ceilings.");
+        return verdict(BOUND_BALANCED, NAN,
+                       "It is close to both the memory and arithmetic ceilings.");
     if (facts->global_share >= near_ceiling)
-        return global_verdict(facts, verdict("memory", NAN, "It reaches %s of the memory ceiling.",
-                                             show_percent(facts->global_share).s));
+        return global_verdict(facts,
+                              verdict(BOUND_MEMORY, NAN, "It reaches %s of the memory ceiling.",
+                                      show_percent(facts->global_share).s));
     if (computes)
-        return verdict("compute", NAN, "It reaches %s of the arithmetic ceiling.",
+        return verdict(BOUND_COMPUTE, NAN, "It reaches %s of the arithmetic ceiling.",
                        show_percent(facts->compute_share).s);
-    json_t *waiting = starved(facts);
-    return waiting ? waiting : verdict("unknown", NAN, "%s, and no ceiling is close.", why);
+    struct verdict waiting = starved(facts);
+    return waiting.reason ? waiting
+                          : verdict(BOUND_UNKNOWN, NAN, "%s, and no ceiling is close.", why);
 }
 
-static json_t *memory_side(const struct verdict_facts *facts)
+static struct verdict memory_side(const struct verdict_facts *facts)
 {
     const struct timings *times = &facts->times;
     double whole = reference(times);
-    json_t *waiting = starved(facts);
-    if (waiting)
+    struct verdict waiting = starved(facts);
+    if (waiting.reason)
         return waiting;
     if (facts->uses_local && isnan(part(times->global, times)))
         return by_ceilings(facts, "Global and local memory could not be told apart");
     if (facts->uses_local && part(times->global, times) < most * part(times->memory, times) &&
         !(facts->global_share >= near_ceiling))
         return verdict(
-            "local-memory", gain_to(fmax(times->global, times->math), times),
+            BOUND_LOCAL_MEMORY, gain_to(fmax(times->global, times->math), times),
             "Memory traffic alone takes %s of the time, but only %s without local memory.",
             share_of(times->memory, whole).s, share_of(times->global, whole).s);
-    return global_verdict(facts, verdict("memory", gain_to(times->math, times),
+    return global_verdict(facts, verdict(BOUND_MEMORY, gain_to(times->math, times),
                                          "Memory traffic alone takes %s of the time.",
                                          share_of(times->memory, whole).s));
 }
 
-static json_t *compute_side(const struct verdict_facts *facts)
+static struct verdict compute_side(const struct verdict_facts *facts)
 {
     const struct timings *times = &facts->times;
     if (facts->global_share >= near_ceiling)
         return verdict(
-            "balanced", NAN,
+            BOUND_BALANCED, NAN,
             "Arithmetic alone takes most of the time, but memory is at %s of its ceiling.",
             show_percent(facts->global_share).s);
-    json_t *waiting = facts->underfilled ? starved(facts) : NULL;
-    return waiting ? waiting
-                   : verdict("compute",
-                             times->math_in_memory >= 0.5 ? NAN : gain_to(times->memory, times),
-                             "Arithmetic alone takes %s of the time.",
-                             share_of(times->math, reference(times)).s);
+    struct verdict waiting = facts->underfilled ? starved(facts) : BLANK(verdict);
+    return waiting.reason
+               ? waiting
+               : verdict(BOUND_COMPUTE,
+                         times->math_in_memory >= 0.5 ? NAN : gain_to(times->memory, times),
+                         "Arithmetic alone takes %s of the time.",
+                         share_of(times->math, reference(times)).s);
 }
 
 /* Both halves take about the same. One that had to keep the other's work proves less, and the math
  * variant pays for its stand-ins, so a ceiling that only one side is near also settles it. */
-static json_t *break_tie(const struct verdict_facts *facts, double memory, double math)
+static struct verdict break_tie(const struct verdict_facts *facts, double memory, double math)
 {
     const struct timings *times = &facts->times;
     bool memory_mixed = times->math_in_memory >= 0.5, math_mixed = times->memory_in_math >= 0.5;
@@ -146,36 +150,37 @@ static json_t *break_tie(const struct verdict_facts *facts, double memory, doubl
     if (math >= most && (memory_mixed || (facts->compute_share >= near_ceiling &&
                                           !(facts->global_share >= 2 * far_below))))
         return compute_side(facts);
-    json_t *waiting = starved(facts);
-    return waiting ? waiting
-                   : verdict("balanced", gain_to(fmin(times->memory, times->math), times),
-                             "Memory traffic alone takes %s of the time and arithmetic alone %s; "
-                             "both keep the branches and barriers.",
-                             share_of(times->memory, reference(times)).s,
-                             share_of(times->math, reference(times)).s);
+    struct verdict waiting = starved(facts);
+    return waiting.reason
+               ? waiting
+               : verdict(BOUND_BALANCED, gain_to(fmin(times->memory, times->math), times),
+                         "Memory traffic alone takes %s of the time and arithmetic alone %s; "
+                         "both keep the branches and barriers.",
+                         share_of(times->memory, reference(times)).s,
+                         share_of(times->math, reference(times)).s);
 }
 
 /* Where the variants do not add up, one half that is quick by any measure still points to the
  * other, provided that the other was tried and was not quick. */
-static json_t *by_elimination(const struct verdict_facts *facts, const char *why)
+static struct verdict by_elimination(const struct verdict_facts *facts, const char *why)
 {
     const struct timings *times = &facts->times;
     double whole = fmin(times->full, times->control);
-    json_t *waiting = starved(facts);
-    if (waiting)
+    struct verdict waiting = starved(facts);
+    if (waiting.reason)
         return waiting;
     if (times->math < far_below * whole && times->memory > most * times->full && !facts->uses_local)
-        return global_verdict(facts,
-                              verdict("memory", NAN, "Arithmetic alone takes only %s of the time.",
-                                      share_of(times->math, whole).s));
+        return global_verdict(facts, verdict(BOUND_MEMORY, NAN,
+                                             "Arithmetic alone takes only %s of the time.",
+                                             share_of(times->math, whole).s));
     double quick = facts->compute_share >= 2 * far_below ? most : far_below;
     if (times->memory < quick * whole && times->math > most * times->full)
-        return verdict("compute", NAN, "Memory traffic alone takes only %s of the time.",
+        return verdict(BOUND_COMPUTE, NAN, "Memory traffic alone takes only %s of the time.",
                        share_of(times->memory, whole).s);
     return by_ceilings(facts, why);
 }
 
-static json_t *by_variants(const struct verdict_facts *facts)
+static struct verdict by_variants(const struct verdict_facts *facts)
 {
     const struct timings *times = &facts->times;
     double memory = part(times->memory, times), math = part(times->math, times);
@@ -188,7 +193,7 @@ static json_t *by_variants(const struct verdict_facts *facts)
     if (isnan(memory) || isnan(math))
         return by_elimination(facts, "Memory and arithmetic could not both be timed alone");
     if (memory + math < most && fmax(memory, math) < 0.5 && !(best_share(facts) >= near_ceiling))
-        return verdict("latency", gain_to(fmax(times->memory, times->math), times),
+        return verdict(BOUND_LATENCY, gain_to(fmax(times->memory, times->math), times),
                        "The kernel takes far longer than its memory traffic and its arithmetic "
                        "do apart: each waits for the other.");
     if (memory - math >= clear_lead)
@@ -198,24 +203,31 @@ static json_t *by_variants(const struct verdict_facts *facts)
     return break_tie(facts, memory, math);
 }
 
-json_t *verdict_of(const struct verdict_facts *facts)
+static struct verdict decide(const struct verdict_facts *facts)
 {
     const struct timings *times = &facts->times;
     if (isnan(times->full))
-        return verdict("unknown", NAN, "The kernel was not timed.");
+        return verdict(BOUND_UNKNOWN, NAN, "The kernel was not timed.");
     if (facts->idle)
-        return verdict("launch", NAN, "The kernel does no work.");
+        return verdict(BOUND_LAUNCH, NAN, "The kernel does no work.");
     if (times->full <= 1.5 * facts->launch_s)
-        return verdict("launch", NAN, "Launching any kernel takes %s on this device.",
+        return verdict(BOUND_LAUNCH, NAN, "Launching any kernel takes %s on this device.",
                        show_time(facts->launch_s).s);
     if (times->empty >= 0.75 * times->full && !(best_share(facts) >= near_ceiling))
-        return verdict("launch", NAN,
+        return verdict(BOUND_LAUNCH, NAN,
                        "Starting the work-groups, with nothing to do, takes %s of the time, and no "
                        "ceiling is close.",
                        show_percent(times->empty / times->full).s);
-    json_t *found = by_variants(facts);
+    struct verdict found = by_variants(facts);
     double room = times->full / facts->least_s;
-    if (room < get_number(found, "gain"))
-        put_number(found, "gain", room > 1 ? room : NAN);
+    if (room < found.gain)
+        found.gain = room > 1 ? room : NAN;
+    return found;
+}
+
+struct verdict verdict_of(const struct verdict_facts *facts, struct arena *arena)
+{
+    struct verdict found = decide(facts);
+    arena_keep(arena, (char *)found.reason);
     return found;
 }

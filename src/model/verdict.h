@@ -3,7 +3,7 @@
 #ifndef MODEL_VERDICT_H
 #define MODEL_VERDICT_H
 
-#include "base/json.h"
+#include "result/verdict.h"
 
 /* Medians in seconds. */
 struct timings {
@@ -28,7 +28,7 @@ struct verdict_facts {
 /* Whether a variant is so much slower than the kernel that it bounds nothing. */
 bool is_too_slow(double variant_s, const struct timings *times);
 
-/* The "verdict" object of a result. */
-json_t *verdict_of(const struct verdict_facts *facts);
+/* Its reason lives in the arena. */
+struct verdict verdict_of(const struct verdict_facts *facts, struct arena *arena);
 
 #endif

@@ -2,8 +2,10 @@
 #ifndef MODEL_WORK_H
 #define MODEL_WORK_H
 
+#include "result/kernel.h"
 #include "rewrite/outline.h"
 
+/* Finer than a result's `struct work`, which is made from it. */
 struct counts {
     uint64_t operations[OPERATION_COUNT];
     uint64_t loaded[SPACE_IMAGE + 1], stored[SPACE_IMAGE + 1]; /* bytes, by space */
@@ -11,16 +13,18 @@ struct counts {
     uint64_t loads, chained_loads; /* outside private memory */
 };
 
-struct counts work_total(const struct outline *outline);
+struct counts counts_of(const struct outline *outline);
 
 /* Floating-point operations of the type whose plain operation is `type`, a multiply-add as 2. */
-uint64_t work_flops(const struct counts *work, enum operation type);
-uint64_t work_integer(const struct counts *work);
+double counts_flops(const struct counts *counts, enum operation type);
+double counts_integer(const struct counts *counts);
 
-/* Sets the keys of a result's "work" in `object`, all but the footprint. */
-void work_put(json_t *object, const struct counts *work);
+/* Bytes loaded and stored. */
+double counts_bytes(const struct counts *counts, enum space space);
 
-/* A result's "lines", in order of file and line; NULL if memory ran out. */
-json_t *work_lines(const struct outline *outline);
+struct work work_total(const struct outline *outline);
+
+/* In order of file and line. */
+line_list work_lines(const struct outline *outline, struct arena *arena);
 
 #endif

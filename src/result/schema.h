@@ -49,6 +49,12 @@ static inline struct maybe maybe_of(bool yes)
     return (struct maybe){ true, yes };
 }
 
+/* An infinite figure is saved as unknown, so a quotient that may be one goes through this. */
+static inline double finite_or_nan(double figure)
+{
+    return isfinite(figure) ? figure : NAN;
+}
+
 static inline const char *or_empty(const char *string)
 {
     return string ? string : "";

@@ -4,14 +4,16 @@
 #include "model/roofline.h"
 #include "unit.h"
 
-static json_t *place(struct load load, bool projected)
+static struct roofline_point *place(struct arena *arena, struct load load, bool projected)
 {
-    json_t *roof = json_pack("{s{sf sf} s{sf} s{sf} s[{sf sf}] sb}", "flops", "fp32", 1000.0,
-                             "fp64", 10.0, "int_ops", "int32", 500.0, "bandwidth", "dram", 100.0,
-                             "caches", "bytes", 50.0, "bandwidth", 400.0, "projected", projected);
-    json_t *roofline = roofline_place(&load, roof);
-    json_decref(roof);
-    return roofline;
+    struct roof roof = BLANK(roof);
+    roof.projected = projected;
+    roof.flops.fp32 = 1000;
+    roof.flops.fp64 = 10;
+    roof.int_ops.int32 = 500;
+    roof.bandwidth.dram = 100;
+    LIST_ADD(arena, &roof.caches, { .bytes = 50, .bandwidth = 400 });
+    return roofline_place(&load, &roof, arena);
 }
 
 static const struct counts fused = { .operations[OP_FP32_FMA] = 100 };
@@ -29,10 +31,11 @@ static const struct {
 
 START_TEST(the_level_is_the_one_that_holds_the_footprint)
 {
-    json_t *roofline = place(levels[_i].load, false);
-    ck_assert_str_eq(get_string(roofline, "levels.0.name"), levels[_i].level);
-    ck_assert_double_eq_tol(get_number(roofline, "levels.0.share"), levels[_i].share, 1e-9);
-    json_decref(roofline);
+    struct arena arena = { 0 };
+    struct roofline_point *roofline = place(&arena, levels[_i].load, false);
+    ck_assert_str_eq(WORD(memory_level, roofline_home(roofline).name), levels[_i].level);
+    ck_assert_double_eq_tol(roofline_home(roofline).share, levels[_i].share, 1e-9);
+    arena_free(&arena);
 }
 END_TEST
 
@@ -47,30 +50,35 @@ static const struct {
 
 START_TEST(the_ceiling_is_that_of_the_dearest_type)
 {
-    json_t *roofline = place((struct load){ &kinds[_i].work, NAN, 1000, 1000, 20 }, false);
-    ck_assert_str_eq(get_string(roofline, "kind"), kinds[_i].kind);
-    json_decref(roofline);
+    struct arena arena = { 0 };
+    struct roofline_point *roofline =
+        place(&arena, (struct load){ &kinds[_i].work, NAN, 1000, 1000, 20 }, false);
+    ck_assert_str_eq(WORD(arithmetic, roofline->kind), kinds[_i].kind);
+    arena_free(&arena);
 }
 END_TEST
 
 START_TEST(the_users_figures_stand_in_for_counts)
 {
-    json_t *roofline = place((struct load){ NULL, 50000, 1000, 1000, 100 }, false);
-    ck_assert_double_eq(get_number(roofline, "intensity"), 50);
-    ck_assert_double_eq(get_number(roofline, "share"), 0.5);
-    json_decref(roofline);
-    roofline = place((struct load){ NULL, NAN, NAN, 1000, 100 }, false);
-    ck_assert(json_is_null(get(roofline, "share")) && json_is_null(get(roofline, "kind")));
-    json_decref(roofline);
+    struct arena arena = { 0 };
+    struct roofline_point *roofline =
+        place(&arena, (struct load){ NULL, 50000, 1000, 1000, 100 }, false);
+    ck_assert_double_eq(roofline->intensity, 50);
+    ck_assert_double_eq(roofline->share, 0.5);
+    roofline = place(&arena, (struct load){ NULL, NAN, NAN, 1000, 100 }, false);
+    ck_assert(isnan(roofline->share) && roofline->kind == ARITHMETIC_UNKNOWN);
+    arena_free(&arena);
 }
 END_TEST
 
 START_TEST(a_projection_claims_no_share)
 {
-    json_t *roofline = place((struct load){ &fused, NAN, 1000, 1000, 20 }, true);
-    ck_assert_double_eq(get_number(roofline, "least_s"), 10);
-    ck_assert(json_is_null(get(roofline, "share")));
-    json_decref(roofline);
+    struct arena arena = { 0 };
+    struct roofline_point *roofline =
+        place(&arena, (struct load){ &fused, NAN, 1000, 1000, 20 }, true);
+    ck_assert_double_eq(roofline->least_s, 10);
+    ck_assert(isnan(roofline->share));
+    arena_free(&arena);
 }
 END_TEST
 

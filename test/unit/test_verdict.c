@@ -1,7 +1,6 @@
 /* The verdict from made-up times, in which the kernel takes 100. */
 #include <math.h>
 
-#include "base/text.h"
 #include "model/verdict.h"
 #include "unit.h"
 
@@ -52,22 +51,22 @@ static const struct {
 
 START_TEST(names_the_bound)
 {
-    json_t *verdict = verdict_of(&cases[_i].facts);
-    ck_assert_str_eq(get_string(verdict, "bound"), cases[_i].bound);
-    ck_assert(ends_with(get_string(verdict, "reason"), "."));
-    json_decref(verdict);
+    struct arena arena = { 0 };
+    struct verdict verdict = verdict_of(&cases[_i].facts, &arena);
+    ck_assert_str_eq(WORD(bound, verdict.bound), cases[_i].bound);
+    ck_assert(g_str_has_suffix(verdict.reason, "."));
+    arena_free(&arena);
 }
 END_TEST
 
 START_TEST(the_gain_stops_at_the_next_bound)
 {
-    json_t *verdict =
-        verdict_of(&(struct verdict_facts){ TIMES(100, 40, 15, 10), .uses_local = true });
-    ck_assert_double_eq_tol(get_number(verdict, "gain"), 2.5, 1e-9);
-    json_decref(verdict);
-    verdict = verdict_of(&(struct verdict_facts){ TIMES(100, 100, 1, 1), .least_s = 80 });
-    ck_assert_double_eq_tol(get_number(verdict, "gain"), 1.25, 1e-9);
-    json_decref(verdict);
+    struct arena arena = { 0 };
+    struct verdict_facts local = { TIMES(100, 40, 15, 10), .uses_local = true };
+    ck_assert_double_eq_tol(verdict_of(&local, &arena).gain, 2.5, 1e-9);
+    struct verdict_facts near_roof = { TIMES(100, 100, 1, 1), .least_s = 80 };
+    ck_assert_double_eq_tol(verdict_of(&near_roof, &arena).gain, 1.25, 1e-9);
+    arena_free(&arena);
 }
 END_TEST
 

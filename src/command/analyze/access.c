@@ -18,8 +18,8 @@ static size_t choose_models(struct analysis *analysis, struct architecture *mode
                             clroof_error *error)
 {
     struct hardware hardware = { device_facts_json(analysis->run.device) };
-    if (!get_flag(analysis->roof, "projected"))
-        hardware.geometry = get(analysis->roof, "geometry");
+    if (!get_flag(analysis->roof_json, "projected"))
+        hardware.geometry = get(analysis->roof_json, "geometry");
     json_t *facts = analysis->control
                         ? device_call_facts(analysis->run.device, analysis->control, error)
                         : NULL;
@@ -68,7 +68,7 @@ static void put_findings(struct analysis *analysis, const struct sample *sample)
         .compute_units = get_number(facts, "compute_units"),
         .times = analysis->timings,
         .launch_s =
-            get_flag(analysis->roof, "projected") ? NAN : get_number(analysis->roof, "launch_s"),
+            get_flag(analysis->roof_json, "projected") ? NAN : get_number(analysis->roof_json, "launch_s"),
     };
     if (*get_string(kernel, "variants.empty.set_aside"))
         evidence.times.empty = NAN;

@@ -9,14 +9,20 @@
 struct analysis {
     const clroof_options *options;
     const struct analysis_request *request;
-    const json_t *roof; /* or NULL */
-    json_t *entry;      /* the kernel's entry in the result */
+    const struct roof *roof;      /* or NULL */
+    struct kernel_result *kernel; /* what the steps have found */
+    struct arena *kept;           /* the caller's, for all that `kernel` points to */
+    json_t *entry, *roof_json;    /* bridges for analyze_access() */
 
     struct run run;         /* counted, before any other step sees it */
     handle control;         /* the control variant, bound; or 0 */
     struct timings timings; /* NAN until time_kernel() */
-    struct arena arena;
+    struct arena arena;     /* for what ends with the analysis */
 };
+
+/* Adds a sentence to the kernel's notes, as by printf(). */
+#define ANALYSIS_NOTE(analysis, ...)                                                               \
+    list_printf((analysis)->kept, &(analysis)->kernel->notes, __VA_ARGS__)
 
 /* As run_recover(), and forgets a control that the crash took. */
 static inline bool analysis_recover(struct analysis *analysis, clroof_error *error)

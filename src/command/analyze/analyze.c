@@ -15,13 +15,12 @@
 /* A kernel can be timed and split without a roof, so failing to measure one is only a note. */
 static bool find_roof(struct analysis *analysis, clroof_error *error)
 {
-    json_t **late = analysis->request->late_roof;
+    const struct roof **late = analysis->request->late_roof;
     if (analysis->roof || !late)
         return true;
-    analysis->roof = *late = roof_get(analysis->run.device, error);
+    analysis->roof = *late = roof_obtain(analysis->run.device, analysis->kept, error);
     if (!analysis->roof)
-        put_note(analysis->entry, "The device's ceilings could not be measured: %s.",
-                 error->message);
+        ANALYSIS_NOTE(analysis, "The device's ceilings could not be measured: %s.", error->message);
     return analysis_recover(analysis, error);
 }
 
@@ -29,15 +28,14 @@ static void note_refusal(struct analysis *analysis)
 {
     const struct run *run = &analysis->run;
     bool placed = !isnan(run->plan.flops) || !isnan(run->plan.bytes);
-    put_note(analysis->entry, "Counts, variants and access analysis are missing: %s.%s",
-             run->refusal,
-             placed ? "" : " Give --flops and --bytes to place the kernel under the roof.");
+    ANALYSIS_NOTE(analysis, "Counts, variants and access analysis are missing: %s.%s", run->refusal,
+                  placed ? "" : " Give --flops and --bytes to place the kernel under the roof.");
 }
 
 static bool run_steps(struct analysis *analysis, clroof_error *error)
 {
     bool timed = !analysis->request->no_timing && !analysis->options->no_timing;
-    analysis->entry = result_kernel(analysis->run.signature.kernel);
+    analysis->kernel = kernel_new(analysis->kept, analysis->run.signature.kernel);
     describe_launch(analysis);
     if (!check_control(analysis, error))
         return false;
@@ -47,29 +45,59 @@ static bool run_steps(struct analysis *analysis, clroof_error *error)
               : analysis->options->emit_dir && !emit_untimed(analysis, error))
         return false;
     conclude(analysis);
-    if (!analysis->run.rewriter)
-        return true;
-    describe_work(analysis);
-    return analyze_access(analysis, error);
+    if (analysis->run.rewriter)
+        describe_work(analysis);
+
+    /* A bridge, until the access analysis is typed. */
+    json_auto_t *entry = analysis->entry = result_kernel("");
+    json_auto_t *roof = analysis->roof_json = RECORD_WRITE(roof, analysis->roof);
+    json_object_update_new(entry, RECORD_WRITE(kernel_result, analysis->kernel));
+    bool done = !analysis->run.rewriter || analyze_access(analysis, error);
+    analysis->kernel = RECORD_READ(analysis->kept, kernel_result, entry);
+    return done;
 }
 
-json_t *analyze_launch(struct device *device, const struct analysis_request *request,
-                       clroof_error *error)
+struct kernel_result *analyze_launch(struct device *device, const struct analysis_request *request,
+                                     struct arena *arena, clroof_error *error)
 {
     const clroof_options *options = device_options(device);
     if (!check_model(device, error) ||
         (options->emit_dir && !folder_create(options->emit_dir, error)))
         return NULL;
-    struct analysis analysis = { options, request, request->roof,
+    struct analysis analysis = { options, request, request->roof, .kept = arena,
                                  .timings = { NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN } };
     struct run_request launch = { request->launch, request->params, options };
     bool done = run_open(&analysis.run, device, &launch, error) &&
                 run_count(&analysis.run, error) && run_steps(&analysis, error);
-    json_t *entry = done ? json_incref(analysis.entry) : NULL;
-    json_decref(analysis.entry);
     run_close(&analysis.run);
     arena_free(&analysis.arena);
+    return done ? analysis.kernel : NULL;
+}
+
+json_t *analyze_launch_json(struct device *device, struct analysis_request request,
+                            const json_t *roof, clroof_error *error)
+{
+    struct arena arena = { 0 };
+    request.roof = RECORD_READ(&arena, roof, roof);
+    struct kernel_result *kernel = analyze_launch(device, &request, &arena, error);
+    json_t *entry = kernel ? RECORD_WRITE(kernel_result, kernel) : NULL;
+    arena_free(&arena);
     return entry;
+}
+
+static bool fill_result(clroof_result *result, struct device *device, const clroof_launch *launch,
+                        clroof_error *error)
+{
+    struct arena *arena = &result->arena;
+    result->device = RECORD_COPY(arena, device_facts, device_facts(device));
+    /* A roof file is read first, so that a bad one costs no work. */
+    if (device_options(device)->roof_file && !(result->roof = roof_obtain(device, arena, error)))
+        return false;
+    struct analysis_request request = { launch, .roof = result->roof, .late_roof = &result->roof };
+    const struct kernel_result *kernel = analyze_launch(device, &request, arena, error);
+    if (kernel)
+        LIST_ADD(arena, &result->kernels, *kernel);
+    return kernel != NULL;
 }
 
 clroof_result *clroof_analyze(const clroof_launch *launch, const clroof_options *options,
@@ -78,17 +106,9 @@ clroof_result *clroof_analyze(const clroof_launch *launch, const clroof_options 
     struct device *device = device_open(options, error);
     if (!device)
         return NULL;
-    /* A roof file is read first, so that a bad one costs no work. */
-    bool from_file = options && options->roof_file;
-    json_t *roof = from_file ? roof_get(device, error) : NULL, *root = NULL;
-    struct analysis_request request = { .launch = launch, .roof = roof, .late_roof = &roof };
-    json_t *entry = roof || !from_file ? analyze_launch(device, &request, error) : NULL;
-    if (entry) {
-        root = result_start("analyze", device_facts_json(device));
-        put(root, "roof", json_incref(roof));
-        json_array_append_new(put_list(root, "kernels"), entry);
-    }
-    json_decref(roof);
+    clroof_result *result = result_new(MADE_BY_ANALYZE);
+    if (!fill_result(result, device, launch, error))
+        g_clear_pointer(&result, clroof_result_free);
     device_close(device);
-    return result_wrap(root, error);
+    return result;
 }

@@ -4,23 +4,29 @@
 
 #include "device/device.h"
 #include "launch/launch.h"
+#include "result/kernel.h"
+#include "result/roof.h"
 
 struct analysis_request {
     const clroof_launch *launch;
-    const json_t *params; /* as for program_load(), or NULL */
-    const json_t *roof;   /* from roof_get(), or NULL */
-    json_t **late_roof;   /* or else where to keep one that is got once the launch proves sound */
-    bool no_timing;       /* besides the device's options */
-    bool no_what_if;      /* findings without measured gains, which saves builds */
-    double budget_s;      /* 0 for the device's options' */
+    const json_t *params;          /* as for program_load(), or NULL */
+    const struct roof *roof;       /* or NULL */
+    const struct roof **late_roof; /* or else where to keep one, got once the launch proves sound */
+    bool no_timing;                /* besides the device's options */
+    bool no_what_if;               /* findings without measured gains, which saves builds */
+    double budget_s;               /* 0 for the device's options' */
 };
 
-/* Returns the launch's entry for "kernels", or NULL. It releases what it put on the device, which
- * may need device_restart() afterwards. */
-json_t *analyze_launch(struct device *device, const struct analysis_request *request,
-                       clroof_error *error);
+/* Returns the launch's entry for "kernels", or NULL. It and a late roof live in `arena`. It
+ * releases what it put on the device, which may need device_restart() afterwards. */
+struct kernel_result *analyze_launch(struct device *device, const struct analysis_request *request,
+                                     struct arena *arena, clroof_error *error);
+
+/* A bridge, until its callers are typed. `roof` may be NULL. */
+json_t *analyze_launch_json(struct device *device, struct analysis_request request,
+                            const json_t *roof, clroof_error *error);
 
 /* How much to read to empty the device's caches, for --cold. `roof` may be NULL. */
-uint64_t eviction_bytes(const struct device *device, const json_t *roof);
+uint64_t eviction_bytes(const struct device *device, const struct roof *roof);
 
 #endif

@@ -6,56 +6,38 @@
 #include "model/roofline.h"
 #include "run/counting.h"
 
-static void put_sizes(json_t *object, const char *key, const uint64_t *sizes, unsigned count)
-{
-    json_t *list = put_list(object, key);
-    for (unsigned i = 0; i < count && sizes[0]; i++)
-        json_array_append_new(list, json_integer((json_int_t)sizes[i]));
-}
-
 void describe_launch(struct analysis *analysis)
 {
-    const struct range *range = &analysis->run.plan.range;
-    json_t *launch = put_object(analysis->entry, "launch");
-    put_string(launch, "source", analysis->run.program.files[0].path);
-    put_string(launch, "options", analysis->run.program.options);
-    put_sizes(launch, "global", range->global, range->dimensions);
-    put_sizes(launch, "local", analysis->run.local, range->dimensions);
-    put_flag(launch, "local_given", range->local[0] != 0);
-    json_t *args = put_list(launch, "args"), *sources = put_list(analysis->entry, "sources");
-    for (size_t i = 0; i < analysis->run.plan.arg_count; i++) {
-        const struct plan_arg *arg = &analysis->run.plan.args[i];
-        json_t *entry = append_object(args);
-        put_string(entry, "name", arg->param->name);
-        put_integer(
-            entry, "bytes",
-            (int64_t)analysis->run.plan.args[arg->same_as >= 0 ? (size_t)arg->same_as : i].bytes);
-        put_flag(entry, "inferred", size_is_inferred(arg));
+    const struct run *run = &analysis->run;
+    const struct plan *plan = &run->plan;
+    struct arena *arena = analysis->kept;
+    struct launch_summary *launch = analysis->kernel->launch = run_summary(run, arena);
+    launch->local_given = maybe_of(plan->range.local[0] != 0);
+    for (const struct plan_arg *arg = plan->args; arg < plan->args + plan->arg_count; arg++) {
+        const struct plan_arg *owner = arg->same_as >= 0 ? &plan->args[arg->same_as] : arg;
+        LIST_ADD(
+            arena, &launch->args,
+            { arena_string(arena, arg->param->name), (double)owner->bytes, size_is_inferred(arg) });
     }
-    for (size_t i = 0; i < analysis->run.program.file_count; i++) {
-        json_t *source = append_object(sources);
-        put_string(source, "file", analysis->run.program.files[i].path);
-        put_string(source, "text", analysis->run.program.files[i].text);
-    }
+    for (size_t i = 0; i < run->program.file_count; i++)
+        LIST_ADD(arena, &analysis->kernel->sources,
+                 { arena_string(arena, run->program.files[i].path),
+                   arena_string(arena, run->program.files[i].text) });
 }
 
 void describe_work(struct analysis *analysis)
 {
     const struct outline *outline = &analysis->run.outline;
-    struct counts total = work_total(outline);
-    json_t *work = put_object(analysis->entry, "work");
-    json_t *steering = put_list(analysis->entry, "depends_on_data");
-    uint64_t footprint = 0;
+    struct kernel_result *kernel = analysis->kernel;
+    struct arena *arena = analysis->kept;
+    kernel->work = work_total(outline);
+    kernel->lines = work_lines(outline, arena);
     for (size_t i = 0; i < outline->object_count; i++) {
         const struct object *object = &outline->objects[i];
-        footprint += object->touched_bytes;
         if (object->steers && object->param >= 0 && object->space != SPACE_LOCAL &&
             analysis->run.plan.args[object->param].random)
-            json_array_append_new(steering, json_text(object->name));
+            LIST_ADD(arena, &kernel->depends_on_data, arena_string(arena, object->name));
     }
-    work_put(work, &total);
-    put_integer(work, "footprint_bytes", (int64_t)footprint);
-    put(analysis->entry, "lines", work_lines(outline));
 }
 
 /* Images have no marks, so each is taken to be touched once, as far as its accesses go. */
@@ -69,88 +51,87 @@ static double image_bytes(const struct outline *outline, size_t image)
     return fmin(bytes, (double)outline->objects[image].bytes);
 }
 
-static struct load load_of(const struct analysis *analysis, const struct counts *work)
+static struct load load_of(const struct analysis *analysis, const struct counts *counts)
 {
-    struct load load = { work, analysis->run.plan.flops, 0,
-                         0,    analysis->timings.full,   analysis->options->cold };
-    for (size_t i = 0; work && i < analysis->run.outline.object_count; i++) {
-        const struct object *object = &analysis->run.outline.objects[i];
-        double image = object->space == SPACE_IMAGE ? image_bytes(&analysis->run.outline, i) : 0;
+    const struct outline *outline = &analysis->run.outline;
+    const struct plan *plan = &analysis->run.plan;
+    struct load load = { counts, plan->flops, .seconds = analysis->timings.full,
+                         .cold = analysis->options->cold };
+    for (size_t i = 0; counts && i < outline->object_count; i++) {
+        const struct object *object = &outline->objects[i];
+        double image = object->space == SPACE_IMAGE ? image_bytes(outline, i) : 0;
         load.moved_bytes += (double)(object->read_line_bytes + object->written_line_bytes) + image;
         load.resident_bytes += (double)object->resident_bytes + image;
     }
-    for (size_t i = 0; !work && i < analysis->run.plan.arg_count; i++)
-        if (owns_memory(&analysis->run.plan.args[i]))
-            load.resident_bytes += (double)analysis->run.plan.args[i].bytes;
-    if (!work || !isnan(analysis->run.plan.bytes))
-        load.moved_bytes = analysis->run.plan.bytes;
+    for (size_t i = 0; !counts && i < plan->arg_count; i++)
+        if (owns_memory(&plan->args[i]))
+            load.resident_bytes += (double)plan->args[i].bytes;
+    if (!counts || !isnan(plan->bytes))
+        load.moved_bytes = plan->bytes;
     return load;
 }
 
-static void describe_transfer(struct analysis *analysis)
+static struct kernel_transfer *transfer_of(const struct analysis *analysis)
 {
-    double to_device = 0, from_device = 0;
-    for (size_t i = 0; i < analysis->run.outline.object_count; i++) {
-        const struct object *object = &analysis->run.outline.objects[i];
-        if (object->param < 0 || !owns_memory(&analysis->run.plan.args[object->param]))
+    const struct run *run = &analysis->run;
+    struct kernel_transfer cost = { 0 };
+    for (size_t i = 0; i < run->outline.object_count; i++) {
+        const struct object *object = &run->outline.objects[i];
+        if (object->param < 0 || !owns_memory(&run->plan.args[object->param]))
             continue;
-        to_device += object->read ? (double)object->bytes : 0;
-        from_device += object->written ? (double)object->bytes : 0;
+        cost.to_device_bytes += object->read ? (double)object->bytes : 0;
+        cost.from_device_bytes += object->written ? (double)object->bytes : 0;
     }
-    json_t *transfer = put_object(analysis->entry, "transfer");
-    put_integer(transfer, "to_device_bytes", (int64_t)to_device);
-    put_integer(transfer, "from_device_bytes", (int64_t)from_device);
-    put_number(transfer, "seconds",
-               ceilings_transfer_seconds(analysis->roof, to_device, from_device));
+    cost.seconds =
+        ceilings_transfer_seconds(analysis->roof, cost.to_device_bytes, cost.from_device_bytes);
+    return arena_copy(analysis->kept, &cost, 1, sizeof cost);
 }
 
 /* A CPU needs a group for each core. A GPU needs several waves on each unit to hide latency. */
-static bool is_underfilled(const struct analysis *analysis)
+static bool is_underfilled(const struct run *run)
 {
-    const struct range *range = &analysis->run.plan.range;
-    double units = get_number(device_facts_json(analysis->run.device), "compute_units");
+    const struct range *range = &run->plan.range;
+    double units = device_facts(run->device)->compute_units;
     double items = (double)range_product(range, range->global);
-    if (analysis->run.local[0] && items / (double)range_product(range, analysis->run.local) < units)
+    if (run->local[0] && items / (double)range_product(range, run->local) < units)
         return true;
-    return !device_is(analysis->run.device, DEVICE_CPU) && items < 256 * units;
+    return !device_is(run->device, DEVICE_CPU) && items < 256 * units;
 }
 
 /* A better layout would move only the bytes that are used, and compilers fold index arithmetic. */
-static double least_seconds(const struct analysis *analysis, const json_t *roofline)
+static double least_seconds(const struct outline *outline, const struct roofline_point *point)
 {
-    double used = 0;
-    for (size_t i = 0; i < analysis->run.outline.object_count; i++)
-        used += (double)analysis->run.outline.objects[i].touched_bytes;
-    double computing_s = get_number(roofline, "operations") / get_number(roofline, "mix_peak");
-    return fmax(used / get_number(roofline, "levels.0.peak"),
-                same(get_string(roofline, "kind"), "int32") ? NAN : computing_s);
+    return fmax(work_total(outline).footprint_bytes / roofline_home(point).peak,
+                point->kind == ARITHMETIC_INT32 ? NAN : point->operations / point->mix_peak);
 }
 
 void conclude(struct analysis *analysis)
 {
-    struct counts work =
-        analysis->run.rewriter ? work_total(&analysis->run.outline) : (struct counts){ 0 };
-    struct load load = load_of(analysis, analysis->run.rewriter ? &work : NULL);
-    json_t *roofline = analysis->roof ? roofline_place(&load, analysis->roof) : NULL;
-    put(analysis->entry, "roofline", roofline);
-    if (analysis->roof && analysis->run.rewriter)
-        describe_transfer(analysis);
+    const struct run *run = &analysis->run;
+    const struct roof *roof = analysis->roof;
+    struct kernel_result *kernel = analysis->kernel;
+    struct counts counts = run->rewriter ? counts_of(&run->outline) : (struct counts){ 0 };
+    struct load load = load_of(analysis, run->rewriter ? &counts : NULL);
+    if (roof) {
+        kernel->roofline = roofline_place(&load, roof, analysis->kept);
+        kernel->transfer = run->rewriter ? transfer_of(analysis) : NULL;
+    }
 
     /* Another device's ceilings say nothing about a time taken here. */
-    const json_t *own = get_flag(roofline, "projected") ? NULL : roofline;
+    bool own_roof = roof && !roof->projected;
+    struct roofline_point point = own_roof ? *kernel->roofline : BLANK(roofline_point);
     struct verdict_facts facts = {
         .times = analysis->timings,
-        .launch_s = own ? get_number(analysis->roof, "launch_s") : NAN,
-        .global_share = get_number(own, "levels.0.share"),
-        .local_share = get_number(roofline_level(own, "local"), "share"),
-        .compute_share = get_number(own, "rate") / get_number(own, "mix_peak"),
-        .least_s = least_seconds(analysis, own),
-        .cached = roofline_level(own, "cache") != NULL,
-        .uses_local = work.loaded[SPACE_LOCAL] + work.stored[SPACE_LOCAL] > 0,
-        .idle = analysis->run.rewriter &&
-                analysis->run.outline.site_count + analysis->run.outline.tally_count == 0,
-        .underfilled = is_underfilled(analysis),
-        .chained_share = work.loads ? (double)work.chained_loads / (double)work.loads : 0,
+        .launch_s = own_roof ? roof->launch_s : NAN,
+        .global_share = roofline_home(&point).share,
+        .local_share = roofline_level_named(&point, LEVEL_LOCAL).share,
+        .compute_share = point.rate / point.mix_peak,
+        .least_s = least_seconds(&run->outline, &point),
+        .cached = roofline_home(&point).name == LEVEL_CACHE,
+        .uses_local = counts_bytes(&counts, SPACE_LOCAL) > 0,
+        .idle = run->rewriter && run->outline.site_count + run->outline.tally_count == 0,
+        .underfilled = is_underfilled(run),
+        .chained_share = counts.loads ? (double)counts.chained_loads / (double)counts.loads : 0,
     };
-    put(analysis->entry, "verdict", verdict_of(&facts));
+    kernel->verdict = verdict_of(&facts, analysis->kept);
 }

@@ -51,9 +51,9 @@ static void report_mismatch(struct analysis *analysis, const struct check *compa
              "the rewritten kernel's output differs from the original's in %.0f of %.0f values, "
              "first in `%s` at index %.0f",
              differing, values, buffer->name, (double)buffer->first.items[0].index);
-    put_flag(get(analysis->entry, "variants.control"), "matches", false);
+    analysis->kernel->variants.control.matches = maybe_of(false);
     if (differing <= values / 1000)
-        put_note(analysis->entry, "Counts may be slightly off: %s.", reason);
+        ANALYSIS_NOTE(analysis, "Counts may be slightly off: %s.", reason);
     else
         variants_give_up(&analysis->run, reason);
 }
@@ -67,13 +67,13 @@ static bool explain_mismatch(struct analysis *analysis, handle original,
     if (!repeat)
         return false;
     if (!repeat->matches)
-        put_note(analysis->entry,
-                 "The kernel's output changes from run to run, so the rewrite could not "
-                 "be checked. If no atomics explain that, look for a race.");
+        ANALYSIS_NOTE(analysis,
+                      "The kernel's output changes from run to run, so the rewrite could not "
+                      "be checked. If no atomics explain that, look for a race.");
     else if (undefined_outputs(analysis, error) >= total_of(comparison).differing)
-        put_note(analysis->entry,
-                 "Some of the kernel's output comes from variables or vector lanes that "
-                 "it never sets, so the rewrite could not be checked in full.");
+        ANALYSIS_NOTE(analysis,
+                      "Some of the kernel's output comes from variables or vector lanes that "
+                      "it never sets, so the rewrite could not be checked in full.");
     else
         report_mismatch(analysis, comparison);
     return true;
@@ -82,13 +82,13 @@ static bool explain_mismatch(struct analysis *analysis, handle original,
 static bool compare_control(struct analysis *analysis, handle original,
                             const struct outputs *expected, clroof_error *error)
 {
-    json_t *control = get(analysis->entry, "variants.control");
+    struct variant_time *control = &analysis->kernel->variants.control;
     const struct check *comparison = compare_run(analysis, analysis->control, expected, error);
     if (!comparison)
         return false;
-    put_flag(control, "identical", comparison->identical);
+    control->identical = maybe_of(comparison->identical);
     if (comparison->matches)
-        put_flag(control, "matches", true);
+        control->matches = maybe_of(true);
     return comparison->matches || explain_mismatch(analysis, original, expected, comparison, error);
 }
 

@@ -23,13 +23,13 @@ struct lineup {
     bool dropped[FORM_COUNT];
 };
 
-uint64_t eviction_bytes(const struct device *device, const json_t *roof)
+uint64_t eviction_bytes(const struct device *device, const struct roof *roof)
 {
-    const json_t *caches = get_flag(roof, "projected") ? NULL : get(roof, "caches");
-    double measured = get_number(json_array_get(caches, json_array_size(caches) - 1), "bytes");
-    double queried = get_number(device_facts_json(device), "cache_bytes");
-    double wanted = 4 * fmax(isnan(measured) ? 64 << 20 : measured, queried);
-    return (uint64_t)fmin(wanted, get_number(device_facts_json(device), "max_buffer_bytes") / 2);
+    size_t caches = roof && !roof->projected ? roof->caches.count : 0;
+    double measured = caches ? roof->caches.items[caches - 1].bytes : NAN;
+    const struct device_facts *facts = device_facts(device);
+    double wanted = 4 * fmax(isnan(measured) ? 64 << 20 : measured, facts->cache_bytes);
+    return (uint64_t)fmin(wanted, facts->max_buffer_bytes / 2);
 }
 
 /* What is only written needs no restoring, and leaving it alone keeps the caches as a loop of
@@ -50,8 +50,7 @@ bool timing_policy(struct analysis *analysis, struct timer_policy *policy, clroo
 {
     struct copy *copies =
         arena_array(&analysis->arena, analysis->run.plan.arg_count, sizeof *copies);
-    if (!copies)
-        return fail_memory(error);
+    (void)error;
     *policy = (struct timer_policy){
         .budget_s = analysis->request->budget_s,
         .restore = copies,
@@ -113,15 +112,20 @@ static handle bind_variant(struct analysis *analysis, enum form form, handle sin
     return run_bind(&analysis->run, program, extra, form == CONTROL ? 0 : COUNT(extra), error);
 }
 
-static json_t *entry_of(const struct analysis *analysis, enum form form)
+static struct variant_time *entry_of(const struct analysis *analysis, enum form form)
 {
-    return put_object(put_object(analysis->entry, "variants"), forms[form].variant);
+    struct variant_times *all = &analysis->kernel->variants;
+    struct variant_time *entries[FORM_COUNT] = {
+        [CONTROL] = &all->control, [MEMORY] = &all->memory,       [GLOBAL] = &all->global,
+        [MATH] = &all->math,       [MATH_UNGUARDED] = &all->math, [EMPTY] = &all->empty,
+    };
+    return entries[form];
 }
 
 static bool start_lineup(struct analysis *analysis, struct lineup *lineup, clroof_error *error)
 {
-    int64_t largest = get_integer(device_facts_json(analysis->run.device), "max_group");
-    uint64_t bytes = SINK_GROUPS * (uint64_t)(largest ? largest : 8192) * sizeof(uint32_t);
+    double largest = device_facts(analysis->run.device)->max_group;
+    uint64_t bytes = SINK_GROUPS * (uint64_t)(largest > 0 ? largest : 8192) * sizeof(uint32_t);
     lineup->calls[FULL] = analysis->run.call;
     lineup->sink = run_own(&analysis->run, device_buffer(analysis->run.device, bytes, error));
     return lineup->sink != 0;
@@ -141,7 +145,7 @@ static bool line_up(struct analysis *analysis, struct lineup *lineup, clroof_err
             continue;
         }
         lineup->dropped[form] = true;
-        put_string(entry_of(analysis, form), "set_aside", error->message);
+        entry_of(analysis, form)->set_aside = arena_string(analysis->kept, error->message);
         if (device_alive(analysis->run.device))
             continue;
         for (size_t i = 0; i < FORM_COUNT; i++)
@@ -153,15 +157,14 @@ static bool line_up(struct analysis *analysis, struct lineup *lineup, clroof_err
 
 static double record(struct analysis *analysis, enum form form, const struct timed *item)
 {
-    json_t *entry = entry_of(analysis, form);
+    struct variant_time *entry = entry_of(analysis, form);
     if (!item)
         return NAN;
-    put_number(entry, "median_s", item->time.median);
-    put_number(entry, "spread", item->time.spread);
-    put_string(entry, "set_aside",
-               form != CONTROL && is_too_slow(item->time.median, &analysis->timings)
-                   ? "it is slower than the kernel, so it bounds nothing"
-                   : NULL);
+    entry->median_s = item->time.median;
+    entry->spread = item->time.spread;
+    entry->set_aside = form != CONTROL && is_too_slow(item->time.median, &analysis->timings)
+                           ? "it is slower than the kernel, so it bounds nothing"
+                           : NULL;
     return item->time.median;
 }
 
@@ -169,8 +172,8 @@ static void record_all(struct analysis *analysis, const struct timed *const *tim
 {
     struct timings *timings = &analysis->timings;
     const struct timed *math = timed[MATH], *other = timed[MATH_UNGUARDED];
-    put(analysis->entry, "time", timer_json(analysis->run.device, timed[FULL]));
-    put_flag(get(analysis->entry, "time"), "cold", analysis->options->cold);
+    analysis->kernel->time = timer_result(analysis->run.device, timed[FULL], analysis->kept);
+    analysis->kernel->time.cold = maybe_of(analysis->options->cold);
     timings->full = timed[FULL]->time.median;
     timings->control = record(analysis, CONTROL, timed[CONTROL]);
     timings->memory = record(analysis, MEMORY, timed[MEMORY]);
@@ -180,8 +183,8 @@ static void record_all(struct analysis *analysis, const struct timed *const *tim
         analysis, MATH, !math || (other && other->time.median < math->time.median) ? other : math);
     timings->empty = record(analysis, EMPTY, timed[EMPTY]);
     if (timer_doubt(analysis->run.device))
-        put_note(analysis->entry, "Times are by the host's clock, since %s.",
-                 timer_doubt(analysis->run.device));
+        ANALYSIS_NOTE(analysis, "Times are by the host's clock, since %s.",
+                      timer_doubt(analysis->run.device));
 }
 
 bool time_kernel(struct analysis *analysis, clroof_error *error)
@@ -189,8 +192,6 @@ bool time_kernel(struct analysis *analysis, clroof_error *error)
     struct lineup lineup = { .calls[CONTROL] = analysis->run.rewriter ? analysis->control : 0 };
     const struct timed *timed[FORM_COUNT] = { 0 };
     struct timed *items = arena_array(&analysis->arena, FORM_COUNT, sizeof *items);
-    if (!items)
-        return fail_memory(error);
     if (!line_up(analysis, &lineup, error))
         return false;
     size_t count = 1;

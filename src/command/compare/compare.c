@@ -102,7 +102,7 @@ clroof_result *clroof_compare(const clroof_result *before, const clroof_result *
         return NULL;
     bool apart = differ_at(old, now, "device.name") || differ_at(old, now, "device.platform");
     struct criteria criteria = { options && options->threshold > 0 ? options->threshold : 0.1,
-                                 drift_between_runs(get(now, "device")),
+                                 drift_between_runs(after->device),
                                  apart || (options && options->by_counts) };
     json_t *root = result_start("compare", get(now, "device"));
     put(root, "compare",

@@ -129,8 +129,8 @@ static json_t *facts_of_pair(const json_t *before, const json_t *after)
 {
     json_t *out = json_pack("{sn sn sn sn sn sn sn}", "change", "regression", "basis", "reason",
                             "ratio", "ratio_low", "ratio_high");
-    put_number(out, "old_s", undisturbed_time(get(before, "time")));
-    put_number(out, "new_s", undisturbed_time(get(after, "time")));
+    put_number(out, "old_s", undisturbed_time_json(get(before, "time")));
+    put_number(out, "new_s", undisturbed_time_json(get(after, "time")));
     put_string(out, "old_bound", json_string_value(get(before, "verdict.bound")));
     put_string(out, "new_bound", json_string_value(get(after, "verdict.bound")));
     list_changes(put_list(out, "counts"), get(before, "work"), get(after, "work"));
@@ -148,7 +148,7 @@ json_t *judge_kernel(const json_t *before, const json_t *after, const struct cri
 {
     json_t *out = facts_of_pair(before, after);
     struct contrast contrast =
-        contrast_times(get(before, "time"), get(after, "time"), criteria->drift, false);
+        contrast_times_json(get(before, "time"), get(after, "time"), criteria->drift, false);
     if (!before || !after)
         decide(out, "status", after ? "added" : "removed", false,
                json_sprintf("It is only in the %s result.", after ? "new" : "old"));

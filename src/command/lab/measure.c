@@ -37,11 +37,10 @@ static json_t *analyse(const struct step *step, json_t *entry)
         return NULL;
     const json_t *roof = get(session->root, "roof");
     struct analysis_request request = { .launch = step->main,
-                                        .roof = json_is_object(roof) ? roof : NULL,
                                         .no_what_if = true,
                                         .budget_s = step_budget(step) };
     clroof_error problem;
-    json_t *analysis = analyze_launch(step->device, &request, &problem);
+    json_t *analysis = analyze_launch_json(step->device, request, roof, &problem);
     if (!analysis) {
         error_set(&problem, problem.status, "not analysed: %s", problem.message);
         json_array_append_new(put_list(entry, "notes"), json_text(problem.message));

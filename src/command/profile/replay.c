@@ -194,9 +194,10 @@ static bool analyse(struct replayer *replayer, const struct saved_launch *saved,
 {
     const struct profiled *kernel = saved->shape->kernel;
     clroof_launch *launch = clroof_launch_open(path, error);
-    struct analysis_request request = { launch, .roof = replayer_roof(replayer, entry) };
+    struct analysis_request request = { launch };
+    const json_t *roof = replayer_roof(replayer, entry);
     json_t *analysis = launch && replayer_open(replayer, kernel->track, error)
-                           ? analyze_launch(replayer->device, &request, error)
+                           ? analyze_launch_json(replayer->device, request, roof, error)
                            : NULL;
     clroof_launch_free(launch);
     if (!analysis)

@@ -26,10 +26,9 @@ static json_t *analyse(struct sweep *sweep, const struct standing *standing)
     const json_t *roof = get(sweep->root, "roof");
     struct analysis_request request = { .launch = sweep->launch,
                                         .params = get(standing->row, "params"),
-                                        .roof = json_is_object(roof) ? roof : NULL,
                                         .no_what_if = standing->place > 0,
                                         .budget_s = sweep->options.budget_s > 0 ? 0 : 2 };
-    return runner_clear(runner) ? analyze_launch(runner->device, &request, &runner->error) : NULL;
+    return runner_clear(runner) ? analyze_launch_json(runner->device, request, roof, &runner->error) : NULL;
 }
 
 static void explain(struct sweep *sweep, const struct standing *standing)

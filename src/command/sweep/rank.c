@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/digest.h"
 #include "base/text.h"
@@ -59,7 +60,7 @@ struct standing *standings(const json_t *root, clroof_error *error)
     json_array_foreach (get(root, "kernels"), i, row)
         if (row_counts(row))
             list[count++] = (struct standing){ row, problem_of(root, row),
-                                               fmin(INFINITY, undisturbed_time(get(row, "time"))) };
+                                               fmin(INFINITY, undisturbed_time_json(get(row, "time"))) };
     qsort(list, count, sizeof *list, by_merit);
     for (i = 1; i < count; i++)
         if (list[i].problem == list[i - 1].problem)
@@ -110,8 +111,8 @@ static void rank_against(const json_t *root, json_t *row, const json_t *best)
 {
     bool together =
         is_finalist(row) && is_finalist(best) && json_array_size(get(root, "sweep.shards")) <= 1;
-    double drift = drift_between_runs(get(root, "device"));
-    struct contrast contrast = contrast_times(get(best, "time"), get(row, "time"), drift, together);
+    double drift = drift_between_runs(&(struct device_facts){ .type = strcmp(get_string(root, "device.type"), "gpu") ? DEVICE_CPU : DEVICE_GPU });
+    struct contrast contrast = contrast_times_json(get(best, "time"), get(row, "time"), drift, together);
     if (isnan(contrast.ratio))
         return;
     double slowdown = get_number(row, "time.median_s") / get_number(best, "time.median_s");

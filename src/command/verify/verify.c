@@ -98,9 +98,9 @@ static json_t *analyse_side(struct side *side, const clroof_launch *launch, json
     clroof_error error;
     progress(&side->options, "analysing on %s", name_of(side));
     json_t *roof = roof_get(side->device, &error), *entry = NULL;
-    struct analysis_request request = { .launch = launch, .roof = roof, .no_what_if = true };
+    struct analysis_request request = { .launch = launch, .no_what_if = true };
     if (device_alive(side->device) || device_restart(side->device, &error))
-        entry = analyze_launch(side->device, &request, &error);
+        entry = analyze_launch_json(side->device, request, roof, &error);
     json_decref(roof);
     if (!entry) {
         error_set(&error, error.status, "No time on %s: %s", name_of(side), error.message);
