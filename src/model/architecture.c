@@ -1,178 +1,110 @@
-/* Reading and checking one model. */
 #include "model/architecture.h"
 
-#include <stdio.h>
 #include <string.h>
 
-#include "base/text.h"
-
-enum { MODEL_FORMAT = 1, NO_GROUP = 255 };
-
-static const char *const keys[] = {
-    "format",      "name",         "lanes",           "granule_bytes", "banks",
-    "bank_bytes",  "load_groups",  "store_groups",    "request_bytes", "paired_loads",
-    "lockstep",    "lane_choices", "stores_conflict", "match",         "constant_serialises",
-    "unconfirmed",
+const struct architecture architecture_defaults = {
+    .request_bytes = 16,
+    .banks = UNKNOWN_BANKS,
+    .bank_bytes = 4,
+    .lockstep = true,
 };
 
-static bool keys_are_known(const json_t *contents, clroof_error *error)
+void architecture_group_lanes(struct architecture *model, bool stores, int width, int64_t together)
 {
-    const char *key;
-    const json_t *value;
-    json_object_foreach ((json_t *)contents, key, value) {
-        bool known = false;
-        for (size_t i = 0; i < COUNT(keys); i++)
-            known |= same(key, keys[i]);
-        if (known)
-            continue;
-        const char *near = nearest_word(key, keys, COUNT(keys));
-        return near ? fail(error, CLROOF_INPUT, "unknown key `%s`; did you mean `%s`?", key, near)
-                    : fail(error, CLROOF_INPUT, "unknown key `%s`", key);
-    }
-    return true;
+    if (!together)
+        together = MAX(1, model->banks * (int)model->bank_bytes / (4 << width));
+    for (int lane = 0; lane < MAX_LANES; lane++)
+        model->group[stores][width][lane] = (uint8_t)(lane / together);
 }
 
-/* `*value` holds the default, or 0 if the key is required. */
-static bool read_count(const json_t *contents, const char *key, unsigned most, unsigned *value,
-                       clroof_error *error)
+struct architecture *architecture_named(const architecture_list *models, const char *name)
 {
-    const json_t *given = json_object_get(contents, key);
-    if (!given && *value)
-        return true;
-    json_int_t number = json_integer_value(given);
-    if (number < 1 || number > most)
-        return fail(error, CLROOF_INPUT, "`%s` must be a whole number from 1 to %u", key, most);
-    *value = (unsigned)number;
-    return true;
+    LIST_EACH (model, models)
+        if (g_strcmp0(model->name, name) == 0)
+            return model;
+    return NULL;
 }
 
-static bool read_size(const json_t *contents, const char *key, unsigned most, unsigned *value,
-                      clroof_error *error)
+/* The longest match wins, so that "gfx94" beats "gfx". */
+static struct architecture *matching(const architecture_list *models, const char *words)
 {
-    if (!read_count(contents, key, most, value, error))
-        return false;
-    return (*value & (*value - 1)) == 0 ||
-           fail(error, CLROOF_INPUT, "`%s` must be a power of two, not %u", key, *value);
-}
-
-static bool read_flag(const json_t *contents, const char *key, bool *value, clroof_error *error)
-{
-    const json_t *given = json_object_get(contents, key);
-    if (given && !json_is_boolean(given))
-        return fail(error, CLROOF_INPUT, "`%s` must be true or false", key);
-    if (given)
-        *value = json_is_true(given);
-    return true;
-}
-
-static bool read_banks(struct architecture *model, const json_t *contents, clroof_error *error)
-{
-    const json_t *given = json_object_get(contents, "banks");
-    json_int_t banks = json_integer_value(given);
-    if (!given || json_is_null(given))
-        banks = UNKNOWN_BANKS;
-    else if (!json_is_integer(given) || banks < 0 || banks > MAX_BANKS)
-        return fail(error, CLROOF_INPUT, "`banks` must be null or a whole number from 0 to %d",
-                    MAX_BANKS);
-    model->banks = (int)banks;
-    return true;
-}
-
-/* Lists that name each of the first lanes once, and repeat across the others. */
-static bool read_lane_lists(uint8_t group[MAX_LANES], const json_t *lists)
-{
-    size_t period = 0, i, j;
-    const json_t *list, *item;
-    memset(group, NO_GROUP, MAX_LANES);
-    json_array_foreach (lists, i, list) {
-        if (json_array_size(list) == 0)
-            return false;
-        json_array_foreach (list, j, item) {
-            json_int_t lane = json_is_integer(item) ? json_integer_value(item) : -1;
-            if (lane < 0 || lane >= MAX_LANES || group[lane] != NO_GROUP)
-                return false;
-            group[lane] = (uint8_t)i;
-            period++;
+    size_t longest = 0;
+    struct architecture *best = NULL;
+    LIST_EACH (model, models) {
+        LIST_EACH (part, &model->match) {
+            if (strlen(*part) > longest && strcasestr(or_empty(words), *part)) {
+                longest = strlen(*part);
+                best = model;
+            }
         }
     }
-    if (period == 0 || memchr(group, NO_GROUP, period))
+    return best;
+}
+
+static bool adopt_count(unsigned *figure, double value, unsigned most)
+{
+    if (!(value >= 1 && value <= most))
         return false;
-    for (size_t lane = period; lane < MAX_LANES; lane++)
-        group[lane] = (uint8_t)(group[lane - period] + json_array_size(lists));
+    *figure = (unsigned)value;
     return true;
 }
 
-static bool read_width(uint8_t group[MAX_LANES], const json_t *given, json_int_t together)
+static bool adopt_size(unsigned *figure, double value, unsigned most)
 {
-    if (json_is_array(given))
-        return read_lane_lists(group, given);
-    if (given)
-        together = json_integer_value(given);
-    for (int lane = 0; together > 0 && lane < MAX_LANES; lane++)
-        group[lane] = (uint8_t)(lane / together);
-    return together > 0;
+    return value == exp2(round(log2(value))) && adopt_count(figure, value, most);
 }
 
-static bool read_groups(struct architecture *model, const json_t *contents, bool stores,
-                        clroof_error *error)
+static struct architecture generic_model(const struct hardware *hardware, struct arena *arena)
 {
-    static const char *const widths[WIDTH_CLASSES] = { "4", "8", "16" };
-    const char *key = stores ? "store_groups" : "load_groups";
-    const json_t *groups = json_object_get(contents, key);
-    size_t used = 0;
-    for (int i = 0; i < WIDTH_CLASSES; i++) {
-        const json_t *given = json_object_get(groups, widths[i]);
-        int filling = model->banks * (int)model->bank_bytes / (4 << i);
-        used += given != NULL;
-        if (!read_width(model->group[stores][i], given, filling > 0 ? filling : 1))
-            return fail(error, CLROOF_INPUT,
-                        "`%s.%s` must be a number of lanes, or lists that name each of the first "
-                        "lanes once",
-                        key, widths[i]);
+    const struct roof *roof = hardware->roof ? hardware->roof : RECORD_NEW(arena, roof);
+    struct architecture model = architecture_defaults;
+    model.name = "generic";
+    model.lanes = 32;
+    model.granule = 64;
+    if (!adopt_count(&model.lanes, roof->geometry.lanes, MAX_LANES)) {
+        adopt_count(&model.lanes, hardware->group_multiple, MAX_LANES);
+        LIST_ADD(arena, &model.unconfirmed, "lanes");
     }
-    if (groups && (!json_is_object(groups) || used != json_object_size(groups)))
-        return fail(error, CLROOF_INPUT, "`%s` must be an object with keys \"4\", \"8\" or \"16\"",
-                    key);
-    return true;
+    if (!adopt_size(&model.granule, roof->geometry.granule_bytes, MAX_GRANULE)) {
+        adopt_size(&model.granule, hardware->facts->cache_line_bytes, MAX_GRANULE);
+        LIST_ADD(arena, &model.unconfirmed, "granule");
+    }
+    adopt_size(&model.bank_bytes, roof->geometry.bank_bytes, MAX_BANK_BYTES);
+    unsigned banks;
+    if (adopt_count(&banks, roof->geometry.banks, MAX_BANKS)) {
+        model.banks = (int)banks;
+        LIST_ADD(arena, &model.unconfirmed, "lane groups");
+    }
+    for (int width = 0; width < WIDTH_CLASSES; width++) {
+        architecture_group_lanes(&model, false, width, 0);
+        architecture_group_lanes(&model, true, width, 0);
+    }
+    return model;
 }
 
-static bool read_words(struct architecture *model, const json_t *contents, clroof_error *error)
+static struct architecture *fit_cpu(struct architecture *cpu, const struct device_facts *facts)
 {
-    if (!*get_string(contents, "name"))
-        return fail(error, CLROOF_INPUT, "the model needs a `name`");
-    snprintf(model->name, sizeof model->name, "%s", get_string(contents, "name"));
-    size_t i;
-    const json_t *word;
-    json_array_foreach (get(contents, "unconfirmed"), i, word)
-        if (json_is_string(word) && model->unconfirmed_count < COUNT(model->unconfirmed))
-            snprintf(model->unconfirmed[model->unconfirmed_count++], sizeof *model->unconfirmed,
-                     "%s", json_string_value(word));
-    return true;
+    /* Some drivers report a width of 1, though every processor has at least 4. */
+    if (facts->float_width >= 4)
+        adopt_count(&cpu->lanes, facts->float_width, MAX_LANES);
+    adopt_size(&cpu->granule, facts->cache_line_bytes, MAX_GRANULE);
+    return cpu;
 }
 
-static bool read_model(struct architecture *model, const json_t *contents, clroof_error *error)
+struct architecture *architecture_native(architecture_list *models, const struct hardware *hardware,
+                                         struct arena *arena)
 {
-    if (!json_is_object(contents))
-        return fail(error, CLROOF_INPUT, "a model is a JSON object");
-    if (get_integer(contents, "format") > MODEL_FORMAT)
-        return fail(error, CLROOF_INPUT, "its format needs a newer clroof");
-    return keys_are_known(contents, error) && read_words(model, contents, error) &&
-           read_count(contents, "lanes", MAX_LANES, &model->lanes, error) &&
-           read_size(contents, "granule_bytes", 4096, &model->granule, error) &&
-           read_size(contents, "request_bytes", 128, &model->request_bytes, error) &&
-           read_size(contents, "bank_bytes", 64, &model->bank_bytes, error) &&
-           read_banks(model, contents, error) && read_groups(model, contents, false, error) &&
-           read_groups(model, contents, true, error) &&
-           read_flag(contents, "paired_loads", &model->paired_loads, error) &&
-           read_flag(contents, "stores_conflict", &model->stores_conflict, error) &&
-           read_flag(contents, "constant_serialises", &model->constant_serialises, error) &&
-           read_flag(contents, "lockstep", &model->lockstep, error);
-}
-
-bool architecture_read(struct architecture *model, const json_t *contents, const char *origin,
-                       clroof_error *error)
-{
-    *model = (struct architecture){ .request_bytes = 16, .bank_bytes = 4, .lockstep = true };
-    return read_model(model, contents, error) ||
-           fail(error, CLROOF_INPUT, "%s: %s", origin, error->message);
+    const struct device_facts *facts = hardware->facts;
+    struct architecture *model = facts->type == DEVICE_CPU
+                                     ? fit_cpu(architecture_named(models, "cpu"), facts)
+                                     : matching(models, facts->name);
+    if (!model)
+        model = matching(models, facts->vendor);
+    if (!model)
+        model = LIST_ADD(arena, models, generic_model(hardware, arena));
+    LIST_EACH (choice, &model->lane_choices)
+        if ((double)*choice == hardware->group_multiple)
+            model->lanes = (unsigned)*choice;
+    model->native = true;
+    return model;
 }

@@ -1,41 +1,47 @@
-/* How an architecture serves memory requests. The models are the files in cl/models. */
+/* How an architecture serves memory requests. docs/access.md describes each figure. */
 #ifndef MODEL_ARCHITECTURE_H
 #define MODEL_ARCHITECTURE_H
 
-#include "base/error.h"
-#include "base/json.h"
+#include "result/device.h"
+#include "result/roof.h"
 
-enum { MAX_LANES = 128, MAX_BANKS = 128, MAX_MODELS = 16, UNKNOWN_BANKS = -1 };
+enum { MAX_LANES = 128, MAX_GRANULE = 4096, MAX_BANKS = 128, MAX_BANK_BYTES = 64 };
+enum { UNKNOWN_BANKS = -1 };
 
 /* Accesses of up to 4, of 8, and of 16 bytes or more. */
 enum { WIDTH_CLASSES = 3 };
 
 struct architecture {
-    char name[48];
+    const char *name;
     unsigned lanes, granule, request_bytes, bank_bytes;
     int banks; /* 0 for none, or UNKNOWN_BANKS */
     /* For loads, then stores: lanes with the same number go to the banks together. */
     uint8_t group[2][WIDTH_CLASSES][MAX_LANES];
     bool paired_loads, stores_conflict, constant_serialises, lockstep;
+    size_list lane_choices;
+    string_list match, unconfirmed;
     bool native; /* it describes the device in use */
-    char unconfirmed[4][48];
-    size_t unconfirmed_count;
 };
+typedef LIST(struct architecture) architecture_list;
 
-/* What is known of the device. Any part may be absent. */
+/* What is known of the device. */
 struct hardware {
-    const json_t *facts;    /* as from device_facts_json() */
-    const json_t *geometry; /* of its roof */
-    unsigned group_multiple;
+    const struct device_facts *facts;
+    const struct roof *roof; /* measured on it, or NULL */
+    double group_multiple;   /* that its driver prefers for the kernel, or NAN */
 };
 
-/* Reads a model's contents (docs/access.md). `origin` stands for them in messages. */
-bool architecture_read(struct architecture *model, const json_t *contents, const char *origin,
-                       clroof_error *error);
+/* What holds where a model says nothing. */
+extern const struct architecture architecture_defaults;
 
-/* Fills `models` for `wanted`: a name, a file, "all", or NULL for the device's own, which also
- * comes first among all. Returns how many, or 0 on failure. */
-size_t architecture_choose(struct architecture models[MAX_MODELS], const char *wanted,
-                           const struct hardware *hardware, clroof_error *error);
+/* Gives the banks `together` consecutive lanes at a time, or with 0 as many as fill them. */
+void architecture_group_lanes(struct architecture *model, bool stores, int width, int64_t together);
+
+/* Finds the device's own model among `models`, or adds one, and fits it to the device. */
+struct architecture *architecture_native(architecture_list *models, const struct hardware *hardware,
+                                         struct arena *arena);
+
+/* NULL if there is none. */
+struct architecture *architecture_named(const architecture_list *models, const char *name);
 
 #endif

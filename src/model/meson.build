@@ -1,12 +1,10 @@
 core_sources += files(
   'architecture.c',
-  'architecture_choose.c',
   'ceilings.c',
   'contrast.c',
   'facts.c',
   'fault.c',
   'findings.c',
-  'loops.c',
   'padding.c',
   'replay.c',
   'request.c',
@@ -15,7 +13,7 @@ core_sources += files(
   'rules.c',
   'sampling.c',
   'traffic.c',
-  'traffic_json.c',
+  'traffic_record.c',
   'verdict.c',
   'work.c',
 )

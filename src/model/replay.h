@@ -2,9 +2,9 @@
 #ifndef MODEL_REPLAY_H
 #define MODEL_REPLAY_H
 
-#include "model/loops.h"
 #include "model/trace.h"
 #include "model/traffic.h"
+#include "rewrite/loops.h"
 
 /* Adds the group's requests and branches to one fold of `traffic`. */
 bool replay_group(struct traffic *traffic, const struct loops *loops,

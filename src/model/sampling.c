@@ -48,22 +48,3 @@ double expected_records(const struct outline *outline, const struct loops *loops
     return records_within(outline, loops, NO_LOOP, dense) /
            fmax(1, (double)outline->blocks[0].count);
 }
-
-json_t *loops_json(const struct outline *outline, const struct loops *loops)
-{
-    json_t *blocks = json_array();
-    for (size_t i = 0; i < outline->block_count; i++)
-        append_object(blocks);
-    for (size_t i = 0; i < loops->count; i++)
-        put_integer(json_array_get(blocks, (size_t)loops->each[i].header), "heads", (int64_t)i);
-    for (size_t from = 0; from < outline->block_count; from++) {
-        for (size_t i = 0; i < outline->blocks[from].successor_count; i++) {
-            int to = outline->blocks[from].successors[i], loop = loops->innermost[from];
-            for (; loop != NO_LOOP && !loop_contains(loops, loop, to);
-                 loop = loops->each[loop].parent)
-                json_array_append_new(put_list(json_array_get(blocks, (size_t)to), "leaves"),
-                                      json_integer(loop));
-        }
-    }
-    return blocks;
-}

@@ -2,16 +2,12 @@
 #ifndef MODEL_SAMPLING_H
 #define MODEL_SAMPLING_H
 
-#include "model/loops.h"
+#include "rewrite/loops.h"
 
 /* Member `index` of a fixed shuffle of the numbers below `count`. */
 uint64_t shuffled(uint64_t index, uint64_t count);
 
 /* The mean records in a work-item's log, if loops are thinned after `dense` iterations. */
 double expected_records(const struct outline *outline, const struct loops *loops, unsigned dense);
-
-/* For the trace variant: a list with, for each block, the loop that it "heads" and the loops that
- * a work-item "leaves" by coming to it. */
-json_t *loops_json(const struct outline *outline, const struct loops *loops);
 
 #endif

@@ -25,6 +25,7 @@ static const struct member source_line_members[] = {
     MEMBER(struct source_line, file),
     MEMBER(struct source_line, line),
     RECORD_MEMBER(struct source_line, work, work, FLAT, OMITTED),
+    RECORD_MEMBER(struct source_line, access, access_counts, FLAT),
 };
 RECORD_SCHEMA(source_line);
 
@@ -50,6 +51,7 @@ static const struct member kernel_result_members[] = {
     RECORD_MEMBER(struct kernel_result, verdict, verdict),
     LIST_MEMBER(struct kernel_result, findings, finding, UNCOMPARED),
     LIST_MEMBER(struct kernel_result, lines, source_line, UNCOMPARED),
+    RECORD_MEMBER(struct kernel_result, access, access_summary),
     MEMBER(struct kernel_result, notes, UNCOMPARED),
     RECORD_MEMBER(struct kernel_result, launch, launch_summary, OMITTED),
     LIST_MEMBER(struct kernel_result, sources, source_text, OMITTED),

@@ -3,6 +3,7 @@
 #ifndef RESULT_KERNEL_H
 #define RESULT_KERNEL_H
 
+#include "result/access.h"
 #include "result/compare.h"
 #include "result/finding.h"
 #include "result/lab.h"
@@ -41,6 +42,7 @@ struct source_line {
     const char *file;
     int line;
     struct work work;
+    struct access_counts *access; /* or NULL */
     const struct leftover *leftovers;
 };
 typedef LIST(struct source_line) line_list;
@@ -65,6 +67,7 @@ struct kernel_result {
     struct work work;
     struct variant_times variants;
     line_list lines;
+    struct access_summary *access;
     struct roofline_point *roofline;
     struct kernel_transfer *transfer;
     struct verdict verdict;

@@ -1,4 +1,5 @@
 core_sources += files(
+  'access.c',
   'check.c',
   'compare.c',
   'device.c',

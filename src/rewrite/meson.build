@@ -1,5 +1,7 @@
 core_sources += files(
+  'loops.c',
   'outline.c',
+  'outline_wire.c',
   'rewriter.c',
 )
 
@@ -18,10 +20,12 @@ rewriter_sources = files(
   'worker/ir/flow.c',
   'worker/ir/kernel.c',
   'worker/ir/lower.c',
+  'worker/ir/narrow.c',
   'worker/ir/nodes.c',
   'worker/ir/normalise.c',
   'worker/ir/objects.c',
   'worker/ir/operations.c',
+  'worker/ir/origins.c',
   'worker/ir/params.c',
   'worker/ir/sites.c',
   'worker/ir/slice.c',

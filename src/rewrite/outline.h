@@ -3,12 +3,15 @@
 #ifndef REWRITE_OUTLINE_H
 #define REWRITE_OUTLINE_H
 
-#include "base/arena.h"
-#include "base/error.h"
-#include "base/json.h"
-#include "result/place.h"
+#include "result/access.h"
 
-enum space { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL, SPACE_IMAGE };
+/* What an address or a branch depends on, as a set. None means that a compiler knows it, if need be
+ * by unrolling loops. */
+enum origin {
+    FROM_LAUNCH = 1, /* arguments, sizes, ids or memory */
+    FROM_ITEM = 2,   /* which work-item it is */
+    FROM_ATOMIC = 4, /* the result of an atomic, and so the order in which work-items run */
+};
 
 /* Each counts once for each vector lane. */
 enum operation {
@@ -28,7 +31,7 @@ enum operation {
     OP_TRANSCENDENTAL,
     OP_NATIVE, /* native_ and half_ functions */
     OP_WIDEN,  /* float to double */
-    OP_NARROW, /* double to float */
+    OP_NARROW, /* double to float or to an integer */
     OP_BARRIER,
     OP_OTHER, /* comparisons, selects, conversions, minimum and maximum */
     OPERATION_COUNT
@@ -45,14 +48,13 @@ struct object {
     uint64_t extents[4]; /* of a declared array, outermost first, up to a 0 */
     unsigned granule;    /* every access is a whole number of these bytes, aligned to them */
     bool read, written;
-    bool steers; /* its contents reach an address or a branch */
+    bool steers;    /* its contents reach an address or a branch */
+    bool in_memory; /* a private array that cannot live in registers */
     /* Counted, for global and constant parameters: distinct bytes, and the bytes of the distinct
      * cache lines or sectors that hold them. */
     uint64_t touched_bytes, read_line_bytes, written_line_bytes, resident_bytes;
     uint64_t reach_bytes; /* up to the last one touched */
 };
-
-enum access_kind { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC };
 
 /* One memory instruction. Sites are numbered block by block, in the order in which they run. */
 struct site {
@@ -60,11 +62,14 @@ struct site {
     enum access_kind kind;
     enum space space;
     unsigned bytes, alignment;
-    int object; /* -1 when it varies at run time */
+    int object;        /* -1 when it varies at run time */
+    size_list reached; /* the objects that it may be */
     struct place place;
-    bool steers;  /* a load whose value reaches an address or a branch */
-    bool chained; /* a load whose address comes from its own earlier value: a pointer chase */
-    bool indexed; /* its address is not a constant offset into the object */
+    unsigned origins; /* of its address */
+    bool steers;      /* a load whose value reaches an address or a branch */
+    bool chained;     /* a load whose address comes from its own earlier value: a pointer chase */
+    bool indexed;     /* its address is not a constant offset into the object */
+    bool swaps;       /* an atomic exchange, which may have to be tried again */
 };
 
 /* The operations of one source line within one block. */
@@ -72,6 +77,7 @@ struct tally {
     int block;
     struct place place;
     uint64_t operations[OPERATION_COUNT];
+    bool double_literal; /* one of them has a constant double for an operand */
 };
 
 struct block {
@@ -81,6 +87,7 @@ struct block {
     int loop_depth;        /* 0 outside loops */
     unsigned instructions; /* a rough weight */
     struct place branch;   /* of its last instruction */
+    unsigned origins;      /* of that branch */
     int counter;           /* in the count variant, or -1 if its count follows from the others' */
     uint64_t count;        /* how often work-items ran it */
     int from, to;          /* the junctions that it joins, for working counts out */
@@ -95,9 +102,6 @@ struct outline {
     struct place place; /* of the kernel */
     struct arena arena;
 };
-
-/* Reads the rewriter's description. Everything is copied. */
-bool outline_read(struct outline *outline, const json_t *description, clroof_error *error);
 
 /* Fills every block's count from the counters and the number of work-items. */
 bool outline_set_counts(struct outline *outline, const uint64_t *counters, uint64_t items,

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/progress.h"
+#include "rewrite/outline_wire.h"
 #include "run/macros.h"
 
 bool variants_start(struct run *run, clroof_error *error)
@@ -28,8 +29,9 @@ bool variants_outline(struct run *run, clroof_error *error)
     clroof_error refusal;
     run->description = rewriter_outline(run->rewriter, run->signature.kernel, &refusal);
     if (run->description)
-        return outline_read(&run->outline, run->description, error);
-    variants_give_up(run, refusal.message);
+        outline_read(&run->outline, run->description);
+    else
+        variants_give_up(run, refusal.message);
     return true;
 }
 

@@ -12,6 +12,7 @@ struct graph {
     struct block blocks[BLOCKS];
     struct outline outline;
     struct loops loops;
+    struct arena arena;
 };
 
 static void add_edge(struct graph *graph, int from, int to)
@@ -26,8 +27,7 @@ static void finish(struct graph *graph)
         graph->blocks[i].instructions = 1;
     }
     graph->outline = (struct outline){ .blocks = graph->blocks, .block_count = BLOCKS };
-    clroof_error error;
-    ck_assert(loops_find(&graph->loops, &graph->outline, &error));
+    graph->loops = loops_find(&graph->outline, &graph->arena);
 }
 
 START_TEST(only_edges_to_a_header_go_back)
@@ -50,7 +50,7 @@ START_TEST(only_edges_to_a_header_go_back)
                            loop_contains(loops, loop, from)));
             }
         }
-        loops_free(&graph.loops);
+        arena_free(&graph.arena);
     }
 }
 END_TEST
@@ -100,7 +100,7 @@ START_TEST(lanes_part_and_meet_again)
                             cases[_i].divergent[block]);
     }
     traffic_free(&traffic);
-    loops_free(&graph.loops);
+    arena_free(&graph.arena);
 }
 END_TEST
 

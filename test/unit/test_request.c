@@ -1,20 +1,29 @@
 /* The sector and bank models against references that look at every byte. */
 #include <string.h>
 
+#include "base/json.h"
 #include "base/random.h"
 #include "base/text.h"
+#include "command/analyze/model_file.h"
 #include "model/request.h"
 #include "unit.h"
 
 enum { SPAN = 1 << 14, TRIALS = 400 };
 
+/* Each test is a process of its own. */
+static struct arena arena;
+
+static architecture_list models_for(const char *name, const struct hardware *hardware)
+{
+    architecture_list models;
+    clroof_error error;
+    ck_assert_msg(models_choose(&models, name, hardware, &arena, &error), "%s", error.message);
+    return models;
+}
+
 static struct architecture model_called(const char *name)
 {
-    struct architecture models[MAX_MODELS];
-    clroof_error error;
-    ck_assert_msg(architecture_choose(models, name, &(struct hardware){ 0 }, &error), "%s",
-                  error.message);
-    return models[0];
+    return models_for(name, &(struct hardware){ &BLANK(device_facts) }).items[0];
 }
 
 static const char *const names[] = { "nvidia", "amd-gcn", "amd-cdna3", "amd-rdna", "intel",
@@ -198,20 +207,15 @@ static const struct {
 
 START_TEST(a_device_gets_its_own_model)
 {
-    json_t *facts = json_pack("{ss ss ss}", "type", "gpu", "name", devices[_i].name, "vendor",
-                              devices[_i].vendor);
-    json_t *geometry = json_pack("{si si si}", "lanes", 24, "granule_bytes", 16, "banks", 8);
-    struct architecture models[MAX_MODELS];
-    clroof_error error;
-    size_t count =
-        architecture_choose(models, "all", &(struct hardware){ facts, geometry, 8 }, &error);
+    struct device_facts facts = { devices[_i].name, devices[_i].vendor, .type = DEVICE_GPU };
+    struct roof roof = { .geometry = { .lanes = 24, .granule_bytes = 16, .banks = 8 } };
+    architecture_list all = models_for("all", &(struct hardware){ &facts, &roof, 8 });
+    const struct architecture *models = all.items;
     bool generic = same(devices[_i].model, "generic");
-    ck_assert_uint_eq(count, COUNT(names) + generic);
+    ck_assert_uint_eq(all.count, COUNT(names) + generic);
     ck_assert_str_eq(models[0].name, devices[_i].model);
     ck_assert_uint_eq(models[0].lanes, devices[_i].lanes);
     ck_assert(!generic || (models[0].granule == 16 && models[0].banks == 8));
-    json_decref(facts);
-    json_decref(geometry);
 }
 END_TEST
 
@@ -233,7 +237,8 @@ START_TEST(a_wrong_model_is_explained)
     json_object_update_new(contents, json_loads(slips[_i][0], 0, NULL));
     struct architecture model;
     clroof_error error;
-    ck_assert(!architecture_read(&model, contents, "mine.json", &error));
+    g_autofree char *text = json_dumps(contents, 0);
+    ck_assert(!model_parse(&model, text, "mine.json", &arena, &error));
     ck_assert_msg(starts_with(error.message, "mine.json: ") && strstr(error.message, slips[_i][1]),
                   "%s", error.message);
     json_decref(contents);

@@ -5,40 +5,44 @@
 
 #include "base/progress.h"
 #include "base/units.h"
-#include "model/traffic_json.h"
+#include "command/analyze/model_file.h"
+#include "model/traffic_record.h"
 
 bool check_model(const struct device *device, clroof_error *error)
 {
-    struct architecture models[MAX_MODELS];
-    struct hardware hardware = { device_facts_json(device) };
-    return architecture_choose(models, device_options(device)->model, &hardware, error) > 0;
+    struct arena arena = { 0 };
+    architecture_list models;
+    struct hardware hardware = { device_facts(device) };
+    bool found = models_choose(&models, device_options(device)->model, &hardware, &arena, error);
+    arena_free(&arena);
+    return found;
 }
 
-static size_t choose_models(struct analysis *analysis, struct architecture *models,
-                            clroof_error *error)
+static bool choose_models(struct analysis *analysis, architecture_list *models, clroof_error *error)
 {
-    struct hardware hardware = { device_facts_json(analysis->run.device) };
-    if (!get_flag(analysis->roof_json, "projected"))
-        hardware.geometry = get(analysis->roof_json, "geometry");
-    json_t *facts = analysis->control
-                        ? device_call_facts(analysis->run.device, analysis->control, error)
-                        : NULL;
-    hardware.group_multiple = (unsigned)get_integer(facts, "group_multiple");
-    json_decref(facts);
-    return architecture_choose(models, analysis->options->model, &hardware, error);
+    struct call_resources resources = { 0 };
+    if (analysis->control)
+        device_resources(analysis->run.device, analysis->control, &resources, error);
+    const struct roof *roof = analysis->roof;
+    struct hardware hardware = { device_facts(analysis->run.device),
+                                 roof && !roof->projected ? roof : NULL, resources.group_multiple };
+    return models_choose(models, analysis->options->model, &hardware, &analysis->arena, error);
 }
 
 static void put_access(struct analysis *analysis, const struct sample *sample)
 {
-    json_t *access = put_object(analysis->entry, "access");
-    traffic_put_totals(access, sample->traffic);
-    put_integer(access, "groups", (int64_t)sample->groups);
-    put_integer(access, "sampled_groups", (int64_t)sample->sampled_groups);
-    put_number(access, "uncertainty", sample->uncertainty);
-    traffic_put_sites(access, sample->traffic);
+    struct arena *arena = &analysis->arena;
+    struct kernel_result *kernel = RECORD_READ(arena, kernel_result, analysis->entry);
+    struct access_summary *access = kernel->access = RECORD_NEW(arena, access_summary);
+    access->totals = traffic_totals(sample->traffic, arena);
+    access->groups = (double)sample->groups;
+    access->sampled_groups = (double)sample->sampled_groups;
+    access->uncertainty = sample->uncertainty;
+    traffic_add_sites(access, sample->traffic, arena);
     for (size_t i = 0; sample->model_count > 1 && i < sample->model_count; i++)
-        traffic_put_totals(append_object(put_list(access, "models")), &sample->traffic[i]);
-    traffic_put_lines(put_list(analysis->entry, "lines"), sample->traffic);
+        LIST_ADD(arena, &access->models, traffic_totals(&sample->traffic[i], arena));
+    traffic_add_lines(&kernel->lines, sample->traffic, arena);
+    json_object_update_new(analysis->entry, RECORD_WRITE(kernel_result, kernel));
 
     double unseen = traffic_unseen(sample->traffic);
     if (sample->cut)
@@ -92,6 +96,7 @@ static bool sample_start(struct sample *sample, struct analysis *analysis,
     const struct range *range = &analysis->run.plan.range;
     sample->groups =
         range_product(range, range->global) / range_product(range, analysis->run.local);
+    sample->traffic = arena_array(&analysis->arena, sample->model_count, sizeof *sample->traffic);
     for (size_t i = 0; i < sample->model_count; i++)
         if (!traffic_start(&sample->traffic[i], &analysis->run.outline, &models[i], error))
             return false;
@@ -102,12 +107,12 @@ static bool sample_start(struct sample *sample, struct analysis *analysis,
 bool analyze_access(struct analysis *analysis, clroof_error *error)
 {
     progress(analysis->options, "tracing accesses");
-    struct architecture models[MAX_MODELS];
-    struct sample sample = { .model_count = choose_models(analysis, models, error) };
-    if (!sample.model_count)
+    architecture_list models;
+    if (!choose_models(analysis, &models, error))
         return false;
+    struct sample sample = { .model_count = models.count };
     clroof_error problem;
-    if (sample_start(&sample, analysis, models, &problem) &&
+    if (sample_start(&sample, analysis, models.items, &problem) &&
         access_trace(analysis, &sample, &problem)) {
         put_access(analysis, &sample);
         put_findings(analysis, &sample);

@@ -13,7 +13,7 @@ bool check_model(const struct device *device, clroof_error *error);
 bool analyze_access(struct analysis *analysis, clroof_error *error);
 
 struct sample {
-    struct traffic traffic[MAX_MODELS];
+    struct traffic *traffic; /* for each model */
     size_t model_count;
     struct reuse *reuse; /* for each object */
     uint64_t groups, sampled_groups;

@@ -244,15 +244,12 @@ bool access_trace(struct analysis *analysis, struct sample *sample, clroof_error
                                       analysis->run.local[2] };
     if (analysis->run.outline.site_count > MAX_TRACED_SITES || tracer.items > MOST_WORDS / 4)
         return fail(error, CLROOF_UNSUPPORTED, "the kernel is too large to trace");
-    if (loops_find(&tracer.loops, &analysis->run.outline, error))
-        tracer.program = variant_build(
-            &analysis->run, "trace", NULL,
-            json_pack("{so sb s[III]}", "blocks", loops_json(&analysis->run.outline, &tracer.loops),
-                      "whole", tracer.whole, "local", (json_int_t)analysis->run.local[0],
-                      (json_int_t)analysis->run.local[1], (json_int_t)analysis->run.local[2]),
-            NULL, error);
+    tracer.loops = loops_find(&analysis->run.outline, &analysis->arena);
+    tracer.program = variant_build(
+        &analysis->run, "trace", NULL,
+        json_pack("{sb so}", "whole", tracer.whole, "local", json_integers(analysis->run.local, 3)),
+        NULL, error);
     bool traced = tracer.program && run_rounds(&tracer, error);
     free(tracer.round.words);
-    loops_free(&tracer.loops);
     return traced;
 }

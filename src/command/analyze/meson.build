@@ -5,5 +5,6 @@ core_sources += files(
   'analyze.c',
   'conclude.c',
   'control.c',
+  'model_file.c',
   'timing.c',
 )

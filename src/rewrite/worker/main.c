@@ -2,12 +2,14 @@
 #include <string.h>
 
 #include "base/serve.h"
+#include "rewrite/outline_wire.h"
 #include "rewrite/worker/ir/clang.h"
 #include "rewrite/worker/ir/describe.h"
 #include "rewrite/worker/ir/flow.h"
 #include "rewrite/worker/ir/lower.h"
 #include "rewrite/worker/ir/nodes.h"
 #include "rewrite/worker/ir/objects.h"
+#include "rewrite/worker/ir/origins.h"
 #include "rewrite/worker/ir/params.h"
 #include "rewrite/worker/ir/sites.h"
 #include "rewrite/worker/ir/slice.h"
@@ -75,6 +77,7 @@ static bool prepare(struct state *state, const json_t *signature, bool gentle)
         index_kernel(kernel);
     }
     mark_steering(kernel);
+    mark_origins(kernel);
     mark_data(kernel);
     kernel->contract_off = state->contract_off && !multiplies_and_adds(kernel);
     json_t *trial = json_object();
@@ -94,7 +97,8 @@ static bool serve_outline(void *context, const json_t *request, json_t *reply, c
             continue;
         if (!prepare(state, signature, false) && !prepare(state, signature, true))
             return fail(error, CLROOF_UNSUPPORTED, "%s", state->kernel.refusal);
-        describe_outline(&state->kernel, reply);
+        struct outline outline = describe_outline(&state->kernel);
+        outline_write(&outline, reply);
         describe_remainder(&state->kernel, NULL, put_object(reply, "whole"));
         return true;
     }

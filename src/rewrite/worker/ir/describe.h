@@ -1,10 +1,10 @@
-/* The kernel's outline, for the parent. */
+/* The kernel's outline. */
 #ifndef REWRITE_WORKER_IR_DESCRIBE_H
 #define REWRITE_WORKER_IR_DESCRIBE_H
 
 #include "rewrite/worker/ir/kernel.h"
 
-/* What outline_read() reads. */
-void describe_outline(const struct kernel *kernel, json_t *outline);
+/* It lasts as long as the kernel. */
+struct outline describe_outline(struct kernel *kernel);
 
 #endif

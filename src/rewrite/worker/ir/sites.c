@@ -1,5 +1,7 @@
 #include "rewrite/worker/ir/sites.h"
 
+#include <string.h>
+
 #include "rewrite/worker/ir/builtins.h"
 #include "rewrite/worker/ir/objects.h"
 
@@ -33,6 +35,7 @@ static void read_call(struct kernel *kernel, const struct node *node, struct ir_
     } else if (is_atomic(callee)) {
         site->pointer = LLVMGetOperand(call, 0);
         facts->kind = ACCESS_ATOMIC;
+        facts->swaps = strstr(callee, "xchg") || strstr(callee, "exchange");
         facts->alignment = facts->bytes = pointee_bytes(param_type_of(kernel, call, 0));
     } else if (has_out_pointer(callee)) {
         site->pointer = last_argument(call);
@@ -72,6 +75,7 @@ static void attach_objects(struct kernel *kernel, struct ir_site *site, LLVMType
         struct ir_object *object = &kernel->objects[i];
         if (!reaches(kernel, site->pointer, i))
             continue;
+        LIST_ADD(&kernel->arena, &facts->reached, (uint64_t)i);
         site->spaces |= 1U << object->facts.space;
         facts->space = object->facts.space;
         object->facts.read |= facts->kind != ACCESS_STORE;
@@ -89,7 +93,7 @@ void index_sites(struct kernel *kernel)
     kernel->sites = allocate(kernel, (size_t)kernel->node_count, sizeof *kernel->sites);
     unsigned sizes = 16;
     for (struct node *node = kernel->nodes; node < kernel->nodes + kernel->node_count; node++) {
-        struct ir_site site = { .facts = { .block = node->block, .place = node->place },
+        struct ir_site site = { .facts = { node->block, ACCESS_LOAD, .place = node->place },
                                 .node = node };
         LLVMTypeRef scalar = NULL;
         if (LLVMIsALoadInst(node->value) || LLVMIsAStoreInst(node->value))

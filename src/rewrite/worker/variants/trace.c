@@ -1,7 +1,9 @@
 #include "rewrite/worker/variants/trace.h"
 
 #include "base/embedded.h"
+#include "rewrite/loops.h"
 #include "rewrite/worker/emit/arrays.h"
+#include "rewrite/worker/ir/describe.h"
 #include "rewrite/worker/ir/slice.h"
 #include "rewrite/worker/variants/true_ids.h"
 
@@ -9,18 +11,16 @@
 enum { MUTED_FOR_GOOD = -1 };
 
 struct tracing {
-    const json_t *blocks;
+    struct outline outline;
+    struct loops loops;
     bool whole;
 };
 
 static void prologue(struct emitter *e)
 {
     const struct tracing *tracing = e->variant->state;
-    size_t i;
-    const json_t *block;
-    json_array_foreach (tracing->blocks, i, block)
-        if (get(block, "heads"))
-            emit_declaration(e, "uint iteration%d = 0;", (int)get_integer(block, "heads"));
+    for (size_t i = 0; i < tracing->loops.count; i++)
+        emit_declaration(e, "uint iteration%zu = 0;", i);
     if (tracing->whole)
         emit_line(e, "uint clroof_slot = clroof_find(clroof_sample, clroof_sampled, "
                      "clroof_group_id());");
@@ -42,27 +42,25 @@ static void prologue(struct emitter *e)
                  "clroof_row - clroof_layer * clroof_groups.y, clroof_layer, 0);");
 }
 
-static void log_block(struct emitter *e, int number)
+static void log_block(struct emitter *e, int block)
 {
     const struct tracing *tracing = e->variant->state;
-    const json_t *block = json_array_get(tracing->blocks, (size_t)number), *left;
-    size_t i;
-    json_array_foreach (get(block, "leaves"), i, left) {
-        int loop = (int)json_integer_value(left);
-        emit_line(e, "iteration%d = 0, clroof_muted = clroof_muted == %d ? 0 : clroof_muted;", loop,
-                  loop + 1);
-    }
-    if (!get(block, "heads")) {
-        emit_line(e, "CLROOF_BLOCK(%d, 0);", number);
+    const struct loops *loops = &tracing->loops;
+    for (int left = 0; left < (int)loops->count; left++)
+        if (loop_leads_to(loops, &tracing->outline, left, block))
+            emit_line(e, "iteration%d = 0, clroof_muted = clroof_muted == %d ? 0 : clroof_muted;",
+                      left, left + 1);
+    int loop = loops->innermost[block];
+    if (loop == NO_LOOP || loops->each[loop].header != block) {
+        emit_line(e, "CLROOF_BLOCK(%d, 0);", block);
         return;
     }
-    int loop = (int)get_integer(block, "heads");
     emit_line(e, "if ((clroof_muted == 0) | (clroof_muted == %d))", loop + 1);
     emit_line(e,
               "    clroof_muted = clroof_logs(iteration%d, clroof_dense, "
               "(clroof_seed + clroof_slot) * 7919u + %du * 104729u) ? 0 : %d;",
               loop, loop, loop + 1);
-    emit_line(e, "CLROOF_BLOCK(%d, iteration%d);", number, loop);
+    emit_line(e, "CLROOF_BLOCK(%d, iteration%d);", block, loop);
     emit_line(e, "iteration%d += iteration%d != UINT_MAX;", loop, loop);
 }
 
@@ -87,7 +85,8 @@ static void epilogue(struct emitter *e)
 
 void write_trace(struct kernel *kernel, const json_t *request, json_t *reply)
 {
-    struct tracing tracing = { get(request, "blocks"), get_flag(request, "whole") };
+    struct tracing tracing = { describe_outline(kernel), .whole = get_flag(request, "whole") };
+    tracing.loops = loops_find(&tracing.outline, &kernel->arena);
     struct variant variant = {
         .support = format(kernel, "%s\n%s", embedded_text("variants/true_ids.cl"),
                           embedded_text("variants/trace.cl")),

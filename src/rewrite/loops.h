@@ -1,6 +1,6 @@
 /* A kernel's loops, and an order of its blocks in which lanes that parted meet again soonest. */
-#ifndef MODEL_LOOPS_H
-#define MODEL_LOOPS_H
+#ifndef REWRITE_LOOPS_H
+#define REWRITE_LOOPS_H
 
 #include "rewrite/outline.h"
 
@@ -18,16 +18,15 @@ struct loops {
     /* For each block. Every edge but those back to a header goes to a later position, and the
      * blocks of a loop are side by side. */
     int *position;
-    struct arena arena;
 };
 
 /* Takes any graph; in a cycle with several entries, one serves as the header. */
-bool loops_find(struct loops *loops, const struct outline *outline, clroof_error *error);
-
-/* Accepts zeroed loops. */
-void loops_free(struct loops *loops);
+struct loops loops_find(const struct outline *outline, struct arena *arena);
 
 bool loop_contains(const struct loops *loops, int loop, int block);
+
+/* Whether a work-item can leave the loop by coming to `block`. */
+bool loop_leads_to(const struct loops *loops, const struct outline *outline, int loop, int block);
 
 /* The mean number of iterations each time that the loop is entered, from the blocks' counts. */
 double loop_trips(const struct loops *loops, const struct outline *outline, int loop);

@@ -1,6 +1,6 @@
 /* A loop is a strongly connected set of blocks. Without its header it falls apart into inner loops
  * and single blocks, which Tarjan's algorithm gives last first. */
-#include "model/loops.h"
+#include "rewrite/loops.h"
 
 #include <limits.h>
 
@@ -56,30 +56,22 @@ static int visit(struct search *search, int block, int loop)
     return INT_MAX;
 }
 
-bool loops_find(struct loops *loops, const struct outline *outline, clroof_error *error)
+struct loops loops_find(const struct outline *outline, struct arena *arena)
 {
     size_t count = outline->block_count;
-    *loops = (struct loops){ 0 };
-    loops->each = arena_array(&loops->arena, count, sizeof *loops->each);
-    loops->innermost = arena_array(&loops->arena, count, sizeof(int));
-    loops->position = arena_array(&loops->arena, count, sizeof(int));
+    struct loops loops = { .each = arena_array(arena, count, sizeof *loops.each),
+                           .innermost = arena_array(arena, count, sizeof(int)),
+                           .position = arena_array(arena, count, sizeof(int)) };
     struct search search = { .outline = outline,
-                             .loops = loops,
-                             .number = arena_array(&loops->arena, count, sizeof(int)),
-                             .stack = arena_array(&loops->arena, count, sizeof(int)),
+                             .loops = &loops,
+                             .number = arena_array(arena, count, sizeof(int)),
+                             .stack = arena_array(arena, count, sizeof(int)),
                              .next_position = 2 * (int)count };
-    if (!loops->each || !loops->innermost || !loops->position || !search.number || !search.stack)
-        return fail_memory(error);
     for (size_t i = 0; i < count; i++)
-        loops->innermost[i] = NO_LOOP;
+        loops.innermost[i] = NO_LOOP;
     if (count)
         visit(&search, 0, NO_LOOP);
-    return true;
-}
-
-void loops_free(struct loops *loops)
-{
-    arena_free(&loops->arena);
+    return loops;
 }
 
 bool loop_contains(const struct loops *loops, int loop, int block)
@@ -87,6 +79,15 @@ bool loop_contains(const struct loops *loops, int loop, int block)
     int position = loops->position[block];
     return position >= loops->position[loops->each[loop].header] &&
            position < loops->each[loop].end;
+}
+
+bool loop_leads_to(const struct loops *loops, const struct outline *outline, int loop, int block)
+{
+    for (int from = 0; from < (int)outline->block_count; from++)
+        for (size_t i = 0; i < outline->blocks[from].successor_count; i++)
+            if (outline->blocks[from].successors[i] == block && loop_contains(loops, loop, from))
+                return !loop_contains(loops, loop, block);
+    return false;
 }
 
 double loop_trips(const struct loops *loops, const struct outline *outline, int loop)

@@ -1,0 +1,16 @@
+/* Reading models: those in cl/models, and a user's own in the same format (docs/access.md). */
+#ifndef COMMAND_ANALYZE_MODEL_FILE_H
+#define COMMAND_ANALYZE_MODEL_FILE_H
+
+#include "model/architecture.h"
+
+/* Reads a model's text. `origin` stands for it in messages. */
+bool model_parse(struct architecture *model, const char *text, const char *origin,
+                 struct arena *arena, clroof_error *error);
+
+/* Fills `models` for `wanted`: a name, a file, "all", or NULL for the device's own, which also
+ * comes first among all. */
+bool models_choose(architecture_list *models, const char *wanted, const struct hardware *hardware,
+                   struct arena *arena, clroof_error *error);
+
+#endif
