@@ -9,8 +9,8 @@ add_project_arguments('-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64', '-Wshadow', '-W
 
 python = find_program('python3')
 opencl = dependency('OpenCL')
-common = [dependency('jansson', version: '>= 2.14'), dependency('threads'),
-          dependency('glib-2.0', version: '>= 2.72', include_type: 'system'),
+glib = dependency('glib-2.0', version: '>= 2.72', include_type: 'system')
+common = [dependency('jansson', version: '>= 2.14'), dependency('threads'), glib,
           cc.find_library('m'), cc.find_library('dl', required: false)]
 public = include_directories('include')
 private = include_directories('include', 'src')
@@ -30,8 +30,8 @@ foreach name, settings : capture_libraries
   capture_targets += shared_library(name, kwargs: settings, install: true, install_dir: helper_dir)
 endforeach
 clroof = executable('clroof', cli_sources, link_with: libclroof, link_depends: capture_targets,
-                    include_directories: public, dependencies: cc.find_library('m'), install: true,
-                    install_rpath: '$ORIGIN/..' / get_option('libdir'))
+                    include_directories: public, dependencies: [glib, cc.find_library('m')],
+                    install: true, install_rpath: '$ORIGIN/..' / get_option('libdir'))
 executable('clroof-device', worker_sources, dependencies: [core_dep, opencl], install: true,
            install_dir: helper_dir)
 if llvm.found()

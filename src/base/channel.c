@@ -1,9 +1,9 @@
 #include "base/channel.h"
 
 #include <errno.h>
+#include <glib.h>
 #include <math.h>
 #include <poll.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -42,19 +42,16 @@ static bool receive_all(int socket, void *data, size_t size, double deadline)
 
 bool channel_send(int socket, const json_t *message)
 {
-    char *body = json_dumps(message, JSON_COMPACT);
+    g_autofree char *body = json_dumps(message, JSON_COMPACT);
     uint32_t size = body ? (uint32_t)strlen(body) : 0;
-    bool sent = body && send_all(socket, &size, sizeof size) && send_all(socket, body, size);
-    free(body);
-    return sent;
+    return body && send_all(socket, &size, sizeof size) && send_all(socket, body, size);
 }
 
 json_t *channel_receive(int socket, double deadline)
 {
     uint32_t size = 0;
-    char *body = receive_all(socket, &size, sizeof size, deadline) && size ? malloc(size) : NULL;
+    g_autofree char *body =
+        receive_all(socket, &size, sizeof size, deadline) ? g_try_malloc(size) : NULL;
     bool whole = body && receive_all(socket, body, size, deadline);
-    json_t *message = whole ? json_loadb(body, size, 0, NULL) : NULL;
-    free(body);
-    return message;
+    return whole ? json_loadb(body, size, 0, NULL) : NULL;
 }

@@ -3,8 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -22,88 +20,60 @@ struct child {
     void *window;
 };
 
-/* Moves a descriptor clear of the numbers that the helper's own are given. */
+/* Moves a descriptor clear of the standard ones, which the caller may have closed but still use. */
 static int lift(int descriptor)
 {
     if (descriptor < 0)
         return -1;
-    int lifted = fcntl(descriptor, F_DUPFD_CLOEXEC, CHANNEL_WINDOW + 1);
+    int lifted = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     close(descriptor);
     return lifted;
 }
 
-/* The first entry with a name wins, so the settings go in front. */
-static char **environment_with(const char *const *settings)
+/* `given` holds the helper's log, socket and window. */
+static bool spawn(struct child *child, const char *path, const char *const *settings,
+                  const int given[3], clroof_error *error)
 {
-    size_t own = 0, inherited = 0;
-    while (settings && settings[own])
-        own++;
-    while (environ[inherited])
-        inherited++;
-    char **all = calloc(own + inherited + 1, sizeof *all);
-    for (size_t i = 0; all && i < own + inherited; i++)
-        all[i] = i < own ? (char *)settings[i] : environ[i - own];
-    return all;
-}
-
-/* Returns 0 or an errno. */
-static int spawn(struct child *child, char *path, const char *const *settings, int socket,
-                 int window)
-{
-    char **environment = environment_with(settings);
-    if (!environment)
-        return ENOMEM;
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, child->log, STDERR_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, socket, CHANNEL_SOCKET);
-    posix_spawn_file_actions_adddup2(&actions, window, CHANNEL_WINDOW);
-
-    /* Its own process group, so that one signal also ends the compilers that it runs. */
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    char *const arguments[] = { path, NULL };
-    int cause = posix_spawn(&child->pid, path, &actions, &attributes, arguments, environment);
-    if (cause)
-        child->pid = 0;
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    free(environment);
-    return cause;
-}
-
-static int connect_and_spawn(struct child *child, char *path, const char *const *settings)
-{
-    int pair[2] = { -1, -1 };
-    socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair);
-    int theirs = lift(pair[1]), window = lift(memfd_create("clroof-window", MFD_CLOEXEC));
-    child->socket = lift(pair[0]);
-    child->log = lift(memfd_create("clroof-log", MFD_CLOEXEC));
-    child->window = MAP_FAILED;
-    if (theirs >= 0 && child->socket >= 0 && child->log >= 0 && !ftruncate(window, WINDOW_BYTES))
-        child->window = mmap(NULL, WINDOW_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, window, 0);
-    int cause = child->window == MAP_FAILED ? errno : spawn(child, path, settings, theirs, window);
-    close(theirs);
-    close(window);
-    return cause;
+    static const int places[] = { STDERR_FILENO, CHANNEL_SOCKET, CHANNEL_WINDOW };
+    /* With these GLib uses posix_spawn(), and does not fork a caller that may be large. */
+    const GSpawnFlags flags =
+        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_LEAVE_DESCRIPTORS_OPEN | G_SPAWN_STDOUT_TO_DEV_NULL;
+    /* The first entry with a name wins, so the settings go in front. */
+    g_autoptr(GStrvBuilder) entries = g_strv_builder_new();
+    if (settings)
+        g_strv_builder_addv(entries, (const char **)settings);
+    g_strv_builder_addv(entries, (const char **)environ);
+    g_auto(GStrv) environment = g_strv_builder_end(entries);
+    g_autoptr(GError) cause = NULL;
+    return g_spawn_async_with_pipes_and_fds(
+               NULL, (const char *[]){ path, NULL }, (const char **)environment, flags, NULL, NULL,
+               -1, -1, -1, given, places, COUNT(places), &child->pid, NULL, NULL, NULL, &cause) ||
+           fail(error, CLROOF_SYSTEM, "cannot start %s: %s", path, cause->message);
 }
 
 struct child *child_start(const char *helper, const char *const *settings, clroof_error *error)
 {
-    char *path = path_of_helper(helper, error);
+    g_autofree char *path = path_of_helper(helper, error);
     if (!path)
         return NULL;
-    struct child *child = calloc(1, sizeof *child);
-    int cause = child ? connect_and_spawn(child, path, settings) : ENOMEM;
-    if (cause) {
-        error_set(error, CLROOF_SYSTEM, "cannot start %s: %s", path, strerror(cause));
-        child_stop(child);
-        child = NULL;
-    }
-    free(path);
+    int pair[2] = { -1, -1 };
+    socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair);
+    struct child *child = g_new(struct child, 1);
+    *child = (struct child){ .socket = lift(pair[0]),
+                             .log = lift(memfd_create("clroof-log", MFD_CLOEXEC)),
+                             .window = MAP_FAILED };
+    int window = memfd_create("clroof-window", MFD_CLOEXEC);
+    if (child->socket >= 0 && child->log >= 0 && window >= 0 &&
+        ftruncate(window, WINDOW_BYTES) == 0)
+        child->window = mmap(NULL, WINDOW_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, window, 0);
+    bool started =
+        child->window == MAP_FAILED
+            ? fail(error, CLROOF_SYSTEM, "cannot start %s: %s", path, strerror(errno))
+            : spawn(child, path, settings, (int[]){ child->log, pair[1], window }, error);
+    close(pair[1]);
+    close(window);
+    if (!started)
+        g_clear_pointer(&child, child_stop);
     return child;
 }
 
@@ -112,6 +82,8 @@ static int end(struct child *child)
 {
     int status = 0;
     if (child->pid) {
+        /* The helper itself, which may not lead its group yet; then the compilers that it runs. */
+        kill(child->pid, SIGKILL);
         kill(-child->pid, SIGKILL);
         TEMP_FAILURE_RETRY(waitpid(child->pid, &status, 0));
         child->pid = 0;
@@ -137,17 +109,15 @@ static void report_crash(struct child *child, const char *doing, clroof_error *e
 json_t *child_call(struct child *child, const char *verb, json_t *request, double timeout_s,
                    const char *doing, clroof_error *error)
 {
-    json_t *message = json_pack("{ss so}", "verb", verb, "request", request);
+    json_auto_t *message = json_pack("{ss so}", "verb", verb, "request", request);
     if (!message || !child->pid) {
         error_set(error, message ? CLROOF_CRASH : CLROOF_SYSTEM, "%s could not start: %s", doing,
                   message ? "its process has ended" : "no memory, or text that is not UTF-8");
-        json_decref(message);
         return NULL;
     }
     double deadline = clock_now() + timeout_s;
     bool sent = channel_send(child->socket, message);
-    json_decref(message);
-    json_t *answer = sent ? channel_receive(child->socket, deadline) : NULL;
+    json_auto_t *answer = sent ? channel_receive(child->socket, deadline) : NULL;
     json_t *reply = json_incref(get(answer, "reply"));
     if (answer && !reply) {
         error_set(error, (clroof_status)get_integer(answer, "status"), "%s",
@@ -160,7 +130,6 @@ json_t *child_call(struct child *child, const char *verb, json_t *request, doubl
     } else if (!answer) {
         report_crash(child, doing, error);
     }
-    json_decref(answer);
     return reply;
 }
 
@@ -183,5 +152,5 @@ void child_stop(struct child *child)
         munmap(child->window, WINDOW_BYTES);
     close(child->socket);
     close(child->log);
-    free(child);
+    g_free(child);
 }

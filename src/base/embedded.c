@@ -5,7 +5,7 @@
 const char *embedded_text(const char *name)
 {
     const struct embedded_file *file = embedded_files;
-    while (file->name && !same(file->name, name))
+    while (file->name && !text_equal(file->name, name))
         file++;
     return file->text;
 }

@@ -1,8 +1,13 @@
-/* The typed tree that expr_parse.c builds and expr_run.c evaluates. */
+/* An expression as a typed tree, which base/expr.h builds, and its evaluation. */
 #ifndef BASE_EXPR_TREE_H
 #define BASE_EXPR_TREE_H
 
-#include "base/expr.h"
+#include <stddef.h>
+
+#include "base/error.h"
+#include "base/number.h"
+
+enum { EXPR_BLOCK = 256 };
 
 enum expr_op {
     EXPR_CONSTANT,
@@ -47,5 +52,9 @@ struct expr {
     const struct expr *operands[3];
     const char *text; /* of the whole expression */
 };
+
+/* The values at `count` indices from `first` on; at most EXPR_BLOCK. */
+bool expr_run(const struct expr *expr, uint64_t first, size_t count, union word *values,
+              clroof_error *error);
 
 #endif

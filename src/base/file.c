@@ -10,38 +10,49 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/text.h"
 #include "config.h"
 
+/* Stops once it is past `limit`, where g_file_get_contents() would read /dev/zero for ever.
+ * Returns 0 or an errno. */
+static int read_all(int descriptor, size_t limit, char **data, size_t *length)
+{
+    size_t room = 0;
+    for (ssize_t got = 1; got > 0 && *length <= limit; *length += (size_t)got) {
+        if (*length == room) {
+            room = MIN(2 * room + 4096, limit + 1);
+            char *grown = g_try_realloc(*data, room);
+            if (!grown)
+                return ENOMEM;
+            *data = grown;
+        }
+        got = TEMP_FAILURE_RETRY(read(descriptor, *data + *length, room - *length));
+        if (got < 0)
+            return errno;
+        if (got == 0)
+            (*data)[*length] = '\0';
+    }
+    return 0;
+}
+
 char *file_read(const char *path, size_t limit, size_t *size, clroof_error *error)
 {
-    struct text text = { 0 };
-    char chunk[1 << 14];
+    g_autofree char *data = NULL;
+    size_t length = 0;
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t got = descriptor < 0 ? -1 : 1;
-    while (got > 0 && text.length <= limit && !text.failed) {
-        got = TEMP_FAILURE_RETRY(read(descriptor, chunk, sizeof chunk));
-        if (got > 0)
-            text_add_bytes(&text, chunk, (size_t)got);
-    }
-    int cause = errno;
+    int cause = descriptor < 0 ? errno : read_all(descriptor, limit, &data, &length);
     if (descriptor >= 0)
         close(descriptor);
-    size_t length = text.length;
-    char *data = text_take(&text);
     if (size)
         *size = length;
-    if (got < 0)
-        error_set(error, CLROOF_INPUT, "cannot read %s: %s", path, strerror(cause));
+    if (cause)
+        error_set(error, cause == ENOMEM ? CLROOF_SYSTEM : CLROOF_INPUT, "cannot read %s: %s", path,
+                  strerror(cause));
     else if (length > limit)
         error_set(error, CLROOF_INPUT, "%s is larger than the limit of %.3g MiB for such a file",
                   path, (double)limit / (1 << 20));
-    else if (!data)
-        fail_memory(error);
     else
-        return data;
-    free(data);
+        return g_steal_pointer(&data);
     return NULL;
 }
 
@@ -66,15 +77,13 @@ static int write_and_close(int descriptor, const void *data, size_t size, bool s
     return close(descriptor) != 0 && !cause ? errno : cause;
 }
 
+/* g_file_set_contents() lengthens the name for its draft, which fails for the longest names. */
 static int replace_by_rename(const char *path, const struct stat *old, const void *data,
                              size_t size)
 {
-    /* Machines that share a folder may have equal thread numbers, but hardly equal clocks too. */
-    char *draft = string_printf("%.*s.clroof-%ld-%.0f.part", (int)(path_name(path) - path), path,
-                                (long)gettid(), clock_now() * 1e9);
-    if (!draft)
-        return ENOMEM;
-    int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old ? 0600 : 0666);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *draft = g_build_filename(folder, ".clroof-XXXXXX.part", NULL);
+    int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, old ? 0600 : 0666);
     if (descriptor >= 0 && old)
         fchmod(descriptor, old->st_mode & 0777);
     int cause = write_and_close(descriptor, data, size, true);
@@ -82,68 +91,50 @@ static int replace_by_rename(const char *path, const struct stat *old, const voi
         cause = errno;
     if (cause)
         unlink(draft);
-    free(draft);
     return cause;
 }
 
 bool file_replace(const char *path, const void *data, size_t size, clroof_error *error)
 {
     /* A link is followed, and a pipe or device is written to, so that neither is replaced. */
-    char *target = realpath(path, NULL);
+    g_autofree char *target = realpath(path, NULL);
     struct stat old;
     bool exists = stat(path, &old) == 0;
     int cause = exists && !S_ISREG(old.st_mode)
                     ? write_and_close(open(path, O_WRONLY | O_CLOEXEC), data, size, false)
                     : replace_by_rename(target ? target : path, exists ? &old : NULL, data, size);
-    free(target);
     return !cause || fail(error, CLROOF_INPUT, "cannot write %s: %s", path, strerror(cause));
-}
-
-static const char *environment(const char *name)
-{
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
 }
 
 int file_scratch(clroof_error *error)
 {
-    const char *folder = environment("TMPDIR");
-    if (!folder)
-        folder = "/tmp";
-    char *path = path_join(folder, "clroof-XXXXXX");
-    int descriptor = path ? mkostemp(path, O_CLOEXEC) : -1;
+    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "clroof-XXXXXX", NULL);
+    int descriptor = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
     if (descriptor < 0)
         error_set(error, CLROOF_SYSTEM, "cannot create a scratch file in %s: %s; set TMPDIR",
-                  folder, strerror(errno));
+                  g_get_tmp_dir(), strerror(errno));
     else
         unlink(path);
-    free(path);
     return descriptor;
 }
 
 bool folder_create(const char *path, clroof_error *error)
 {
-    char *part = string_printf("%s/", path);
-    if (!part)
-        return fail_memory(error);
-    int cause = 0;
-    for (char *slash = strchr(part + 1, '/'); slash && !cause; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(part, 0777) != 0 && errno != EEXIST)
-            cause = errno;
-        *slash = '/';
-    }
-    if (!cause && access(part, F_OK) != 0)
-        cause = errno;
-    free(part);
-    return !cause || fail(error, CLROOF_INPUT, "cannot create %s: %s", path, strerror(cause));
+    return g_mkdir_with_parents(path, 0777) == 0 ||
+           fail(error, CLROOF_INPUT, "cannot create %s: %s", path, strerror(errno));
 }
 
 char *path_join(const char *folder, const char *name)
 {
-    if (name[0] == '/' || same(folder, "."))
-        return strdup(name);
-    return string_printf("%s%s%s", folder, ends_with(folder, "/") ? "" : "/", name);
+    return g_path_is_absolute(name) || text_equal(folder, ".")
+               ? g_strdup(name)
+               : g_build_filename(folder, name, NULL);
+}
+
+bool file_exists_in(const char *folder, const char *name)
+{
+    g_autofree char *path = path_join(folder, name);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
 char *path_folder(const char *path)
@@ -162,54 +153,38 @@ const char *path_name(const char *path)
  * that the process has since left, so the kernel is asked first. */
 static char *path_of_mapping(const void *address)
 {
-    FILE *maps = fopen("/proc/self/maps", "re");
-    char *line = NULL, *path = NULL;
-    for (size_t size = 0; maps && !path && getline(&line, &size, maps) > 0;) {
-        char *rest;
-        uintptr_t start = strtoull(line, &rest, 16), end = strtoull(rest + 1, &rest, 16);
-        rest = strchr(rest, '/');
-        if (rest && start <= (uintptr_t)address && (uintptr_t)address < end)
-            path = strndup(rest, strcspn(rest, "\n"));
+    g_autofree char *maps = NULL;
+    g_file_get_contents("/proc/self/maps", &maps, NULL, NULL);
+    for (char *rest = maps, *line; (line = strsep(&rest, "\n")) && *line;) {
+        uintptr_t start = strtoull(line, &line, 16), end = strtoull(line + 1, &line, 16);
+        if (start <= (uintptr_t)address && (uintptr_t)address < end && strchr(line, '/'))
+            return g_strdup(strchr(line, '/'));
     }
-    free(line);
-    if (maps)
-        fclose(maps);
     Dl_info self;
-    return path || !dladdr(address, &self) ? path : realpath(self.dli_fname, NULL);
+    return dladdr(address, &self) ? realpath(self.dli_fname, NULL) : NULL;
 }
 
 char *path_of_helper(const char *name, clroof_error *error)
 {
     /* Beside the library in a build folder, and at a fixed relative place once installed. */
     static const char *const places[] = { ".", HELPERS_FROM_LIBRARY };
-    char *library = path_of_mapping(places);
-    char *folder = library ? path_folder(library) : NULL;
-    char *found = NULL;
-    for (size_t i = 0; folder && !found && i < COUNT(places); i++) {
-        char *path = string_printf("%s/%s/%s", folder, places[i], name);
-        found = path ? realpath(path, NULL) : NULL;
-        free(path);
+    g_autofree char *library = path_of_mapping(places);
+    for (size_t i = 0; library && i < COUNT(places); i++) {
+        g_autofree char *folder = g_path_get_dirname(library);
+        g_autofree char *path = g_build_filename(folder, places[i], name, NULL);
+        char *found = realpath(path, NULL);
+        if (found)
+            return found;
     }
-    if (!found)
-        error_set(error, CLROOF_SYSTEM, "cannot find %s near %s; install clroof again", name,
-                  library ? library : "libclroof");
-    free(folder);
-    free(library);
-    return found;
+    error_set(error, CLROOF_SYSTEM, "cannot find %s near %s; install clroof again", name,
+              library ? library : "libclroof");
+    return NULL;
 }
 
 char *path_of_cache(clroof_error *error)
 {
-    const char *own = environment("CLROOF_CACHE"), *shared = environment("XDG_CACHE_HOME");
-    const char *home = environment("HOME");
-    char *path = own      ? strdup(own)
-                 : shared ? path_join(shared, "clroof")
-                 : home   ? path_join(home, ".cache/clroof")
-                          : NULL;
-    if (!path)
-        error_set(error, CLROOF_SYSTEM, "no folder for the cache; set CLROOF_CACHE");
-    else if (folder_create(path, error))
-        return path;
-    free(path);
-    return NULL;
+    const char *own = g_getenv("CLROOF_CACHE");
+    g_autofree char *path =
+        own && *own ? g_strdup(own) : g_build_filename(g_get_user_cache_dir(), "clroof", NULL);
+    return folder_create(path, error) ? g_steal_pointer(&path) : NULL;
 }

@@ -24,6 +24,9 @@ bool folder_create(const char *path, clroof_error *error);
 /* `name` itself if it is absolute, else `name` under `folder`. NULL if memory ran out. */
 char *path_join(const char *folder, const char *name);
 
+/* Whether path_join() names something that exists. */
+bool file_exists_in(const char *folder, const char *name);
+
 /* The folder that holds `path`: "." for a bare name. NULL if memory ran out. */
 char *path_folder(const char *path);
 

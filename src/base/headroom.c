@@ -1,31 +1,27 @@
 #include "base/headroom.h"
 
+#include <glib.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
-#include "base/text.h"
+#include "base/error.h"
 
-static char *read_small(const char *folder, const char *name)
+/* What follows the first `label` in a file, for g_free(); or NULL. */
+static char *text_after(const char *folder, const char *name, const char *label)
 {
-    clroof_error ignored;
-    char *path = string_printf("%s/%s", folder, name);
-    char *text = path ? file_read(path, 1 << 20, NULL, &ignored) : NULL;
-    free(path);
-    return text;
+    g_autofree char *path = g_strdup_printf("%s/%s", folder, name);
+    g_autofree char *text = NULL;
+    const char *start = g_file_get_contents(path, &text, NULL, NULL) ? strstr(text, label) : NULL;
+    return start ? g_strdup(start + strlen(label)) : NULL;
 }
 
 /* The number after the first `label` in a file, or NAN. */
 static double number_in(const char *folder, const char *name, const char *label)
 {
-    char *text = read_small(folder, name), *end = NULL;
-    const char *start = text ? strstr(text, label) : NULL;
-    double value = start ? strtod(start + strlen(label), &end) : NAN;
-    if (start && end == start + strlen(label))
-        value = NAN;
-    free(text);
-    return value;
+    g_autofree char *text = text_after(folder, name, label);
+    char *end = NULL;
+    double value = text ? g_ascii_strtod(text, &end) : NAN;
+    return end == text ? NAN : value;
 }
 
 static const struct hierarchy {
@@ -35,34 +31,29 @@ static const struct hierarchy {
     { ":memory:", "/memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "\ntotal_cache " },
 };
 
-/* A container sees its own group at the mount, whatever its path, so missing folders are skipped.
- */
-static double group_headroom(const char *root, const char *groups, const struct hierarchy *kind)
+/* A container sees its own group at the mount, whatever its path, so folders may be missing. */
+static double group_headroom(const char *root, const struct hierarchy *kind)
 {
-    const char *line = strstr(groups, kind->mark);
+    g_autofree char *line = text_after(root, "proc/self/cgroup", kind->mark);
     if (!line)
         return INFINITY;
-    line += strlen(kind->mark);
-    char *folder = string_printf("%s/sys/fs/cgroup%s/%.*s/", root, kind->mount,
-                                 (int)strcspn(line, "\n"), line);
+    g_autofree char *folder = g_strdup_printf("%s/sys/fs/cgroup%s/%.*s/", root, kind->mount,
+                                              (int)strcspn(line, "\n"), line);
     double least = INFINITY;
-    for (char *slash; folder && (slash = strrchr(folder, '/')) && strstr(folder, "/cgroup/");) {
+    for (char *slash; (slash = strrchr(folder, '/')) && strstr(folder, "/cgroup/");) {
         *slash = '\0';
         /* Cached files count as used, but give way. */
         double used = number_in(folder, kind->usage, "") -
                       fmax(0, number_in(folder, "memory.stat", kind->cached));
         least = fmin(least, number_in(folder, kind->limit, "") - fmax(0, used));
     }
-    free(folder);
     return least;
 }
 
 double host_headroom(const char *root)
 {
     double least = fmin(INFINITY, 1024 * number_in(root, "proc/meminfo", "MemAvailable:"));
-    char *groups = read_small(root, "proc/self/cgroup");
-    for (size_t i = 0; groups && i < COUNT(hierarchies); i++)
-        least = fmin(least, group_headroom(root, groups, &hierarchies[i]));
-    free(groups);
+    for (size_t i = 0; i < COUNT(hierarchies); i++)
+        least = fmin(least, group_headroom(root, &hierarchies[i]));
     return fmax(0, least);
 }

@@ -13,7 +13,7 @@ json_t *get(const json_t *root, const char *path)
         size_t length = strcspn(path, ".");
         if (!json_is_array(value))
             value = json_object_getn(value, path, length);
-        else if (strspn(path, "0123456789") == length)
+        else if (strspn(path, DIGITS) == length)
             value = json_array_get(value, strtoul(path, NULL, 10));
         else
             value = NULL;
@@ -53,36 +53,10 @@ json_t *json_figure(double value)
     return isfinite(value) ? json_real(value) : json_null();
 }
 
-/* The length of the valid UTF-8 sequence that starts `string`, or 0. */
-static size_t sequence_length(const char *string)
-{
-    unsigned char lead = (unsigned char)*string;
-    if (lead < 0x80)
-        return 1;
-    size_t length = strnlen(string, lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2);
-    json_t *valid = json_stringn(string, length);
-    length = valid ? length : 0;
-    json_decref(valid);
-    return length;
-}
-
 json_t *json_text(const char *string)
 {
-    json_t *value = string ? json_string(string) : json_null();
-    if (value || !string)
-        return value;
-    struct text clean = { 0 };
-    while (*string) {
-        size_t length = sequence_length(string);
-        if (length)
-            text_add_bytes(&clean, string, length);
-        else
-            text_add(&clean, "\xef\xbf\xbd");
-        string += length ? length : 1;
-    }
-    value = json_string(text_view(&clean));
-    text_free(&clean);
-    return value;
+    g_autofree char *valid = string ? g_utf8_make_valid(string, -1) : NULL;
+    return valid ? json_string_nocheck(valid) : json_null();
 }
 
 json_t *json_integers(const uint64_t *numbers, size_t count)
@@ -134,13 +108,11 @@ json_t *put_list(json_t *object, const char *key)
 
 void put_note(json_t *object, const char *format, ...)
 {
-    struct text note = { 0 };
     va_list list;
     va_start(list, format);
-    text_vprintf(&note, format, list);
+    g_autofree char *note = g_strdup_vprintf(format, list);
     va_end(list);
-    json_array_append_new(put_list(object, "notes"), json_text(text_view(&note)));
-    text_free(&note);
+    json_array_append_new(put_list(object, "notes"), json_text(note));
 }
 
 json_t *append_object(json_t *list)

@@ -27,12 +27,11 @@ static json_t *answer(const struct handler *handlers, size_t count, void *state,
     clroof_error error;
     const char *verb = get_string(message, "verb");
     error_set(&error, CLROOF_SYSTEM, "a helper does not know `%s`; install clroof again", verb);
-    json_t *reply = json_object();
+    json_auto_t *reply = json_object();
     for (size_t i = 0; i < count; i++)
-        if (same(handlers[i].verb, verb) &&
+        if (text_equal(handlers[i].verb, verb) &&
             handlers[i].run(state, get(message, "request"), reply, &error))
-            return json_pack("{so}", "reply", reply);
-    json_decref(reply);
+            return json_pack("{sO}", "reply", reply);
     return json_pack("{si so}", "status", (int)error.status, "message", json_text(error.message));
 }
 
@@ -40,6 +39,8 @@ int serve(const struct handler *handlers, size_t count, void *state, void **wind
 {
     /* A crashing kernel is an answer here, not a reason to leave gigabytes of core. */
     setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
+    /* A process group of its own, so that one signal also ends the compilers that it runs. */
+    setpgid(0, 0);
     pthread_t watcher;
     if (fcntl(CHANNEL_SOCKET, F_SETFD, FD_CLOEXEC) != 0 ||
         pthread_create(&watcher, NULL, follow_parent, NULL) != 0)
@@ -49,13 +50,12 @@ int serve(const struct handler *handlers, size_t count, void *state, void **wind
         if (*window == MAP_FAILED)
             return 2;
     }
-    for (json_t *message; (message = channel_receive(CHANNEL_SOCKET, INFINITY));) {
-        json_t *reply = answer(handlers, count, state, message);
-        bool sent = channel_send(CHANNEL_SOCKET, reply);
-        json_decref(reply);
-        json_decref(message);
-        if (!sent)
+    for (;;) {
+        json_auto_t *message = channel_receive(CHANNEL_SOCKET, INFINITY);
+        if (!message)
+            return 0;
+        json_auto_t *reply = answer(handlers, count, state, message);
+        if (!channel_send(CHANNEL_SOCKET, reply))
             return 2;
     }
-    return 0;
 }

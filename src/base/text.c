@@ -1,6 +1,5 @@
 #include "base/text.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -125,12 +124,13 @@ bool has_word(const char *list, const char *word)
     return false;
 }
 
-enum { LONGEST_WORD = 63 };
-
-static size_t least(size_t a, size_t b)
+size_t name_length(const char *text)
 {
-    return a < b ? a : b;
+    static const char letters[] = DIGITS "_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    return g_ascii_isdigit(*text) ? 0 : strspn(text, letters);
 }
+
+enum { LONGEST_WORD = 63 };
 
 /* Insertions, deletions, substitutions and swaps of neighbours, ignoring case. */
 static size_t edit_distance(const char *a, const char *b)
@@ -143,11 +143,11 @@ static size_t edit_distance(const char *a, const char *b)
                 cost[i][j] = i + j;
                 continue;
             }
-            bool differ = tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
-            cost[i][j] =
-                least(least(cost[i - 1][j], cost[i][j - 1]) + 1, cost[i - 1][j - 1] + differ);
+            bool differ = g_ascii_tolower(a[i - 1]) != g_ascii_tolower(b[j - 1]);
+            size_t shorter = MIN(cost[i - 1][j], cost[i][j - 1]);
+            cost[i][j] = MIN(shorter + 1, cost[i - 1][j - 1] + differ);
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+                cost[i][j] = MIN(cost[i][j], cost[i - 2][j - 2] + 1);
         }
     }
     return cost[rows][columns];

@@ -2,10 +2,13 @@
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 
+#include <glib.h>
 #include <stdarg.h>
 #include <stddef.h>
 
 #include "base/error.h"
+
+#define DIGITS "0123456789"
 
 /* Starts as { 0 }. Running out of memory is remembered, and shows at text_take(). */
 struct text {
@@ -38,6 +41,9 @@ bool ends_with(const char *string, const char *suffix);
 
 /* Whether `word` is one of the space-separated words of `list`. */
 bool has_word(const char *list, const char *word);
+
+/* The length of the name, as in C, that starts `text`; or 0. */
+size_t name_length(const char *text);
 
 /* The candidate that `word` is most likely a slip for, or NULL if none is close. */
 const char *nearest_word(const char *word, const char *const *candidates, size_t count);

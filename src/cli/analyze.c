@@ -1,8 +1,4 @@
-#include <stdio.h>
-#include <string.h>
-
-#include "cli.h"
-#include "clroof/explain.h"
+#include "commands.h"
 
 static const struct flag own_flags[] = {
     { "source", 0, NULL, "print the kernel annotated line by line" },
@@ -11,51 +7,34 @@ static const struct flag own_flags[] = {
     { NULL },
 };
 
-static bool is_gate(const struct given *given)
-{
-    return strcmp(given->flag->name, "fail-on") == 0;
-}
-
-static bool rules_exist(const struct words *words)
-{
-    clroof_error error;
-    for (size_t i = 0; i < words->flag_count; i++)
-        if (is_gate(&words->flags[i]) && !clroof_rule_exists(words->flags[i].value, &error))
-            return complain("%s", error.message);
-    return true;
-}
-
 /* A kernel that could not be examined must not pass a gate. */
 static bool passes(const clroof_result *result, const char *rule)
 {
     if (!clroof_result_string(result, "kernels.0.access.model"))
         return complain("--fail-on %s: the kernel's accesses could not be analysed", rule);
     for (size_t i = 0; i < clroof_result_count(result, "kernels.0.findings"); i++) {
-        char path[64];
-        snprintf(path, sizeof path, "kernels.0.findings.%zu.rule", i);
-        const char *found = clroof_result_string(result, path);
-        if (found && strcmp(found, rule) == 0)
+        g_autofree char *path = g_strdup_printf("kernels.0.findings.%zu.rule", i);
+        if (g_strcmp0(clroof_result_string(result, path), rule) == 0)
             return complain("--fail-on %s: the kernel has such a finding", rule);
     }
     return true;
 }
 
-static int run(const struct words *words)
+static int run(const struct words *words, const clroof_options *options)
 {
-    clroof_options options;
     clroof_error error;
-    if (!read_options(words, &options) || !rules_exist(words))
-        return EXIT_BAD_INPUT;
-    clroof_launch *launch = read_launch(words, words->operands[0]);
+    g_autofree const char **gates = flag_values(words, "fail-on");
+    for (const char **rule = gates; *rule; rule++)
+        if (!clroof_rule_exists(*rule, &error))
+            return report_failure(&error);
+    g_autoptr(clroof_launch) launch = read_launch(words);
     if (!launch)
         return EXIT_BAD_INPUT;
-    clroof_result *result = clroof_analyze(launch, &options, &error);
+    g_autoptr(clroof_result) result = clroof_analyze(launch, options, &error);
     int status = report_result(words, result, &error);
-    for (size_t i = 0; status == 0 && i < words->flag_count; i++)
-        if (is_gate(&words->flags[i]) && !passes(result, words->flags[i].value))
+    for (const char **rule = gates; status == 0 && *rule; rule++)
+        if (!passes(result, *rule))
             status = EXIT_CHECK_FAILED;
-    clroof_result_free(result);
-    clroof_launch_free(launch);
     return status;
 }
 

@@ -1,6 +1,4 @@
-#include "clroof/compare.h"
-
-#include "cli.h"
+#include "commands.h"
 
 static const struct flag compare_flags[] = {
     { "threshold", 0, "PERCENT", "the slowdown that is a regression (10)" },
@@ -8,24 +6,22 @@ static const struct flag compare_flags[] = {
     { NULL },
 };
 
-static int run(const struct words *words)
+static int run(const struct words *words, G_GNUC_UNUSED const clroof_options *options)
 {
-    clroof_compare_options options = { .by_counts = flag_value(words, "counts") != NULL };
-    if (!flag_number(words, "threshold", &options.threshold))
+    clroof_compare_options settings = { .by_counts = flag_value(words, "counts") != NULL };
+    if (!flag_number(words, "threshold", &settings.threshold))
         return EXIT_BAD_INPUT;
-    options.threshold /= 100;
+    settings.threshold /= 100;
     clroof_error error;
-    clroof_result *before = clroof_result_load(words->operands[0], &error);
-    clroof_result *after = before ? clroof_result_load(words->operands[1], &error) : NULL;
-    clroof_result *result = after ? clroof_compare(before, after, &options, &error) : NULL;
+    g_autoptr(clroof_result) before = clroof_result_load(words->operands[0], &error);
+    g_autoptr(clroof_result) after = before ? clroof_result_load(words->operands[1], &error) : NULL;
+    g_autoptr(clroof_result) result =
+        after ? clroof_compare(before, after, &settings, &error) : NULL;
     int status = report_result(words, result, &error);
     double regressions = 0;
     if (status == 0 && clroof_result_number(result, "compare.regressions", &regressions) &&
         regressions > 0)
         status = EXIT_CHECK_FAILED;
-    clroof_result_free(result);
-    clroof_result_free(after);
-    clroof_result_free(before);
     return status;
 }
 

@@ -1,12 +1,10 @@
-#include "cli.h"
+#include "commands.h"
 
-static int run(const struct words *words)
+static int run(const struct words *words, G_GNUC_UNUSED const clroof_options *options)
 {
     clroof_error error;
-    clroof_result *result = clroof_devices(&error);
-    int status = report_result(words, result, &error);
-    clroof_result_free(result);
-    return status;
+    g_autoptr(clroof_result) result = clroof_devices(&error);
+    return report_result(words, result, &error);
 }
 
 const struct command devices_command = {

@@ -1,20 +1,15 @@
-#include "clroof/explain.h"
-
 #include <stdio.h>
-#include <stdlib.h>
 
-#include "cli.h"
+#include "commands.h"
 
-static int run(const struct words *words)
+static int run(const struct words *words, G_GNUC_UNUSED const clroof_options *options)
 {
     clroof_error error;
-    char *lesson = clroof_explain(words->operands[0], &error);
+    g_autofree char *lesson = clroof_explain(words->operands[0], &error);
     if (!lesson)
         return report_failure(&error);
-    bool written = (fputs(lesson, stdout) >= 0 && fflush(stdout) == 0) ||
-                   complain("cannot write to standard output");
-    free(lesson);
-    return written ? 0 : EXIT_BAD_INPUT;
+    fputs(lesson, stdout);
+    return finish_output(0);
 }
 
 const struct command explain_command = {

@@ -1,7 +1,8 @@
-/* The flags that several commands share. */
+#include "flags.h"
+
 #include <string.h>
 
-#include "cli.h"
+#include "output.h"
 
 const struct flag output_flags[] = {
     { "json", 0, NULL, "print the result as JSON" },
@@ -43,6 +44,25 @@ const struct flag launch_flags[] = {
     { NULL },
 };
 
+const struct flag tolerance_flags[] = {
+    { "atol", 0, "X", "accept this absolute difference" },
+    { "rtol", 0, "X", "accept this relative difference" },
+    { "ulps", 0, "N", "accept this many units in the last place" },
+    { "exact", 0, NULL, "accept no difference" },
+    { NULL },
+};
+
+bool read_tolerance(const struct words *words, clroof_tolerance *tolerance)
+{
+    *tolerance = (clroof_tolerance){ .exact = flag_value(words, "exact") != NULL };
+    if (!flag_number(words, "atol", &tolerance->absolute) ||
+        !flag_number(words, "rtol", &tolerance->relative) ||
+        !flag_number(words, "ulps", &tolerance->ulps))
+        return false;
+    return !tolerance->exact || tolerance->absolute + tolerance->relative + tolerance->ulps == 0 ||
+           complain("--exact contradicts --atol, --rtol and --ulps; give one or the other");
+}
+
 bool read_options(const struct words *words, clroof_options *options)
 {
     *options = (clroof_options){ .device = flag_value(words, "device"),
@@ -64,17 +84,15 @@ static bool sets_launch(const struct flag *given)
     return strcmp(given->name, "param") == 0 || strcmp(given->name, "where") == 0;
 }
 
-clroof_launch *read_launch(const struct words *words, const char *path)
+clroof_launch *read_launch(const struct words *words)
 {
     clroof_error error;
-    clroof_launch *launch = clroof_launch_open(path, &error);
+    clroof_launch *launch = clroof_launch_open(words->operands[0], &error);
     for (size_t i = 0; launch && i < words->flag_count; i++) {
         const struct given *given = &words->flags[i];
         if (sets_launch(given->flag) &&
-            !clroof_launch_set(launch, given->flag->name, given->value, &error)) {
-            clroof_launch_free(launch);
-            launch = NULL;
-        }
+            !clroof_launch_set(launch, given->flag->name, given->value, &error))
+            g_clear_pointer(&launch, clroof_launch_free);
     }
     if (!launch)
         report_failure(&error);

@@ -1,10 +1,8 @@
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
-#include "clroof/lab.h"
+#include "commands.h"
 
 static const struct flag lab_flags[] = {
     { "size", 0, "N", "the problem's size, such as 1000 or 16M" },
@@ -26,7 +24,7 @@ static bool read_size(const char *text, uint64_t *size)
     errno = 0;
     unsigned long long number = strtoull(text, &end, 10);
     int shift = *end == 'k' || *end == 'K' ? 10 : *end == 'M' ? 20 : *end == 'G' ? 30 : 0;
-    if (errno || *text < '0' || *text > '9' || end[shift > 0] || number == 0 ||
+    if (errno || !g_ascii_isdigit(*text) || end[shift > 0] || number == 0 ||
         number > UINT64_MAX >> shift)
         return complain("--size takes a whole number from 1 on, such as 1000 or 16M, not `%s`",
                         text);
@@ -39,37 +37,32 @@ static int status_of_steps(const clroof_result *result)
 {
     int worst = 0;
     for (size_t i = 0; i < clroof_result_count(result, "kernels"); i++) {
-        char path[64];
-        snprintf(path, sizeof path, "kernels.%zu.status", i);
+        g_autofree char *path = g_strdup_printf("kernels.%zu.status", i);
         const char *word = clroof_result_string(result, path);
         int status = strcmp(word, "ok") == 0             ? 0
                      : strcmp(word, "wrong-output") == 0 ? EXIT_CHECK_FAILED
                      : strcmp(word, "compile") == 0      ? EXIT_BAD_INPUT
                                                          : EXIT_DEVICE_FAILED;
-        worst = status > worst ? status : worst;
+        worst = MAX(worst, status);
     }
     return worst;
 }
 
-static int run(const struct words *words)
+static int run(const struct words *words, const clroof_options *options)
 {
     const char *name = words->operands[0], *export_to = flag_value(words, "export");
     clroof_lab_settings settings = { .steps = flag_value(words, "step"),
                                      .folder = flag_value(words, "from"),
                                      .no_analysis = flag_value(words, "no-analysis") != NULL };
-    clroof_options options;
-    if (!read_options(words, &options) || !read_size(flag_value(words, "size"), &settings.size))
+    if (!read_size(flag_value(words, "size"), &settings.size))
         return EXIT_BAD_INPUT;
 
     clroof_error error;
-    clroof_result *result = export_to ? clroof_lab_export(name, export_to, &error)
-                            : name    ? clroof_lab(name, &settings, &options, &error)
-                                      : clroof_labs(&error);
+    g_autoptr(clroof_result) result = export_to ? clroof_lab_export(name, export_to, &error)
+                                      : name    ? clroof_lab(name, &settings, options, &error)
+                                                : clroof_labs(&error);
     int status = report_result(words, result, &error);
-    if (status == 0)
-        status = status_of_steps(result);
-    clroof_result_free(result);
-    return status;
+    return status ? status : status_of_steps(result);
 }
 
 const struct command lab_command = {

@@ -1,27 +1,26 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli.h"
+#include "commands.h"
 
 static const struct command *const commands[] = {
     &analyze_command, &devices_command, &roof_command, &profile_command, &sweep_command,
     &verify_command,  &compare_command, &lab_command,  &report_command,  &explain_command,
 };
-enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] };
 
 static void print_overview(FILE *stream)
 {
     fputs("clroof tells why an OpenCL kernel takes the time that it takes.\n\n"
           "usage: clroof COMMAND [OPTION...]\n\n",
           stream);
-    for (size_t i = 0; i < COMMAND_COUNT; i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\n`clroof COMMAND --help` lists a command's options.\n", stream);
 }
 
 static const struct command *command_named(const char *name)
 {
-    for (size_t i = 0; i < COMMAND_COUNT; i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         if (strcmp(commands[i]->name, name) == 0)
             return commands[i];
     return NULL;
@@ -30,22 +29,24 @@ static const struct command *command_named(const char *name)
 static bool outputs_are_writable(const struct words *words)
 {
     clroof_error error;
-    for (size_t i = 0; i < words->flag_count; i++)
-        if (words->flags[i].flag->letter == 'o' && !clroof_can_save(words->flags[i].value, &error))
+    g_autofree const char **paths = flag_values(words, "output");
+    for (const char **path = paths; *path; path++)
+        if (!clroof_can_save(*path, &error))
             return complain("%s", error.message);
     return true;
 }
 
-static int run(const struct command *command, char **argv)
+static int run(const struct command *command, int argc, char **argv)
 {
     struct words words;
+    clroof_options options;
     int status = EXIT_BAD_INPUT;
-    if (words_parse(&words, command, argv)) {
+    if (words_parse(&words, command, argc, argv)) {
         if (flag_value(&words, "help")) {
             print_help(command);
             status = 0;
-        } else if (outputs_are_writable(&words)) {
-            status = command->run(&words);
+        } else if (outputs_are_writable(&words) && read_options(&words, &options)) {
+            status = command->run(&words, &options);
         }
     }
     words_free(&words);
@@ -54,7 +55,7 @@ static int run(const struct command *command, char **argv)
 
 static int refuse_command(const char *name)
 {
-    for (size_t i = 0; i < COMMAND_COUNT; i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         if (is_slip_for(name, commands[i]->name)) {
             complain("there is no command `%s`; did you mean `%s`?", name, commands[i]->name);
             return EXIT_BAD_INPUT;
@@ -70,7 +71,7 @@ int main(int argc, char **argv)
     const char *name = argc > 1 ? argv[1] : "";
     const struct command *command = command_named(name);
     if (command)
-        return finish_output(run(command, argv + 2));
+        return finish_output(run(command, argc - 1, argv + 1));
     if (strcmp(name, "--version") == 0)
         printf("clroof %s\n", clroof_version());
     else if (strcmp(name, "--help") != 0 && strcmp(name, "-h") != 0 && strcmp(name, "help") != 0)

@@ -11,7 +11,6 @@ cli_sources = files(
   'report.c',
   'roof.c',
   'sweep.c',
-  'tolerance.c',
   'verify.c',
   'words.c',
 )

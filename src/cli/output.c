@@ -1,13 +1,13 @@
-/* Results on standard output; progress and errors on standard error. */
+#include "output.h"
+
 #include <errno.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "cli.h"
+#include "clroof/report.h"
 
 static bool is_terminal(FILE *stream)
 {
@@ -68,20 +68,18 @@ int report_result(const struct words *words, const clroof_result *result, const 
     int status = 0;
     clroof_error problem;
     clroof_style style = { .source = flag_value(words, "source") != NULL };
-    for (size_t i = 0; i < words->flag_count; i++)
-        if (words->flags[i].flag->letter == 'o' &&
-            !clroof_save(result, words->flags[i].value, &style, &problem))
+    g_autofree const char **paths = flag_values(words, "output");
+    for (const char **path = paths; *path; path++)
+        if (!clroof_save(result, *path, &style, &problem))
             status = report_failure(&problem);
 
     style.colour = is_terminal(stdout) && !getenv("NO_COLOR");
     clroof_format format = flag_value(words, "json") ? CLROOF_JSON : CLROOF_TEXT;
-    char *report = clroof_render(result, format, &style, &problem);
+    g_autofree char *report = clroof_render(result, format, &style, &problem);
     if (!report)
         return report_failure(&problem);
     fputs(report, stdout);
-    status = finish_output(status);
-    free(report);
-    return status;
+    return finish_output(status);
 }
 
 int finish_output(int status)

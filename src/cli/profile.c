@@ -1,8 +1,6 @@
 #include <math.h>
-#include <stdlib.h>
 
-#include "cli.h"
-#include "clroof/profile.h"
+#include "commands.h"
 
 static const struct flag profile_flags[] = {
     { "top", 0, "N", "how many kernels to analyse (3)" },
@@ -15,27 +13,16 @@ static const struct flag profile_flags[] = {
     { NULL },
 };
 
-static bool flag_count(const struct words *words, const char *name, long long least,
-                       long long *value)
-{
-    const char *text = flag_value(words, name);
-    if (!text)
-        return true;
-    char *end;
-    *value = strtoll(text, &end, 10);
-    return (end != text && *end == '\0' && *value >= least) ||
-           complain("--%s takes a whole number from %lld on, not `%s`", name, least, text);
-}
-
 static bool read_settings(const struct words *words, clroof_profile_options *settings)
 {
-    long long top = -1, launch = 0;
+    gint64 top = -1, launch = 0;
     double megabytes = 0;
-    if (!flag_count(words, "top", 0, &top) || !flag_count(words, "launch", 1, &launch) ||
+    if (!flag_whole(words, "top", 0, G_MAXINT64, &top) ||
+        !flag_whole(words, "launch", 1, G_MAXINT64, &launch) ||
         !flag_number(words, "max-disk", &megabytes))
         return false;
     *settings = (clroof_profile_options){
-        .top = (unsigned)fmin(fmax((double)top, 0), 1e9),
+        .top = (unsigned)CLAMP(top, 0, 1000000000),
         .summary_only = top == 0,
         .divert_output = flag_value(words, "json") != NULL,
         .kernel = flag_value(words, "kernel"),
@@ -47,20 +34,18 @@ static bool read_settings(const struct words *words, clroof_profile_options *set
     return top != 0 || !settings->save_dir || complain("--save has nothing to keep with --top 0");
 }
 
-static int run(const struct words *words)
+static int run(const struct words *words, const clroof_options *options)
 {
-    clroof_options options;
     clroof_profile_options settings;
-    if (!read_options(words, &options) || !read_settings(words, &settings))
+    if (!read_settings(words, &settings))
         return EXIT_BAD_INPUT;
     clroof_error error;
-    clroof_result *result =
-        clroof_profile((const char *const *)words->operands, &settings, &options, &error);
+    g_autoptr(clroof_result) result =
+        clroof_profile((const char *const *)words->operands, &settings, options, &error);
     int status = report_result(words, result, &error);
     double own = 0;
     if (result && clroof_result_number(result, "application.exit_status", &own) && own != 0)
         status = (int)own;
-    clroof_result_free(result);
     return status;
 }
 

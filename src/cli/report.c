@@ -1,10 +1,6 @@
-#include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
-#include "clroof/merge.h"
-#include "clroof/overlay.h"
+#include "commands.h"
 
 static bool is_shard(const clroof_result *result)
 {
@@ -31,52 +27,35 @@ static clroof_result *overlay(const struct words *words, const clroof_result *co
                               clroof_error *error)
 {
     size_t count = words->operand_count, skipped = shared_folders(words->operands);
-    char **labels = calloc(count, sizeof *labels);
-    for (size_t i = 0; labels && i < count; i++) {
-        const char *name = words->operands[i] + skipped, *dot = strrchr(name, '.');
-        bool json = dot && dot != name && strcmp(dot, ".json") == 0;
-        labels[i] = strndup(name, json ? (size_t)(dot - name) : strlen(name));
+    g_auto(GStrv) labels = g_new0(char *, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        labels[i] = g_strdup(words->operands[i] + skipped);
+        char *dot = strrchr(labels[i], '.');
+        if (dot && dot != labels[i] && strcmp(dot, ".json") == 0)
+            *dot = '\0';
     }
-    clroof_result *joined = clroof_overlay(results, (const char *const *)labels, count, error);
-    for (size_t i = 0; labels && i < count; i++)
-        free(labels[i]);
-    free(labels);
-    return joined;
+    return clroof_overlay(results, (const char *const *)labels, count, error);
 }
 
-static int report(const struct words *words, clroof_result **results)
+static int run(const struct words *words, G_GNUC_UNUSED const clroof_options *options)
 {
     clroof_error error;
-    size_t count = words->operand_count;
+    g_autoptr(GPtrArray) results =
+        g_ptr_array_new_with_free_func((GDestroyNotify)clroof_result_free);
     bool shards = true;
-    for (size_t i = 0; i < count; i++) {
-        results[i] = clroof_result_load(words->operands[i], &error);
-        if (!results[i])
+    for (char **path = words->operands; *path; path++) {
+        clroof_result *result = clroof_result_load(*path, &error);
+        if (!result)
             return report_failure(&error);
-        shards = shards && is_shard(results[i]);
+        g_ptr_array_add(results, result);
+        shards = shards && is_shard(result);
     }
-    if (count == 1)
-        return report_result(words, results[0], &error);
-    const clroof_result *const *inputs = (const clroof_result *const *)results;
-    clroof_result *joined =
-        shards ? clroof_merge(inputs, count, &error) : overlay(words, inputs, &error);
-    int status = report_result(words, joined, &error);
-    clroof_result_free(joined);
-    return status;
-}
-
-static int run(const struct words *words)
-{
-    clroof_result **results = calloc(words->operand_count, sizeof(clroof_result *));
-    if (!results) {
-        complain("out of memory");
-        return EXIT_BAD_INPUT;
-    }
-    int status = report(words, results);
-    for (size_t i = 0; i < words->operand_count; i++)
-        clroof_result_free(results[i]);
-    free(results);
-    return status;
+    const clroof_result *const *inputs = (const clroof_result *const *)results->pdata;
+    if (results->len == 1)
+        return report_result(words, inputs[0], &error);
+    g_autoptr(clroof_result) joined =
+        shards ? clroof_merge(inputs, results->len, &error) : overlay(words, inputs, &error);
+    return report_result(words, joined, &error);
 }
 
 static const struct flag report_flags[] = {

@@ -1,5 +1,4 @@
-#include "clroof/roof.h"
-#include "cli.h"
+#include "commands.h"
 
 static const struct flag roof_flags[] = {
     { "fresh", 0, NULL, "measure again, whatever the cache holds" },
@@ -7,18 +6,13 @@ static const struct flag roof_flags[] = {
     { NULL },
 };
 
-static int run(const struct words *words)
+static int run(const struct words *words, const clroof_options *options)
 {
-    clroof_options options;
-    if (!read_options(words, &options))
-        return EXIT_BAD_INPUT;
     unsigned flags = (flag_value(words, "fresh") ? CLROOF_ROOF_FRESH : 0) |
                      (flag_value(words, "full") ? CLROOF_ROOF_FULL : 0);
     clroof_error error;
-    clroof_result *result = clroof_roof(flags, &options, &error);
-    int status = report_result(words, result, &error);
-    clroof_result_free(result);
-    return status;
+    g_autoptr(clroof_result) result = clroof_roof(flags, options, &error);
+    return report_result(words, result, &error);
 }
 
 const struct command roof_command = {

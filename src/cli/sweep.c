@@ -1,10 +1,8 @@
-#include "clroof/sweep.h"
-
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "tolerance.h"
+#include "commands.h"
+
+enum { LARGEST = 999999999 };
 
 static const struct flag sweep_flags[] = {
     { "param", 0, "NAME=VALUES", "a parameter: 1,2,5 or 1..4 or 8..64*2" },
@@ -26,54 +24,44 @@ static const struct flag sweep_flags[] = {
     { NULL },
 };
 
-/* Moves `*text` past a number of up to nine digits. */
-static bool take_whole(const char **text, unsigned *value)
+static bool read_shard(const char *given, clroof_sweep_options *settings)
 {
-    size_t digits = strspn(*text, "0123456789");
-    *value = (unsigned)strtoul(*text, NULL, 10);
-    *text += digits;
-    return digits >= 1 && digits <= 9;
-}
-
-static bool flag_whole(const struct words *words, const char *name, unsigned least, unsigned *value)
-{
-    const char *given = flag_value(words, name), *at = given;
-    return !given || (take_whole(&at, value) && !*at && *value >= least) ||
-           complain("--%s takes a whole number from %u on, not `%s`", name, least, given);
-}
-
-static bool read_shard(const struct words *words, clroof_sweep_options *settings)
-{
-    const char *given = flag_value(words, "shard"), *at = given;
-    return !given ||
-           (take_whole(&at, &settings->shard) && *at++ == '/' &&
-            take_whole(&at, &settings->shard_count) && !*at && settings->shard >= 1 &&
-            settings->shard <= settings->shard_count) ||
-           complain("--shard takes K/N with K from 1 to N, such as 2/8, not `%s`", given);
+    if (!given)
+        return true;
+    g_auto(GStrv) parts = g_strsplit(given, "/", -1);
+    guint64 shard, count;
+    if (g_strv_length(parts) != 2 ||
+        !g_ascii_string_to_unsigned(parts[1], 10, 1, LARGEST, &count, NULL) ||
+        !g_ascii_string_to_unsigned(parts[0], 10, 1, count, &shard, NULL))
+        return complain("--shard takes K/N with K from 1 to N, such as 2/8, not `%s`", given);
+    settings->shard = (unsigned)shard;
+    settings->shard_count = (unsigned)count;
+    return true;
 }
 
 static bool read_settings(const struct words *words, const char **expect,
                           clroof_sweep_options *settings)
 {
+    gint64 limit = 0, seed = 0, top = 0, jobs = 0;
+    if (!flag_whole(words, "limit", 1, LARGEST, &limit) ||
+        !flag_whole(words, "seed", 0, LARGEST, &seed) ||
+        !flag_whole(words, "top", 1, LARGEST, &top) ||
+        !flag_whole(words, "jobs", 1, LARGEST, &jobs))
+        return false;
     *settings = (clroof_sweep_options){ .search = flag_value(words, "search"),
                                         .problem = flag_value(words, "problem"),
                                         .reference = flag_value(words, "reference"),
                                         .expect = expect,
+                                        .limit = (uint64_t)limit,
+                                        .seed = (uint64_t)seed,
+                                        .top = (unsigned)top,
+                                        .jobs = (unsigned)jobs,
                                         .no_check = flag_value(words, "no-check") != NULL,
                                         .timing_only = flag_value(words, "timing-only") != NULL,
                                         .fresh = flag_value(words, "fresh") != NULL };
-    for (size_t i = 0; i < words->flag_count; i++)
-        if (strcmp(words->flags[i].flag->name, "expect") == 0)
-            *expect++ = words->flags[i].value;
-    unsigned limit = 0, seed = 0;
-    bool valid = flag_whole(words, "limit", 1, &limit) && flag_whole(words, "seed", 0, &seed) &&
-                 flag_whole(words, "top", 1, &settings->top) &&
-                 flag_whole(words, "jobs", 1, &settings->jobs) && read_shard(words, settings) &&
-                 flag_number(words, "time-limit", &settings->time_limit_s) &&
-                 read_tolerance(words, &settings->tolerance);
-    settings->limit = limit;
-    settings->seed = seed;
-    return valid;
+    return read_shard(flag_value(words, "shard"), settings) &&
+           flag_number(words, "time-limit", &settings->time_limit_s) &&
+           read_tolerance(words, &settings->tolerance);
 }
 
 /* A shard may hold only failures, or nothing, and still be a sound part of its sweep. */
@@ -81,14 +69,13 @@ static int status_of_rows(const clroof_result *result, bool is_shard)
 {
     bool wrong = false, failed = false;
     for (size_t i = 0; i < clroof_result_count(result, "kernels"); i++) {
-        char path[48];
-        snprintf(path, sizeof path, "kernels.%zu.status", i);
+        g_autofree char *path = g_strdup_printf("kernels.%zu.status", i);
         const char *status = clroof_result_string(result, path);
         if (strcmp(status, "ok") == 0)
             return 0;
         wrong = wrong || strcmp(status, "wrong-output") == 0;
-        snprintf(path, sizeof path, "kernels.%zu.refused", i);
-        failed = failed || !clroof_result_number(result, path, &(double){ 0 });
+        g_autofree char *refused = g_strdup_printf("kernels.%zu.refused", i);
+        failed = failed || !clroof_result_number(result, refused, &(double){ 0 });
     }
     if (is_shard)
         return 0;
@@ -96,37 +83,24 @@ static int status_of_rows(const clroof_result *result, bool is_shard)
     return wrong ? EXIT_CHECK_FAILED : failed ? EXIT_DEVICE_FAILED : EXIT_BAD_INPUT;
 }
 
-static int sweep_launch(const struct words *words, const clroof_sweep_options *settings,
-                        const clroof_options *options)
+static int run(const struct words *words, const clroof_options *options)
 {
+    clroof_sweep_options settings;
+    g_autofree const char **expect = flag_values(words, "expect");
+    if (!read_settings(words, expect, &settings))
+        return EXIT_BAD_INPUT;
     clroof_error error;
     const char *t4 = flag_value(words, "t4");
     if (t4 && !clroof_can_save(t4, &error))
         return report_failure(&error);
-    clroof_launch *launch = read_launch(words, words->operands[0]);
+    g_autoptr(clroof_launch) launch = read_launch(words);
     if (!launch)
         return EXIT_BAD_INPUT;
-    clroof_result *result = clroof_sweep(launch, settings, options, &error);
+    g_autoptr(clroof_result) result = clroof_sweep(launch, &settings, options, &error);
     int status = report_result(words, result, &error);
     if (result && t4 && !clroof_save_t4(result, t4, &error))
         status = report_failure(&error);
-    if (status == 0)
-        status = status_of_rows(result, settings->shard_count > 1);
-    clroof_result_free(result);
-    clroof_launch_free(launch);
-    return status;
-}
-
-static int run(const struct words *words)
-{
-    clroof_options options;
-    clroof_sweep_options settings;
-    const char **expect = calloc(words->flag_count + 1, sizeof *expect);
-    bool valid = expect ? read_options(words, &options) && read_settings(words, expect, &settings)
-                        : complain("out of host memory");
-    int status = expect && valid ? sweep_launch(words, &settings, &options) : EXIT_BAD_INPUT;
-    free((void *)expect);
-    return status;
+    return status ? status : status_of_rows(result, settings.shard_count > 1);
 }
 
 const struct command sweep_command = {

@@ -1,4 +1,4 @@
-#include "tolerance.h"
+#include "commands.h"
 
 static const struct flag verify_flags[] = {
     { "against", 0, "DEVICE", "the second device: an index or part of a name" },
@@ -6,28 +6,25 @@ static const struct flag verify_flags[] = {
     { NULL },
 };
 
-static int run(const struct words *words)
+static int run(const struct words *words, const clroof_options *options)
 {
-    clroof_options options;
     clroof_tolerance tolerance;
     const char *against = flag_value(words, "against");
     if (!against || !*against) {
         complain("verify needs --against DEVICE; `clroof devices` lists them");
         return EXIT_BAD_INPUT;
     }
-    if (!read_options(words, &options) || !read_tolerance(words, &tolerance))
+    if (!read_tolerance(words, &tolerance))
         return EXIT_BAD_INPUT;
-    clroof_launch *launch = read_launch(words, words->operands[0]);
+    g_autoptr(clroof_launch) launch = read_launch(words);
     if (!launch)
         return EXIT_BAD_INPUT;
     clroof_error error;
-    clroof_result *result = clroof_verify(launch, against, &tolerance, &options, &error);
+    g_autoptr(clroof_result) result = clroof_verify(launch, against, &tolerance, options, &error);
     int status = report_result(words, result, &error);
     double passed = 0;
     if (status == 0 && clroof_result_number(result, "verify.passed", &passed) && passed == 0)
         status = EXIT_CHECK_FAILED;
-    clroof_result_free(result);
-    clroof_launch_free(launch);
     return status;
 }
 

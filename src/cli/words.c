@@ -1,35 +1,51 @@
-/* Splitting a command's words into flags and operands, and its help. */
+#include "words.h"
+
+#include <getopt.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
+#include "output.h"
 
-static const struct flag help_flag = { "help", 'h', NULL, "show this text" };
+/* getopt_long() returns a flag's letter, or for its long name this plus its place in the list. */
+enum { GOT_OPERAND = 1, GOT_LONG = 256 };
 
-/* Finds the flag that `word` starts with, and points `*attached` at a value in the same word. */
-static bool flag_matches(const struct flag *flag, const char *word, const char **attached)
+/* All of a command's flags, up to a NULL. The list is for g_free(). */
+static const struct flag **flags_of(const struct command *command)
 {
-    size_t length = strlen(flag->name);
-    if (word[1] != '-') {
-        *attached = word[2] ? word + 2 : NULL;
-        return word[1] == flag->letter;
-    }
-    if (strncmp(word + 2, flag->name, length) != 0)
-        return false;
-    *attached = word[2 + length] == '=' ? word + 3 + length : NULL;
-    return *attached || word[2 + length] == '\0';
-}
-
-static const struct flag *flag_of(const struct command *command, const char *word,
-                                  const char **attached)
-{
+    static const struct flag help = { "help", 'h', NULL, "show this text" };
+    GPtrArray *flags = g_ptr_array_new();
     for (const struct flag *const *list = command->flags; *list; list++)
         for (const struct flag *flag = *list; flag->name; flag++)
-            if (flag_matches(flag, word, attached))
-                return flag;
-    return flag_matches(&help_flag, word, attached) ? &help_flag : NULL;
+            g_ptr_array_add(flags, (void *)flag);
+    g_ptr_array_add(flags, (void *)&help);
+    g_ptr_array_add(flags, NULL);
+    return (const struct flag **)g_ptr_array_free(flags, FALSE);
+}
+
+/* A flag that takes no value is said to take one in the same word, so that we can refuse it. */
+static struct option *describe_flags(const struct flag **flags, GString *letters)
+{
+    GArray *options = g_array_new(TRUE, TRUE, sizeof(struct option));
+    for (int i = 0; flags[i]; i++) {
+        int takes = flags[i]->value ? required_argument : optional_argument;
+        struct option option = { flags[i]->name, takes, NULL, GOT_LONG + i };
+        g_array_append_val(options, option);
+        if (flags[i]->letter)
+            g_string_append_printf(letters, "%c%s", flags[i]->letter, flags[i]->value ? ":" : "::");
+    }
+    return (struct option *)g_array_free(options, FALSE);
+}
+
+/* An abbreviation is no flag: the next new option could take it away. */
+static const struct flag *flag_found(const struct flag **flags, int code, const char *word)
+{
+    if (code >= GOT_LONG)
+        return g_str_has_prefix(word + 2, flags[code - GOT_LONG]->name) ? flags[code - GOT_LONG]
+                                                                        : NULL;
+    while (*flags && (*flags)->letter != code)
+        flags++;
+    return *flags;
 }
 
 bool is_slip_for(const char *typed, const char *word)
@@ -42,18 +58,15 @@ bool is_slip_for(const char *typed, const char *word)
            strcmp(typed, word_rest) == 0 || (swapped && strcmp(typed + 2, word + 2) == 0);
 }
 
-static bool refuse_flag(const struct command *command, const char *word)
+static bool refuse_flag(const char *command, const struct flag **flags, const char *word)
 {
-    char typed[64];
     const char *name = word + strspn(word, "-");
-    snprintf(typed, sizeof typed, "%.*s", (int)strcspn(name, "="), name);
-    for (const struct flag *const *list = command->flags; *list; list++)
-        for (const struct flag *flag = *list; flag->name; flag++)
-            if (is_slip_for(typed, flag->name))
-                return complain("%s has no option `%s`; did you mean `--%s`?", command->name, word,
-                                flag->name);
-    return complain("%s has no option `%s`; see `clroof %s --help`", command->name, word,
-                    command->name);
+    g_autofree char *typed = g_strndup(name, strcspn(name, "="));
+    for (; *flags; flags++)
+        if (is_slip_for(typed, (*flags)->name))
+            return complain("%s has no option `%s`; did you mean `--%s`?", command, word,
+                            (*flags)->name);
+    return complain("%s has no option `%s`; see `clroof %s --help`", command, word, command);
 }
 
 static bool check_operands(const struct words *words, const struct command *command)
@@ -69,42 +82,37 @@ static bool check_operands(const struct words *words, const struct command *comm
     return true;
 }
 
-bool words_parse(struct words *words, const struct command *command, char **argv)
+bool words_parse(struct words *words, const struct command *command, int argc, char **argv)
 {
-    size_t count = 0;
-    while (argv[count])
-        count++;
-    *words = (struct words){ .flags = calloc(count + 1, sizeof *words->flags),
-                             .operands = calloc(count + 1, sizeof *words->operands) };
-    if (!words->flags || !words->operands)
-        return complain("out of memory");
-    for (bool flags_ended = false; *argv; argv++) {
-        char *word = *argv;
-        if (flags_ended || word[0] != '-' || word[1] == '\0') {
-            words->operands[words->operand_count++] = word;
-            flags_ended = flags_ended || command->runs_program;
+    g_autofree const struct flag **flags = flags_of(command);
+    g_autoptr(GString) letters = g_string_new(command->runs_program ? "+:" : "-:");
+    g_autofree struct option *options = describe_flags(flags, letters);
+    *words = (struct words){ .flags = g_new(struct given, argc), .operands = g_new0(char *, argc) };
+    const char *word = argv[optind];
+    for (int code; (code = getopt_long(argc, argv, letters->str, options, NULL)) != -1;
+         word = argv[optind]) {
+        if (code == GOT_OPERAND) {
+            words->operands[words->operand_count++] = optarg;
             continue;
         }
-        flags_ended = strcmp(word, "--") == 0;
-        if (flags_ended)
-            continue;
-        const char *value = NULL;
-        const struct flag *flag = flag_of(command, word, &value);
+        const struct flag *flag = flag_found(flags, code == ':' ? optopt : code, word);
         if (!flag)
-            return refuse_flag(command, word);
-        if (value && !flag->value)
-            return complain("--%s takes no value, in `%s`", flag->name, word);
-        if (!value && flag->value && !(value = *++argv))
+            return refuse_flag(command->name, flags, word);
+        if (code == ':')
             return complain("%s needs a value: %s", word, flag->value);
-        words->flags[words->flag_count++] = (struct given){ flag, value ? value : "" };
+        if (optarg && !flag->value)
+            return complain("--%s takes no value, in `%s`", flag->name, word);
+        words->flags[words->flag_count++] = (struct given){ flag, optarg ? optarg : "" };
     }
+    while (optind < argc)
+        words->operands[words->operand_count++] = argv[optind++];
     return check_operands(words, command);
 }
 
 void words_free(struct words *words)
 {
-    free(words->flags);
-    free(words->operands);
+    g_free(words->flags);
+    g_free(words->operands);
 }
 
 const char *flag_value(const struct words *words, const char *name)
@@ -115,13 +123,30 @@ const char *flag_value(const struct words *words, const char *name)
     return NULL;
 }
 
+const char **flag_values(const struct words *words, const char *name)
+{
+    const char **values = g_new0(const char *, words->flag_count + 1), **next = values;
+    for (size_t i = 0; i < words->flag_count; i++)
+        if (strcmp(words->flags[i].flag->name, name) == 0)
+            *next++ = words->flags[i].value;
+    return values;
+}
+
+bool flag_whole(const struct words *words, const char *name, gint64 least, gint64 most,
+                gint64 *value)
+{
+    const char *text = flag_value(words, name);
+    return !text || g_ascii_string_to_signed(text, 10, least, most, value, NULL) ||
+           complain("--%s takes a whole number from %d on, not `%s`", name, (int)least, text);
+}
+
 bool flag_number(const struct words *words, const char *name, double *value)
 {
     const char *text = flag_value(words, name);
     if (!text)
         return true;
     char *end;
-    *value = strtod(text, &end);
+    *value = g_ascii_strtod(text, &end);
     return (*end == '\0' && *value > 0 && isfinite(*value)) ||
            complain("--%s takes a number above 0, not `%s`", name, text);
 }
@@ -137,8 +162,7 @@ void print_help(const struct command *command)
 {
     printf("usage: clroof %s [OPTION...] %s\n\n%s\n\n", command->name, command->operands,
            command->summary);
-    for (const struct flag *const *list = command->flags; *list; list++)
-        for (const struct flag *flag = *list; flag->name; flag++)
-            print_flag(flag);
-    print_flag(&help_flag);
+    g_autofree const struct flag **flags = flags_of(command);
+    for (size_t i = 0; flags[i]; i++)
+        print_flag(flags[i]);
 }

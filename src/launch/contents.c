@@ -1,11 +1,11 @@
 #include "launch/contents.h"
 
 #include <inttypes.h>
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/random.h"
+#include "base/text.h"
+#include "launch/refusal.h"
 #include "launch/spelling.h"
 
 /* One argument's description being read. */
@@ -17,63 +17,6 @@ struct reading {
     struct arena *arena;
     clroof_error *error;
 };
-
-struct layout layout_member(const struct layout *layout, const char *name)
-{
-    struct layout member = { .size = layout->size };
-    for (size_t i = 0; i < layout->field_count; i++) {
-        const struct field *field = &layout->fields[i];
-        if (*name && !(starts_with(field->name, name) && strchr(".[", field->name[strlen(name)])))
-            continue;
-        member.fields = member.fields ? member.fields : field;
-        member.field_count = (size_t)(field - member.fields) + 1;
-    }
-    return member;
-}
-
-bool refuse_member(const struct layout *layout, const char *name, clroof_error *error)
-{
-    struct text known = { 0 };
-    for (size_t i = 0; i < layout->field_count; i++)
-        text_printf(&known, "%s%s", known.length ? " " : "", layout->fields[i].name);
-    if (!known.length || check_word(name, text_view(&known), "member", error))
-        error_set(error, CLROOF_INPUT, "it is no struct, so it has no member `%.200s`", name);
-    text_free(&known);
-    return false;
-}
-
-static void flatten(const json_t *given, json_t *leaves)
-{
-    if (!json_is_array(given))
-        json_array_append(leaves, (json_t *)given);
-    for (size_t i = 0; i < json_array_size(given); i++)
-        flatten(json_array_get(given, i), leaves);
-}
-
-json_t *contents_flatten(const json_t *given)
-{
-    json_t *leaves = json_array();
-    flatten(given, leaves);
-    return leaves;
-}
-
-unsigned char *contents_hex(const char *text, uint64_t *size, struct arena *arena,
-                            clroof_error *error)
-{
-    const char *digits = text + strlen("hex:");
-    size_t length = strspn(digits, "0123456789abcdefABCDEF");
-    if (digits[length] || length == 0 || length % 2) {
-        error_set(error, CLROOF_INPUT, "after hex: come two hexadecimal digits for each byte");
-        return NULL;
-    }
-    *size = length / 2;
-    unsigned char *bytes = arena_array(arena, *size, 1);
-    if (!bytes)
-        fail_memory(error);
-    for (size_t i = 0; bytes && i < length; i++)
-        bytes[i / 2] = bytes[i / 2] << 4 | ((digits[i] & 15) + (digits[i] > '9' ? 9 : 0));
-    return bytes;
-}
 
 static bool read_word(struct scope *scope, const json_t *given, enum scalar scalar,
                       union word *word)
@@ -92,7 +35,7 @@ static bool fits(enum scalar scalar, union word word, clroof_error *error)
     return scalar_store(scalar, (struct number){ scalar_is_float(scalar), word }, &ignored, error);
 }
 
-static bool read_range(const struct reading *reading, struct rule *rule)
+static bool read_range(const struct reading *reading, struct fill_rule *rule)
 {
     const json_t *range = get(reading->spec, "range");
     enum scalar scalar = rule->field.scalar;
@@ -111,8 +54,7 @@ static bool read_range(const struct reading *reading, struct rule *rule)
     if (real ? !(high.real > rule->first.real) || !isfinite(high.real - rule->first.real)
              : high.integer <= rule->first.integer)
         return fail(reading->error, CLROOF_INPUT,
-                    "its end, which is left out, must be finite and "
-                    "above its start");
+                    "its end, which is left out, must be finite and above its start");
     /* Stopping one step of the type short keeps values from rounding up to the end. */
     double margin =
         real ? ldexp(fmax(fabs(rule->first.real), fabs(high.real)), 1 - scalar_digits(scalar)) : 0;
@@ -123,16 +65,16 @@ static bool read_range(const struct reading *reading, struct rule *rule)
     return fits(scalar, rule->first, reading->error) && fits(scalar, high, reading->error);
 }
 
-static bool read_rule(const struct reading *reading, const json_t *fill, struct rule *rule)
+static bool read_rule(const struct reading *reading, const json_t *fill, struct fill_rule *rule)
 {
     const char *text = json_string_value(fill);
-    *rule = (struct rule){ .field = rule->field };
-    if (!fill || same(text, "random"))
+    *rule = (struct fill_rule){ .field = rule->field };
+    if (!fill || text_equal(text, "random"))
         return within(read_range(reading, rule), "", "range", reading->error);
     if (text) {
         rule->kind = RULE_EXPRESSION;
         rule->expr = expr_compile(text, &reading->scope->names, reading->arena, reading->error);
-        if (!rule->expr || expr_uses_index(rule->expr))
+        if (!rule->expr || rule->expr->uses_index)
             return rule->expr != NULL;
     }
     union word stored;
@@ -155,7 +97,7 @@ static bool fill_lanes(const struct reading *reading, const json_t *fill)
     for (const struct field *field = layout->fields; field < layout->fields + layout->field_count;
          field++) {
         for (size_t lane = 0; lane < field->count; lane++) {
-            struct rule *rule = &contents->rules[contents->rule_count];
+            struct fill_rule *rule = &contents->rules[contents->rule_count];
             rule->field = (struct field){ field->name, field->scalar,
                                           field->offset + lane * scalar_size(field->scalar), 1 };
             if (!read_rule(reading, json_array_get(fill, contents->rule_count++), rule))
@@ -176,15 +118,15 @@ static bool fill_members(const struct reading *reading, const json_t *fill, cons
     const char *key;
     json_t *inner;
     json_object_foreach ((json_t *)fill, key, inner) {
-        char *path = string_printf("%s%s%s", name, *name ? "." : "", key);
-        ok = ok && (path ? fill_members(reading, inner, path) : fail_memory(reading->error));
-        free(path);
+        g_autofree char *path = g_strconcat(name, *name ? "." : "", key, NULL);
+        ok = ok && fill_members(reading, inner, path);
     }
     return ok;
 }
 
 /* Oclgrind's ranges also give their last value, which must agree with the size. */
-static bool check_last(const struct reading *reading, const struct rule *rule, const json_t *given)
+static bool check_last(const struct reading *reading, const struct fill_rule *rule,
+                       const json_t *given)
 {
     struct number last;
     enum scalar scalar = rule->field.scalar;
@@ -203,12 +145,12 @@ static bool check_last(const struct reading *reading, const struct rule *rule, c
 
 static bool read_ramp(const struct reading *reading, const json_t *ramp)
 {
-    struct rule *rules = reading->contents->rules;
+    struct fill_rule *rules = reading->contents->rules;
     if (json_array_size(ramp) < 2 || json_array_size(ramp) > 3)
         return fail(reading->error, CLROOF_INPUT, "write [first, step], or first:step in a flag");
     if (!layout_is_uniform(&reading->arg->layout))
         return fail(reading->error, CLROOF_INPUT, "the struct mixes types; give a `type`");
-    for (struct rule *rule = rules; rule < rules + reading->contents->rule_count; rule++) {
+    for (struct fill_rule *rule = rules; rule < rules + reading->contents->rule_count; rule++) {
         rule->kind = RULE_RAMP;
         if (!read_word(reading->scope, get(ramp, "0"), rule->field.scalar, &rule->first) ||
             !read_word(reading->scope, get(ramp, "1"), rule->field.scalar, &rule->step) ||
@@ -225,12 +167,10 @@ static bool read_rules(const struct reading *reading)
     const json_t *fill = get(reading->spec, "fill"), *ramp = get(reading->spec, "ramp");
     contents->rules = arena_array(reading->arena, layout->field_count + json_array_size(fill),
                                   sizeof *contents->rules);
-    if (!contents->rules)
-        return fail_memory(reading->error);
     if (json_is_array(fill))
         return within(fill_lanes(reading, fill), "", "fill", reading->error);
     for (size_t i = 0; i < layout->field_count; i++) {
-        struct rule *rule = &contents->rules[contents->rule_count++];
+        struct fill_rule *rule = &contents->rules[contents->rule_count++];
         rule->field = layout->fields[i];
         if (!read_rule(reading, NULL, rule))
             return false;
@@ -252,9 +192,10 @@ static bool store_values(const struct reading *reading, const json_t *values)
     if (count == 0 || count % each)
         return fail(reading->error, CLROOF_INPUT, "%zu values make no whole elements of %zu each",
                     count, each);
-    unsigned char *data = arena_array(reading->arena, count / each, layout.size);
+    unsigned char *data =
+        arena_try_array(reading->arena, count / each, layout.size, reading->error);
     if (!data)
-        return fail_memory(reading->error);
+        return false;
     reading->contents->data = data;
     reading->contents->bytes = count / each * layout.size;
     for (; next < count; data += layout.size)
@@ -267,18 +208,26 @@ static bool store_values(const struct reading *reading, const json_t *values)
     return true;
 }
 
+static bool read_hex(const struct reading *reading, const char *digits)
+{
+    size_t length = strspn(digits, DIGITS "abcdefABCDEF");
+    if (digits[length] || length == 0 || length % 2)
+        return fail(reading->error, CLROOF_INPUT,
+                    "after hex: come two hexadecimal digits for each byte");
+    unsigned char *bytes = arena_array(reading->arena, length / 2, 1);
+    for (size_t i = 0; i < length; i++)
+        bytes[i / 2] = bytes[i / 2] << 4 | g_ascii_xdigit_value(digits[i]);
+    reading->contents->data = bytes;
+    reading->contents->bytes = length / 2;
+    return true;
+}
+
 static bool read_values(const struct reading *reading, const json_t *given)
 {
-    struct contents *contents = reading->contents;
-    if (starts_with(get_string(given, ""), "hex:")) {
-        contents->data = contents_hex(json_string_value(given), &contents->bytes, reading->arena,
-                                      reading->error);
-        return contents->data != NULL;
-    }
-    json_t *values = contents_flatten(given);
-    bool ok = store_values(reading, values);
-    json_decref(values);
-    return ok;
+    if (g_str_has_prefix(get_string(given, ""), "hex:"))
+        return read_hex(reading, json_string_value(given) + strlen("hex:"));
+    json_auto_t *values = spelling_flatten(given);
+    return store_values(reading, values);
 }
 
 /* How many of an array's scalars make one element. */
@@ -312,8 +261,6 @@ static bool read_file(const struct reading *reading, const json_t *given, bool a
 {
     struct datafile *file = arena_array(reading->arena, 1, sizeof *file);
     const char *path = arena_string(reading->arena, get_string(given, ""));
-    if (!file || !path)
-        return fail_memory(reading->error);
     if (!*path)
         return fail(reading->error, CLROOF_INPUT, "`file` must be a path");
     if (!datafile_open(file, path, reading->error))
@@ -322,9 +269,9 @@ static bool read_file(const struct reading *reading, const json_t *given, bool a
     reading->contents->bytes = file->count;
     if (!file->is_array)
         return true;
-    struct field own = { "", file->scalar, 0, 1 };
-    return (!adopt_type || layout_of(&reading->arg->layout, own, reading->arena, reading->error)) &&
-           match_array(reading, file);
+    if (adopt_type)
+        reading->arg->layout = layout_of((struct field){ "", file->scalar, 0, 1 }, reading->arena);
+    return match_array(reading, file);
 }
 
 /* Part of a file may be used, but a list that disagrees with its size is a slip. */
@@ -349,18 +296,15 @@ static uint64_t seed_of(const char *name)
     return seed;
 }
 
-bool contents_read(struct plan_arg *arg, struct scope *scope, const json_t *spec, bool adopt_type,
-                   struct arena *arena)
+bool contents_read(struct plan_arg *arg, struct scope *scope, const json_t *spec, bool adopt_type)
 {
     const json_t *file = get(spec, "file"), *values = get(spec, "values");
     clroof_error *error = scope->error;
     if (!!file + !!values + !!get(spec, "fill") + !!get(spec, "ramp") > 1)
         return fail(error, CLROOF_INPUT, "give only one of `fill`, `ramp`, `values` and `file`");
-    arg->contents = arena_array(arena, 1, sizeof *arg->contents);
-    if (!arg->contents)
-        return fail_memory(error);
+    arg->contents = arena_array(scope->arena, 1, sizeof *arg->contents);
     arg->contents->seed = seed_of(arg->param->name);
-    struct reading reading = { arg, arg->contents, scope, spec, arena, error };
+    struct reading reading = { arg, arg->contents, scope, spec, scope->arena, error };
     bool ok = file     ? read_file(&reading, file, adopt_type) && take_size(arg, error)
               : values ? read_values(&reading, values) && take_size(arg, error)
                        : read_rules(&reading);

@@ -1,5 +1,4 @@
-/* Where the first contents of a buffer or image come from. contents.c reads the launch's
- * description, and fill.c produces the bytes. */
+/* Where the first contents of a buffer or image come from. launch/fill.h produces the bytes. */
 #ifndef LAUNCH_CONTENTS_H
 #define LAUNCH_CONTENTS_H
 
@@ -10,7 +9,7 @@
 #define DATA_KEYS "fill range ramp values file"
 
 /* How a run of scalars in each element is generated. Words are real just when the scalar is. */
-struct rule {
+struct fill_rule {
     struct field field;
     enum { RULE_RANDOM, RULE_RAMP, RULE_EXPRESSION } kind;
     union word first, step; /* of random data: the least value and the width of the range */
@@ -20,7 +19,7 @@ struct rule {
 /* One of `rules`, `data` and `file` is set. */
 struct contents {
     uint64_t seed;
-    struct rule *rules;
+    struct fill_rule *rules;
     size_t rule_count;
     const unsigned char *data;
     struct datafile *file;
@@ -30,20 +29,6 @@ struct contents {
 
 /* Reads the DATA_KEYS of `spec` for an argument whose layout, and size if any, are set. Data of a
  * known length give the size. `adopt_type` lets a .npy file replace the layout. */
-bool contents_read(struct plan_arg *arg, struct scope *scope, const json_t *spec, bool adopt_type,
-                   struct arena *arena);
-
-/* The bytes of "hex:...", in `arena`. */
-unsigned char *contents_hex(const char *text, uint64_t *size, struct arena *arena,
-                            clroof_error *error);
-
-/* A new list of the leaves of nested lists. */
-json_t *contents_flatten(const json_t *given);
-
-/* The fields that are the member `name`, or lie within it: all of them for "". */
-struct layout layout_member(const struct layout *layout, const char *name);
-
-/* Explains that `layout` has no such member, and returns false. */
-bool refuse_member(const struct layout *layout, const char *name, clroof_error *error);
+bool contents_read(struct plan_arg *arg, struct scope *scope, const json_t *spec, bool adopt_type);
 
 #endif

@@ -3,12 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/text.h"
+#include "launch/npy.h"
 
 enum { HEADER_LIMIT = 1 << 16 };
 
@@ -58,7 +59,7 @@ static bool read_header(struct datafile *file, const char *head, size_t head_siz
     if (dot && has_word(ENCODED_FILES, dot))
         return unreadable(file, "data must be raw bytes or a .npy file; convert it with numpy.save",
                           error);
-    if (!starts_with(head, "\x93NUMPY") && !(dot && strcasecmp(dot, ".npy") == 0))
+    if (!g_str_has_prefix(head, "\x93NUMPY") && !(dot && g_ascii_strcasecmp(dot, ".npy") == 0))
         file->count = size;
     else if (!npy_parse(file, head, head_size, error))
         return false;
@@ -75,12 +76,10 @@ bool datafile_open(struct datafile *file, const char *path, clroof_error *error)
     int descriptor = open_regular(file, &size, error);
     if (descriptor < 0)
         return false;
-    size_t head_size = size < HEADER_LIMIT ? (size_t)size : HEADER_LIMIT;
-    char *head = calloc(1, head_size + 1);
-    bool ok = head ? read_at(file, descriptor, 0, head, head_size, error) &&
-                         read_header(file, head, head_size, size, error)
-                   : fail_memory(error);
-    free(head);
+    size_t head_size = (size_t)MIN(size, HEADER_LIMIT);
+    g_autofree char *head = g_malloc0(head_size + 1);
+    bool ok = read_at(file, descriptor, 0, head, head_size, error) &&
+              read_header(file, head, head_size, size, error);
     close(descriptor);
     return ok;
 }

@@ -2,7 +2,7 @@
 #ifndef LAUNCH_DATAFILE_H
 #define LAUNCH_DATAFILE_H
 
-#include "launch/layout.h"
+#include "launch/scalar.h"
 
 /* Files that hold data, but not as the bytes that a kernel expects. */
 #define ENCODED_FILES ".npz .txt .csv .tsv .mat .h5 .png .jpg .jpeg .bmp .tif .tiff .gz .zip"
@@ -23,9 +23,6 @@ struct datafile {
 
 /* Keeps `path`. */
 bool datafile_open(struct datafile *file, const char *path, clroof_error *error);
-
-/* Reads the first `size` bytes of a .npy file, which are followed by a terminator. */
-bool npy_parse(struct datafile *file, const char *bytes, size_t size, clroof_error *error);
 
 /* `count` scalars from number `first` on, counted in C order, in the host's byte order. */
 bool datafile_read(const struct datafile *file, uint64_t first, size_t count, void *out,

@@ -1,12 +1,11 @@
-/* Produces any stretch of an argument's first contents, a block of elements at a time. */
+#include "launch/fill.h"
+
 #include <inttypes.h>
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/random.h"
 #include "launch/contents.h"
-#include "launch/spelling.h"
+#include "launch/refusal.h"
 
 /* The scalars of one lane in a block of elements, numbered as in a plain array of their type.
  * Random `float4` data is then the same as random `float` data. */
@@ -15,7 +14,8 @@ struct stretch {
     size_t count;
 };
 
-static void make_random(const struct rule *rule, uint64_t seed, struct stretch at, union word *out)
+static void make_random(const struct fill_rule *rule, uint64_t seed, struct stretch at,
+                        union word *out)
 {
     enum scalar scalar = rule->field.scalar;
     if (scalar_is_float(scalar)) {
@@ -35,7 +35,7 @@ static void make_random(const struct rule *rule, uint64_t seed, struct stretch a
     }
 }
 
-static void make_ramp(const struct rule *rule, struct stretch at, union word *out)
+static void make_ramp(const struct fill_rule *rule, struct stretch at, union word *out)
 {
     union word first = rule->first, step = rule->step;
     if (step.integer == 0)
@@ -50,10 +50,10 @@ static void make_ramp(const struct rule *rule, struct stretch at, union word *ou
                                        (uint64_t)step.integer * (at.first + k * at.stride));
 }
 
-static bool make_expression(const struct rule *rule, uint64_t first, size_t count, union word *out,
-                            clroof_error *error)
+static bool make_expression(const struct fill_rule *rule, uint64_t first, size_t count,
+                            union word *out, clroof_error *error)
 {
-    bool real = expr_is_real(rule->expr), wanted = scalar_is_float(rule->field.scalar);
+    bool real = rule->expr->is_real, wanted = scalar_is_float(rule->field.scalar);
     if (!expr_run(rule->expr, first, count, out, error))
         return false;
     for (size_t k = 0; wanted && !real && k < count; k++)
@@ -67,7 +67,7 @@ static bool make_expression(const struct rule *rule, uint64_t first, size_t coun
     return true;
 }
 
-static bool apply_rule(const struct plan_arg *arg, const struct rule *rule, uint64_t first,
+static bool apply_rule(const struct plan_arg *arg, const struct fill_rule *rule, uint64_t first,
                        size_t count, unsigned char *out, clroof_error *error)
 {
     union word words[EXPR_BLOCK];
@@ -94,7 +94,7 @@ static bool generate(const struct plan_arg *arg, uint64_t first, size_t count, u
                      clroof_error *error)
 {
     for (size_t done = 0; done < count; done += EXPR_BLOCK) {
-        size_t block = count - done < EXPR_BLOCK ? count - done : EXPR_BLOCK;
+        size_t block = MIN(count - done, EXPR_BLOCK);
         unsigned char *at = memset(out + done * arg->layout.size, 0, block * arg->layout.size);
         for (size_t i = 0; i < arg->contents->rule_count; i++)
             if (!apply_rule(arg, &arg->contents->rules[i], first + done, block, at, error))
@@ -122,7 +122,8 @@ static bool read_array(const struct plan_arg *arg, uint64_t first, size_t count,
     size_t lanes = arg->contents->file_lanes, size = scalar_size(scalar);
     if (file->scalar == scalar && lanes * size == arg->layout.size)
         return datafile_read(file, first * lanes, count * lanes, out, error);
-    unsigned char *raw = calloc(count * lanes + 1, scalar_size(file->scalar)), *next = raw;
+    g_autofree unsigned char *raw = g_try_malloc_n(count * lanes, scalar_size(file->scalar));
+    const unsigned char *next = raw;
     bool ok =
         raw ? datafile_read(file, first * lanes, count * lanes, raw, error) : fail_memory(error);
     memset(out, 0, count * arg->layout.size);
@@ -134,7 +135,6 @@ static bool read_array(const struct plan_arg *arg, uint64_t first, size_t count,
             error_set(error, error->status, "%s, element %" PRIu64 ": %s", file->path, first + k,
                       error->message);
     }
-    free(raw);
     return ok;
 }
 
@@ -150,21 +150,20 @@ static bool fill_bytes(const struct plan_arg *arg, uint64_t offset, unsigned cha
 {
     enum { STEP_BYTES = 8 << 20 };
     size_t element = arg->layout.size;
-    unsigned char *aside = malloc(element);
+    g_autofree unsigned char *aside = g_try_malloc(element);
     bool ok = aside || fail_memory(error);
     for (size_t done = 0, step; ok && done < size; done += step) {
         size_t skipped = (offset + done) % element, left = size - done;
         uint64_t first = (offset + done) / element;
-        step = (left < STEP_BYTES ? left : STEP_BYTES) / element * element;
+        step = MIN(left, STEP_BYTES) / element * element;
         if (skipped == 0 && step > 0) {
             ok = fill_elements(arg, first, step / element, out + done, error);
             continue;
         }
-        step = element - skipped < left ? element - skipped : left;
+        step = MIN(element - skipped, left);
         ok = fill_elements(arg, first, 1, aside, error);
         memcpy(out + done, aside + skipped, step);
     }
-    free(aside);
     return ok;
 }
 
@@ -174,7 +173,7 @@ bool plan_fill(const struct plan_arg *arg, uint64_t offset, void *out, size_t si
     const struct contents *contents = arg->contents;
     if (!contents || !contents->rules) {
         uint64_t left = contents && contents->bytes > offset ? contents->bytes - offset : 0;
-        size_t given = left < size ? (size_t)left : size;
+        size_t given = (size_t)MIN(left, size);
         memset((char *)out + given, 0, size - given);
         size = given;
     }

@@ -1,9 +1,11 @@
-/* Images and samplers. */
-#include <ctype.h>
-#include <stdlib.h>
+#include "launch/image.h"
+
 #include <string.h>
 
-#include "launch/kinds.h"
+#include "base/text.h"
+#include "launch/buffer.h"
+#include "launch/contents.h"
+#include "launch/refusal.h"
 #include "launch/spelling.h"
 
 #define ORDERS "r a intensity luminance rg ra rgba bgra argb"
@@ -17,24 +19,20 @@ static const char *const extents[] = { "width", "height", "depth" };
 /* OpenCL's own spelling, CL_RGBA, is taken too. */
 static const char *tidy_name(const char *name, struct arena *arena)
 {
-    char *copy = arena_string(arena, name);
-    if (!copy)
-        return "";
-    for (char *at = copy; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
+    const char *copy = arena_keep(arena, g_ascii_strdown(name, -1));
     static const char *const prefixes[] = { "cl_", "clk_", "address_", "filter_" };
     for (size_t i = 0; i < COUNT(prefixes); i++)
-        copy += starts_with(copy, prefixes[i]) ? strlen(prefixes[i]) : 0;
+        copy += g_str_has_prefix(copy, prefixes[i]) ? strlen(prefixes[i]) : 0;
     return copy;
 }
 
 /* Leaves `*name` alone if the key is absent. */
-static bool read_name(const struct source *source, const json_t *spec, const char *key,
-                      const char *known, const char **name)
+static bool read_name(struct scope *scope, const json_t *spec, const char *key, const char *known,
+                      const char **name)
 {
     if (get(spec, key))
-        *name = tidy_name(scope_word(source->scope, get_string(spec, key)), &source->plan->arena);
-    return check_word(*name, known, key, source->scope->error);
+        *name = tidy_name(scope_word(scope, get_string(spec, key)), scope->arena);
+    return check_word(*name, known, key, scope->error);
 }
 
 static unsigned dimensions_of(const char *type)
@@ -49,11 +47,11 @@ static unsigned dimensions_of(const char *type)
 static struct field pixel_of(const struct image_shape *image)
 {
     const char *channel = image->channel;
-    struct field pixel = { "", same(channel, "float") ? SCALAR_FLOAT : SCALAR_HALF, 0, 4 };
-    if (!ends_with(channel, "float"))
-        pixel.scalar = (ends_with(channel, "8")    ? SCALAR_CHAR
-                        : ends_with(channel, "16") ? SCALAR_SHORT
-                                                   : SCALAR_INT) +
+    struct field pixel = { "", text_equal(channel, "float") ? SCALAR_FLOAT : SCALAR_HALF, 0, 4 };
+    if (!g_str_has_suffix(channel, "float"))
+        pixel.scalar = (g_str_has_suffix(channel, "8")    ? SCALAR_CHAR
+                        : g_str_has_suffix(channel, "16") ? SCALAR_SHORT
+                                                          : SCALAR_INT) +
                        (*channel == 'u');
     if (!has_word("rgba bgra argb", image->order))
         pixel.count = has_word("rg ra", image->order) ? 2 : 1;
@@ -81,12 +79,12 @@ static bool shape_from_file(struct image_shape *image, uint64_t sizes[3], const 
     return true;
 }
 
-static bool read_extents(struct plan_arg *arg, const struct source *source, const json_t *spec)
+static bool read_extents(struct plan_arg *arg, struct scope *scope, const json_t *spec,
+                         const struct range *range)
 {
-    struct scope *scope = source->scope;
     unsigned dimensions = dimensions_of(arg->image.type);
     uint64_t sizes[3] = { 1, 1, 1 };
-    memcpy(sizes, source->plan->range.global, dimensions * sizeof *sizes);
+    memcpy(sizes, range->global, dimensions * sizeof *sizes);
     if (!shape_from_file(&arg->image, sizes, spec, scope->error))
         return false;
     for (unsigned i = 0; i < 3; i++) {
@@ -104,23 +102,23 @@ static bool read_extents(struct plan_arg *arg, const struct source *source, cons
     return true;
 }
 
-static bool read_image(struct plan_arg *arg, const struct source *source, const json_t *spec)
+static bool read_image(struct plan_arg *arg, struct scope *scope, const json_t *spec,
+                       const struct range *range)
 {
     struct image_shape *image = &arg->image;
-    struct arena *arena = &source->plan->arena;
-    clroof_error *error = source->scope->error;
+    clroof_error *error = scope->error;
     *image = (struct image_shape){ .type = arg->param->type, .order = "rgba", .channel = "float" };
     if (!dimensions_of(image->type))
         return fail(error, CLROOF_UNSUPPORTED, "clroof cannot create an %s", image->type);
     if (!check_keys(spec, "width height depth order channel " DATA_KEYS, error) ||
-        !read_extents(arg, source, spec) ||
-        !read_name(source, spec, "order", ORDERS, &image->order) ||
-        !read_name(source, spec, "channel", CHANNELS, &image->channel) ||
-        !layout_of(&arg->layout, pixel_of(image), arena, error))
+        !read_extents(arg, scope, spec, range) ||
+        !read_name(scope, spec, "order", ORDERS, &image->order) ||
+        !read_name(scope, spec, "channel", CHANNELS, &image->channel))
         return false;
+    arg->layout = layout_of(pixel_of(image), scope->arena);
     arg->bytes = image->width * image->height * image->depth * arg->layout.size;
     arg->sized = true;
-    if (!contents_read(arg, source->scope, spec, false, arena))
+    if (!contents_read(arg, scope, spec, false))
         return false;
     return !arg->contents->file || arg->contents->bytes == arg->bytes ||
            fail(error, CLROOF_INPUT,
@@ -131,23 +129,21 @@ static bool read_image(struct plan_arg *arg, const struct source *source, const 
 static json_t *words_of(const json_t *plain, json_t *(*split)(const char *))
 {
     return json_is_string(plain) ? split(json_string_value(plain))
-           : plain               ? contents_flatten(plain)
+           : plain               ? spelling_flatten(plain)
                                  : json_array();
 }
 
-bool image_read(struct plan_arg *arg, const struct source *source)
+bool image_read(struct plan_arg *arg, struct scope *scope, const json_t *given,
+                const struct range *range)
 {
     const json_t *plain;
-    json_t *spec = spec_of(source->given, &plain), *sizes = words_of(plain, spelling_sizes);
-    for (size_t i = 0; i < COUNT(extents) && i < json_array_size(sizes); i++)
+    json_auto_t *spec = spec_of(given, &plain), *sizes = words_of(plain, spelling_sizes);
+    if (json_array_size(sizes) > COUNT(extents))
+        return fail(scope->error, CLROOF_INPUT, "an image has at most three sizes");
+    for (size_t i = 0; i < json_array_size(sizes); i++)
         if (!get(spec, extents[i]))
             json_object_set(spec, extents[i], json_array_get(sizes, i));
-    bool ok = json_array_size(sizes) <= COUNT(extents)
-                  ? read_image(arg, source, spec)
-                  : fail(source->scope->error, CLROOF_INPUT, "an image has at most three sizes");
-    json_decref(sizes);
-    json_decref(spec);
-    return ok;
+    return read_image(arg, scope, spec, range);
 }
 
 static json_t *split_flags(const char *text)
@@ -163,7 +159,7 @@ static bool read_flag(struct sampler_shape *sampler, const char *word, clroof_er
                     "setting", error))
         return false;
     if (has_word("nearest linear", word))
-        sampler->linear = same(word, "linear");
+        sampler->linear = text_equal(word, "linear");
     else if (has_word(ADDRESSINGS, word))
         sampler->addressing = word;
     else
@@ -171,37 +167,32 @@ static bool read_flag(struct sampler_shape *sampler, const char *word, clroof_er
     return true;
 }
 
-static bool read_sampler(struct sampler_shape *sampler, const struct source *source,
-                         const json_t *spec)
+static bool read_sampler(struct sampler_shape *sampler, struct scope *scope, const json_t *spec)
 {
-    clroof_error *error = source->scope->error;
+    clroof_error *error = scope->error;
     const char *filter = sampler->linear ? "linear" : "nearest";
     struct number normalized = number_integer(sampler->normalized);
     if (!check_keys(spec, "normalized addressing filter", error) ||
-        !read_name(source, spec, "addressing", ADDRESSINGS, &sampler->addressing) ||
-        !read_name(source, spec, "filter", "nearest linear", &filter) ||
-        (get(spec, "normalized") &&
-         !scope_number(source->scope, get(spec, "normalized"), &normalized)))
+        !read_name(scope, spec, "addressing", ADDRESSINGS, &sampler->addressing) ||
+        !read_name(scope, spec, "filter", "nearest linear", &filter) ||
+        (get(spec, "normalized") && !scope_number(scope, get(spec, "normalized"), &normalized)))
         return false;
-    sampler->linear = same(filter, "linear");
+    sampler->linear = text_equal(filter, "linear");
     sampler->normalized = number_value(normalized) != 0;
-    return sampler->normalized || !ends_with(sampler->addressing, "repeat") ||
+    return sampler->normalized || !g_str_has_suffix(sampler->addressing, "repeat") ||
            fail(error, CLROOF_INPUT, "`%s` needs `normalized` coordinates", sampler->addressing);
 }
 
-bool sampler_read(struct plan_arg *arg, const struct source *source)
+bool sampler_read(struct plan_arg *arg, struct scope *scope, const json_t *given)
 {
     const json_t *plain;
-    json_t *spec = spec_of(source->given, &plain), *words = words_of(plain, split_flags);
+    json_auto_t *spec = spec_of(given, &plain), *words = words_of(plain, split_flags);
     arg->sampler.addressing = "clamp_to_edge";
     arg->sized = true;
-    bool ok = true;
-    for (size_t i = 0; ok && i < json_array_size(words); i++)
-        ok = read_flag(&arg->sampler,
-                       tidy_name(get_string(json_array_get(words, i), ""), &source->plan->arena),
-                       source->scope->error);
-    ok = ok && read_sampler(&arg->sampler, source, spec);
-    json_decref(words);
-    json_decref(spec);
-    return ok;
+    for (size_t i = 0; i < json_array_size(words); i++) {
+        const char *word = tidy_name(get_string(json_array_get(words, i), ""), scope->arena);
+        if (!read_flag(&arg->sampler, word, scope->error))
+            return false;
+    }
+    return read_sampler(&arg->sampler, scope, spec);
 }

@@ -5,10 +5,10 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/embedded.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "launch/lines.h"
 #include "launch/saved.h"
 
@@ -33,7 +33,6 @@ struct expander {
     const struct options *options;
     bool embedded;
     struct header *headers;
-    size_t header_count;
     struct source_file *files;
     json_t *defined;                 /* every macro name met so far */
     unsigned branches[BRANCH_LIMIT]; /* the open ones, outermost first */
@@ -42,19 +41,14 @@ struct expander {
     clroof_error *error;
 };
 
-static const char *name_at(struct arena *arena, const char *text)
-{
-    char *name = arena_array(arena, name_length(text) + 1, 1);
-    return name ? memcpy(name, text, name_length(text)) : NULL;
-}
-
 /* The macro in `#ifndef X` or `#if !defined(X)`, or "". */
 static const char *guard_tested(const struct lines *lines)
 {
-    if (same(lines->directive, "ifndef"))
+    if (text_equal(lines->directive, "ifndef"))
         return lines->rest;
     const char *at = lines->rest + strspn(lines->rest, "! ");
-    if (!same(lines->directive, "if") || *lines->rest != '!' || !starts_with(at, "defined"))
+    if (!text_equal(lines->directive, "if") || *lines->rest != '!' ||
+        !g_str_has_prefix(at, "defined"))
         return "";
     at += strlen("defined");
     at += strspn(at, "( ");
@@ -64,118 +58,102 @@ static const char *guard_tested(const struct lines *lines)
 
 static void find_guard(struct header *header, struct arena *arena)
 {
-    struct lines lines = { .end = header->file->text };
+    g_autoptr(GString) code = g_string_new(NULL);
+    struct lines lines = { .end = header->file->text, .code = code };
     const char *guard = NULL;
     long depth = 0;
     for (size_t seen = 0; lines_next(&lines);) {
-        bool once = same(lines.directive, "pragma") && has_word(lines.rest, "once");
+        bool once = text_equal(lines.directive, "pragma") && has_word(lines.rest, "once");
         header->once |= once && depth <= (guard != NULL);
         if (once || (!*lines.directive && !*lines.rest))
             continue;
-        if (seen == 0 && *guard_tested(&lines))
-            guard = name_at(arena, guard_tested(&lines));
-        bool defines = guard && same(lines.directive, "define") && starts_with(lines.rest, guard) &&
+        const char *tested = seen == 0 ? guard_tested(&lines) : "";
+        if (*tested)
+            guard = arena_keep(arena, g_strndup(tested, name_length(tested)));
+        bool defines = guard && text_equal(lines.directive, "define") &&
+                       g_str_has_prefix(lines.rest, guard) &&
                        name_length(lines.rest) == strlen(guard);
         if ((seen == 1 && !defines) || (seen > 0 && depth == 0) ||
-            (depth == 1 && starts_with(lines.directive, "el")))
+            (depth == 1 && g_str_has_prefix(lines.directive, "el")))
             guard = NULL;
-        depth += starts_with(lines.directive, "if") - same(lines.directive, "endif");
+        depth += g_str_has_prefix(lines.directive, "if") - text_equal(lines.directive, "endif");
         seen++;
     }
-    text_free(&lines.code);
     header->guard = guard;
 }
 
-static bool load(struct expander *expander, struct header *header)
+static const char *read_source(const struct expander *expander, const char *path)
 {
-    struct arena *arena = &expander->program->arena;
-    char *read = expander->embedded ? NULL : saved_read(header->path, expander->error);
-    const char *text = expander->embedded ? embedded_text(header->path) : read;
-    if (!text)
-        return expander->embedded &&
-               fail(expander->error, CLROOF_INPUT, "no built-in file is called %s", header->path);
-    json_t *shown = json_text(header->path);
-    *header->file = (struct source_file){ .path = arena_string(arena, get_string(shown, "")),
-                                          .text = arena_string(arena, text) };
-    json_decref(shown);
-    free(read);
-    if (!header->file->path || !header->file->text)
-        return fail_memory(expander->error);
-    find_guard(header, arena);
-    header->own_guard = header->guard && !json_object_get(expander->defined, header->guard);
-    return true;
+    if (!expander->embedded)
+        return arena_keep(&expander->program->arena, saved_read(path, expander->error));
+    if (!embedded_text(path))
+        error_set(expander->error, CLROOF_INPUT, "no built-in file is called %s", path);
+    return embedded_text(path);
 }
 
 static struct header *header_at(struct expander *expander, const char *path)
 {
     struct program *program = expander->program;
-    char *real = expander->embedded ? NULL : realpath(path, NULL);
-    size_t index = 0;
-    while (index < expander->header_count &&
-           !same(expander->headers[index].identity, real ? real : path))
-        index++;
-    struct header *header = &expander->headers[index];
-    bool ok =
-        index < FILE_LIMIT || fail(expander->error, CLROOF_INPUT,
-                                   "the source has more than the limit of %d files", FILE_LIMIT);
-    if (ok && index == expander->header_count) {
-        *header = (struct header){ .path = arena_string(&program->arena, path),
-                                   .identity = arena_string(&program->arena, real ? real : path),
-                                   .file = &expander->files[index] };
-        ok = header->path && header->identity ? load(expander, header)
-                                              : fail_memory(expander->error);
-        expander->header_count += ok;
+    g_autofree char *real = expander->embedded ? NULL : realpath(path, NULL);
+    const char *identity = real ? real : path;
+    for (size_t i = 0; i < program->file_count; i++)
+        if (text_equal(expander->headers[i].identity, identity))
+            return &expander->headers[i];
+    if (program->file_count == FILE_LIMIT) {
+        error_set(expander->error, CLROOF_INPUT, "the source has more than the limit of %d files",
+                  FILE_LIMIT);
+        return NULL;
     }
-    free(real);
-    return ok ? header : NULL;
+    const char *text = read_source(expander, path);
+    if (!text)
+        return NULL;
+    struct arena *arena = &program->arena;
+    struct header *header = &expander->headers[program->file_count];
+    *header = (struct header){ .path = arena_string(arena, path),
+                               .identity = arena_string(arena, identity),
+                               .file = &expander->files[program->file_count++] };
+    *header->file = (struct source_file){ arena_keep(arena, g_utf8_make_valid(path, -1)), text };
+    find_guard(header, arena);
+    header->own_guard = header->guard && !json_object_get(expander->defined, header->guard);
+    return header;
 }
 
 static char *look_in(const struct expander *expander, const char *folder, const char *name)
 {
-    struct stat status;
-    char *path = folder ? path_join(folder, name) : NULL;
-    if (path && (expander->embedded ? embedded_text(path) != NULL
-                                    : stat(path, &status) == 0 && S_ISREG(status.st_mode)))
-        return path;
-    free(path);
-    return NULL;
+    g_autofree char *path = path_join(folder, name);
+    bool found = expander->embedded ? embedded_text(path) != NULL
+                                    : g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    return found ? g_steal_pointer(&path) : NULL;
 }
 
-/* The file that an #include's operand names, for free(); or NULL. */
+/* The file that an #include's operand names, for g_free(); or NULL. */
 static char *search(const struct expander *expander, const struct header *from, const char *operand)
 {
     const char *close = *operand == '"'   ? strchr(operand + 1, '"')
                         : *operand == '<' ? strchr(operand, '>')
                                           : NULL;
-    char *name = close ? strndup(operand + 1, (size_t)(close - operand - 1)) : NULL;
-    if (!name)
+    if (!close)
         return NULL;
-    for (char *slash = name; (slash = strchr(slash, '\\'));)
-        *slash = '/';
-    char *beside = path_folder(from->path), *top = path_folder(expander->headers[0].path);
+    g_autofree char *name =
+        g_strdelimit(g_strndup(operand + 1, (size_t)(close - operand - 1)), "\\", '/');
+    g_autofree char *beside = g_path_get_dirname(from->path);
+    g_autofree char *top = g_path_get_dirname(expander->headers[0].path);
     char *path = *operand == '"' ? look_in(expander, beside, name) : NULL;
-    const json_t *folders = expander->options->folders;
-    for (size_t i = 0; !path && i < json_array_size(folders); i++)
-        path = look_in(expander, json_string_value(json_array_get(folders, i)), name);
+    const GPtrArray *folders = expander->options->folders;
+    for (size_t i = 0; !path && i < folders->len; i++)
+        path = look_in(expander, folders->pdata[i], name);
     path = path ? path : look_in(expander, top, name);
-    path = path ? path : look_in(expander, ".", name);
-    free(name);
-    free(beside);
-    free(top);
-    return path;
+    return path ? path : look_in(expander, ".", name);
 }
 
-static void mark_line(struct expander *expander, const struct header *header, unsigned line)
+static void mark_line(GString *text, const struct header *header, unsigned line)
 {
-    struct text *text = &expander->out->text;
-    if (text->length && text->data[text->length - 1] != '\n')
-        text_add(text, "\n");
-    text_printf(text, "#line %u \"", line);
-    for (const char *at = header->file->path; *at; at++) {
-        text_repeat(text, '\\', strchr("\"\\\n", *at) != NULL);
-        text_add_bytes(text, *at == '\n' ? "n" : at, 1);
-    }
-    text_add(text, "\"\n");
+    g_autoptr(GString) path = g_string_new(header->file->path);
+    g_string_replace(path, "\\", "\\\\", 0);
+    g_string_replace(path, "\"", "\\\"", 0);
+    g_string_replace(path, "\n", "\\n", 0);
+    bool midline = text->len && text->str[text->len - 1] != '\n';
+    g_string_append_printf(text, "%s#line %u \"%s\"\n", midline ? "\n" : "", line, path->str);
 }
 
 static bool surely_read(const struct expander *expander, const struct header *header)
@@ -189,27 +167,29 @@ static bool surely_read(const struct expander *expander, const struct header *he
 /* `same_branch` is for a guard, which hides nothing that was not read before. */
 static bool track_branch(struct expander *expander, const char *directive, bool same_branch)
 {
-    bool opens = starts_with(directive, "if");
+    bool opens = g_str_has_prefix(directive, "if");
     if (opens && expander->branch_depth + 1 == BRANCH_LIMIT)
         return fail(expander->error, CLROOF_INPUT, "#if is nested more than the limit of %d deep",
                     BRANCH_LIMIT - 1);
     unsigned *top = &expander->branches[expander->branch_depth];
     if (opens)
         top[1] = same_branch ? top[0] : ++expander->branch_count;
-    else if (starts_with(directive, "el") && expander->branch_depth > 0)
+    else if (g_str_has_prefix(directive, "el") && expander->branch_depth > 0)
         *top = ++expander->branch_count;
-    expander->branch_depth += opens - (same(directive, "endif") && expander->branch_depth > 0);
+    expander->branch_depth +=
+        opens - (text_equal(directive, "endif") && expander->branch_depth > 0);
     return true;
 }
 
 static void track_macro(struct expander *expander, const struct lines *lines)
 {
     size_t length = name_length(lines->rest);
-    if (same(lines->directive, "define"))
+    if (text_equal(lines->directive, "define"))
         json_object_setn_new(expander->defined, lines->rest, length, json_true());
-    for (size_t i = 0; same(lines->directive, "undef") && i < expander->header_count; i++) {
+    for (size_t i = 0; text_equal(lines->directive, "undef") && i < expander->program->file_count;
+         i++) {
         const char *guard = expander->headers[i].guard;
-        if (guard && strlen(guard) == length && starts_with(lines->rest, guard))
+        if (guard && strlen(guard) == length && g_str_has_prefix(lines->rest, guard))
             expander->headers[i].guard = NULL;
     }
 }
@@ -226,34 +206,36 @@ static bool write_include(struct expander *expander, const char *path)
     if (header->open < REENTRY_LIMIT && expander->depth < DEPTH_LIMIT)
         return write_file(expander, header);
     /* The compiler sees this only if the conditions really lead here. */
-    text_printf(&expander->out->text, "#error %s\n",
-                header->open ? "the headers include each other without end; add an include guard"
-                             : "the headers are nested more than the limit of 64 deep");
+    g_string_append_printf(expander->out->text, "#error %s\n",
+                           header->open
+                               ? "the headers include each other without end; add an include guard"
+                               : "the headers are nested more than the limit of 64 deep");
     return true;
 }
 
-static bool write_lines(struct expander *expander, struct header *header, struct lines *lines)
+static bool write_lines(struct expander *expander, struct header *header)
 {
-    struct text *text = &expander->out->text;
+    g_autoptr(GString) code = g_string_new(NULL);
+    struct lines lines = { .end = header->file->text, .next_number = 1, .code = code };
+    GString *text = expander->out->text;
     bool shifted = false, ok = true;
     unsigned outside = expander->branch_depth;
-    while (ok && lines_next(lines)) {
-        const char *directive = lines->directive;
-        bool includes = same(directive, "include");
-        bool once = header->once && same(directive, "pragma") && has_word(lines->rest, "once");
-        char *path = includes ? search(expander, header, lines->rest) : NULL;
+    while (ok && lines_next(&lines)) {
+        const char *directive = lines.directive;
+        bool includes = text_equal(directive, "include");
+        bool once = header->once && text_equal(directive, "pragma") && has_word(lines.rest, "once");
+        g_autofree char *path = includes ? search(expander, header, lines.rest) : NULL;
         if (path)
             ok = write_include(expander, path);
         else if (!once)
-            text_add_bytes(text, lines->start, (size_t)(lines->end - lines->start));
+            g_string_append_len(text, lines.start, lines.end - lines.start);
         expander->out->needs_folders |=
-            (includes && name_length(lines->rest)) || strstr(lines->rest, "__has_include");
+            (includes && name_length(lines.rest)) || strstr(lines.rest, "__has_include");
         shifted |= path || once;
         /* A skipped branch skips the #line inside it too. */
         if (path || once || (shifted && has_word("else elif endif", directive)))
-            mark_line(expander, header, lines->next_number);
-        free(path);
-        track_macro(expander, lines);
+            mark_line(text, header, lines.next_number);
+        track_macro(expander, &lines);
         ok = ok &&
              track_branch(expander, directive,
                           header->guard && header->own_guard && expander->branch_depth == outside);
@@ -263,9 +245,9 @@ static bool write_lines(struct expander *expander, struct header *header, struct
 
 static bool write_file(struct expander *expander, struct header *header)
 {
-    struct text *text = &expander->out->text;
+    GString *text = expander->out->text;
     expander->bytes_read += strlen(header->file->text);
-    if (expander->bytes_read > TEXT_LIMIT || text->length > 2 * (size_t)TEXT_LIMIT ||
+    if (expander->bytes_read > TEXT_LIMIT || text->len > 2 * (size_t)TEXT_LIMIT ||
         ++expander->includes > INCLUDE_LIMIT)
         return fail(expander->error, CLROOF_INPUT,
                     "%s and its headers pass the limit of %d MiB or %d inclusions; does a header "
@@ -274,18 +256,17 @@ static bool write_file(struct expander *expander, struct header *header)
     bool wrapped = header->once && expander->depth > 0;
     size_t index = (size_t)(header - expander->headers);
     if (wrapped)
-        text_printf(text, "#ifndef CLROOF_ONCE_%zu\n#define CLROOF_ONCE_%zu\n", index, index);
-    mark_line(expander, header, 1);
+        g_string_append_printf(text, "#ifndef CLROOF_ONCE_%zu\n#define CLROOF_ONCE_%zu\n", index,
+                               index);
+    mark_line(text, header, 1);
     header->branch = expander->branches[expander->branch_depth];
     header->open++;
     expander->depth++;
-    struct lines lines = { .end = header->file->text, .next_number = 1 };
-    bool ok = write_lines(expander, header, &lines);
-    text_free(&lines.code);
+    bool ok = write_lines(expander, header);
     expander->depth--;
     header->open--;
     /* Two newlines end even a last line that has a backslash. */
-    text_add(text, wrapped ? "\n\n#endif\n" : expander->depth ? "\n\n" : "\n");
+    g_string_append(text, wrapped ? "\n\n#endif\n" : expander->depth ? "\n\n" : "\n");
     return ok;
 }
 
@@ -305,14 +286,8 @@ bool include_expand(struct expansion *expansion, struct program *program,
         .error = error,
     };
     program->files = expander.files;
-    struct header *first = NULL;
-    if (expander.headers && expander.files)
-        first = header_at(&expander, get_string(launch_contents(launch), "source"));
-    else
-        fail_memory(error);
-    bool ok =
-        first && write_file(&expander, first) && (!expansion->text.failed || fail_memory(error));
+    struct header *first = header_at(&expander, get_string(launch_contents(launch), "source"));
+    bool ok = first && write_file(&expander, first);
     json_decref(expander.defined);
-    program->file_count = expander.header_count;
     return ok;
 }

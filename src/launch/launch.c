@@ -1,13 +1,12 @@
 /* Every input becomes the contents of a launch file, which flags then change. */
 #include "launch/launch.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <unistd.h>
 
 #include "base/file.h"
+#include "base/text.h"
 #include "launch/options.h"
+#include "launch/refusal.h"
 #include "launch/saved.h"
 #include "launch/setting.h"
 #include "launch/sim.h"
@@ -20,66 +19,59 @@ struct clroof_launch {
     bool embedded;
 };
 
-/* Takes over `contents`, and shares its larger parts. */
-static clroof_launch *adopt(json_t *contents, const char *folder, clroof_error *error)
+/* Shares the larger parts of `contents`. */
+static clroof_launch *read_contents(json_t *contents, const char *folder, clroof_error *error)
 {
-    clroof_launch *launch = calloc(1, sizeof *launch);
-    bool ok = launch && contents ? settings_check(contents, error) : fail_memory(error);
-    if (ok) {
-        *launch = (clroof_launch){ .contents = json_object(), .embedded = !folder };
-        struct setting setting = { launch->contents, NULL, folder ? folder : ".", error };
-        json_t *value;
-        json_object_foreach (contents, setting.key, value)
-            ok = ok && setting_read(&setting, value);
-        launch->file_params = json_copy(get(launch->contents, "params"));
-    }
-    json_decref(contents);
-    if (!ok)
-        clroof_launch_free(launch);
-    return ok ? launch : NULL;
+    json_auto_t *canonical = json_object();
+    struct setting setting = { canonical, NULL, folder ? folder : ".", error };
+    json_t *value;
+    if (!settings_check(contents, error))
+        return NULL;
+    json_object_foreach (contents, setting.key, value)
+        if (!setting_read(&setting, value))
+            return NULL;
+    clroof_launch *launch = g_new(clroof_launch, 1);
+    *launch =
+        (clroof_launch){ json_incref(canonical), json_copy(get(canonical, "params")), !folder };
+    return launch;
 }
 
 clroof_launch *launch_from_json(const json_t *contents, const char *folder, clroof_error *error)
 {
-    return adopt(contents ? json_deep_copy(contents) : json_null(), folder, error);
+    json_auto_t *copy = json_deep_copy(contents);
+    return read_contents(copy, folder, error);
 }
 
 static json_t *parse_json(const char *text, const char *path, clroof_error *error)
 {
-    json_t *root = saved_json(text, path, error);
-    if (!get(root, "KernelSpecification"))
-        return root;
-    json_t *contents = t1_to_launch(root, path, error);
-    json_decref(root);
-    return contents;
+    json_auto_t *root = saved_json(text, path, error);
+    return get(root, "KernelSpecification") ? t1_to_launch(root, path, error) : json_incref(root);
 }
 
 static bool has_extension(const char *path, const char *extension)
 {
     const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
+    return dot && g_ascii_strcasecmp(dot, extension) == 0;
 }
 
 clroof_launch *clroof_launch_open(const char *path, clroof_error *error)
 {
     bool is_sim = has_extension(path, ".sim");
-    if (!is_sim && !has_extension(path, ".json") && !has_extension(path, ".jsonc"))
-        return adopt(json_pack("{so}", "source", json_string_nocheck(path)), ".", error);
-    char *text = saved_read(path, error), *folder = path_folder(path);
-    json_t *contents = NULL;
-    if (text && folder)
-        contents = is_sim ? sim_parse(text, path, error) : parse_json(text, path, error);
-    else if (text)
-        fail_memory(error);
-    free(text);
+    if (!is_sim && !has_extension(path, ".json") && !has_extension(path, ".jsonc")) {
+        json_auto_t *bare = json_pack("{so}", "source", json_string_nocheck(path));
+        return read_contents(bare, ".", error);
+    }
+    g_autofree char *text = saved_read(path, error);
+    json_auto_t *contents = text ? (is_sim ? sim_parse : parse_json)(text, path, error) : NULL;
+    if (!contents)
+        return NULL;
+    g_autofree char *folder = g_path_get_dirname(path);
     /* Oclgrind itself looks for the program in the current folder. */
-    char *beside = is_sim && contents ? path_join(folder, get_string(contents, "source")) : NULL;
-    bool here = beside && access(beside, F_OK) && !access(get_string(contents, "source"), F_OK);
-    clroof_launch *launch = contents ? adopt(contents, here ? "." : folder, error) : NULL;
-    if (contents && !launch)
+    const char *source = get_string(contents, "source");
+    bool here = is_sim && !file_exists_in(folder, source) && file_exists_in(".", source);
+    clroof_launch *launch = read_contents(contents, here ? "." : folder, error);
+    if (!launch)
         error_set(error, error->status, "%s: %s", path, error->message);
-    free(beside);
-    free(folder);
     return launch;
 }
 
@@ -107,12 +99,12 @@ static bool set_member(const struct setting *setting, const char *name, const ch
 static bool set_named(clroof_launch *launch, const struct setting *setting, char *name,
                       const json_t *value)
 {
-    if (same(setting->key, "param")) {
+    if (text_equal(setting->key, "param")) {
         json_object_del(launch->file_params, name);
         return setting_param(setting, name, value);
     }
     /* A flag overrides the file, so it pins the file's parameter of the same name. */
-    if (json_object_get(launch->file_params, name) && !same(name, json_string_value(value)))
+    if (json_object_get(launch->file_params, name) && !text_equal(name, json_string_value(value)))
         return setting_param(setting, name, value);
     char *dot = strchr(name, '.');
     if (!dot)
@@ -131,22 +123,15 @@ bool clroof_launch_set(clroof_launch *launch, const char *key, const char *value
     struct setting setting = { launch->contents, key, ".", error };
     bool named = has_word("arg param define", key);
     const char *equals = named ? strchr(value, '=') : NULL;
-    char *name = strndup(value, strcspn(value, "="));
-    json_t *text = json_string_nocheck(equals ? equals + 1 : named ? "1" : value);
-    bool ok;
-    if (!name || !text)
-        ok = fail_memory(error);
-    else if (!named)
-        ok = setting_read(&setting, text);
-    else if (same(key, "define") && !json_object_get(launch->file_params, name))
-        ok = options_define(put_object(launch->contents, "define"), value, error);
-    else if (!same(key, "define") && (!equals || !*name))
-        ok = fail(error, CLROOF_INPUT, "--%s takes NAME=VALUE, not `%.200s`", key, value);
-    else
-        ok = set_named(launch, &setting, name, text);
-    json_decref(text);
-    free(name);
-    return ok;
+    g_autofree char *name = g_strndup(value, strcspn(value, "="));
+    json_auto_t *text = json_string_nocheck(equals ? equals + 1 : named ? "1" : value);
+    if (!named)
+        return setting_read(&setting, text);
+    if (text_equal(key, "define") && !json_object_get(launch->file_params, name))
+        return options_define(put_object(launch->contents, "define"), value, error);
+    if (!text_equal(key, "define") && (!equals || !*name))
+        return fail(error, CLROOF_INPUT, "--%s takes NAME=VALUE, not `%.200s`", key, value);
+    return set_named(launch, &setting, name, text);
 }
 
 void clroof_launch_free(clroof_launch *launch)
@@ -155,7 +140,7 @@ void clroof_launch_free(clroof_launch *launch)
         return;
     json_decref(launch->contents);
     json_decref(launch->file_params);
-    free(launch);
+    g_free(launch);
 }
 
 const json_t *launch_contents(const clroof_launch *launch)

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/expr.h"
+#include "base/text.h"
 
 #define SPACE " \t\f\v"
 
@@ -24,14 +24,14 @@ static const char *past_comment(const char *at)
     return at;
 }
 
-static const char *copy_line(const char *at, struct text *code)
+static const char *copy_line(const char *at, GString *code)
 {
     char quote = 0;
     bool escaped = false;
     while (*(at = spliced(at)) && *at != '\n') {
         const char *next = spliced(at + 1);
         if (!quote && *at == '/' && (*next == '/' || *next == '*')) {
-            text_add(code, " ");
+            g_string_append_c(code, ' ');
             at = past_comment(next);
             continue;
         }
@@ -39,7 +39,7 @@ static const char *copy_line(const char *at, struct text *code)
             quote = quote ? 0 : *at;
         escaped = quote && !escaped && *at == '\\';
         size_t length = strchr("/\"'\\", *at) ? 1 : strcspn(at, "/\"'\\\n");
-        text_add_bytes(code, at, length);
+        g_string_append_len(code, at, (gssize)length);
         at += length;
     }
     return at + (*at == '\n');
@@ -50,13 +50,10 @@ bool lines_next(struct lines *lines)
     if (!*lines->end)
         return false;
     lines->start = lines->end;
-    lines->code.length = 0;
-    text_add(&lines->code, "");
-    lines->end = copy_line(lines->start, &lines->code);
+    lines->end = copy_line(lines->start, g_string_truncate(lines->code, 0));
     for (const char *at = lines->start; at < lines->end; at++)
         lines->next_number += *at == '\n';
-    const char *code = text_view(&lines->code);
-    code += strspn(code, SPACE);
+    const char *code = lines->code->str + strspn(lines->code->str, SPACE);
     size_t length = 0;
     if (*code == '#') {
         const char *name = code + 1 + strspn(code + 1, SPACE);
@@ -67,46 +64,4 @@ bool lines_next(struct lines *lines)
     lines->directive[length] = '\0';
     lines->rest = code;
     return true;
-}
-
-/* Where a scan stands among the declarations at the top of a file. */
-struct scan {
-    const char *name;
-    long braces, brackets;
-    bool in_initializer, after_type, after_name, declared, tested;
-};
-
-static void scan_token(struct scan *scan, char first, bool is_word, bool is_name)
-{
-    scan->declared |= scan->after_name && (first == ',' || first == ')');
-    scan->after_name = is_name && scan->after_type && scan->braces == 0 && scan->brackets == 1 &&
-                       !scan->in_initializer;
-    scan->after_type = is_word || (scan->after_type && first == '*');
-    scan->braces += (first == '{') - (first == '}');
-    /* A square bracket counts twice, so that nothing inside it looks like a parameter list. */
-    scan->brackets += (first == '(') - (first == ')') + 2 * ((first == '[') - (first == ']'));
-    scan->in_initializer = first == '=' || (scan->in_initializer && first != ';' && first != '}');
-}
-
-static void scan_line(struct scan *scan, const struct lines *lines)
-{
-    bool tests = has_word("if ifdef ifndef elif", lines->directive);
-    for (const char *at = lines->rest; *at; at += strspn(at, SPACE)) {
-        size_t length = name_length(at);
-        bool is_name = length == strlen(scan->name) && starts_with(at, scan->name);
-        scan->tested |= tests && is_name;
-        if (!*lines->directive)
-            scan_token(scan, *at, length > 0, is_name);
-        at += length ? length : 1;
-    }
-}
-
-bool source_has_parameter(const char *source, const char *name)
-{
-    struct scan scan = { .name = name };
-    struct lines lines = { .end = strstr(source, name) ? source : "" };
-    while (!scan.tested && lines_next(&lines))
-        scan_line(&scan, &lines);
-    text_free(&lines.code);
-    return scan.declared && !scan.tested;
 }

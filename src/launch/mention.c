@@ -2,21 +2,20 @@
 
 #include <string.h>
 
-#include "base/expr.h"
 #include "base/text.h"
+#include "launch/lines.h"
 
 const char *next_name(const char **text, size_t *length)
 {
     const char *at = *text;
     while (*at) {
-        bool number = *at >= '0' && *at <= '9';
         *length = name_length(at);
-        if (starts_with(at, "//")) {
+        if (g_str_has_prefix(at, "//")) {
             at += strcspn(at, "\n");
-        } else if (starts_with(at, "/*")) {
+        } else if (g_str_has_prefix(at, "/*")) {
             const char *end = strstr(at + 2, "*/");
             at = end ? end + 2 : at + strlen(at);
-        } else if (number) {
+        } else if (g_ascii_isdigit(*at)) {
             at += 1 + name_length(at + 1);
         } else if (*length) {
             *text = at + *length;
@@ -42,10 +41,52 @@ bool json_mentions(const json_t *value, const char *name)
     const char *key;
     json_t *member;
     json_object_foreach ((json_t *)value, key, member)
-        if (!same(key, "file") && json_mentions(member, name))
+        if (!text_equal(key, "file") && json_mentions(member, name))
             return true;
     for (size_t i = 0; i < json_array_size(value); i++)
         if (json_mentions(json_array_get(value, i), name))
             return true;
     return text_mentions(get_string(value, ""), name);
+}
+
+/* Where a scan stands among the declarations at the top of a file. */
+struct scan {
+    const char *name;
+    long braces, brackets;
+    bool in_initializer, after_type, after_name, declared, tested;
+};
+
+static void scan_token(struct scan *scan, char first, bool is_word, bool is_name)
+{
+    scan->declared |= scan->after_name && (first == ',' || first == ')');
+    scan->after_name = is_name && scan->after_type && scan->braces == 0 && scan->brackets == 1 &&
+                       !scan->in_initializer;
+    scan->after_type = is_word || (scan->after_type && first == '*');
+    scan->braces += (first == '{') - (first == '}');
+    /* A square bracket counts twice, so that nothing inside it looks like a parameter list. */
+    scan->brackets += (first == '(') - (first == ')') + 2 * ((first == '[') - (first == ']'));
+    scan->in_initializer = first == '=' || (scan->in_initializer && first != ';' && first != '}');
+}
+
+static void scan_line(struct scan *scan, const struct lines *lines)
+{
+    bool tests = has_word("if ifdef ifndef elif", lines->directive);
+    for (const char *at = lines->rest; *at; at += strspn(at, " \t\f\v")) {
+        size_t length = name_length(at);
+        bool is_name = length == strlen(scan->name) && g_str_has_prefix(at, scan->name);
+        scan->tested |= tests && is_name;
+        if (!*lines->directive)
+            scan_token(scan, *at, length > 0, is_name);
+        at += length ? length : 1;
+    }
+}
+
+bool source_has_parameter(const char *source, const char *name)
+{
+    struct scan scan = { .name = name };
+    g_autoptr(GString) code = g_string_new(NULL);
+    struct lines lines = { .end = strstr(source, name) ? source : "", .code = code };
+    while (!scan.tested && lines_next(&lines))
+        scan_line(&scan, &lines);
+    return scan.declared && !scan.tested;
 }

@@ -1,9 +1,9 @@
-/* The header of a .npy file: a magic string, a version, a length, and a Python dictionary such as
- * {'descr': '<f4', 'fortran_order': False, 'shape': (3, 4), }. */
+#include "launch/npy.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "launch/datafile.h"
+#include "base/text.h"
 #include "launch/scope.h"
 
 static const struct {
@@ -44,7 +44,7 @@ static bool read_type(struct datafile *file, const char *at, clroof_error *error
     at += strspn(at, "<>|=") == 1;
     size_t length = strcspn(at, "'\"");
     for (size_t i = 0; i < COUNT(types); i++) {
-        if (length == strlen(types[i].code) && starts_with(at, types[i].code)) {
+        if (length == strlen(types[i].code) && g_str_has_prefix(at, types[i].code)) {
             file->scalar = types[i].scalar;
             file->is_complex = *at == 'c';
             return true;
@@ -59,7 +59,7 @@ static bool read_shape(struct datafile *file, const char *at)
     if (*at++ != '(')
         return false;
     file->count = 1 + file->is_complex;
-    for (char *end; strspn(at += strspn(at, " "), "0123456789"); at = end + strspn(end, "L ,")) {
+    for (char *end; strspn(at += strspn(at, " "), DIGITS); at = end + strspn(end, "L ,")) {
         uint64_t extent = strtoull(at, &end, 10);
         if (file->axes == AXIS_LIMIT || __builtin_mul_overflow(file->count, extent, &file->count) ||
             file->count > SIZE_LIMIT)
@@ -80,18 +80,15 @@ bool npy_parse(struct datafile *file, const char *bytes, size_t size, clroof_err
         length = length << 8 | head[i];
     if (length > size - prefix)
         return damaged(file, error);
-    char *header = strndup(bytes + prefix, length);
-    if (!header)
-        return fail_memory(error);
+    g_autofree char *header = g_strndup(bytes + prefix, length);
     const char *order = value_of(header, "fortran_order");
     file->is_array = true;
     file->start = prefix + length;
-    file->fortran = starts_with(order, "True");
+    file->fortran = g_str_has_prefix(order, "True");
     bool ok = read_type(file, value_of(header, "descr"), error) &&
-              (((file->fortran || starts_with(order, "False")) &&
+              (((file->fortran || g_str_has_prefix(order, "False")) &&
                 read_shape(file, value_of(header, "shape"))) ||
                damaged(file, error));
     file->fortran &= file->axes > 1;
-    free(header);
     return ok;
 }

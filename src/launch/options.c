@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/expr.h"
+#include "base/text.h"
 
 #define SPACE " \t\r\n"
 
@@ -14,47 +14,41 @@ static bool opens_quote(const char *at)
 }
 
 /* NULL if a quote is left open. */
-static const char *read_word(const char *at, struct text *word)
+static const char *read_word(const char *at, GString *word)
 {
     char quote = 0;
     for (; *at && (quote || !strchr(SPACE, *at)); at++) {
         if (*at == '\\' && at[1] && strchr("\"\\ ", at[1]))
-            text_add_bytes(word, ++at, 1);
+            g_string_append_c(word, *++at);
         else if (quote ? *at == quote : opens_quote(at))
             quote = quote ? 0 : *at;
         else
-            text_add_bytes(word, at, 1);
+            g_string_append_c(word, *at);
     }
     return quote ? NULL : at;
 }
 
-json_t *options_split(const char *text, clroof_error *error)
+char **options_split(const char *text, clroof_error *error)
 {
-    json_t *words = json_array();
-    const char *at = text;
-    while (at && *(at += strspn(at, SPACE))) {
-        struct text word = { 0 };
-        at = read_word(at, &word);
-        json_array_append_new(words, json_string_nocheck(text_view(&word)));
-        text_free(&word);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    for (const char *at = text; *(at += strspn(at, SPACE));) {
+        g_autoptr(GString) word = g_string_new(NULL);
+        if (!(at = read_word(at, word))) {
+            error_set(error, CLROOF_INPUT, "a quote is left open in `%.200s`", text);
+            return NULL;
+        }
+        g_strv_builder_add(words, word->str);
     }
-    if (at)
-        return words;
-    error_set(error, CLROOF_INPUT, "a quote is left open in `%.200s`", text);
-    json_decref(words);
-    return NULL;
+    return g_strv_builder_end(words);
 }
 
-void options_quote(const char *word, struct text *out)
+void options_quote(const char *word, GString *out)
 {
-    bool quoted = !*word || strpbrk(word, SPACE "\"'\\");
-    text_add(out, out->length ? " " : "");
-    text_repeat(out, '"', quoted);
-    for (; *word; word++) {
-        text_repeat(out, '\\', *word == '"' || *word == '\\');
-        text_add_bytes(out, word, 1);
-    }
-    text_repeat(out, '"', quoted);
+    const char *quote = !*word || strpbrk(word, SPACE "\"'\\") ? "\"" : "";
+    g_autoptr(GString) escaped = g_string_new(word);
+    g_string_replace(escaped, "\\", "\\\\", 0);
+    g_string_replace(escaped, "\"", "\\\"", 0);
+    g_string_append_printf(out, "%s%s%s%s", out->len ? " " : "", quote, escaped->str, quote);
 }
 
 bool options_define(json_t *macros, const char *definition, clroof_error *error)
@@ -68,19 +62,19 @@ bool options_define(json_t *macros, const char *definition, clroof_error *error)
            fail(error, CLROOF_INPUT, "cannot define `%.200s`; it is not valid UTF-8", definition);
 }
 
-static bool sort_words(struct options *options, const json_t *words, clroof_error *error)
+static bool sort_words(struct options *options, char **words, clroof_error *error)
 {
-    for (size_t i = 0; i < json_array_size(words); i++) {
-        const char *word = json_string_value(json_array_get(words, i));
-        if (!starts_with(word, "-D") && !starts_with(word, "-I")) {
-            json_array_append_new(options->others, json_text(word));
+    for (; *words; words++) {
+        const char *word = *words;
+        if (!g_str_has_prefix(word, "-D") && !g_str_has_prefix(word, "-I")) {
+            g_ptr_array_add(options->others, g_strdup(word));
             continue;
         }
-        const char *value = word[2] ? word + 2 : json_string_value(json_array_get(words, ++i));
+        const char *value = word[2] ? word + 2 : *++words;
         if (!value)
             return fail(error, CLROOF_INPUT, "the options end with %s, which needs a value", word);
         if (word[1] == 'I')
-            json_array_append_new(options->folders, json_string_nocheck(value));
+            g_ptr_array_add(options->folders, g_strdup(value));
         else if (!options_define(options->macros, value, error))
             return false;
     }
@@ -89,19 +83,22 @@ static bool sort_words(struct options *options, const json_t *words, clroof_erro
 
 bool options_read(struct options *options, const json_t *contents, clroof_error *error)
 {
-    *options = (struct options){ json_object(), json_array(), json_array() };
-    json_t *words = options_split(get_string(contents, "options"), error);
-    bool ok = words && sort_words(options, words, error);
+    *options = (struct options){ json_object(), g_ptr_array_new_with_free_func(g_free),
+                                 g_ptr_array_new_with_free_func(g_free) };
+    g_auto(GStrv) words = options_split(get_string(contents, "options"), error);
+    if (!words || !sort_words(options, words, error))
+        return false;
     json_object_update(options->macros, get(contents, "define"));
-    json_array_extend(options->folders, get(contents, "include"));
-    json_decref(words);
-    return ok;
+    size_t i;
+    json_t *folder;
+    json_array_foreach (get(contents, "include"), i, folder)
+        g_ptr_array_add(options->folders, g_strdup(json_string_value(folder)));
+    return true;
 }
 
 void options_free(struct options *options)
 {
     json_decref(options->macros);
-    json_decref(options->folders);
-    json_decref(options->others);
-    *options = (struct options){ 0 };
+    g_ptr_array_unref(options->folders);
+    g_ptr_array_unref(options->others);
 }

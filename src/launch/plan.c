@@ -1,36 +1,33 @@
 #include "launch/plan.h"
 
-#include <math.h>
-#include <stdlib.h>
+#include "base/text.h"
+#include "launch/buffer.h"
+#include "launch/image.h"
+#include "launch/range.h"
+#include "launch/refusal.h"
+#include "launch/value.h"
 
-#include "launch/kinds.h"
-#include "launch/spelling.h"
-
-static bool refuse_with_signature(const struct scope *scope, struct text *message)
+/* Adds the kernel's declaration to the error, and returns false. */
+static bool show_kernel(const struct scope *scope)
 {
-    text_add(message, "\n    ");
-    signature_show(scope->signature, message);
-    error_set(scope->error, CLROOF_INPUT, "%s", text_view(message));
-    text_free(message);
-    return false;
+    g_autofree char *declaration = signature_show(scope->signature);
+    return fail(scope->error, CLROOF_INPUT, "%s\n    %s", scope->error->message, declaration);
 }
 
 /* A parameter that still lacks a value is the likelier meaning. */
 static const char *likely_name(const struct scope *scope, const char *name)
 {
     const struct signature *signature = scope->signature;
-    const char **names = calloc(signature->param_count + 1, sizeof *names);
+    g_autofree const char **names = g_new(const char *, signature->param_count);
     size_t count = 0;
-    for (int rank = 0; names && rank < 3; rank++) {
+    for (int rank = 0; rank < 3; rank++) {
         for (size_t i = 0; i < signature->param_count; i++) {
             const struct param *param = &signature->params[i];
             if ((scope_given(scope, param) ? 2 : param->kind != PARAM_VALUE) == rank)
                 names[count++] = param->name;
         }
     }
-    const char *near = nearest_word(name, names, count);
-    free(names);
-    return near;
+    return nearest_word(name, names, count);
 }
 
 static bool check_names(const struct scope *scope)
@@ -40,45 +37,44 @@ static bool check_names(const struct scope *scope)
     json_object_foreach (get(scope->contents, "args"), name, value) {
         if (scope_param(scope, name))
             continue;
-        struct text message = { 0 };
         const char *near = likely_name(scope, name);
-        text_printf(&message, "the kernel has no argument `%.200s`", name);
-        if (near)
-            text_printf(&message, "; did you mean `%s`?", near);
-        return refuse_with_signature(scope, &message);
+        error_set(scope->error, CLROOF_INPUT, "the kernel has no argument `%.200s`%s%s%s", name,
+                  near ? "; did you mean `" : "", near ? near : "", near ? "`?" : "");
+        return show_kernel(scope);
     }
     return true;
 }
 
 static bool check_values(const struct scope *scope)
 {
-    struct text names = { 0 }, flags = { 0 }, message = { 0 };
+    g_autoptr(GString) names = g_string_new(NULL);
+    g_autoptr(GString) flags = g_string_new(NULL);
     for (size_t i = 0; i < scope->signature->param_count; i++) {
         const struct param *param = &scope->signature->params[i];
         if (param->kind == PARAM_VALUE && !scope_given(scope, param)) {
-            text_printf(&names, "%s`%s`", names.length ? ", " : "", param->name);
-            text_printf(&flags, " --arg %s=VALUE", param->name);
+            g_string_append_printf(names, "%s`%s`", names->len ? ", " : "", param->name);
+            g_string_append_printf(flags, " --arg %s=VALUE", param->name);
         }
     }
-    if (names.length)
-        text_printf(&message, "the launch has no value for %s; add%s", names.data,
-                    text_view(&flags));
-    text_free(&names);
-    text_free(&flags);
-    return message.length == 0 || refuse_with_signature(scope, &message);
+    if (names->len == 0)
+        return true;
+    error_set(scope->error, CLROOF_INPUT, "the launch has no value for %s; add%s", names->str,
+              flags->str);
+    return show_kernel(scope);
 }
 
-static bool read_argument(struct plan_arg *arg, const struct source *source)
+static bool read_argument(struct plan_arg *arg, struct scope *scope, const struct range *range)
 {
+    const json_t *given = scope_given(scope, arg->param);
     switch (arg->param->kind) {
     case PARAM_VALUE:
-        return value_read(arg, source);
+        return value_read(arg, scope, given);
     case PARAM_IMAGE:
-        return image_read(arg, source);
+        return image_read(arg, scope, given, range);
     case PARAM_SAMPLER:
-        return sampler_read(arg, source);
+        return sampler_read(arg, scope, given);
     default:
-        return buffer_read(arg, source);
+        return buffer_read(arg, scope, given);
     }
 }
 
@@ -97,8 +93,6 @@ static int describer(const struct plan *plan, int index)
 static bool share_buffers(struct plan *plan, clroof_error *error)
 {
     int *describers = arena_array(&plan->arena, plan->arg_count, sizeof *describers);
-    if (!describers)
-        return fail_memory(error);
     for (size_t i = 0; i < plan->arg_count; i++)
         if ((describers[i] = describer(plan, (int)i)) < 0)
             return fail(error, CLROOF_INPUT,
@@ -122,14 +116,13 @@ static bool read_arguments(struct plan *plan, struct scope *scope)
 {
     const struct signature *signature = scope->signature;
     plan->args = arena_array(&plan->arena, signature->param_count, sizeof *plan->args);
-    if (!plan->args)
-        return fail_memory(scope->error);
+    scope->arena = &plan->arena;
     plan->arg_count = signature->param_count;
     for (size_t i = 0; i < plan->arg_count; i++) {
         const struct param *param = &signature->params[i];
-        struct source source = { scope, scope_given(scope, param), plan };
         plan->args[i] = (struct plan_arg){ .param = param, .same_as = -1 };
-        if (!within(read_argument(&plan->args[i], &source), "argument", param->name, scope->error))
+        if (!within(read_argument(&plan->args[i], scope, &plan->range), "argument", param->name,
+                    scope->error))
             return false;
     }
     return share_buffers(plan, scope->error);

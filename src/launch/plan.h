@@ -35,11 +35,6 @@ struct plan {
 bool plan_make(struct plan *plan, const clroof_launch *launch, const json_t *params,
                const struct signature *signature, clroof_error *error);
 
-/* Writes `size` bytes of a buffer's or image's first contents, from any byte `offset`. They depend
- * on the argument's name and on the offset alone, so a buffer that grows keeps its start. */
-bool plan_fill(const struct plan_arg *arg, uint64_t offset, void *out, size_t size,
-               clroof_error *error);
-
 /* Accepts a zeroed plan, and one that could not be made. */
 void plan_free(struct plan *plan);
 

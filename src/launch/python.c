@@ -24,7 +24,7 @@ bool python_accept(struct python *reader, const char *token)
 {
     skip_space(reader);
     size_t length = strlen(token);
-    if (reader->failed || !starts_with(reader->at, token) ||
+    if (reader->failed || !g_str_has_prefix(reader->at, token) ||
         (name_length(token) && name_length(reader->at) != length))
         return false;
     reader->at += length;
@@ -36,17 +36,15 @@ static const char *compose(struct python *reader, const char *form, const char *
                            const char *second, const char *third)
 {
     const char *const parts[] = { first, second, third };
-    struct text text = { 0 };
+    g_autoptr(GString) text = g_string_new(NULL);
     for (; *form; form++) {
         if (*form == '$')
-            text_add(&text, parts[*++form - '1']);
+            g_string_append(text, parts[*++form - '1']);
         else
-            text_add_bytes(&text, form, 1);
+            g_string_append_c(text, *form);
     }
-    bool fits = !text.failed && text.length <= EXPR_LENGTH_LIMIT;
-    const char *kept = fits ? arena_string(&reader->arena, text_view(&text)) : NULL;
-    text_free(&text);
-    return kept ? kept : python_refuse(reader, "it is too long");
+    return text->len <= EXPR_LENGTH_LIMIT ? arena_string(&reader->arena, text->str)
+                                          : python_refuse(reader, "it is too long");
 }
 
 void python_expect(struct python *reader, const char *token)
@@ -57,10 +55,7 @@ void python_expect(struct python *reader, const char *token)
 
 static const char *take(struct python *reader, size_t length)
 {
-    char *copy = arena_array(&reader->arena, length + 1, 1);
-    if (!copy)
-        return python_refuse(reader, "out of host memory");
-    memcpy(copy, reader->at, length);
+    const char *copy = arena_keep(&reader->arena, g_strndup(reader->at, length));
     reader->at += length;
     return copy;
 }
@@ -74,10 +69,10 @@ const char *python_name(struct python *reader)
 
 static const char *read_number(struct python *reader)
 {
-    size_t length = strspn(reader->at, "0123456789.");
+    size_t length = strspn(reader->at, DIGITS ".");
     const char *rest = reader->at + length;
     if ((*rest == 'e' || *rest == 'E') && (rest[1] == '-' || rest[1] == '+'))
-        length += 2 + strspn(rest + 2, "0123456789");
+        length += 2 + strspn(rest + 2, DIGITS);
     return take(reader, length + name_length(reader->at + length));
 }
 
@@ -111,16 +106,16 @@ static const char *read_extreme_of_list(struct python *reader, bool largest)
 static const char *read_call(struct python *reader, const char *name)
 {
     bool extreme = has_word("min max", name);
-    const char *value = extreme ? read_extreme_of_list(reader, same(name, "max")) : NULL;
+    const char *value = extreme ? read_extreme_of_list(reader, text_equal(name, "max")) : NULL;
     if (value)
         return value;
     if (!extreme && !has_word("abs int float pow ceil floor sqrt log2", name))
         return python_refuse(reader, compose(reader, "clroof has no function `$1`", name, "", ""));
     value = python_test(reader);
-    while ((extreme || same(name, "pow")) && python_accept(reader, ","))
+    while ((extreme || text_equal(name, "pow")) && python_accept(reader, ","))
         value = compose(reader, "$1($2, $3)", name, value, python_test(reader));
     python_expect(reader, ")");
-    const char *form = same(name, "int")                     ? "($2 < 0 ? ceil($2) : floor($2))"
+    const char *form = text_equal(name, "int")               ? "($2 < 0 ? ceil($2) : floor($2))"
                        : has_word("min max pow float", name) ? "$2"
                                                              : "$1($2)";
     return compose(reader, form, name, value, "");
@@ -133,14 +128,14 @@ static const char *read_atom(struct python *reader)
         python_expect(reader, ")");
         return inner;
     }
-    if (strspn(reader->at, "0123456789."))
+    if (strspn(reader->at, DIGITS "."))
         return read_number(reader);
     if (python_accept(reader, "True"))
         return "1";
     if (python_accept(reader, "False"))
         return "0";
     const char *name = python_name(reader);
-    if (same(name, "math") && python_accept(reader, "."))
+    if (text_equal(name, "math") && python_accept(reader, "."))
         name = python_name(reader);
     if (has_word("lambda import", name))
         return python_refuse(reader, "clroof reads expressions, and runs no Python");

@@ -1,20 +1,16 @@
-/* The part of Python in which T1 files give sizes, conditions and lists of values. Nothing is
- * executed: an expression is rewritten for base/expr.h, and a list is worked out. */
+/* The part of Python in which T1 files give sizes and conditions. Nothing is executed: an
+ * expression is rewritten for base/expr.h. */
 #ifndef LAUNCH_PYTHON_H
 #define LAUNCH_PYTHON_H
 
 #include "base/arena.h"
-#include "base/error.h"
 #include "base/json.h"
 
 /* An expression with C's operators and Python's meaning, as a JSON string. `lists` is NULL, or has
  * the lists that may be indexed or given to min() and max(), by name. */
 json_t *python_expression(const char *text, const json_t *lists, clroof_error *error);
 
-/* A list of numbers and strings. */
-json_t *python_list(const char *text, clroof_error *error);
-
-/* What follows is shared by the two. After a failure every function returns at once, with "". */
+/* The reader, for python_list.c. After a failure every function returns at once, with "". */
 struct python {
     const char *text, *at;
     const json_t *lists;

@@ -1,4 +1,5 @@
-/* Python's lists: written out, ranges, comprehensions, and sums of these. */
+#include "launch/python_list.h"
+
 #include <string.h>
 
 #include "base/expr.h"
@@ -16,7 +17,7 @@ struct binding {
 static bool lookup(void *context, const char *name, struct number *value, clroof_error *error)
 {
     const struct binding *binding = context;
-    if (!same(name, binding->name) || !json_is_number(binding->value))
+    if (!text_equal(name, binding->name) || !json_is_number(binding->value))
         return fail(error, CLROOF_INPUT, "`%s` is not a number", name);
     *value = json_is_real(binding->value) ? number_real(json_real_value(binding->value))
                                           : number_integer(json_integer_value(binding->value));
@@ -72,7 +73,7 @@ static void read_sum(struct python *reader, json_t *list);
 static void read_comprehension(struct python *reader, const char *element, json_t *list)
 {
     struct binding binding = { .name = python_name(reader) };
-    json_t *source = json_array();
+    json_auto_t *source = json_array();
     python_expect(reader, "in");
     read_sum(reader, source);
     const char *condition = python_accept(reader, "if") ? python_either(reader) : "1";
@@ -81,7 +82,6 @@ static void read_comprehension(struct python *reader, const char *element, json_
         if (number_value(evaluate(reader, condition, binding)) != 0)
             append_number(reader, list, evaluate(reader, element, binding));
     }
-    json_decref(source);
 }
 
 static bool read_string(struct python *reader, json_t *list)

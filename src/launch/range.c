@@ -1,9 +1,10 @@
-/* The global size, the local size and the offset. */
+#include "launch/range.h"
+
 #include <inttypes.h>
 #include <string.h>
 
-#include "launch/kinds.h"
-#include "launch/spelling.h"
+#include "base/text.h"
+#include "launch/refusal.h"
 
 struct sizes {
     char s[64];
@@ -35,11 +36,11 @@ static bool read_sizes(struct scope *scope, const char *key, uint64_t least, uin
 static bool allows_ragged_groups(const struct scope *scope)
 {
     bool allows = false, uniform = false;
-    for (size_t i = 0; i < json_array_size(scope->options.others); i++) {
-        const char *word = get_string(json_array_get(scope->options.others, i), "");
-        if (starts_with(word, "-cl-std="))
-            allows = !starts_with(word, "-cl-std=CL1");
-        uniform |= same(word, "-cl-uniform-work-group-size");
+    for (size_t i = 0; i < scope->options.others->len; i++) {
+        const char *word = scope->options.others->pdata[i];
+        if (g_str_has_prefix(word, "-cl-std="))
+            allows = !g_str_has_prefix(word, "-cl-std=CL1");
+        uniform |= text_equal(word, "-cl-uniform-work-group-size");
     }
     return allows && !uniform;
 }

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "launch/spelling.h"
+#include "base/text.h"
+#include "launch/refusal.h"
 
 enum { CHAIN_LIMIT = 16 };
 
@@ -13,10 +14,10 @@ const struct param *scope_param(const struct scope *scope, const char *name)
 {
     const struct signature *signature = scope->signature;
     for (size_t i = 0; signature && i < signature->param_count; i++)
-        if (same(signature->params[i].name, name))
+        if (text_equal(signature->params[i].name, name))
             return &signature->params[i];
-    if (!signature || !starts_with(name, "arg") || !name[3] ||
-        name[3 + strspn(name + 3, "0123456789")])
+    if (!signature || !g_str_has_prefix(name, "arg") || !name[3] ||
+        name[3 + strspn(name + 3, DIGITS)])
         return NULL;
     unsigned long position = strtoul(name + 3, NULL, 10);
     return position < signature->param_count ? &signature->params[position] : NULL;
@@ -30,8 +31,8 @@ const json_t *scope_given(const struct scope *scope, const struct param *param)
     if (found)
         return found;
     json_object_foreach (get(scope->contents, "args"), name, value)
-        if (same(name, param->name) ||
-            (starts_with(name, "arg") && scope_param(scope, name) == param))
+        if (text_equal(name, param->name) ||
+            (g_str_has_prefix(name, "arg") && scope_param(scope, name) == param))
             found = value;
     return found;
 }
@@ -55,13 +56,13 @@ static const json_t *definition(const struct scope *scope, const char *name,
     return given ? given : json_object_get(scope->options.macros, name);
 }
 
-static void add_names(const json_t *object, const char **names, size_t *count, size_t room)
+static void add_names(GPtrArray *names, const json_t *object)
 {
     const char *name;
     json_t *value;
     json_object_foreach ((json_t *)object, name, value)
-        if (*count < room && !json_is_object(value))
-            names[(*count)++] = name;
+        if (!json_is_object(value))
+            g_ptr_array_add(names, (char *)name);
 }
 
 static bool refuse_name(const struct scope *scope, const char *name, const struct param *param)
@@ -69,12 +70,11 @@ static bool refuse_name(const struct scope *scope, const char *name, const struc
     if (param && param->kind == PARAM_VALUE)
         return fail(scope->error, CLROOF_INPUT, "`%s` has no value; give it with --arg %s=VALUE",
                     name, name);
-    const char *names[256];
-    size_t count = 0;
-    add_names(scope->params, names, &count, COUNT(names));
-    add_names(get(scope->contents, "args"), names, &count, COUNT(names));
-    add_names(scope->options.macros, names, &count, COUNT(names));
-    const char *near = param ? NULL : nearest_word(name, names, count);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    add_names(names, scope->params);
+    add_names(names, get(scope->contents, "args"));
+    add_names(names, scope->options.macros);
+    const char *near = param ? NULL : nearest_word(name, (const char **)names->pdata, names->len);
     return fail(scope->error, CLROOF_INPUT,
                 "`%.200s` is not a number, a scalar argument, a parameter or a -D macro%s%s%s",
                 name, near ? "; did you mean `" : "", near ? near : "", near ? "`?" : "");
@@ -92,31 +92,30 @@ static void take_type(const struct param *param, struct number *value)
         *value = number_integer(whole);
 }
 
-/* Each name is evaluated once, and kept as [is real, bits]; null marks one in progress. */
 static bool look_up(void *context, const char *name, struct number *value, clroof_error *error)
 {
     struct scope *scope = context;
-    const json_t *known = json_object_get(scope->known, name);
-    if (json_is_array(known)) {
-        *value = (struct number){ get_flag(known, "0"), { .integer = get_integer(known, "1") } };
+    const struct number *known = g_hash_table_lookup(scope->known, name);
+    if (known) {
+        *value = *known;
         return true;
     }
     const struct param *param = scope_param(scope, name);
     const json_t *given = definition(scope, name, param);
     if (!given)
         return refuse_name(scope, name, param);
-    if (known)
+    if (g_hash_table_contains(scope->known, name))
         return fail(error, CLROOF_INPUT, "`%s` is defined by itself", name);
     if (scope->depth == CHAIN_LIMIT)
         return fail(error, CLROOF_INPUT, "names refer to names more than the limit of %d deep",
                     CHAIN_LIMIT);
-    put(scope->known, name, json_null());
+    g_hash_table_insert(scope->known, g_strdup(name), NULL);
     scope->depth++;
     bool ok = within(scope_number(scope, given, value), "in", name, error);
     scope->depth--;
     if (ok) {
         take_type(param, value);
-        put(scope->known, name, json_pack("[bI]", value->is_real, (json_int_t)value->as.integer));
+        g_hash_table_insert(scope->known, g_strdup(name), g_memdup2(value, sizeof *value));
     }
     return ok;
 }
@@ -124,19 +123,20 @@ static bool look_up(void *context, const char *name, struct number *value, clroo
 bool scope_open(struct scope *scope, const clroof_launch *launch, const json_t *params,
                 const struct signature *signature, clroof_error *error)
 {
-    *scope = (struct scope){ .contents = launch_contents(launch),
-                             .signature = signature,
-                             .params = launch_params(launch, params),
-                             .known = json_object(),
-                             .names = { .lookup = look_up, .context = scope },
-                             .error = error };
+    *scope =
+        (struct scope){ .contents = launch_contents(launch),
+                        .signature = signature,
+                        .params = launch_params(launch, params),
+                        .known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                        .names = { .lookup = look_up, .context = scope },
+                        .error = error };
     return options_read(&scope->options, scope->contents, error);
 }
 
 void scope_close(struct scope *scope)
 {
     json_decref(scope->params);
-    json_decref(scope->known);
+    g_hash_table_unref(scope->known);
     options_free(&scope->options);
 }
 
@@ -177,7 +177,7 @@ static bool store_ulong(const char *text, void *out)
     char *end;
     errno = 0;
     uint64_t value = strtoull(text, &end, 0);
-    if (!strspn(text, "0123456789") || errno || end[strspn(end, "uUlL")] || value <= INT64_MAX)
+    if (!strspn(text, DIGITS) || errno || end[strspn(end, "uUlL")] || value <= INT64_MAX)
         return false;
     memcpy(out, &value, sizeof value);
     return true;

@@ -3,8 +3,8 @@
 #define LAUNCH_SCOPE_H
 
 #include "launch/launch.h"
-#include "launch/layout.h"
 #include "launch/options.h"
+#include "launch/signature.h"
 
 /* No size or count may pass this, so that sums and products of a few cannot overflow. */
 #define SIZE_LIMIT ((uint64_t)1 << 48)
@@ -14,9 +14,10 @@ struct scope {
     const struct signature *signature; /* NULL before the kernel is known */
     json_t *params;
     struct options options;
-    json_t *known; /* the names that have been, or are being, evaluated */
+    GHashTable *known; /* each name that has been evaluated, to its number; NULL while it is */
     unsigned depth;
     struct expr_names names;
+    struct arena *arena; /* for what the readers of arguments keep; their caller sets it */
     clroof_error *error;
 };
 

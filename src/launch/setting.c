@@ -1,12 +1,11 @@
 #include "launch/setting.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "base/expr.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "launch/options.h"
+#include "launch/refusal.h"
 #include "launch/spelling.h"
 
 static bool wrong_shape(const struct setting *setting, const char *wanted)
@@ -17,25 +16,15 @@ static bool wrong_shape(const struct setting *setting, const char *wanted)
 /* Files written on Windows have backslashes, but a name here may hold one too. */
 static json_t *resolve(const char *folder, const char *name)
 {
-    char *path = path_join(folder, name);
-    if (path && access(path, F_OK) != 0)
-        for (char *slash = path; (slash = strchr(slash, '\\'));)
-            *slash = '/';
-    json_t *value = json_string_nocheck(path);
-    free(path);
-    return value;
+    g_autofree char *path = path_join(folder, name);
+    return json_string_nocheck(
+        g_file_test(path, G_FILE_TEST_EXISTS) ? path : g_strdelimit(path, "\\", '/'));
 }
 
 static void resolve_key(json_t *object, const char *key, const char *folder)
 {
     if (*get_string(object, key))
         put(object, key, resolve(folder, get_string(object, key)));
-}
-
-/* A new reference to `value` if it is a list, else a list of it alone. */
-static json_t *listed(const json_t *value)
-{
-    return json_is_array(value) ? json_incref((json_t *)value) : json_pack("[O]", value);
 }
 
 static bool read_copy(const struct setting *setting, const json_t *value)
@@ -46,7 +35,7 @@ static bool read_copy(const struct setting *setting, const json_t *value)
 
 static bool read_format(const struct setting *setting, const json_t *value)
 {
-    return json_number_value(value) == 1 || same(json_string_value(value), "1") ||
+    return json_number_value(value) == 1 || text_equal(json_string_value(value), "1") ||
            fail(setting->error, CLROOF_INPUT, "this release reads format 1; install a later one");
 }
 
@@ -54,7 +43,7 @@ static bool read_name(const struct setting *setting, const json_t *value)
 {
     if (json_string_length(value) == 0)
         return wrong_shape(setting, "a name in a string");
-    if (same(setting->key, "kernel"))
+    if (text_equal(setting->key, "kernel"))
         return read_copy(setting, value);
     put(setting->contents, setting->key, resolve(setting->folder, json_string_value(value)));
     return true;
@@ -62,82 +51,74 @@ static bool read_name(const struct setting *setting, const json_t *value)
 
 static bool read_strings(const struct setting *setting, const json_t *value)
 {
-    json_t *items = listed(value), *item, *list = put_list(setting->contents, setting->key);
+    json_auto_t *items = spelling_list(value);
+    json_t *item, *list = put_list(setting->contents, setting->key);
     size_t i;
-    bool ok = true;
     json_array_foreach (items, i, item) {
         if (!json_is_string(item))
-            ok = wrong_shape(setting, "a string or a list of strings");
-        else if (same(setting->key, "include"))
-            json_array_append_new(list, resolve(setting->folder, json_string_value(item)));
-        else
-            json_array_append_new(list, json_copy(item));
+            return wrong_shape(setting, "a string or a list of strings");
+        json_array_append_new(list, text_equal(setting->key, "include")
+                                        ? resolve(setting->folder, json_string_value(item))
+                                        : json_copy(item));
     }
-    json_decref(items);
-    return ok;
+    return true;
 }
 
-static void join_options(const json_t *words, const char *folder, struct text *out)
+/* For g_strfreev(). */
+static char **option_words(const struct setting *setting, const json_t *value)
 {
-    for (size_t i = 0; i < json_array_size(words); i++) {
-        const char *word = json_string_value(json_array_get(words, i));
-        const char *next = json_string_value(json_array_get(words, i + 1));
-        if (!starts_with(word, "-I") || (!word[2] && !next)) {
-            options_quote(word, out);
-            continue;
-        }
-        json_t *path = resolve(folder, word[2] ? word + 2 : next);
-        options_quote("-I", out);
-        options_quote(get_string(path, ""), out);
-        json_decref(path);
-        i += !word[2];
-    }
+    if (json_is_string(value))
+        return options_split(json_string_value(value), setting->error);
+    g_auto(GStrv) words = g_new0(char *, json_array_size(value) + 1);
+    bool listed = json_is_array(value);
+    for (size_t i = 0; listed && i < json_array_size(value); i++)
+        listed = (words[i] = g_strdup(json_string_value(json_array_get(value, i)))) != NULL;
+    return listed || wrong_shape(setting, "a string or a list of words") ? g_steal_pointer(&words)
+                                                                         : NULL;
 }
 
 static bool read_options(const struct setting *setting, const json_t *value)
 {
-    json_t *words = json_is_string(value) ? options_split(json_string_value(value), setting->error)
-                                          : listed(value);
-    bool ok = words != NULL;
-    for (size_t i = 0; ok && i < json_array_size(words); i++)
-        ok = json_is_string(json_array_get(words, i)) ||
-             wrong_shape(setting, "a string or a list of words");
-    struct text joined = { 0 };
-    if (ok) {
-        join_options(words, setting->folder, &joined);
-        put(setting->contents, "options", json_string_nocheck(text_view(&joined)));
+    g_auto(GStrv) words = option_words(setting, value);
+    if (!words)
+        return false;
+    g_autoptr(GString) joined = g_string_new(NULL);
+    for (char **word = words; *word; word++) {
+        if (!g_str_has_prefix(*word, "-I") || (!word[0][2] && !word[1])) {
+            options_quote(*word, joined);
+            continue;
+        }
+        json_auto_t *folder = resolve(setting->folder, word[0][2] ? *word + 2 : *++word);
+        options_quote("-I", joined);
+        options_quote(json_string_value(folder), joined);
     }
-    text_free(&joined);
-    json_decref(words);
-    return ok;
+    put(setting->contents, "options", json_string_nocheck(joined->str));
+    return true;
 }
 
 static bool read_define(const struct setting *setting, const json_t *value)
 {
     json_t *macros = put_object(setting->contents, "define"), *body;
     const char *name;
-    bool ok = json_is_object(value) || wrong_shape(setting, "an object such as {\"N\": 16}");
     json_object_foreach ((json_t *)value, name, body) {
-        struct text definition = { 0 };
-        text_printf(&definition, "%s=", name);
-        spelling_show(body, &definition);
-        ok = ok && options_define(macros, text_view(&definition), setting->error);
-        text_free(&definition);
+        g_autofree char *text = spelling_show(body);
+        g_autofree char *definition = g_strdup_printf("%s=%s", name, text);
+        if (!options_define(macros, definition, setting->error))
+            return false;
     }
-    return ok;
+    return json_is_object(value) || wrong_shape(setting, "an object such as {\"N\": 16}");
 }
 
 static bool read_sizes(const struct setting *setting, const json_t *value)
 {
     const char *text = json_string_value(value);
-    if (same(setting->key, "local") && text && (!*text || has_word("auto null NULL", text))) {
+    if (text_equal(setting->key, "local") && text && (!*text || has_word("auto null NULL", text))) {
         json_object_del(setting->contents, "local");
         return true;
     }
-    json_t *sizes = text ? spelling_sizes(text) : listed(value);
+    json_auto_t *sizes = text ? spelling_sizes(text) : spelling_list(value);
     size_t count = json_array_size(sizes);
     put(setting->contents, setting->key, json_deep_copy(sizes));
-    json_decref(sizes);
     return (count >= 1 && count <= 3) || wrong_shape(setting, "one, two or three sizes");
 }
 
@@ -148,7 +129,8 @@ bool setting_put_argument(const struct setting *setting, const char *name, json_
     if (!within(value != NULL, "argument", name, setting->error))
         return false;
     json_object_del(args, name);
-    return json_object_set_new_nocheck(args, name, value) == 0 || fail_memory(setting->error);
+    json_object_set_new_nocheck(args, name, value);
+    return true;
 }
 
 bool setting_argument(const struct setting *setting, const char *name, const json_t *given)
@@ -169,8 +151,7 @@ static bool read_args(const struct setting *setting, const json_t *value)
         if (!setting_argument(setting, name, given))
             return false;
     json_array_foreach (value, i, given) {
-        char position[32];
-        snprintf(position, sizeof position, "arg%zu", i);
+        g_autofree char *position = g_strdup_printf("arg%zu", i);
         if (!setting_argument(setting, position, given))
             return false;
     }
@@ -228,7 +209,7 @@ static const struct reader {
 bool setting_read(const struct setting *setting, const json_t *value)
 {
     for (size_t i = 0; i < COUNT(readers); i++)
-        if (same(readers[i].key, setting->key) && !json_is_null(value))
+        if (text_equal(readers[i].key, setting->key) && !json_is_null(value))
             return within(readers[i].read(setting, value), "", setting->key, setting->error);
     return true;
 }
@@ -239,14 +220,13 @@ bool settings_check(const json_t *contents, clroof_error *error)
         return fail(error, CLROOF_INPUT, "a launch is an object with \"source\" and \"global\"");
     if (get(contents, "kernels") && get(contents, "device"))
         return fail(error, CLROOF_INPUT, "this is a result, not a launch; try `clroof report`");
-    struct text known = { 0 };
+    g_autoptr(GString) known = g_string_new(NULL);
     for (size_t i = 0; i < COUNT(readers); i++)
-        text_printf(&known, "%s%s", i ? " " : "", readers[i].key);
+        g_string_append_printf(known, "%s%s", i ? " " : "", readers[i].key);
     /* A later format's keys would be unknown too, which is not the cause. */
     struct setting format = { .key = "format", .error = error };
-    bool ok = (!get(contents, "format") || setting_read(&format, get(contents, "format"))) &&
-              check_keys(contents, text_view(&known), error);
-    text_free(&known);
-    return ok && (*get_string(contents, "source") ||
-                  fail(error, CLROOF_INPUT, "the launch needs \"source\": the kernel's file"));
+    return (!get(contents, "format") || setting_read(&format, get(contents, "format"))) &&
+           check_keys(contents, known->str, error) &&
+           (*get_string(contents, "source") ||
+            fail(error, CLROOF_INPUT, "the launch needs \"source\": the kernel's file"));
 }

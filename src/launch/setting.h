@@ -3,7 +3,6 @@
 #ifndef LAUNCH_SETTING_H
 #define LAUNCH_SETTING_H
 
-#include "base/error.h"
 #include "base/json.h"
 
 struct setting {

@@ -1,45 +1,10 @@
-/* A kernel's parameters, and the layout of the data behind them. */
+/* A kernel's name and parameters. */
 #ifndef LAUNCH_SIGNATURE_H
 #define LAUNCH_SIGNATURE_H
 
-#include "base/arena.h"
 #include "base/json.h"
 #include "base/text.h"
-
-enum scalar {
-    SCALAR_CHAR,
-    SCALAR_UCHAR,
-    SCALAR_SHORT,
-    SCALAR_USHORT,
-    SCALAR_INT,
-    SCALAR_UINT,
-    SCALAR_LONG,
-    SCALAR_ULONG,
-    SCALAR_HALF,
-    SCALAR_FLOAT,
-    SCALAR_DOUBLE
-};
-
-const char *scalar_name(enum scalar scalar);
-size_t scalar_size(enum scalar scalar);
-bool scalar_is_float(enum scalar scalar);
-
-/* The value at `bytes`, which need not be aligned. */
-double scalar_read(enum scalar scalar, const void *bytes);
-
-/* A run of scalars in an element: a scalar, a vector, or a struct member such as "pos.x". */
-struct field {
-    const char *name; /* "" outside a struct */
-    enum scalar scalar;
-    size_t offset, count;
-};
-
-/* One element. A size of 0 means that the layout is not known, as for `void *`. */
-struct layout {
-    size_t size;
-    const struct field *fields;
-    size_t field_count;
-};
+#include "launch/layout.h"
 
 enum param_kind {
     PARAM_VALUE,
@@ -73,8 +38,8 @@ struct signature {
 bool signature_read(struct signature *signature, const json_t *kernel, struct arena *arena,
                     clroof_error *error);
 
-/* Appends the declaration, for messages. */
-void signature_show(const struct signature *signature, struct text *out);
+/* The declaration, for messages; for g_free(). */
+char *signature_show(const struct signature *signature);
 
 /* The member of the list `kernels` called `wanted`, or the only one if `wanted` is NULL.
  * The error lists those that `path` has. */

@@ -7,14 +7,14 @@
 
 #include "base/expr.h"
 #include "base/text.h"
+#include "launch/refusal.h"
+#include "launch/scalar.h"
 #include "launch/spelling.h"
-
-#define TYPES "char uchar short ushort int uint long ulong half float double"
 
 struct reader {
     const char *at;
     unsigned line;
-    struct text word;
+    GString *word;
     clroof_error *error;
 };
 
@@ -36,10 +36,9 @@ static const char *next_word(struct reader *reader, const char *ends)
     size_t length = strcspn(reader->at, ends);
     while (length > 0 && strchr(" \t", reader->at[length - 1]))
         length--;
-    reader->word.length = 0;
-    text_add_bytes(&reader->word, reader->at, length);
+    g_string_append_len(g_string_truncate(reader->word, 0), reader->at, (gssize)length);
     reader->at += length;
-    return text_view(&reader->word);
+    return reader->word->str;
 }
 
 static const char *next(struct reader *reader)
@@ -49,31 +48,26 @@ static const char *next(struct reader *reader)
 
 static json_t *read_number(const char *word, bool hex, clroof_error *error)
 {
-    bool bare = hex && !starts_with(word, "0x") && !starts_with(word, "0X");
+    bool bare = hex && !g_str_has_prefix(word, "0x") && !g_str_has_prefix(word, "0X");
     /* Oclgrind reads 010 as ten. */
-    while (!hex && word[0] == '0' && word[1] >= '0' && word[1] <= '9')
+    while (!hex && word[0] == '0' && g_ascii_isdigit(word[1]))
         word++;
-    char *text = string_printf("%s%s", bare ? "0x" : "", word), *end;
-    struct number number;
-    json_t *value = NULL;
+    char *end;
     long long whole = strtoll(word, &end, 10);
-    if (!text)
-        fail_memory(error);
-    else if (!hex && *word && !*end && end - word < 18)
-        value = json_integer(whole);
-    else if (expr_evaluate(text, NULL, &number, error))
-        /* A string keeps what JSON's numbers cannot: infinities, and the upper half of ulong. */
-        value = number.is_real && number.as.real > -0x1p63 && number.as.real < 0x1p63
-                    ? json_real(number.as.real)
-                    : json_string(text);
-    free(text);
-    return value;
+    if (!hex && *word && !*end && end - word < 18)
+        return json_integer(whole);
+    g_autofree char *text = g_strconcat(bare ? "0x" : "", word, NULL);
+    struct number number;
+    if (!expr_evaluate(text, NULL, &number, error))
+        return NULL;
+    /* A string keeps what JSON's numbers cannot: infinities, and the upper half of ulong. */
+    return number.is_real && fabs(number.as.real) < 0x1p63 ? json_real(number.as.real)
+                                                           : json_string(text);
 }
 
 static bool add_number(json_t *list, const char *word, bool hex, clroof_error *error)
 {
-    json_t *number = read_number(word, hex, error);
-    return number && (json_array_append_new(list, number) == 0 || fail_memory(error));
+    return json_array_append_new(list, read_number(word, hex, error)) == 0;
 }
 
 static bool read_sizes(struct reader *reader, json_t *contents, const char *key)
@@ -91,15 +85,15 @@ static bool read_sizes(struct reader *reader, json_t *contents, const char *key)
 /* The words of a header as an object: "size=4" gives a string and "dump" an empty one. */
 static bool read_header(struct reader *reader, json_t *header)
 {
-    static const char known[] = "size fill range hex null noinit dump ro wo " TYPES;
+    static const char known[] = "size fill range hex null noinit dump ro wo " SCALAR_NAMES;
     reader->at++;
     while (*next(reader)) {
-        char *word = reader->word.data, *equals = strchr(word, '=');
+        char *word = reader->word->str, *equals = strchr(word, '=');
         if (equals)
             *equals = '\0';
         if (!check_word(word, known, "word", reader->error))
             return false;
-        if (has_word(TYPES, word))
+        if (has_word(SCALAR_NAMES, word))
             put_string(header, "type", word);
         else
             put_string(header, word, equals ? equals + 1 : "");
@@ -112,29 +106,26 @@ static bool read_header(struct reader *reader, json_t *header)
 
 static bool read_ramp(const char *text, bool hex, json_t *arg, clroof_error *error)
 {
-    json_t *parts = spelling_split(text, ':');
+    json_auto_t *parts = spelling_split(text, ':');
     bool ok = json_array_size(parts) == 3 ||
               fail(error, CLROOF_INPUT, "write range=START:STEP:END, not `%.200s`", text);
     for (size_t i = 0; ok && i < 3; i++)
-        ok = add_number(put_list(arg, "ramp"), json_string_value(json_array_get(parts, i)), hex,
-                        error);
-    json_decref(parts);
+        ok =
+            add_number(put_list(arg, "ramp"), get_string(json_array_get(parts, i), ""), hex, error);
     return ok;
 }
 
 static bool put_parsed(json_t *arg, const char *key, const char *word, bool hex,
                        clroof_error *error)
 {
-    json_t *number = read_number(word, hex, error);
-    put(arg, key, number);
-    return number != NULL;
+    return json_object_set_new(arg, key, read_number(word, hex, error)) == 0;
 }
 
 static bool read_argument(struct reader *reader, const json_t *header, json_t *args)
 {
     clroof_error *error = reader->error;
-    if (get(header, "null") || same(get_string(header, "size"), "0"))
-        return json_array_append_new(args, json_null()) == 0 || fail_memory(error);
+    if (get(header, "null") || text_equal(get_string(header, "size"), "0"))
+        return json_array_append_new(args, json_null()) == 0;
     if (!*get_string(header, "size"))
         return fail(error, CLROOF_INPUT, "the header needs size=BYTES");
     json_t *arg = append_object(args);
@@ -149,7 +140,7 @@ static bool read_argument(struct reader *reader, const json_t *header, json_t *a
         return put_parsed(arg, "fill", get(header, "fill") ? get_string(header, "fill") : "0", hex,
                           error);
     while (*next(reader))
-        if (!add_number(put_list(arg, "values"), reader->word.data, hex, error))
+        if (!add_number(put_list(arg, "values"), reader->word->str, hex, error))
             return false;
     return true;
 }
@@ -159,7 +150,7 @@ static const char *read_program(struct reader *reader)
 {
     peek(reader);
     const char *start = reader->at, *word = next(reader);
-    if (ends_with(word, ".cl"))
+    if (g_str_has_suffix(word, ".cl"))
         return word;
     reader->at = start;
     return next_word(reader, "\n#<");
@@ -176,24 +167,21 @@ static bool read_simulation(struct reader *reader, json_t *contents)
         if (peek(reader) != '<')
             return fail(reader->error, CLROOF_INPUT,
                         "expected a header such as <size=4>, not `%.20s`",
-                        *next(reader) ? reader->word.data : ">");
-        json_t *header = json_object();
+                        *next(reader) ? reader->word->str : ">");
+        json_auto_t *header = json_object();
         ok = read_header(reader, header) &&
              read_argument(reader, header, put_list(contents, "args"));
-        json_decref(header);
     }
     return ok;
 }
 
 json_t *sim_parse(const char *text, const char *path, clroof_error *error)
 {
-    struct reader reader = { .at = text, .line = 1, .error = error };
-    json_t *contents = json_object();
-    bool ok = read_simulation(&reader, contents) && (!reader.word.failed || fail_memory(error));
-    text_free(&reader.word);
-    if (ok)
-        return contents;
+    g_autoptr(GString) word = g_string_new(NULL);
+    struct reader reader = { .at = text, .line = 1, .word = word, .error = error };
+    json_auto_t *contents = json_object();
+    if (read_simulation(&reader, contents))
+        return json_incref(contents);
     error_set(error, error->status, "%s:%u: %s", path, reader.line, error->message);
-    json_decref(contents);
     return NULL;
 }

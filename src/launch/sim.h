@@ -2,7 +2,6 @@
 #ifndef LAUNCH_SIM_H
 #define LAUNCH_SIM_H
 
-#include "base/error.h"
 #include "base/json.h"
 
 /* The contents of the launch file that says the same. `path` is for messages. */

@@ -1,6 +1,5 @@
 #include "launch/spelling.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/expr.h"
@@ -8,37 +7,32 @@
 #include "launch/datafile.h"
 #include "launch/saved.h"
 
-#define DIGITS "0123456789"
-#define SPACE " \t\n"
-
-static json_t *trimmed(const char *start, const char *end)
+/* A list of what `read` makes of each piece. */
+static json_t *read_pieces(const char *text, char separator, json_t *(*read)(const char *))
 {
-    while (start < end && strchr(SPACE, *start))
-        start++;
-    while (start < end && strchr(SPACE, end[-1]))
-        end--;
-    return json_stringn_nocheck(start, (size_t)(end - start));
+    json_t *list = json_array();
+    long depth = 0;
+    for (const char *at = text;; at++) {
+        if (!*at || (*at == separator && depth == 0)) {
+            g_autofree char *piece = g_strndup(text, (size_t)(at - text));
+            json_array_append_new(list, read(g_strstrip(piece)));
+            text = at + 1;
+        }
+        if (!*at)
+            return list;
+        depth += (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
+    }
 }
 
 json_t *spelling_split(const char *text, char separator)
 {
-    json_t *pieces = json_array();
-    long depth = 0;
-    for (const char *at = text;; at++) {
-        if (!*at || (*at == separator && depth == 0)) {
-            json_array_append_new(pieces, trimmed(text, at));
-            text = at + 1;
-        }
-        if (!*at)
-            return pieces;
-        depth += (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
-    }
+    return read_pieces(text, separator, json_string_nocheck);
 }
 
 /* The length of the sign between two sizes, if one starts at `at`. In "0x10" and "nx" none does. */
 static size_t times_sign(const char *word, const char *at)
 {
-    if (starts_with(at, "\xc3\x97"))
+    if (g_str_has_prefix(at, "\xc3\x97"))
         return 2;
     if (*at != 'x' && *at != 'X')
         return 0;
@@ -50,57 +44,39 @@ static size_t times_sign(const char *word, const char *at)
 
 json_t *spelling_sizes(const char *text)
 {
-    struct text commas = { 0 };
-    bool bracketed = *text == '[' && ends_with(text, "]");
+    g_autoptr(GString) commas = g_string_new(NULL);
+    bool bracketed = *text == '[' && g_str_has_suffix(text, "]");
     const char *end = text + strlen(text) - bracketed, *word = text + bracketed;
     for (const char *at = word; at < end;) {
         size_t sign = times_sign(word, at);
-        bool in_word = strchr(DIGITS ".", *at) || name_length((char[]){ *at, '\0' });
-        text_add_bytes(&commas, sign ? "," : at, 1);
+        bool in_word = g_ascii_isalnum(*at) || *at == '_' || *at == '.';
+        g_string_append_c(commas, sign ? ',' : *at);
         at += sign ? sign : 1;
         word = sign || !in_word ? at : word;
     }
-    json_t *sizes = spelling_split(text_view(&commas), ',');
-    text_free(&commas);
-    return sizes;
+    return spelling_split(commas->str, ',');
 }
 
 /* A JSON number if `text` is spelt as one, else the string. */
 static json_t *plain(const char *text)
 {
     clroof_error ignored;
-    char *wrapped =
-        *text && !text[strspn(text, DIGITS ".eE+-")] ? string_printf("[%s]", text) : NULL;
-    json_t *list = wrapped ? saved_json(wrapped, "", &ignored) : NULL;
-    json_t *value = list ? json_incref(json_array_get(list, 0)) : json_string_nocheck(text);
-    json_decref(list);
-    free(wrapped);
-    return value;
-}
-
-static json_t *plain_list(const char *text, char separator)
-{
-    json_t *list = spelling_split(text, separator), *piece;
-    size_t i;
-    json_array_foreach (list, i, piece)
-        json_array_set_new(list, i, plain(json_string_value(piece)));
-    return list;
+    g_autofree char *wrapped = g_strdup_printf("[%s]", text);
+    bool numeric = *text && !text[strspn(text, DIGITS ".eE+-")];
+    json_auto_t *list = numeric ? saved_json(wrapped, "", &ignored) : NULL;
+    return list ? json_incref(json_array_get(list, 0)) : json_string_nocheck(text);
 }
 
 /* One value stays a value, and several become a list. */
 static json_t *plain_or_list(const char *text, char separator)
 {
-    json_t *list = plain_list(text, separator);
-    if (json_array_size(list) != 1)
-        return list;
-    json_t *only = json_incref(json_array_get(list, 0));
-    json_decref(list);
-    return only;
+    json_auto_t *list = read_pieces(text, separator, plain);
+    return json_incref(json_array_size(list) == 1 ? json_array_get(list, 0) : list);
 }
 
 json_t *spelling_member(const char *key, const char *text, clroof_error *error)
 {
-    if (same(key, "file"))
+    if (text_equal(key, "file"))
         return json_string_nocheck(text);
     if (*text == '[' || *text == '{')
         return saved_json(text, "the value", error);
@@ -119,24 +95,17 @@ static size_t key_length(const char *text)
 /* A piece without a key continues the value before it, as in "values=1,2,3,type=int". */
 static json_t *spell_object(const char *text, clroof_error *error)
 {
-    json_t *object = json_object(), *pieces = spelling_split(text, ',');
-    for (size_t i = 0; object && i < json_array_size(pieces);) {
+    json_auto_t *object = json_object(), *pieces = spelling_split(text, ',');
+    for (size_t i = 0; i < json_array_size(pieces);) {
         const char *piece = json_string_value(json_array_get(pieces, i));
-        struct text key = { 0 }, value = { 0 };
-        text_add_bytes(&key, piece, key_length(piece));
-        text_add(&value, piece + key_length(piece) + 1);
+        g_autofree char *key = g_strndup(piece, key_length(piece));
+        g_autoptr(GString) value = g_string_new(piece + strlen(key) + 1);
         while ((piece = json_string_value(json_array_get(pieces, ++i))) && !key_length(piece))
-            text_printf(&value, ",%s", piece);
-        json_t *member = spelling_member(text_view(&key), text_view(&value), error);
-        if (json_object_set_new(object, text_view(&key), member) != 0) {
-            json_decref(object);
-            object = NULL;
-        }
-        text_free(&key);
-        text_free(&value);
+            g_string_append_printf(value, ",%s", piece);
+        if (json_object_set_new(object, key, spelling_member(key, value->str, error)) != 0)
+            return NULL;
     }
-    json_decref(pieces);
-    return object;
+    return json_incref(object);
 }
 
 static bool names_data_file(const char *text)
@@ -156,28 +125,27 @@ json_t *spelling_argument(const char *text, clroof_error *error)
         return spell_object(text, error);
     if (*text == '@' || names_data_file(text))
         return json_pack("{so}", "file", json_string_nocheck(text + (*text == '@')));
-    if (!name || text[name] != '[' || !ends_with(text, "]"))
+    if (!name || text[name] != '[' || !g_str_has_suffix(text, "]"))
         return plain_or_list(text, ',');
     json_t *buffer = json_pack("{ss%}", "type", text, name);
+    g_autofree char *count = g_strndup(text + name + 1, strlen(text) - name - 2);
     if (text[name + 1] != ']')
-        put(buffer, "count", trimmed(text + name + 1, text + strlen(text) - 1));
+        put(buffer, "count", json_string_nocheck(g_strstrip(count)));
     return buffer;
 }
 
 /* Reads an integer such as -3, 4k or 2^10, and moves past it. */
 static bool read_bound(const char **at, int64_t *value, bool *is_power)
 {
-    char word[32];
     clroof_error ignored;
     struct number number;
     *at += strspn(*at, " ");
-    *is_power = starts_with(*at, "2^");
+    *is_power = g_str_has_prefix(*at, "2^");
     const char *start = *at + 2 * *is_power;
     size_t sign = *start == '-', length = sign + strspn(start + sign, DIGITS "ekKMGi");
-    if (!strspn(start + sign, DIGITS) || length >= sizeof word)
+    if (!strspn(start + sign, DIGITS))
         return false;
-    memcpy(word, start, length);
-    word[length] = '\0';
+    g_autofree char *word = g_strndup(start, length);
     *at = start + length + strspn(start + length, " ");
     if (!expr_evaluate(word, NULL, &number, &ignored) || !number_whole(number, value) ||
         (*is_power && (*value < 0 || *value > 62)))
@@ -201,7 +169,7 @@ static bool read_series(const char *at, struct series *series)
     series->last = series->first;
     if (!*at)
         return true;
-    size_t sign = starts_with(at, "..") ? 2 : *at == ':';
+    size_t sign = g_str_has_prefix(at, "..") ? 2 : *at == ':';
     at += sign;
     if (!sign || !read_bound(&at, &series->last, &is_power))
         return false;
@@ -225,7 +193,8 @@ static bool add_values(json_t *values, const char *text, clroof_error *error)
         if (!*text || strstr(text, ".."))
             return fail(error, CLROOF_INPUT,
                         "cannot read `%.200s`; write 1,2,5 or 1..4 or 32..128+32 or 8..64*2", text);
-        return json_array_append_new(values, plain(text)) == 0 || fail_memory(error);
+        json_array_append_new(values, plain(text));
+        return true;
     }
     if (series.last < series.first || series.step < 1 + series.multiplies ||
         (series.multiplies && series.first < 1))
@@ -242,10 +211,10 @@ static bool add_values(json_t *values, const char *text, clroof_error *error)
 
 json_t *spelling_values(const json_t *given, clroof_error *error)
 {
-    json_t *values = json_array(), *item;
-    json_t *items = json_is_string(given)  ? spelling_split(json_string_value(given), ',')
-                    : json_is_array(given) ? json_incref((json_t *)given)
-                                           : json_pack("[O]", given);
+    json_auto_t *values = json_array();
+    json_auto_t *items = json_is_string(given) ? spelling_split(json_string_value(given), ',')
+                                               : spelling_list(given);
+    json_t *item;
     bool ok = json_array_size(items) > 0 || fail(error, CLROOF_INPUT, "it has no values");
     for (size_t i = 0; ok && (item = json_array_get(items, i)); i++) {
         if (json_is_string(item))
@@ -260,67 +229,37 @@ json_t *spelling_values(const json_t *given, clroof_error *error)
             ok = fail(error, CLROOF_INPUT, "it has more than the limit of %d values",
                       PARAM_VALUE_LIMIT);
     }
-    json_decref(items);
-    if (!ok)
-        json_decref(values);
-    return ok ? values : NULL;
+    return ok ? json_incref(values) : NULL;
 }
 
-void spelling_show(const json_t *value, struct text *out)
+char *spelling_show(const json_t *value)
 {
-    if (json_is_string(value) || json_is_boolean(value)) {
-        text_add(out, json_is_string(value) ? json_string_value(value)
-                      : json_is_true(value) ? "1"
-                                            : "0");
-        return;
-    }
+    if (json_is_string(value))
+        return g_strdup(json_string_value(value));
+    if (json_is_boolean(value))
+        return g_strdup(json_is_true(value) ? "1" : "0");
     /* 0.1 should not read 0.10000000000000001. */
-    char *brief = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
-    json_t *again = brief ? json_loads(brief, JSON_DECODE_ANY, NULL) : NULL;
-    char *exact = json_equal(again, value) ? NULL : json_dumps(value, JSON_ENCODE_ANY);
-    text_add(out, exact ? exact : brief ? brief : "");
-    json_decref(again);
-    free(brief);
-    free(exact);
+    g_autofree char *brief = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+    json_auto_t *again = json_loads(brief, JSON_DECODE_ANY, NULL);
+    return json_equal(again, value) ? g_steal_pointer(&brief) : json_dumps(value, JSON_ENCODE_ANY);
 }
 
-bool check_word(const char *word, const char *known, const char *what, clroof_error *error)
+json_t *spelling_list(const json_t *value)
 {
-    if (!strchr(word, ' ') && has_word(known, word))
-        return true;
-    const char *words[32];
-    size_t count = 0;
-    struct text list = { 0 };
-    json_t *pieces = spelling_split(known, ' ');
-    for (; count < COUNT(words) && count < json_array_size(pieces); count++) {
-        words[count] = json_string_value(json_array_get(pieces, count));
-        text_printf(&list, "%s%s", count ? ", " : "", words[count]);
-    }
-    const char *near = nearest_word(word, words, count);
-    if (near)
-        error_set(error, CLROOF_INPUT, "unknown %s `%.200s`; did you mean `%s`?", what, word, near);
-    else
-        error_set(error, CLROOF_INPUT, "unknown %s `%.200s`; use one of: %s", what, word,
-                  text_view(&list));
-    text_free(&list);
-    json_decref(pieces);
-    return false;
+    return json_is_array(value) ? json_incref((json_t *)value) : json_pack("[O]", value);
 }
 
-bool check_keys(const json_t *object, const char *known, clroof_error *error)
+static void flatten(const json_t *given, json_t *leaves)
 {
-    const char *key;
-    json_t *value;
-    json_object_foreach ((json_t *)object, key, value)
-        if (!same(key, "comment") && !check_word(key, known, "key", error))
-            return false;
-    return true;
+    if (!json_is_array(given))
+        json_array_append(leaves, (json_t *)given);
+    for (size_t i = 0; i < json_array_size(given); i++)
+        flatten(json_array_get(given, i), leaves);
 }
 
-bool within(bool ok, const char *kind, const char *name, clroof_error *error)
+json_t *spelling_flatten(const json_t *given)
 {
-    if (!ok)
-        error_set(error, error->status, "%s%s`%.200s`: %s", kind, *kind ? " " : "", name,
-                  error->message);
-    return ok;
+    json_t *leaves = json_array();
+    flatten(given, leaves);
+    return leaves;
 }

@@ -3,7 +3,6 @@
 #ifndef LAUNCH_SPELLING_H
 #define LAUNCH_SPELLING_H
 
-#include "base/error.h"
 #include "base/json.h"
 
 enum { PARAM_VALUE_LIMIT = 65536 };
@@ -22,16 +21,13 @@ json_t *spelling_member(const char *key, const char *text, clroof_error *error);
 /* A sweep parameter's values as a plain list, from a list or a string that may hold ranges. */
 json_t *spelling_values(const json_t *given, clroof_error *error);
 
-/* Appends a number, truth value or string as C would spell it. */
-struct text;
-void spelling_show(const json_t *value, struct text *out);
+/* A number, truth value or string as C would spell it; for g_free(). */
+char *spelling_show(const json_t *value);
 
-/* Refuses a word that is not one of the space-separated `known`, and offers the nearest.
- * `what` names its kind: "key". */
-bool check_word(const char *word, const char *known, const char *what, clroof_error *error);
-bool check_keys(const json_t *object, const char *known, clroof_error *error);
+/* `value` if it is a list, else a list of it alone. */
+json_t *spelling_list(const json_t *value);
 
-/* Puts the cause of a failure in context: "argument `n`: ...". Returns `ok`. */
-bool within(bool ok, const char *kind, const char *name, clroof_error *error);
+/* A list of the leaves of nested lists. */
+json_t *spelling_flatten(const json_t *given);
 
 #endif

@@ -1,13 +1,13 @@
 #include "launch/t1.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "base/text.h"
 #include "launch/python.h"
+#include "launch/python_list.h"
+#include "launch/spelling.h"
 
 struct t1 {
     const json_t *root, *kernel;
@@ -48,7 +48,7 @@ static bool read_parameter(const struct t1 *t1, const json_t *parameter)
     json_array_foreach (values, i, value) {
         double real = json_real_value(value);
         if (json_is_real(value) && real == floor(real) && fabs(real) < 0x1p63 &&
-            !same(get_string(parameter, "Type"), "float"))
+            !text_equal(get_string(parameter, "Type"), "float"))
             json_array_set_new(values, i, json_integer((json_int_t)real));
     }
     json_object_set(t1->lists, name, values);
@@ -64,8 +64,7 @@ static bool read_space(const struct t1 *t1)
         if (!read_parameter(t1, item))
             return false;
     if (problem)
-        put(t1->lists, "ProblemSize",
-            json_is_array(problem) ? json_incref(problem) : json_pack("[O]", problem));
+        put(t1->lists, "ProblemSize", spelling_list(problem));
     json_array_foreach (get(t1->root, "ConfigurationSpace.Conditions"), i, item) {
         json_t *condition = expression(t1, get(item, "Expression"), "a condition's Expression");
         if (json_array_append_new(put_list(t1->launch, "where"), condition) != 0)
@@ -75,19 +74,19 @@ static bool read_space(const struct t1 *t1)
 }
 
 /* Kernel Tuner takes a block size that is not a parameter to be 1 beyond the first dimension. */
-static void add_term(struct text *out, const struct t1 *t1, const json_t *term)
+static void add_term(GString *out, const struct t1 *t1, const json_t *term)
 {
     const char *text = get_string(term, "");
     if (json_is_number(term))
-        text_printf(out, "%.0f", json_number_value(term));
+        g_string_append_printf(out, "%.0f", json_number_value(term));
     else if (!term || (has_word("block_size_y block_size_z", text) && !get(t1->lists, text)))
-        text_add(out, "1");
+        g_string_append(out, "1");
     else
-        text_printf(out, "(%s)", text);
+        g_string_append_printf(out, "(%s)", text);
 }
 
 /* Kernel Tuner's files give the grid by ProblemSize, and it ignores their GlobalSize. */
-static void add_global(struct text *out, const struct t1 *t1, size_t axis, const char *local)
+static void add_global(GString *out, const struct t1 *t1, size_t axis, const char *local)
 {
     static const char *const divisors[] = { "GridDivX", "GridDivY", "GridDivZ" };
     static const char *const sizes[] = { "GlobalSize.X", "GlobalSize.Y", "GlobalSize.Z" };
@@ -95,17 +94,23 @@ static void add_global(struct text *out, const struct t1 *t1, size_t axis, const
     if (!problem) {
         add_term(out, t1, get(t1->kernel, sizes[axis]));
         if (has_word("CUDA Vulkan", get_string(t1->kernel, "GlobalSizeType")))
-            text_printf(out, " * %s", local);
+            g_string_append_printf(out, " * %s", local);
         return;
     }
-    text_add(out, "ceil(");
+    g_string_append(out, "ceil(");
     add_term(out, t1, json_array_get(problem, axis));
-    text_printf(out, " / (%s", json_array_size(list) ? "1" : local);
+    g_string_append_printf(out, " / (%s", json_array_size(list) ? "1" : local);
     for (size_t i = 0; i < json_array_size(list); i++) {
-        text_add(out, " * ");
+        g_string_append(out, " * ");
         add_term(out, t1, json_array_get(list, i));
     }
-    text_printf(out, ")) * %s", local);
+    g_string_append_printf(out, ")) * %s", local);
+}
+
+static bool add_size(const struct t1 *t1, const char *key, const char *text)
+{
+    json_t *size = python_expression(text, t1->lists, t1->error);
+    return json_array_append_new(put_list(t1->launch, key), size) == 0;
 }
 
 static bool read_sizes(const struct t1 *t1)
@@ -114,19 +119,15 @@ static bool read_sizes(const struct t1 *t1)
     if (!get(t1->kernel, sizes[0]) ||
         !(get(t1->kernel, "GlobalSize.X") || get(t1->kernel, "ProblemSize")))
         return fail(t1->error, CLROOF_INPUT, "GlobalSize and LocalSize each need an X");
-    bool read = true;
-    for (size_t axis = 0; read && axis < COUNT(sizes); axis++) {
-        struct text local = { 0 }, global = { 0 };
-        add_term(&local, t1, get(t1->kernel, sizes[axis]));
-        add_global(&global, t1, axis, text_view(&local));
-        read = !json_array_append_new(put_list(t1->launch, "local"),
-                                      python_expression(text_view(&local), t1->lists, t1->error)) &&
-               !json_array_append_new(put_list(t1->launch, "global"),
-                                      python_expression(text_view(&global), t1->lists, t1->error));
-        text_free(&local);
-        text_free(&global);
+    for (size_t axis = 0; axis < COUNT(sizes); axis++) {
+        g_autoptr(GString) local = g_string_new(NULL);
+        g_autoptr(GString) global = g_string_new(NULL);
+        add_term(local, t1, get(t1->kernel, sizes[axis]));
+        add_global(global, t1, axis, local->str);
+        if (!add_size(t1, "local", local->str) || !add_size(t1, "global", global->str))
+            return false;
     }
-    return read;
+    return true;
 }
 
 /* "uint16" is a ushort in T1, and a vector in OpenCL. */
@@ -138,7 +139,7 @@ static const char *opencl_type(const char *type)
         { "uint32", "uint" }, { "int64", "long" },    { "uint64", "ulong" },
     };
     for (size_t i = 0; i < COUNT(names); i++)
-        if (same(names[i][0], type))
+        if (text_equal(names[i][0], type))
             return names[i][1];
     return type;
 }
@@ -146,15 +147,15 @@ static const char *opencl_type(const char *type)
 static bool read_fill(const struct t1 *t1, const json_t *given, json_t *out)
 {
     const char *kind = get_string(given, "FillType");
-    if (same(kind, "Constant"))
+    if (text_equal(kind, "Constant"))
         return put_expression(t1, out, "fill", given, "FillValue");
-    if (same(kind, "Generator"))
+    if (text_equal(kind, "Generator"))
         return put_expression(t1, out, "fill", given, "DataSource");
-    if (same(kind, "BinaryRaw"))
+    if (text_equal(kind, "BinaryRaw"))
         put_string(out, "file", get_string(given, "DataSource"));
-    else if (same(kind, "Random") && get_number(given, "FillValue") > 0)
+    else if (text_equal(kind, "Random") && get_number(given, "FillValue") > 0)
         put(out, "range", json_pack("[iO]", 0, get(given, "FillValue")));
-    else if (*kind && !same(kind, "Random"))
+    else if (*kind && !text_equal(kind, "Random"))
         return fail(t1->error, CLROOF_INPUT,
                     "the FillType `%s` is not supported; use Constant, Random, Generator or "
                     "BinaryRaw",
@@ -165,14 +166,14 @@ static bool read_fill(const struct t1 *t1, const json_t *given, json_t *out)
 static bool read_argument(const struct t1 *t1, const json_t *given, json_t *args)
 {
     const char *memory = get_string(given, "MemoryType"), *type = get_string(given, "Type");
-    if (same(type, "custom") || !has_word("Scalar Vector Local", memory))
+    if (text_equal(type, "custom") || !has_word("Scalar Vector Local", memory))
         return fail(t1->error, CLROOF_INPUT, "a `%s` of Type `%s` is not supported", memory, type);
-    if (same(memory, "Scalar"))
+    if (text_equal(memory, "Scalar"))
         return !json_array_append_new(args, expression(t1, get(given, "FillValue"), "FillValue"));
     json_t *out = append_object(args);
     put_string(out, "type", opencl_type(type));
     return put_expression(t1, out, "count", given, "Size") &&
-           (same(memory, "Local") || read_fill(t1, given, out));
+           (text_equal(memory, "Local") || read_fill(t1, given, out));
 }
 
 static bool read_reference(const struct t1 *t1, const json_t *given, json_t *sweep)
@@ -182,7 +183,7 @@ static bool read_reference(const struct t1 *t1, const json_t *given, json_t *swe
     const char *method = get_string(given, "ValidationMethod");
     size_t index = 0;
     while (index < json_array_size(arguments) &&
-           !same(get_string(json_array_get(arguments, index), "Name"), target))
+           !text_equal(get_string(json_array_get(arguments, index), "Name"), target))
         index++;
     if (index == json_array_size(arguments))
         return fail(t1->error, CLROOF_INPUT, "no argument is named `%s`", target);
@@ -195,9 +196,8 @@ static bool read_reference(const struct t1 *t1, const json_t *given, json_t *swe
     double threshold = get_number(given, "ValidationThreshold");
     if (threshold > 0)
         put_number(sweep, key, fmin(threshold, get_number(sweep, key)));
-    json_t *name = json_sprintf("arg%zu", index);
-    json_t *out = put_object(put_object(sweep, "expect"), get_string(name, ""));
-    json_decref(name);
+    g_autofree char *name = g_strdup_printf("arg%zu", index);
+    json_t *out = put_object(put_object(sweep, "expect"), name);
     put_string(out, "type", opencl_type(get_string(json_array_get(arguments, index), "Type")));
     return read_fill(t1, given, out);
 }
@@ -234,10 +234,10 @@ static bool read_search(const struct t1 *t1)
     size_t i;
     json_array_foreach (get(t1->root, "Budget"), i, budget) {
         const char *type = get_string(budget, "Type");
-        const char *key = same(type, "TuningDuration")          ? "time_limit_s"
-                          : same(type, "ConfigurationCount")    ? "limit"
-                          : same(type, "ConfigurationFraction") ? "fraction"
-                                                                : NULL;
+        const char *key = text_equal(type, "TuningDuration")          ? "time_limit_s"
+                          : text_equal(type, "ConfigurationCount")    ? "limit"
+                          : text_equal(type, "ConfigurationFraction") ? "fraction"
+                                                                      : NULL;
         if (!key)
             return fail(t1->error, CLROOF_INPUT, "there is no Budget of Type `%s`", type);
         put_number(sweep, key, get_number(budget, "BudgetValue"));
@@ -248,23 +248,16 @@ static bool read_search(const struct t1 *t1)
 /* Kernel Tuner also looks in the folder above. */
 static json_t *source_path(const struct t1 *t1, const char *file)
 {
-    char *folder = path_folder(t1->path), *above = path_join("..", file);
-    char *near = folder ? path_join(folder, file) : NULL;
-    char *far = folder && above ? path_join(folder, above) : NULL;
-    bool climb = near && far && access(near, F_OK) != 0 && access(far, F_OK) == 0;
-    json_t *path = json_text(climb ? above : file);
-    free(folder);
-    free(above);
-    free(near);
-    free(far);
-    return path;
+    g_autofree char *folder = g_path_get_dirname(t1->path);
+    g_autofree char *above = path_join("..", file);
+    return json_text(!file_exists_in(folder, file) && file_exists_in(folder, above) ? above : file);
 }
 
 static bool read_program(const struct t1 *t1)
 {
     const char *language = get_string(t1->kernel, "Language");
     const char *file = get_string(t1->kernel, "KernelFile");
-    if (!same(language, "OpenCL"))
+    if (!text_equal(language, "OpenCL"))
         return fail(t1->error, CLROOF_INPUT, "the Language is `%s`, and clroof runs only OpenCL",
                     language);
     if (get(t1->kernel, "SimulationInput"))
@@ -274,27 +267,22 @@ static bool read_program(const struct t1 *t1)
         return fail(t1->error, CLROOF_INPUT, "there is no KernelFile");
     put(t1->launch, "source", source_path(t1, file));
     json_object_set(t1->launch, "kernel", get(t1->kernel, "KernelName"));
-    struct text options = { 0 };
+    g_autoptr(GString) options = g_string_new(NULL);
     size_t i;
     json_t *option;
     json_array_foreach (get(t1->kernel, "CompilerOptions"), i, option)
-        text_printf(&options, "%s%s", i ? " " : "", get_string(option, ""));
-    put_string(t1->launch, "options", text_view(&options));
-    text_free(&options);
+        g_string_append_printf(options, "%s%s", i ? " " : "", get_string(option, ""));
+    put_string(t1->launch, "options", options->str);
     return true;
 }
 
 json_t *t1_to_launch(const json_t *t1, const char *path, clroof_error *error)
 {
-    struct t1 file = {
-        t1, get(t1, "KernelSpecification"), path, json_object(), json_object(), error
-    };
-    bool read = read_program(&file) && read_space(&file) && read_sizes(&file) &&
-                read_arguments(&file) && read_search(&file);
-    json_decref(file.lists);
-    if (read)
-        return file.launch;
-    json_decref(file.launch);
+    json_auto_t *launch = json_object(), *lists = json_object();
+    struct t1 file = { t1, get(t1, "KernelSpecification"), path, launch, lists, error };
+    if (read_program(&file) && read_space(&file) && read_sizes(&file) && read_arguments(&file) &&
+        read_search(&file))
+        return json_incref(launch);
     error_set(error, CLROOF_INPUT, "%s, a T1 file: %s", path, error->message);
     return NULL;
 }

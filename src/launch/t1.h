@@ -2,7 +2,6 @@
 #ifndef LAUNCH_T1_H
 #define LAUNCH_T1_H
 
-#include "base/error.h"
 #include "base/json.h"
 
 /* The contents of a launch file that says the same as the T1 file `t1`, read from `path`. */

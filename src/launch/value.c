@@ -1,9 +1,13 @@
-/* Scalars, vectors and structs that are passed by value. */
+#include "launch/value.h"
+
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "launch/kinds.h"
+#include "base/text.h"
+#include "launch/buffer.h"
+#include "launch/contents.h"
+#include "launch/fill.h"
+#include "launch/refusal.h"
 #include "launch/spelling.h"
 
 /* Far above the 4 KiB or so that devices take. */
@@ -28,7 +32,7 @@ static bool store(const struct value *value, const struct field *field, size_t l
 /* One number serves every lane of a vector or array, and a zero serves a whole struct. */
 static bool assign_list(const struct value *value, const struct layout *member, const json_t *given)
 {
-    json_t *leaves = contents_flatten(given);
+    json_auto_t *leaves = spelling_flatten(given);
     size_t count = layout_scalars(member), next = 0;
     bool repeats = !json_is_array(given) && (member->field_count == 1 ||
                                              (json_is_number(given) && !json_number_value(given)));
@@ -39,7 +43,6 @@ static bool assign_list(const struct value *value, const struct layout *member, 
         for (size_t lane = 0; ok && lane < member->fields[i].count; lane++)
             ok = store(value, &member->fields[i], lane,
                        repeats ? given : json_array_get(leaves, next++));
-    json_decref(leaves);
     return ok;
 }
 
@@ -61,16 +64,6 @@ static bool assign_lane(const struct value *value, const char *name, const json_
     return refuse_member(value->layout, name, value->scope->error);
 }
 
-static bool assign(const struct value *value, const char *name, const json_t *given);
-
-/* Takes over `name`. */
-static bool assign_part(const struct value *value, char *name, const json_t *given)
-{
-    bool ok = name ? assign(value, name, given) : fail_memory(value->scope->error);
-    free(name);
-    return ok;
-}
-
 static bool assign(const struct value *value, const char *name, const json_t *given)
 {
     struct layout member = layout_member(value->layout, name);
@@ -78,14 +71,16 @@ static bool assign(const struct value *value, const char *name, const json_t *gi
         return assign_lane(value, name, given);
     if (!json_is_object(given) && !json_is_object(json_array_get(given, 0)))
         return assign_list(value, &member, given);
+    struct arena *arena = value->scope->arena;
     const char *key;
     json_t *part;
     size_t i;
     json_object_foreach ((json_t *)given, key, part)
-        if (!assign_part(value, string_printf("%s%s%s", name, *name && *key ? "." : "", key), part))
+        if (!assign(value, arena_printf(arena, "%s%s%s", name, *name && *key ? "." : "", key),
+                    part))
             return false;
     json_array_foreach (given, i, part)
-        if (!assign_part(value, string_printf("%s[%zu]", name, i), part))
+        if (!assign(value, arena_printf(arena, "%s[%zu]", name, i), part))
             return false;
     return true;
 }
@@ -103,31 +98,28 @@ static bool check_complete(const struct value *value)
     return true;
 }
 
-static bool read_members(struct plan_arg *arg, const struct source *source)
+static bool read_members(struct plan_arg *arg, struct scope *scope, const json_t *given)
 {
-    struct scope *scope = source->scope;
     arg->layout = arg->param->layout;
     if (layout_scalars(&arg->layout) == 0)
         return fail(scope->error, CLROOF_INPUT,
                     "the layout of a `%s` is not known here; write type=float,fill=VALUE with its "
                     "true type, or its bytes as hex:...",
                     arg->param->type);
-    struct value value = { &arg->layout, arena_array(&source->plan->arena, arg->layout.size, 1),
-                           arena_array(&source->plan->arena, arg->layout.size, sizeof(bool)),
-                           scope };
     arg->bytes = arg->layout.size;
+    struct value value = { &arg->layout, arena_try_array(scope->arena, arg->bytes, 1, scope->error),
+                           arena_try_array(scope->arena, arg->bytes, sizeof(bool), scope->error),
+                           scope };
     arg->value = value.bytes;
-    if (!value.bytes || !value.given)
-        return fail_memory(scope->error);
-    return assign(&value, "", source->given) && check_complete(&value);
+    return value.bytes && value.given && assign(&value, "", given) && check_complete(&value);
 }
 
 /* A value may be described as a buffer of one element is. */
-static bool read_data(struct plan_arg *arg, const struct source *source)
+static bool read_data(struct plan_arg *arg, struct scope *scope, const json_t *given)
 {
-    clroof_error *error = source->scope->error;
+    clroof_error *error = scope->error;
     size_t size = arg->param->layout.size;
-    if (!buffer_read(arg, source))
+    if (!buffer_read(arg, scope, given))
         return false;
     if (arg->random || arg->same_as >= 0)
         return fail(error, CLROOF_INPUT, "it is passed by value, so it needs `fill` or `values`");
@@ -136,9 +128,9 @@ static bool read_data(struct plan_arg *arg, const struct source *source)
     if ((size && arg->bytes != size) || arg->bytes > VALUE_LIMIT)
         return fail(error, CLROOF_INPUT, "%" PRIu64 " bytes is not the size of a `%s`%s",
                     arg->bytes, arg->param->type, size ? "" : " that a device could take");
-    void *bytes = arena_array(&source->plan->arena, arg->bytes, 1);
+    void *bytes = arena_array(scope->arena, arg->bytes, 1);
     arg->value = bytes;
-    return bytes ? plan_fill(arg, 0, bytes, arg->bytes, error) : fail_memory(error);
+    return plan_fill(arg, 0, bytes, arg->bytes, error);
 }
 
 static bool is_data(const struct param *param, const json_t *given)
@@ -149,13 +141,12 @@ static bool is_data(const struct param *param, const json_t *given)
         if (has_word("type bytes count " DATA_KEYS, key) &&
             !layout_member(&param->layout, key).fields)
             return true;
-    return starts_with(get_string(given, ""), "hex:");
+    return g_str_has_prefix(get_string(given, ""), "hex:");
 }
 
-bool value_read(struct plan_arg *arg, const struct source *source)
+bool value_read(struct plan_arg *arg, struct scope *scope, const json_t *given)
 {
-    bool ok =
-        is_data(arg->param, source->given) ? read_data(arg, source) : read_members(arg, source);
+    bool ok = (is_data(arg->param, given) ? read_data : read_members)(arg, scope, given);
     arg->sized = true;
     return ok;
 }

@@ -10,7 +10,7 @@
 static const char folder[] = "rules/", extension[] = ".cl";
 
 /* The length of the rule's name after the folder, or 0 if the file is not a lesson. */
-static int name_length(const struct embedded_file *file)
+static int rule_length(const struct embedded_file *file)
 {
     bool lesson = starts_with(file->name, folder) && ends_with(file->name, extension);
     return lesson ? (int)(strlen(file->name) - strlen(folder) - strlen(extension)) : 0;
@@ -21,7 +21,7 @@ static const char *lesson_for(const char *rule, clroof_error *error)
     struct text names = { 0 };
     const char *lesson = NULL;
     for (const struct embedded_file *file = embedded_files; file->name; file++) {
-        int length = name_length(file);
+        int length = rule_length(file);
         if (!length)
             continue;
         const char *name = file->name + strlen(folder);
@@ -44,10 +44,10 @@ bool clroof_rule_exists(const char *rule, clroof_error *error)
 static void list_rules(struct text *out)
 {
     for (const struct embedded_file *file = embedded_files; file->name; file++) {
-        if (!name_length(file))
+        if (!rule_length(file))
             continue;
         const char *summary = file->text + strspn(file->text, "/* ");
-        text_printf(out, "%-19.*s %.*s\n", name_length(file), file->name + strlen(folder),
+        text_printf(out, "%-19.*s %.*s\n", rule_length(file), file->name + strlen(folder),
                     (int)strcspn(summary, "\n"), summary);
     }
     text_add(out, "\n`clroof explain RULE` teaches one, with a kernel before and after the fix.\n");

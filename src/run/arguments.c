@@ -2,6 +2,7 @@
 
 #include "base/headroom.h"
 #include "base/units.h"
+#include "launch/fill.h"
 
 bool owns_memory(const struct plan_arg *arg)
 {

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "launch/fill.h"
 
 enum { CHUNK_BYTES = 4 << 20, SAMPLE_RUNS = 64 };
 

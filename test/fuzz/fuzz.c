@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
+#include "launch/fill.h"
 #include "launch/plan.h"
 
 char *fuzz_text(const uint8_t *data, size_t size)

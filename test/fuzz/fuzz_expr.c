@@ -14,7 +14,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     bool ran = expr && expr_run(expr, 0, COUNT(block), block, &error);
     for (size_t i = 0; ran && i < COUNT(block); i++)
         if (!expr_run(expr, i, 1, &one, &error) ||
-            (one.integer != block[i].integer && !(expr_is_real(expr) && isnan(one.real))))
+            (one.integer != block[i].integer && !(expr->is_real && isnan(one.real))))
             abort();
     arena_free(&arena);
     free(text);

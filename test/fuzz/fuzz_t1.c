@@ -3,6 +3,7 @@
 
 #include "fuzz.h"
 #include "launch/python.h"
+#include "launch/python_list.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

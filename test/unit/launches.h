@@ -8,6 +8,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/text.h"
+#include "launch/fill.h"
 #include "launch/plan.h"
 #include "launch/program.h"
 #include "launch/spelling.h"

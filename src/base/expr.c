@@ -1,16 +1,13 @@
 /* Parses by precedence climbing into a typed tree, folding constants on the way.
  * Every function returns NULL after a failure and accepts NULL operands, so the first error wins.
  */
+#include "base/expr.h"
+
 #include <errno.h>
-#include <locale.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/expr_tree.h"
 #include "base/text.h"
-
-#define DIGITS "0123456789"
 
 struct parser {
     const char *text, *at;
@@ -60,12 +57,6 @@ static const struct function {
     { "log2", EXPR_CALL, log2 },   { "sin", EXPR_CALL, sin },     { "cos", EXPR_CALL, cos },
 };
 
-size_t name_length(const char *text)
-{
-    static const char letters[] = DIGITS "_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-    return *text >= '0' && *text <= '9' ? 0 : strspn(text, letters);
-}
-
 static const struct expr *refuse(struct parser *parser, const char *problem)
 {
     if (!parser->failed)
@@ -97,11 +88,7 @@ static const struct expr *make(struct parser *parser, struct expr shape)
     union word value;
     if (foldable && !shape.uses_index && expr_run(&shape, 0, 1, &value, parser->error))
         shape = (struct expr){ .is_real = shape.is_real, .value = value, .text = shape.text };
-    struct expr *expr = arena_array(parser->arena, 1, sizeof *expr);
-    if (!expr)
-        return refuse(parser, "out of host memory");
-    *expr = shape;
-    return expr;
+    return arena_copy(parser->arena, &shape, 1, sizeof shape);
 }
 
 static const struct expr *constant(struct parser *parser, struct number number)
@@ -171,28 +158,18 @@ static void skip_space(struct parser *parser)
     parser->at += strspn(parser->at, " \t\r\n");
 }
 
-static bool accept(struct parser *parser, char sign)
+static bool accept(struct parser *parser, const char *token)
 {
     skip_space(parser);
-    bool found = *parser->at == sign;
-    parser->at += found;
+    bool found = g_str_has_prefix(parser->at, token);
+    parser->at += found ? strlen(token) : 0;
     return found;
 }
 
-static void expect(struct parser *parser, char sign, const char *problem)
+static void expect(struct parser *parser, const char *sign, const char *problem)
 {
     if (!accept(parser, sign))
         refuse(parser, problem);
-}
-
-/* The host program's locale may have a decimal comma. */
-static double read_real(const char *text, char **end)
-{
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    double value = plain ? strtod_l(text, end, plain) : strtod(text, end);
-    if (plain)
-        freelocale(plain);
-    return value;
 }
 
 static const struct expr *parse_suffix(struct parser *parser, struct number number)
@@ -216,9 +193,9 @@ static const struct expr *parse_suffix(struct parser *parser, struct number numb
 static const struct expr *parse_number(struct parser *parser)
 {
     const char *start = parser->at;
-    bool hex = starts_with(start, "0x") || starts_with(start, "0X");
+    bool hex = g_str_has_prefix(start, "0x") || g_str_has_prefix(start, "0X");
     char *real_end, *end;
-    double real = read_real(start, &real_end);
+    double real = g_ascii_strtod(start, &real_end);
     errno = 0;
     unsigned long long whole = strtoull(start, &end, hex ? 16 : 10);
     bool is_real = real_end > end || errno == ERANGE || (!hex && whole > INT64_MAX);
@@ -235,17 +212,17 @@ static const struct expr *parse_choice(struct parser *parser);
 static const struct expr *parse_call(struct parser *parser, const char *name)
 {
     const struct function *function = functions;
-    while (function < functions + COUNT(functions) && !same(function->name, name))
+    while (function < functions + COUNT(functions) && !text_equal(function->name, name))
         function++;
     if (function == functions + COUNT(functions))
         return refuse(parser, "the functions are min, max, abs, ceil, floor, round, pow, sqrt, "
                               "exp, log, log2, sin, cos, ceil_div and round_up");
     const struct expr *first = parse_choice(parser), *second = NULL;
     if (!function->call) {
-        expect(parser, ',', "the function takes two operands");
+        expect(parser, ",", "the function takes two operands");
         second = parse_choice(parser);
     }
-    expect(parser, ')', "expected `)`");
+    expect(parser, ")", "expected `)`");
     if (!first || !function->call)
         return pair(parser, function->op, first, second);
     if (function->op == EXPR_ABS && !first->is_real)
@@ -258,14 +235,11 @@ static const struct expr *parse_call(struct parser *parser, const char *name)
 
 static const struct expr *parse_name(struct parser *parser, size_t length)
 {
-    char *name = arena_array(parser->arena, length + 1, 1);
-    if (!name)
-        return refuse(parser, "out of host memory");
-    memcpy(name, parser->at, length);
+    g_autofree char *name = g_strndup(parser->at, length);
     parser->at += length;
-    if (accept(parser, '('))
+    if (accept(parser, "("))
         return parse_call(parser, name);
-    if (parser->has_index && same(name, "i"))
+    if (parser->has_index && text_equal(name, "i"))
         return make(parser, (struct expr){ .op = EXPR_INDEX, .uses_index = true });
     if (has_word("true false", name))
         return integer(parser, *name == 't');
@@ -290,31 +264,23 @@ static const struct expr *truncated(struct parser *parser, const struct expr *ex
     return make(parser, (struct expr){ .op = EXPR_TO_INTEGER, .operands = { expr } });
 }
 
-static bool accept_cast(struct parser *parser, const char *cast)
-{
-    skip_space(parser);
-    bool found = starts_with(parser->at, cast);
-    parser->at += found ? strlen(cast) : 0;
-    return found;
-}
-
 static const struct expr *parse_operand(struct parser *parser)
 {
-    if (accept_cast(parser, "(long)") || accept_cast(parser, "(int)"))
+    if (accept(parser, "(long)") || accept(parser, "(int)"))
         return truncated(parser, parse_unary(parser));
-    if (accept_cast(parser, "(double)") || accept_cast(parser, "(float)"))
+    if (accept(parser, "(double)") || accept(parser, "(float)"))
         return as_real(parser, parse_unary(parser));
-    if (accept(parser, '+'))
+    if (accept(parser, "+"))
         return parse_unary(parser);
-    if (accept(parser, '-'))
+    if (accept(parser, "-"))
         return pair(parser, EXPR_MULTIPLY, parse_unary(parser), integer(parser, -1));
-    if (accept(parser, '~'))
+    if (accept(parser, "~"))
         return pair(parser, EXPR_XOR, parse_unary(parser), integer(parser, -1));
-    if (accept(parser, '!'))
+    if (accept(parser, "!"))
         return pair(parser, EXPR_EQUAL, parse_unary(parser), integer(parser, 0));
-    if (accept(parser, '(')) {
+    if (accept(parser, "(")) {
         const struct expr *inner = parse_choice(parser);
-        expect(parser, ')', "expected `)`");
+        expect(parser, ")", "expected `)`");
         return inner;
     }
     if (strspn(parser->at + (*parser->at == '.'), DIGITS))
@@ -337,7 +303,7 @@ static const struct binary *next_binary(struct parser *parser)
 {
     skip_space(parser);
     for (size_t i = 0; i < COUNT(binaries); i++)
-        if (starts_with(parser->at, binaries[i].sign))
+        if (g_str_has_prefix(parser->at, binaries[i].sign))
             return &binaries[i];
     return NULL;
 }
@@ -362,11 +328,11 @@ static const struct expr *parse_binary(struct parser *parser, int precedence)
 static const struct expr *parse_choice(struct parser *parser)
 {
     const struct expr *condition = parse_binary(parser, 0);
-    if (!condition || !accept(parser, '?'))
+    if (!condition || !accept(parser, "?"))
         return condition;
     parser->depth++;
     const struct expr *yes = parse_choice(parser);
-    expect(parser, ':', "expected `:`");
+    expect(parser, ":", "expected `:`");
     const struct expr *no = parse_choice(parser);
     parser->depth--;
     return choice(parser, condition, yes, no);
@@ -377,10 +343,7 @@ static const struct expr *parse(struct parser parser)
     parser.at = "";
     if (strnlen(parser.text, EXPR_LENGTH_LIMIT + 1) > EXPR_LENGTH_LIMIT)
         return refuse(&parser, "it is longer than the limit of 4096 characters");
-    const char *copy = arena_string(parser.arena, parser.text);
-    if (!copy)
-        return refuse(&parser, "out of host memory");
-    parser.text = parser.at = copy;
+    parser.text = parser.at = arena_string(parser.arena, parser.text);
     const struct expr *expr = parse_choice(&parser);
     skip_space(&parser);
     if (*parser.at)

@@ -1,23 +1,21 @@
 /* Evaluates a tree for a block of indices at once, so that walking it costs little for each.
  * Both sides of ?: are evaluated; a fault counts only at the indices that chose its side. */
-#include <inttypes.h>
-#include <math.h>
-#include <string.h>
-
 #include "base/expr_tree.h"
 
-struct run {
+#include <inttypes.h>
+
+struct block {
     uint64_t first;
     size_t count;
     const char *fault;
     size_t fault_at;
 };
 
-static void note_fault(struct run *run, const bool *live, size_t at, const char *fault)
+static void note_fault(struct block *block, const bool *live, size_t at, const char *fault)
 {
-    if (!run->fault && (!live || live[at])) {
-        run->fault = fault;
-        run->fault_at = at;
+    if (!block->fault && (!live || live[at])) {
+        block->fault = fault;
+        block->fault_at = at;
     }
 }
 
@@ -101,23 +99,23 @@ static int64_t divide(enum expr_op op, int64_t a, int64_t b)
     return (int64_t)(op == EXPR_CEIL_DIV ? quotient : quotient * (uint64_t)b);
 }
 
-static void divide_each(enum expr_op op, struct run *run, const bool *live, union word *x,
+static void divide_each(enum expr_op op, struct block *block, const bool *live, union word *x,
                         const union word *y)
 {
-    for (size_t k = 0; k < run->count; k++) {
+    for (size_t k = 0; k < block->count; k++) {
         if (y[k].integer == 0)
-            note_fault(run, live, k, "divides by zero");
+            note_fault(block, live, k, "divides by zero");
         else
             x[k].integer = divide(op, x[k].integer, y[k].integer);
     }
 }
 
-static void shift_each(enum expr_op op, struct run *run, const bool *live, union word *x,
+static void shift_each(enum expr_op op, struct block *block, const bool *live, union word *x,
                        const union word *y)
 {
-    for (size_t k = 0; k < run->count; k++) {
+    for (size_t k = 0; k < block->count; k++) {
         if (y[k].integer < 0 || y[k].integer > 63)
-            note_fault(run, live, k, "shifts by less than 0 or more than 63 bits");
+            note_fault(block, live, k, "shifts by less than 0 or more than 63 bits");
         else if (op == EXPR_LEFT)
             x[k].integer = (int64_t)((uint64_t)x[k].integer << y[k].integer);
         else
@@ -125,13 +123,13 @@ static void shift_each(enum expr_op op, struct run *run, const bool *live, union
     }
 }
 
-static void truncate_each(struct run *run, const bool *live, union word *x)
+static void truncate_each(struct block *block, const bool *live, union word *x)
 {
-    for (size_t k = 0; k < run->count; k++) {
+    for (size_t k = 0; k < block->count; k++) {
         if (fabs(x[k].real) < 0x1p63)
             x[k].integer = (int64_t)x[k].real;
         else
-            note_fault(run, live, k, "gives a number that no integer can hold");
+            note_fault(block, live, k, "gives a number that no integer can hold");
     }
 }
 
@@ -144,97 +142,79 @@ static bool overflows(enum expr_op op, int64_t a, int64_t b)
            (op == EXPR_LEFT && a > 0 && b > 0 && b < 64 && a > INT64_MAX >> b);
 }
 
-static void evaluate(const struct expr *expr, struct run *run, const bool *live, union word *x);
+static void evaluate(const struct expr *expr, struct block *block, const bool *live, union word *x);
 
-static void evaluate_pair(const struct expr *expr, struct run *run, const bool *live, union word *x)
+static void evaluate_pair(const struct expr *expr, struct block *block, const bool *live,
+                          union word *x)
 {
     union word y[EXPR_BLOCK];
     enum expr_op op = expr->op;
     bool real = expr->operands[0]->is_real;
-    evaluate(expr->operands[1], run, live, y);
+    evaluate(expr->operands[1], block, live, y);
     /* A size that wrapped would pass for a small one. */
-    for (size_t k = 0; !real && !expr->uses_index && k < run->count; k++)
+    for (size_t k = 0; !real && !expr->uses_index && k < block->count; k++)
         if (overflows(op, x[k].integer, y[k].integer))
-            note_fault(run, live, k, "overflows 64 bits");
+            note_fault(block, live, k, "overflows 64 bits");
     if (op >= EXPR_LESS)
-        compare(op, real, x, y, run->count);
+        compare(op, real, x, y, block->count);
     else if (real)
-        combine_reals(op, x, y, run->count);
+        combine_reals(op, x, y, block->count);
     else if (op == EXPR_DIVIDE || op == EXPR_REMAINDER || op >= EXPR_CEIL_DIV)
-        divide_each(op, run, live, x, y);
+        divide_each(op, block, live, x, y);
     else if (op == EXPR_LEFT || op == EXPR_RIGHT)
-        shift_each(op, run, live, x, y);
+        shift_each(op, block, live, x, y);
     else
-        combine_integers(op, x, y, run->count);
+        combine_integers(op, x, y, block->count);
 }
 
-static void evaluate_choice(const struct expr *expr, struct run *run, const bool *live,
+static void evaluate_choice(const struct expr *expr, struct block *block, const bool *live,
                             union word *x)
 {
     union word y[EXPR_BLOCK];
     bool first[EXPR_BLOCK] = { 0 }, second[EXPR_BLOCK] = { 0 };
-    for (size_t k = 0; k < run->count; k++) {
+    for (size_t k = 0; k < block->count; k++) {
         first[k] = (!live || live[k]) && x[k].integer != 0;
         second[k] = (!live || live[k]) && x[k].integer == 0;
     }
-    evaluate(expr->operands[1], run, first, y);
-    evaluate(expr->operands[2], run, second, x);
-    for (size_t k = 0; k < run->count; k++)
+    evaluate(expr->operands[1], block, first, y);
+    evaluate(expr->operands[2], block, second, x);
+    for (size_t k = 0; k < block->count; k++)
         if (first[k])
             x[k] = y[k];
 }
 
-static void evaluate(const struct expr *expr, struct run *run, const bool *live, union word *x)
+static void evaluate(const struct expr *expr, struct block *block, const bool *live, union word *x)
 {
-    size_t count = run->count;
-    uint64_t first = run->first;
+    size_t count = block->count;
+    uint64_t first = block->first;
     int64_t constant = expr->value.integer;
     if (expr->op == EXPR_CONSTANT || expr->op == EXPR_INDEX) {
         EACH(integer, expr->op == EXPR_INDEX ? (int64_t)(first + k) : constant);
         return;
     }
-    evaluate(expr->operands[0], run, live, x);
+    evaluate(expr->operands[0], block, live, x);
     if (expr->op == EXPR_TO_REAL)
         EACH(real, (double)x[k].integer);
     else if (expr->op == EXPR_TO_INTEGER)
-        truncate_each(run, live, x);
+        truncate_each(block, live, x);
     else if (expr->op == EXPR_CALL)
         EACH(real, expr->function(x[k].real));
     else if (expr->op == EXPR_ABS)
         EACH(integer, x[k].integer < 0 ? (int64_t)(0 - (uint64_t)x[k].integer) : x[k].integer);
     else if (expr->op == EXPR_CHOOSE)
-        evaluate_choice(expr, run, live, x);
+        evaluate_choice(expr, block, live, x);
     else
-        evaluate_pair(expr, run, live, x);
+        evaluate_pair(expr, block, live, x);
 }
 
 bool expr_run(const struct expr *expr, uint64_t first, size_t count, union word *values,
               clroof_error *error)
 {
-    struct run run = { .first = first, .count = count };
+    struct block block = { .first = first, .count = count };
     if (count > 0)
-        evaluate(expr, &run, NULL, values);
-    if (run.fault && expr->uses_index)
-        return fail(error, CLROOF_INPUT, "`%.200s` %s at i = %" PRIu64, expr->text, run.fault,
-                    first + run.fault_at);
-    return !run.fault || fail(error, CLROOF_INPUT, "`%.200s` %s", expr->text, run.fault);
-}
-
-bool expr_is_real(const struct expr *expr)
-{
-    return expr->is_real;
-}
-
-bool expr_uses_index(const struct expr *expr)
-{
-    return expr->uses_index;
-}
-
-bool number_whole(struct number number, int64_t *whole)
-{
-    double real = number.as.real;
-    if (number.is_real && !(real >= -0x1p63 && real < 0x1p63 && real == floor(real)))
-        return false;
-    *whole = number.is_real ? (int64_t)real : number.as.integer;
-    return true;
+        evaluate(expr, &block, NULL, values);
+    if (block.fault && expr->uses_index)
+        return fail(error, CLROOF_INPUT, "`%.200s` %s at i = %" PRIu64, expr->text, block.fault,
+                    first + block.fault_at);
+    return !block.fault || fail(error, CLROOF_INPUT, "`%.200s` %s", expr->text, block.fault);
 }

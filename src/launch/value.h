@@ -1,0 +1,10 @@
+/* Reading the scalars, vectors and structs that are passed by value. */
+#ifndef LAUNCH_VALUE_H
+#define LAUNCH_VALUE_H
+
+#include "launch/plan.h"
+#include "launch/scope.h"
+
+bool value_read(struct plan_arg *arg, struct scope *scope, const json_t *given);
+
+#endif
