@@ -31,5 +31,6 @@ RECORD_SCHEMA(kernel_change);
 static const struct member compare_summary_members[] = {
     MEMBER(struct compare_summary, threshold),
     MEMBER(struct compare_summary, regressions),
+    RECORD_MEMBER(struct compare_summary, old_device, device_facts),
 };
 RECORD_SCHEMA(compare_summary);

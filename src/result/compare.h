@@ -2,7 +2,7 @@
 #ifndef RESULT_COMPARE_H
 #define RESULT_COMPARE_H
 
-#include "result/schema.h"
+#include "result/device.h"
 
 enum change {
     CHANGE_CANNOT_TELL,
@@ -39,6 +39,7 @@ struct kernel_change {
 struct compare_summary {
     double threshold;
     int regressions;
+    const struct device_facts *old_device; /* or NULL */
     const struct leftover *leftovers;
 };
 

@@ -39,6 +39,12 @@ RECORD_SCHEMA(kernel_transfer);
 /* A comparison keeps only some of a kernel's keys. */
 #define UNCOMPARED OMITTED_BESIDE(struct kernel_result, comparison)
 
+static bool was_counted(const void *record)
+{
+    const struct kernel_result *kernel = record;
+    return !isnan(kernel->work.fp32) && !kernel->comparison;
+}
+
 static const struct member kernel_result_members[] = {
     MEMBER(struct kernel_result, name),
     MAP_MEMBER(struct kernel_result, params, NULLED,
@@ -58,7 +64,7 @@ static const struct member kernel_result_members[] = {
     RECORD_MEMBER(struct kernel_result, roofline, roofline_point,
                   OMITTED_WITH(struct kernel_result, sources)),
     RECORD_MEMBER(struct kernel_result, transfer, kernel_transfer, OMITTED),
-    MEMBER(struct kernel_result, depends_on_data, OMITTED_WITH(struct kernel_result, lines)),
+    MEMBER(struct kernel_result, depends_on_data, OMITTED_UNLESS(was_counted)),
     MEMBER(struct kernel_result, launches, WHOLE, OMITTED_WITH(struct kernel_result, step)),
     RECORD_MEMBER(struct kernel_result, step, lab_step, OMITTED),
     RECORD_MEMBER(struct kernel_result, row, sweep_row, FLAT, OMITTED),

@@ -14,6 +14,12 @@ ENUM_SCHEMA(made_by, [MADE_BY_ANALYZE] = "analyze", [MADE_BY_COMPARE] = "compare
             [MADE_BY_REPORT] = "report", [MADE_BY_ROOF] = "roof", [MADE_BY_SWEEP] = "sweep",
             [MADE_BY_VERIFY] = "verify");
 
+static bool keeps_notes(const void *record)
+{
+    const clroof_result *result = record;
+    return result->compare || result->sweep || result->verify;
+}
+
 static const struct member clroof_result_members[] = {
     MEMBER(clroof_result, format),
     MEMBER(clroof_result, clroof),
@@ -28,10 +34,7 @@ static const struct member clroof_result_members[] = {
     RECORD_MEMBER(clroof_result, compare, compare_summary, OMITTED),
     LIST_MEMBER(clroof_result, results, clroof_result, OMITTED),
     MEMBER(clroof_result, label, OMITTED),
-    /* These three commands write it even when it is empty. */
-    MEMBER(clroof_result, notes, OMITTED_WITH(clroof_result, compare)),
-    MEMBER(clroof_result, notes, OMITTED_WITH(clroof_result, sweep)),
-    MEMBER(clroof_result, notes, OMITTED_WITH(clroof_result, verify)),
+    MEMBER(clroof_result, notes, OMITTED_UNLESS(keeps_notes)),
 };
 RECORD_SCHEMA(clroof_result);
 

@@ -113,7 +113,7 @@ static bool is_omitted(const struct schema *schema, const struct member *member,
     EACH_MEMBER (other, schema)
         if (other->offset + 1 == member->partner_end)
             return is_blank(other->schema, record + other->offset) != member->beside;
-    return true;
+    return !member->is_wanted || !member->is_wanted(record);
 }
 
 /* NULL for a member that has no key. */
@@ -227,6 +227,18 @@ char *schema_text(const struct schema *schema, const void *record)
 {
     json_auto_t *json = schema_write(schema, record);
     return json_dumps(json, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
+}
+
+figure_map schema_figures(const struct schema *schema, const void *record, struct arena *arena)
+{
+    json_auto_t *object = schema_write(schema, record);
+    figure_map figures = { 0 };
+    const char *key;
+    const json_t *json;
+    json_object_foreach (object, key, json)
+        if (json_is_number(json))
+            LIST_ADD(arena, &figures, { arena_string(arena, key), json_number_value(json) });
+    return figures;
 }
 
 /* Reading, always into a blank. */

@@ -38,6 +38,7 @@
 
 struct json_t;
 struct leftover;
+struct schema;
 
 /* A flag that may be unknown, and then is not `yes`. */
 struct maybe {
@@ -94,6 +95,9 @@ struct literal literal_of(struct arena *arena, const struct json_t *value);
 /* An enum's word; "" where it has none. */
 #define WORD(tag, value) schema_word(&tag##_schema, (enum tag){ value })
 
+/* The numbers directly under a record's keys, those that its table does not know included. */
+figure_map schema_figures(const struct schema *schema, const void *record, struct arena *arena);
+
 /* The rows of a table. Each may end with options. */
 
 /* A double, an integer, a bool, a string, a maybe, a literal, or a list named in these headers. */
@@ -147,6 +151,8 @@ struct literal literal_of(struct arena *arena, const struct json_t *value);
 #define OMITTED_WITH(type, other) .omitted = true, .partner_end = offsetof(type, other) + 1
 /* No key while it is blank and another member is not. */
 #define OMITTED_BESIDE(type, other) OMITTED_WITH(type, other), .beside = true
+/* No key while it is blank, unless this function of the record says that there is one. */
+#define OMITTED_UNLESS(function) .omitted = true, .is_wanted = (function)
 /* A record's keys stand among its parent's: none if it is NULL, or blank and OMITTED. A pointer
  * is read as NULL unless one of its keys is there. */
 #define FLAT .flat = true
@@ -201,6 +207,7 @@ struct member {
     const char *key;
     bool whole, omitted, beside, nulled, flat;
     size_t partner_end; /* 1 past its offset, or 0 */
+    bool (*is_wanted)(const void *record);
 };
 
 extern const struct schema double_schema, int_schema, unsigned_schema, int64_schema, uint64_schema,

@@ -188,6 +188,41 @@ START_TEST(items_of_a_wrong_type_are_blank)
 }
 END_TEST
 
+static bool is_far(const void *record)
+{
+    return ((const struct spot *)record)->x > 1;
+}
+
+START_TEST(one_member_decides_whether_another_has_a_key)
+{
+    const struct member rows[] = {
+        MEMBER(struct spot, x, OMITTED),
+        MEMBER(struct spot, y, OMITTED_WITH(struct spot, x), .key = "with"),
+        MEMBER(struct spot, y, OMITTED_BESIDE(struct spot, x), .key = "beside"),
+        MEMBER(struct spot, y, OMITTED_UNLESS(is_far), .key = "far"),
+    };
+    const struct schema schema = SCHEMA_FROM_TABLE(struct spot, rows, );
+    const double xs[] = { NAN, 1, 2 };
+    const char *texts[] = { "{'beside': null}", "{'x': 1.0, 'with': null}",
+                            "{'x': 2.0, 'with': null, 'far': null}" };
+    json_auto_t *found = schema_write(&schema, &(struct spot){ xs[_i], NAN });
+    json_auto_t *expected = parse(texts[_i]);
+    ck_assert(json_equal(found, expected));
+}
+END_TEST
+
+START_TEST(the_figures_include_those_of_a_newer_release)
+{
+    struct arena arena = { 0 };
+    const struct hole *hole = read_hole(&arena, "{'depth_m': 2.0, 'shape': 'round', 'newer': 3}");
+    figure_map figures = schema_figures(&hole_schema, hole, &arena);
+    ck_assert_uint_eq(figures.count, 2);
+    ck_assert_str_eq(figures.items[1].name, "newer");
+    ck_assert(figures.items[0].value == 2 && figures.items[1].value == 3);
+    arena_free(&arena);
+}
+END_TEST
+
 START_TEST(a_list_keeps_its_items_as_it_grows)
 {
     struct arena arena = { 0 };
@@ -209,5 +244,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, what_was_read_is_written_back_even_from_a_copy, 0, COUNT(documents));
     tcase_add_test(tests, a_change_replaces_what_was_read);
     tcase_add_test(tests, items_of_a_wrong_type_are_blank);
+    tcase_add_loop_test(tests, one_member_decides_whether_another_has_a_key, 0, 3);
+    tcase_add_test(tests, the_figures_include_those_of_a_newer_release);
     tcase_add_test(tests, a_list_keeps_its_items_as_it_grows);
 }

@@ -1,94 +1,117 @@
 /* Pairing the kernels of two results. */
 #include "clroof/compare.h"
 
-#include "base/error.h"
+#include <string.h>
+
 #include "base/text.h"
 #include "command/compare/judge.h"
 #include "model/contrast.h"
 #include "result/result.h"
 
-#include <stdlib.h>
-
-static void note(json_t *root, const char *sentence)
+static void note_once(clroof_result *result, const char *sentence)
 {
-    size_t i;
-    json_t *known;
-    json_array_foreach (get(root, "notes"), i, known)
-        if (same(json_string_value(known), sentence))
+    LIST_EACH (note, &result->notes)
+        if (text_equal(*note, sentence))
             return;
-    json_array_append_new(get(root, "notes"), json_text(sentence));
+    LIST_ADD(&result->arena, &result->notes, sentence);
 }
 
-static bool differ_at(const json_t *a, const json_t *b, const char *path)
+/* What either side does not know is no difference. */
+static bool differ(const char *a, const char *b)
 {
-    return get(a, path) && get(b, path) && !json_equal(get(a, path), get(b, path));
+    return a && b && !text_equal(a, b);
 }
 
-/* Kernels with one key are paired in order. */
-static char *key_of(const json_t *kernel)
+static bool sizes_differ(const size_list *a, const size_list *b)
 {
-    const json_t *params = get(kernel, "params");
-    char *values = json_object_size(params) ? json_dumps(params, JSON_SORT_KEYS) : NULL;
-    char *key = string_printf("%s %s", get_string(kernel, "name"), values ? values : "");
-    free(values);
-    return key;
+    return a->count && b->count &&
+           (a->count != b->count || memcmp(a->items, b->items, a->count * sizeof *a->items) != 0);
 }
 
-static json_t *queue_of(json_t *waiting, const json_t *kernel, bool lone)
+static void note_doubts(clroof_result *result, const struct kernel_result *before,
+                        const struct kernel_result *after)
 {
-    char *key = lone ? NULL : key_of(kernel);
-    json_t *queue = put_list(waiting, key ? key : "");
-    free(key);
-    return queue;
+    if (differ(before->name, after->name))
+        note_once(result, "The kernels have different names, and were paired as the only ones.");
+    if (before->launch && after->launch &&
+        sizes_differ(&before->launch->global, &after->launch->global))
+        note_once(result, "Global sizes differ, so the work may not be the same.");
+    if (before->access && after->access &&
+        differ(before->access->totals.model, after->access->totals.model))
+        note_once(result, "Accesses were counted under different models, so sectors and conflicts "
+                          "are left out.");
+    if (before->time.cold.yes != after->time.cold.yes)
+        note_once(result, "Only one result was timed with --cold.");
 }
 
-static void add_pair(json_t *root, const json_t *before, const json_t *after,
-                     const struct criteria *criteria)
+static void add_entry(clroof_result *result, const struct kernel_result *before,
+                      const struct kernel_result *after, const struct criteria *criteria)
 {
-    static const char *const kept[] = { "name", "params", "status", "time",
-                                        "work", "access", "verdict" };
-    json_t *entry = append_object(get(root, "kernels"));
-    for (size_t i = 0; i < COUNT(kept); i++)
-        put(entry, kept[i], json_deep_copy(get(after ? after : before, kept[i])));
-    put(entry, "comparison", judge_kernel(before, after, criteria));
-    put_integer(get(root, "compare"), "regressions",
-                get_integer(root, "compare.regressions") +
-                    get_flag(entry, "comparison.regression"));
-    if (differ_at(before, after, "name"))
-        note(root, "The kernels have different names, and were paired as the only ones.");
-    if (differ_at(before, after, "launch.global"))
-        note(root, "Global sizes differ, so the work may not be the same.");
-    if (differ_at(before, after, "access.model"))
-        note(root, "Accesses were counted under different models, so sectors and conflicts are "
-                   "left out.");
-    if (before && after && get_flag(before, "time.cold") != get_flag(after, "time.cold"))
-        note(root, "Only one result was timed with --cold.");
+    const struct kernel_result *latest = after ? after : before;
+    struct kernel_result entry = BLANK(kernel_result);
+    entry.name = latest->name;
+    entry.params = latest->params;
+    entry.status = latest->status;
+    entry.time = latest->time;
+    entry.work = latest->work;
+    entry.access = latest->access;
+    entry.verdict = latest->verdict;
+    entry.comparison = judge_kernel(before, after, criteria, &result->arena);
+    result->compare->regressions += entry.comparison->regression;
+    LIST_ADD(&result->arena, &result->kernels, *RECORD_COPY(&result->arena, kernel_result, &entry));
 }
 
-static size_t add_pairs(json_t *root, const json_t *before, const json_t *after,
-                        const struct criteria *criteria)
+static int by_text(const void *a, const void *b)
 {
-    bool lone = json_array_size(before) == 1 && json_array_size(after) == 1;
-    json_t *waiting = json_object(), *kernel, *queue;
-    size_t i, paired = 0;
-    json_array_foreach (before, i, kernel)
-        json_array_append(queue_of(waiting, kernel, lone), kernel);
-    json_array_foreach (after, i, kernel) {
-        queue = queue_of(waiting, kernel, lone);
-        add_pair(root, json_array_get(queue, 0), kernel, criteria);
-        paired += json_array_remove(queue, 0) == 0;
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* The name and the parameters, in whatever order a result gives those. For g_free(). */
+static char *key_of(const struct kernel_result *kernel)
+{
+    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
+    LIST_EACH (param, &kernel->params)
+        g_ptr_array_add(words, g_strdup_printf("%s=%s", param->name, or_empty(param->value.json)));
+    g_ptr_array_sort(words, by_text);
+    g_ptr_array_add(words, g_strdup(or_empty(kernel->name)));
+    g_ptr_array_add(words, NULL);
+    return g_strjoinv("\n", (char **)words->pdata);
+}
+
+/* The old kernels that this one may pair with, in order. */
+static GQueue *queue_of(GHashTable *waiting, const struct kernel_result *kernel, bool lone)
+{
+    g_autofree char *key = lone ? g_strdup("") : key_of(kernel);
+    if (!g_hash_table_contains(waiting, key))
+        g_hash_table_insert(waiting, g_strdup(key), g_queue_new());
+    return g_hash_table_lookup(waiting, key);
+}
+
+/* Returns whether any kernel was in both. */
+static bool add_pairs(clroof_result *result, const kernel_list *before, const kernel_list *after,
+                      const struct criteria *criteria)
+{
+    bool lone = before->count == 1 && after->count == 1, paired = false;
+    g_autoptr(GHashTable) waiting =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_queue_free);
+    LIST_EACH (kernel, before)
+        g_queue_push_tail(queue_of(waiting, kernel, lone), kernel);
+    LIST_EACH (kernel, after) {
+        const struct kernel_result *old = g_queue_pop_head(queue_of(waiting, kernel, lone));
+        add_entry(result, old, kernel, criteria);
+        if (old)
+            note_doubts(result, old, kernel);
+        paired = paired || old;
     }
-    const char *key;
-    json_object_foreach (waiting, key, queue)
-        json_array_foreach (queue, i, kernel)
-            add_pair(root, kernel, NULL, criteria);
-    json_decref(waiting);
+    LIST_EACH (kernel, before)
+        if (g_queue_remove(queue_of(waiting, kernel, lone), kernel))
+            add_entry(result, kernel, NULL, criteria);
     return paired;
 }
 
-static bool check_comparable(const json_t *root, const char *which, clroof_error *error)
+static bool check_comparable(const clroof_result *result, const char *which, clroof_error *error)
 {
-    return (get(root, "kernels.0") && !same(get_string(root, "command"), "compare")) ||
+    return (result->kernels.count && result->command != MADE_BY_COMPARE) ||
            fail(error, CLROOF_INPUT,
                 "the %s result has no kernels to compare; save one from analyze, profile or sweep",
                 which);
@@ -97,25 +120,26 @@ static bool check_comparable(const json_t *root, const char *which, clroof_error
 clroof_result *clroof_compare(const clroof_result *before, const clroof_result *after,
                               const clroof_compare_options *options, clroof_error *error)
 {
-    const json_t *old = result_json(before), *now = result_json(after);
-    if (!check_comparable(old, "old", error) || !check_comparable(now, "new", error))
+    if (!check_comparable(before, "old", error) || !check_comparable(after, "new", error))
         return NULL;
-    bool apart = differ_at(old, now, "device.name") || differ_at(old, now, "device.platform");
+    const struct device_facts *old = before->device, *now = after->device;
+    bool apart =
+        old && now && (differ(old->name, now->name) || differ(old->platform, now->platform));
     struct criteria criteria = { options && options->threshold > 0 ? options->threshold : 0.1,
-                                 drift_between_runs(after->device),
+                                 drift_between_runs(now),
                                  apart || (options && options->by_counts) };
-    json_t *root = result_start("compare", get(now, "device"));
-    put(root, "compare",
-        json_pack("{sf si so?}", "threshold", criteria.threshold, "regressions", 0, "old_device",
-                  json_deep_copy(get(old, "device"))));
-    put_list(root, "notes");
+    clroof_result *result = result_new(MADE_BY_COMPARE);
+    result->device = RECORD_COPY(&result->arena, device_facts, now);
+    result->compare = RECORD_NEW(&result->arena, compare_summary);
+    result->compare->threshold = criteria.threshold;
+    result->compare->old_device = RECORD_COPY(&result->arena, device_facts, old);
     if (apart)
-        note(root, "The results come from different devices, so counts alone decide.");
-    else if (differ_at(old, now, "device.driver"))
-        note(root, "The driver has changed too.");
-    if (add_pairs(root, get(old, "kernels"), get(now, "kernels"), &criteria) > 0)
-        return result_wrap(root, error);
-    json_decref(root);
+        note_once(result, "The results come from different devices, so counts alone decide.");
+    else if (old && now && differ(old->driver, now->driver))
+        note_once(result, "The driver has changed too.");
+    if (add_pairs(result, &before->kernels, &after->kernels, &criteria))
+        return result;
+    clroof_result_free(result);
     error_set(error, CLROOF_INPUT,
               "the results share no kernel; kernels are paired by name and parameters");
     return NULL;

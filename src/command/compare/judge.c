@@ -1,168 +1,181 @@
 #include "command/compare/judge.h"
 
-#include <math.h>
-
 #include "base/text.h"
 #include "base/units.h"
 #include "model/contrast.h"
 
-/* Takes over `reason`. */
-static void decide(json_t *out, const char *basis, const char *change, bool regression,
-                   json_t *reason)
+struct pair {
+    const struct kernel_result *before, *after;
+    const struct criteria *criteria;
+    struct kernel_change *out;
+    struct arena *arena;
+};
+
+static void decide(const struct pair *pair, enum basis basis, enum change change, bool regression,
+                   const char *reason)
 {
-    put_string(out, "change", change);
-    put_flag(out, "regression", regression);
-    put_string(out, "basis", basis);
-    put(out, "reason", reason);
+    pair->out->basis = basis;
+    pair->out->change = change;
+    pair->out->regression = regression;
+    pair->out->reason = reason;
 }
 
-static void by_time(json_t *out, struct contrast contrast, const struct criteria *criteria)
+static void by_time(const struct pair *pair, struct contrast contrast)
 {
-    double threshold = criteria->threshold, reach = (1 + threshold) * (1 + criteria->drift);
-    put_number(out, "ratio", contrast.ratio);
-    put_number(out, "ratio_low", contrast.low);
-    put_number(out, "ratio_high", contrast.high);
+    double threshold = pair->criteria->threshold;
+    double reach = (1 + threshold) * (1 + pair->criteria->drift);
+    pair->out->ratio = contrast.ratio;
+    pair->out->ratio_low = contrast.low;
+    pair->out->ratio_high = contrast.high;
     bool narrow = contrast.high <= reach && contrast.low >= 1 / reach;
-    const char *change = contrast.low > 1    ? "slower"
-                         : contrast.high < 1 ? "faster"
-                         : narrow            ? "same"
-                                             : "cannot-tell";
-    decide(out, "time", change, contrast.low > 1 && contrast.ratio > 1 + threshold,
-           json_sprintf("It takes %s times as long; noise allows %s to %s.",
+    enum change change = contrast.low > 1    ? CHANGE_SLOWER
+                         : contrast.high < 1 ? CHANGE_FASTER
+                         : narrow            ? CHANGE_SAME
+                                             : CHANGE_CANNOT_TELL;
+    decide(pair, BASIS_TIME, change, contrast.low > 1 && contrast.ratio > 1 + threshold,
+           arena_printf(pair->arena, "It takes %s times as long; noise allows %s to %s.",
                         show_number(contrast.ratio).s, show_number(contrast.low).s,
                         show_number(contrast.high).s));
 }
 
-/* Dearest first. `modelled` keys are used where both kernels have them under one model. */
-static const struct cost {
-    const char *name;
-    const char *modelled[4], *counted[4];
-} costs[] = {
-    { "global traffic",
-      { "access.global_load_sectors", "access.global_store_sectors" },
-      { "work.global_load_bytes", "work.global_store_bytes" } },
-    { "image traffic", { NULL }, { "work.image_load_bytes", "work.image_store_bytes" } },
-    { "local traffic",
-      { "access.local_load_passes", "access.local_store_passes" },
-      { "work.local_load_bytes", "work.local_store_bytes" } },
-    { "constant traffic",
-      { "access.constant_requests", "access.constant_conflicts" },
-      { "work.constant_load_bytes" } },
-    { "atomic work", { "access.atomic_requests", "access.atomic_conflicts" }, { "work.atomics" } },
-    { "the number of barriers", { NULL }, { "work.barriers" } },
-    { "double-precision work", { NULL }, { "work.fp64" } },
-    { "special-function work", { NULL }, { "work.special" } },
-    { "floating-point work", { NULL }, { "work.fp16", "work.fp32", "work.fp64" } },
-    { "integer work", { NULL }, { "work.int" } },
+/* Dearest first. The modelled figure is used where both kernels have it under one model. */
+struct costs {
+    struct cost {
+        const char *name;
+        double modelled, counted;
+    } each[10];
 };
 
-static double total(const json_t *kernel, const char *const *paths)
+static struct costs costs_of(const struct kernel_result *kernel)
 {
-    double sum = *paths ? 0 : NAN;
-    for (; *paths; paths++)
-        sum += get_number(kernel, *paths);
-    return sum;
+    const struct work *work = &kernel->work;
+    struct access_counts access =
+        kernel->access ? kernel->access->totals.counts : BLANK(access_counts);
+    return (struct costs){ {
+        { "global traffic", access.global_load_sectors + access.global_store_sectors,
+          work->global_load_bytes + work->global_store_bytes },
+        { "image traffic", NAN, work->image_load_bytes + work->image_store_bytes },
+        { "local traffic", access.local_load_passes + access.local_store_passes,
+          work->local_load_bytes + work->local_store_bytes },
+        { "constant traffic", access.constant_requests + access.constant_conflicts,
+          work->constant_load_bytes },
+        { "atomic work", access.atomic_requests + access.atomic_conflicts, work->atomics },
+        { "the number of barriers", NAN, work->barriers },
+        { "double-precision work", NAN, work->fp64 },
+        { "special-function work", NAN, work->special },
+        { "floating-point work", NAN, work->fp16 + work->fp32 + work->fp64 },
+        { "integer work", NAN, work->integer },
+    } };
+}
+
+static bool share_a_model(const struct pair *pair)
+{
+    const struct access_summary *before = pair->before->access, *after = pair->after->access;
+    return before && after && g_strcmp0(before->totals.model, after->totals.model) == 0;
 }
 
 /* New over old: INFINITY for a cost that is new, and NAN for one that is unknown. */
-static double growth(const struct cost *cost, const json_t *before, const json_t *after)
+static double growth(struct cost before, struct cost after, bool one_model)
 {
-    double old = total(before, cost->modelled), now = total(after, cost->modelled);
-    if (isnan(old + now) ||
-        !same(get_string(before, "access.model"), get_string(after, "access.model"))) {
-        old = total(before, cost->counted);
-        now = total(after, cost->counted);
-    }
+    bool modelled = one_model && !isnan(before.modelled + after.modelled);
+    double old = modelled ? before.modelled : before.counted;
+    double now = modelled ? after.modelled : after.counted;
     return old == now ? 1 : now / old;
 }
 
-static void add_movement(struct text *reason, const char *name, double factor)
+static void add_movement(GString *reason, const char *name, double factor)
 {
-    text_printf(reason, "%s%s ", reason->length ? ", and " : "By the counts, ", name);
+    g_string_append_printf(reason, "%s%s ", reason->len ? ", and " : "By the counts, ", name);
     if (isinf(factor) || factor == 0)
-        text_add(reason, factor == 0 ? "is gone" : "is new");
+        g_string_append(reason, factor == 0 ? "is gone" : "is new");
     else
-        text_printf(reason, "%s %sx", factor > 1 ? "rose" : "fell",
-                    show_number(factor > 1 ? factor : 1 / factor).s);
+        g_string_append_printf(reason, "%s %sx", factor > 1 ? "rose" : "fell",
+                               show_number(factor > 1 ? factor : 1 / factor).s);
 }
 
-static void by_counts(json_t *out, const json_t *before, const json_t *after, double threshold)
+static void by_counts(const struct pair *pair)
 {
-    struct text reason = { 0 };
-    double dearest = NAN;
+    struct costs before = costs_of(pair->before), after = costs_of(pair->after);
+    g_autoptr(GString) reason = g_string_new(NULL);
+    double threshold = pair->criteria->threshold, dearest = NAN;
     bool known = false, rose = false, regression = false;
-    for (size_t i = 0; i < COUNT(costs); i++) {
-        double factor = growth(&costs[i], before, after);
+    for (size_t i = 0; i < COUNT(before.each); i++) {
+        double factor = growth(before.each[i], after.each[i], share_a_model(pair));
         known = known || !isnan(factor);
         if (!(factor > 1 + threshold || factor < 1 / (1 + threshold)))
             continue;
-        add_movement(&reason, costs[i].name, factor);
+        add_movement(reason, before.each[i].name, factor);
         dearest = isnan(dearest) ? factor : dearest;
         rose = rose || factor > 1;
         regression = regression || dearest > 1 || (isfinite(factor) && factor * dearest > 1);
     }
-    const char *change = regression       ? "slower"
-                         : rose || !known ? "cannot-tell"
-                         : reason.length  ? "faster"
-                                          : "same";
-    text_add(&reason, reason.length ? "."
-                      : known       ? "No count moved by more than the threshold."
-                                    : "There are neither times nor counts to compare.");
-    decide(out, "counts", change, regression, json_text(text_view(&reason)));
-    text_free(&reason);
+    enum change change = regression       ? CHANGE_SLOWER
+                         : rose || !known ? CHANGE_CANNOT_TELL
+                         : reason->len    ? CHANGE_FASTER
+                                          : CHANGE_SAME;
+    g_string_append(reason, reason->len ? "."
+                            : known     ? "No count moved by more than the threshold."
+                                        : "There are neither times nor counts to compare.");
+    decide(pair, BASIS_COUNTS, change, regression, arena_string(pair->arena, reason->str));
 }
 
-static void list_changes(json_t *list, const json_t *before, const json_t *after)
+static void list_changes(const struct pair *pair, const struct schema *schema, const void *before,
+                         const void *after)
 {
-    const char *key;
-    json_t *now;
-    json_object_foreach ((json_t *)after, key, now) {
-        json_t *old = json_object_get(before, key);
-        if (json_is_number(old) && json_is_number(now) &&
-            json_number_value(old) != json_number_value(now))
-            json_array_append_new(list, json_pack("{ss so so}", "name", key, "old", json_copy(old),
-                                                  "new", json_copy(now)));
-    }
+    figure_map olds = schema_figures(schema, before, pair->arena);
+    figure_map news = schema_figures(schema, after, pair->arena);
+    LIST_EACH (now, &news)
+        LIST_EACH (old, &olds)
+            if (text_equal(old->name, now->name) && old->value != now->value)
+                LIST_ADD(pair->arena, &pair->out->counts, { now->name, old->value, now->value });
 }
 
-static json_t *facts_of_pair(const json_t *before, const json_t *after)
+static bool works(const struct kernel_result *kernel)
 {
-    json_t *out = json_pack("{sn sn sn sn sn sn sn}", "change", "regression", "basis", "reason",
-                            "ratio", "ratio_low", "ratio_high");
-    put_number(out, "old_s", undisturbed_time_json(get(before, "time")));
-    put_number(out, "new_s", undisturbed_time_json(get(after, "time")));
-    put_string(out, "old_bound", json_string_value(get(before, "verdict.bound")));
-    put_string(out, "new_bound", json_string_value(get(after, "verdict.bound")));
-    list_changes(put_list(out, "counts"), get(before, "work"), get(after, "work"));
-    if (same(get_string(before, "access.model"), get_string(after, "access.model")))
-        list_changes(get(out, "counts"), get(before, "access"), get(after, "access"));
-    return out;
+    return kernel->status == STATUS_OK || kernel->status == STATUS_UNKNOWN;
 }
 
-static bool works(const json_t *kernel)
+static void judge_pair(const struct pair *pair)
 {
-    return !get(kernel, "status") || same(get_string(kernel, "status"), "ok");
-}
+    const struct kernel_result *before = pair->before, *after = pair->after;
+    list_changes(pair, &work_schema, &before->work, &after->work);
+    if (share_a_model(pair))
+        list_changes(pair, &access_summary_schema, before->access, after->access);
 
-json_t *judge_kernel(const json_t *before, const json_t *after, const struct criteria *criteria)
-{
-    json_t *out = facts_of_pair(before, after);
     struct contrast contrast =
-        contrast_times_json(get(before, "time"), get(after, "time"), criteria->drift, false);
-    if (!before || !after)
-        decide(out, "status", after ? "added" : "removed", false,
-               json_sprintf("It is only in the %s result.", after ? "new" : "old"));
-    else if (!works(before) || !works(after))
-        decide(out, "status",
-               works(before)  ? "broken"
-               : works(after) ? "fixed"
-                              : "same",
+        contrast_times(&before->time, &after->time, pair->criteria->drift, false);
+    if (!works(before) || !works(after))
+        decide(pair, BASIS_STATUS,
+               works(before)  ? CHANGE_BROKEN
+               : works(after) ? CHANGE_FIXED
+                              : CHANGE_SAME,
                works(before),
-               json_sprintf("Its status was %s, and is %s.", get_string(before, "status"),
-                            get_string(after, "status")));
-    else if (criteria->by_counts || isnan(contrast.ratio))
-        by_counts(out, before, after, criteria->threshold);
+               arena_printf(pair->arena, "Its status was %s, and is %s.",
+                            WORD(status, before->status), WORD(status, after->status)));
+    else if (pair->criteria->by_counts || isnan(contrast.ratio))
+        by_counts(pair);
     else
-        by_time(out, contrast, criteria);
-    return out;
+        by_time(pair, contrast);
+}
+
+struct kernel_change *judge_kernel(const struct kernel_result *before,
+                                   const struct kernel_result *after,
+                                   const struct criteria *criteria, struct arena *arena)
+{
+    struct pair pair = { before, after, criteria, RECORD_NEW(arena, kernel_change), arena };
+    if (before) {
+        pair.out->old_s = undisturbed_time(&before->time);
+        pair.out->old_bound = WORD(bound, before->verdict.bound);
+    }
+    if (after) {
+        pair.out->new_s = undisturbed_time(&after->time);
+        pair.out->new_bound = WORD(bound, after->verdict.bound);
+    }
+    if (before && after)
+        judge_pair(&pair);
+    else if (after)
+        decide(&pair, BASIS_STATUS, CHANGE_ADDED, false, "It is only in the new result.");
+    else
+        decide(&pair, BASIS_STATUS, CHANGE_REMOVED, false, "It is only in the old result.");
+    return pair.out;
 }

@@ -2,7 +2,7 @@
 #ifndef COMMAND_COMPARE_JUDGE_H
 #define COMMAND_COMPARE_JUDGE_H
 
-#include "base/json.h"
+#include "result/kernel.h"
 
 struct criteria {
     double threshold;
@@ -10,7 +10,9 @@ struct criteria {
     bool by_counts;
 };
 
-/* A new "comparison" object (docs/compare.md). One of the kernels may be NULL. */
-json_t *judge_kernel(const json_t *before, const json_t *after, const struct criteria *criteria);
+/* One of the kernels may be NULL. The answer lives in the arena. */
+struct kernel_change *judge_kernel(const struct kernel_result *before,
+                                   const struct kernel_result *after,
+                                   const struct criteria *criteria, struct arena *arena);
 
 #endif
