@@ -1,9 +1,8 @@
-/* Filling and checking buffers a chunk at a time, so that the host never holds one whole. */
+#include "command/lab/data.h"
+
 #include <float.h>
-#include <math.h>
 
 #include "base/random.h"
-#include "command/lab/step.h"
 
 double uniform(uint64_t seed, uint64_t index)
 {

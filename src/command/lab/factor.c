@@ -3,6 +3,8 @@
  * the operations. */
 #include <math.h>
 
+#include "command/lab/launches.h"
+#include "command/lab/matmul.h"
 #include "command/lab/residual.h"
 
 /* As in the kernels. */
@@ -27,11 +29,6 @@ struct solve {
     uint64_t size, vectors, slices;
     bool unit, across;
 };
-
-static uint64_t least(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
 
 static uint64_t divide_up(uint64_t a, uint64_t b)
 {
@@ -70,7 +67,7 @@ static void solve(struct step *step, struct solve s)
 static void define_shapes(struct step *step)
 {
     bool cpu = device_is(step->device, DEVICE_CPU);
-    int64_t most = get_integer(device_facts_json(step->device), "max_group");
+    double most = device_facts(step->device)->max_group;
     step_define(step, "PANELS", cpu);
     step_define(step, "GROUP", cpu ? 1 : most >= 1024 ? 1024 : most >= 256 ? 256 : 64);
     if (cpu)
@@ -88,7 +85,7 @@ static handle prepare(struct step *step, value_function *matrix, double cubes)
     step->restore.to = step_zeros(step, n * n);
     step->operations = cubes * pow((double)n, 3);
     step->bytes = 8.0 * (double)(n * n);
-    step->ceiling = "product";
+    step->ceiling = LAB_CEILING_PRODUCT;
     return step->restore.to;
 }
 
@@ -127,13 +124,13 @@ static void run_lu(struct step *step)
     handle a = prepare(step, general_matrix, 2.0 / 3);
     handle pivots = step_zeros(step, n), y = step_zeros(step, n * BLOCK);
     for (uint64_t left = 0; left < n; left += BLOCK) {
-        uint64_t right = least(left + BLOCK, n);
+        uint64_t right = MIN(left + BLOCK, n);
         step_part(step, "panel");
         for (uint64_t first = left; first < right; first += STRIP) {
-            step_launch(step, step->rung->file,
+            step_launch(step, step->spec->file,
                         BINDINGS(BUFFER("a", a), BUFFER("pivots", pivots), NUMBER("left", left),
                                  NUMBER("first", first), NUMBER("right", right), NUMBER("n", n)));
-            eliminate(step, a, y, first, least(first + STRIP, right), right, "panel");
+            eliminate(step, a, y, first, MIN(first + STRIP, right), right, "panel");
         }
         step_part(step, "solve");
         step_launch(step, "factor/swap.json",
@@ -150,10 +147,10 @@ static void run_cholesky(struct step *step)
     uint64_t n = step->n;
     handle a = prepare(step, positive_matrix, 1.0 / 3), y = step_zeros(step, n * BLOCK);
     for (uint64_t left = 0; left < n; left += BLOCK) {
-        uint64_t right = least(left + BLOCK, n), rest = n - right;
+        uint64_t right = MIN(left + BLOCK, n), rest = n - right;
         step_part(step, "panel");
         step_launch(
-            step, step->rung->file,
+            step, step->spec->file,
             BINDINGS(BUFFER("a", a), NUMBER("left", left), NUMBER("right", right), NUMBER("n", n)));
         if (rest == 0)
             break;
@@ -181,8 +178,8 @@ struct reflections {
 /* V' C has only BLOCK rows, so it is cut along its depth until every compute unit has tiles. */
 static uint64_t slice_of(const struct step *step, uint64_t depth, uint64_t columns)
 {
-    uint64_t units = (uint64_t)get_integer(device_facts_json(step->device), "compute_units");
-    uint64_t slices = least(2 * units / divide_up(columns, BLOCK), MAX_SLICES);
+    uint64_t units = (uint64_t)fmax(0, device_facts(step->device)->compute_units);
+    uint64_t slices = MIN(2 * units / divide_up(columns, BLOCK), MAX_SLICES);
     return divide_up(depth, (slices ? slices : 1) * STRIP) * STRIP;
 }
 
@@ -212,8 +209,8 @@ static void run_qr(struct step *step)
     q.y = step_zeros(step, n * BLOCK);
     for (uint64_t left = 0; left < n; left += BLOCK) {
         step_part(step, "panel");
-        for (uint64_t j = left; j < least(left + BLOCK, n); j++)
-            step_launch(step, step->rung->file,
+        for (uint64_t j = left; j < MIN(left + BLOCK, n); j++)
+            step_launch(step, step->spec->file,
                         BINDINGS(BUFFER("a", q.a), BUFFER("v", q.v), BUFFER("turned", q.turned),
                                  BUFFER("gram", q.gram), BUFFER("diagonal", q.diagonal),
                                  NUMBER("left", left), NUMBER("j", j), NUMBER("n", n)));
@@ -224,7 +221,7 @@ static void run_qr(struct step *step)
     residual_qr(step, q.a, q.diagonal, q.v);
 }
 
-static const struct rung rungs[] = {
+static const struct step_spec steps[] = {
     { NULL, "product", run_product, "factor/update.json",
       "The tuned matrix product, whose rate the others would like to reach." },
     { NULL, "cholesky", run_cholesky, "factor/cholesky.json",
@@ -249,6 +246,6 @@ const struct lab factor_lab = {
     .large_size = 8192,
     .square = true,
     .numbers = 1,
-    .rungs = rungs,
-    .rung_count = COUNT(rungs),
+    .steps = steps,
+    .step_count = COUNT(steps),
 };

@@ -1,7 +1,5 @@
-#include <math.h>
-#include <string.h>
-
-#include "command/lab/step.h"
+#include "command/lab/data.h"
+#include "command/lab/launches.h"
 
 enum { TIME_STEPS = 4, SMALL_SIDE = 120 };
 
@@ -66,7 +64,7 @@ static void solve(struct step *step, handle start, handle first, handle second)
     handle weights = step_input(step, 9, weight, NULL), in = start;
     for (int i = 0; i < TIME_STEPS; i++) {
         handle out = i % 2 ? second : first;
-        step_launch(step, step->rung->file,
+        step_launch(step, step->spec->file,
                     BINDINGS(BUFFER("in", in), BUFFER("out", out), BUFFER("weights", weights),
                              NUMBER("n", step->n)));
         in = out;
@@ -86,7 +84,7 @@ static void run(struct step *step)
 /* Constant memory may be as small as 64 KiB, and on embedded devices smaller. */
 static void run_small(struct step *step)
 {
-    double floats = get_number(device_facts_json(step->device), "constant_bytes") / 4;
+    double floats = device_facts(step->device)->constant_bytes / 4;
     step->n = (uint64_t)fmin(fmin((double)step->n, SMALL_SIDE), sqrt(floats - 16));
     run(step);
 }
@@ -101,7 +99,7 @@ static void run_image(struct step *step)
 {
     uint64_t words = scalar_size(step->type) / 4;
     struct image_shape shape = { "image2d_t", "r", "unsigned_int32", step->n * words, step->n, 1 };
-    if (!get_flag(device_facts_json(step->device), "images"))
+    if (!device_facts(step->device)->images.yes)
         step_skip(step, "the device has no images");
     handle images[3] = { 0 };
     for (size_t i = 0; i < COUNT(images) && !step->failed; i++) {
@@ -122,7 +120,7 @@ static const char local[] = "Copies the group's cells and their rim to local mem
 static const char image[] = "Reads the cells through an image, whose sampler minds the edges.";
 static const char strips[] = "Each item walks down eight cells with their neighbours in registers.";
 
-static const struct rung rungs[] = {
+static const struct step_spec steps[] = {
     { "float", "global", run, "heat/global.json", global },
     { "float", "constant", run, "heat/constant.json", constant },
     { "float", "local", run, "heat/local.json", local },
@@ -151,6 +149,6 @@ const struct lab heat_lab = {
     .large_size = 6144,
     .square = true,
     .numbers = 1,
-    .rungs = rungs,
-    .rung_count = COUNT(rungs),
+    .steps = steps,
+    .step_count = COUNT(steps),
 };

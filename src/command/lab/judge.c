@@ -1,136 +1,141 @@
-/* What a step's measurements mean. Every claim about speed in a lab's report is made here. */
-#include <math.h>
+#include "command/lab/judge.h"
 
 #include "base/units.h"
-#include "command/lab/lab.h"
 
-static const json_t *step_named(const json_t *root, const char *name)
+static const struct kernel_result *step_named(const clroof_result *result, const char *name)
 {
-    size_t i;
-    const json_t *entry;
-    json_array_foreach (get(root, "kernels"), i, entry)
-        if (same(get_string(entry, "name"), name))
+    LIST_EACH (entry, &result->kernels)
+        if (g_str_equal(entry->name, name))
             return entry;
     return NULL;
 }
 
 /* The last step of the series that passed; or, for a library, the fastest. */
-static const json_t *step_before(const json_t *root, const json_t *about)
+static const struct kernel_result *step_before(const clroof_result *result,
+                                               const struct lab_step *about)
 {
-    bool fastest = same(get_string(about, "kind"), "library");
-    size_t i;
-    const json_t *entry, *found = NULL;
-    json_array_foreach (get(root, "kernels"), i, entry)
-        if (same(get_string(entry, "step.series"), get_string(about, "series")) &&
-            same(get_string(entry, "status"), "ok") &&
-            !(fastest && get_number(entry, "step.rate") < get_number(found, "step.rate")))
+    bool fastest = about->kind == LAB_STEP_LIBRARY;
+    const struct kernel_result *found = NULL;
+    LIST_EACH (entry, &result->kernels)
+        if (g_strcmp0(entry->step->series, about->series) == 0 && entry->status == STATUS_OK &&
+            !(fastest && found && entry->step->rate < found->step->rate))
             found = entry;
     return found;
 }
 
-static double memory_peak(json_t *about, const json_t *roof, double footprint_bytes)
+static double memory_peak(struct lab_step *about, const struct roof *roof, double footprint_bytes)
 {
-    size_t i;
-    const json_t *cache;
-    json_array_foreach (get(roof, "caches"), i, cache) {
-        if (footprint_bytes <= get_number(cache, "bytes")) {
-            put_string(about, "ceiling", "cache");
-            return get_number(cache, "bandwidth");
+    LIST_EACH (cache, &roof->caches) {
+        if (footprint_bytes <= cache->bytes) {
+            about->ceiling = LAB_CEILING_CACHE;
+            return cache->bandwidth;
         }
     }
-    return get_number(roof, "bandwidth.dram");
+    return roof->bandwidth.dram;
 }
 
-static void place_under_roof(json_t *entry, const json_t *root, double footprint_bytes)
+static double peak_of(const struct kernel_result *entry, const clroof_result *result,
+                      double footprint_bytes)
 {
-    json_t *about = get(entry, "step");
-    const char *unit = get_string(about, "unit"), *ceiling = get_string(about, "ceiling");
-    const char *amount = same(unit, "FLOP/s") ? "operations" : same(unit, "B/s") ? "bytes" : "size";
-    double rate = get_number(about, amount) / get_number(entry, "time.median_s"), peak = NAN;
-    if (same(ceiling, "int32")) {
+    const struct kernel_result *product = step_named(result, "product");
+    const struct roofline_point *counted = entry->main ? entry->main->roofline : entry->roofline;
+    switch (entry->step->ceiling) {
+    case LAB_CEILING_FP32:
+        return result->roof->flops.fp32;
+    case LAB_CEILING_FP64:
+        return result->roof->flops.fp64;
+    case LAB_CEILING_INT32:
         /* Keys are not operations, so the share is that of the launch whose work was counted. */
-        const json_t *counted = get(entry, "main") ? get(entry, "main") : entry;
-        peak = rate / get_number(counted, "roofline.share");
-    } else if (same(ceiling, "dram")) {
-        peak = memory_peak(about, get(root, "roof"), footprint_bytes);
-    } else if (same(ceiling, "product")) {
-        peak = get_number(step_named(root, "product"), "step.rate");
-    } else if (*ceiling) {
-        peak = get_number(get(root, "roof.flops"), ceiling);
+        return counted ? entry->step->rate / counted->share : NAN;
+    case LAB_CEILING_DRAM:
+        return memory_peak(entry->step, result->roof, footprint_bytes);
+    case LAB_CEILING_PRODUCT:
+        return product ? product->step->rate : NAN;
+    default:
+        return NAN;
     }
-    put_number(about, "rate", rate);
-    put_number(about, "peak", peak);
-    put_number(about, "share", rate / peak);
 }
 
-static void summarise_access(json_t *about, const json_t *access)
+static void summarise_access(struct lab_step *about, const struct access_totals *totals)
 {
-    double passes =
-        get_number(access, "local_load_passes") + get_number(access, "local_store_passes");
-    double excess =
-        get_number(access, "local_load_conflicts") + get_number(access, "local_store_conflicts");
+    const struct access_counts *counts = &totals->counts;
+    double passes = counts->local_load_passes + counts->local_store_passes;
+    double excess = counts->local_load_conflicts + counts->local_store_conflicts;
     /* A lone work-item has no neighbours to coalesce with, and a CPU has no banks. */
-    bool alone = get_number(access, "active_lanes") <= 1;
-    bool banked = get_number(access, "banks") > 0 && passes > excess;
-    put_number(about, "coalescing", alone ? NAN : get_number(access, "global_efficiency"));
-    put_number(about, "conflicts", banked ? passes / (passes - excess) : NAN);
+    about->coalescing = counts->active_lanes <= 1 ? NAN : counts->global_efficiency;
+    about->conflicts = totals->banks > 0 && passes > excess ? passes / (passes - excess) : NAN;
 }
 
-static void add_access_changes(struct text *out, const json_t *old, const json_t *new)
+static void add_access_changes(GString *out, const struct lab_step *old, const struct lab_step *new)
 {
-    double was = get_number(old, "coalescing"), is = get_number(new, "coalescing");
+    double was = old->coalescing, is = new->coalescing;
     if (fabs(is - was) > 0.2)
-        text_printf(out, " Coalescing %s from %s to %s.", is > was ? "rises" : "falls",
-                    show_percent(was).s, show_percent(is).s);
-    was = get_number(old, "conflicts");
-    is = get_number(new, "conflicts");
+        g_string_append_printf(out, " Coalescing %s from %s to %s.", is > was ? "rises" : "falls",
+                               show_percent(was).s, show_percent(is).s);
+    was = old->conflicts;
+    is = new->conflicts;
     if (fabs(log(is / was)) > log(1.3))
-        text_printf(out, " Conflicts %s from %.1fx to %.1fx.", is > was ? "rise" : "fall", was, is);
+        g_string_append_printf(out, " Conflicts %s from %.1fx to %.1fx.",
+                               is > was ? "rise" : "fall", was, is);
 }
 
 /* About a 95% interval for the median, as a share of it. */
-static double doubt_in(const json_t *entry)
+static double doubt_in(const struct timing *time)
 {
-    return 4 * get_number(entry, "time.spread") / sqrt(get_number(entry, "time.samples"));
+    return 4 * time->spread / sqrt(time->samples);
 }
 
-static void add_speed_change(struct text *out, const json_t *entry, const json_t *baseline,
-                             double speedup)
+static bool is_same_work(const struct lab_step *a, const struct lab_step *b)
 {
-    const char *name = get_string(baseline, "name");
-    double noise = fmax(0.05, hypot(doubt_in(entry), doubt_in(baseline)));
-    bool same_work = json_equal(get(entry, "step.operations"), get(baseline, "step.operations")) &&
-                     get_integer(entry, "step.size") == get_integer(baseline, "step.size");
-    if (!same_work)
-        text_printf(out, " Reaches %s of the rate of %s.", show_percent(speedup).s, name);
+    return a->size == b->size &&
+           (a->operations == b->operations || (isnan(a->operations) && isnan(b->operations)));
+}
+
+static void add_speed_change(GString *out, const struct kernel_result *entry,
+                             const struct kernel_result *baseline)
+{
+    const char *name = baseline->name;
+    double speedup = entry->step->speedup;
+    double noise = fmax(0.05, hypot(doubt_in(&entry->time), doubt_in(&baseline->time)));
+    if (!is_same_work(entry->step, baseline->step))
+        g_string_append_printf(out, " Reaches %s of the rate of %s.", show_percent(speedup).s,
+                               name);
     else if (fabs(log(speedup)) <= log(1.05))
-        text_printf(out, " Takes the same time as %s, to within 5%%.", name);
+        g_string_append_printf(out, " Takes the same time as %s, to within 5%%.", name);
     else if (fabs(log(speedup)) <= log1p(noise))
-        text_printf(out, " The times vary too much to tell it from %s.", name);
+        g_string_append_printf(out, " The times vary too much to tell it from %s.", name);
     else
-        text_printf(out, " %sx %s than %s.", show_number(fmax(speedup, 1 / speedup)).s,
-                    speedup > 1 ? "faster" : "slower", name);
+        g_string_append_printf(out, " %sx %s than %s.", show_number(fmax(speedup, 1 / speedup)).s,
+                               speedup > 1 ? "faster" : "slower", name);
 }
 
-static void compare(json_t *entry, const json_t *baseline)
+static void compare(const struct kernel_result *entry, const struct kernel_result *baseline,
+                    struct arena *arena)
 {
-    json_t *about = get(entry, "step");
-    const char *name = get_string(baseline, "name");
-    double speedup = get_number(about, "rate") / get_number(baseline, "step.rate");
-    struct text effect = { 0 };
-    if (isfinite(speedup))
-        add_speed_change(&effect, entry, baseline, speedup);
-    add_access_changes(&effect, get(baseline, "step"), about);
-    put_string(about, "baseline", baseline ? name : NULL);
-    put_number(about, "speedup", speedup);
-    put_string(about, "effect", effect.length ? text_view(&effect) + 1 : NULL);
-    text_free(&effect);
+    struct lab_step *about = entry->step;
+    about->baseline = baseline->name;
+    about->speedup = about->rate / baseline->step->rate;
+    g_autoptr(GString) effect = g_string_new(NULL);
+    if (isfinite(about->speedup))
+        add_speed_change(effect, entry, baseline);
+    add_access_changes(effect, baseline->step, about);
+    about->effect = effect->len ? arena_string(arena, effect->str + 1) : NULL;
 }
 
-void lab_judge(json_t *entry, const json_t *root, const char *baseline, double footprint_bytes)
+void lab_judge(struct kernel_result *entry, clroof_result *result, const char *baseline,
+               double footprint_bytes)
 {
-    json_t *about = get(entry, "step");
-    place_under_roof(entry, root, footprint_bytes);
-    summarise_access(about, get(entry, "access"));
-    compare(entry, baseline ? step_named(root, baseline) : step_before(root, about));
+    struct lab_step *about = entry->step;
+    double amount = about->unit == LAB_UNIT_FLOPS   ? about->operations
+                    : about->unit == LAB_UNIT_BYTES ? about->bytes
+                                                    : about->size;
+    about->rate = amount / entry->time.median_s;
+    about->peak = result->roof ? peak_of(entry, result, footprint_bytes) : NAN;
+    about->share = about->rate / about->peak;
+    if (entry->access)
+        summarise_access(about, &entry->access->totals);
+    const struct kernel_result *before =
+        baseline ? step_named(result, baseline) : step_before(result, about);
+    if (before)
+        compare(entry, before, &result->arena);
 }

@@ -1,4 +1,5 @@
-#include "command/lab/step.h"
+#include "command/lab/data.h"
+#include "command/lab/launches.h"
 
 enum { DIRECTIONS = 9 };
 enum layout_kind { STRUCTS, ARRAYS };
@@ -80,7 +81,7 @@ static void run(struct step *step)
     double *reference = step_reference(step, count, sizeof *reference, &fresh);
     for (uint64_t cell = 0; fresh && cell < n * n; cell++)
         collide(cell % n, cell / n, n, reference + cell * DIRECTIONS);
-    struct lattice lattice = { n * n, (enum layout_kind)step->rung->variant, reference };
+    struct lattice lattice = { n * n, (enum layout_kind)step->spec->variant, reference };
     handle in = step_input(step, count, before, &lattice), out = step_zeros(step, count);
     step_launch_main(step, BINDINGS(BUFFER("in", in), BUFFER("out", out), NUMBER("n", n)));
     step_run(step);
@@ -89,7 +90,7 @@ static void run(struct step *step)
     step->bytes = 8.0 * (double)count;
 }
 
-static const struct rung rungs[] = {
+static const struct step_spec steps[] = {
     { NULL, "aos", run, "lbm/aos.json",
       "An array of structs: a cell's nine populations lie together.", .variant = STRUCTS },
     { NULL, "soa", run, "lbm/soa.json",
@@ -107,6 +108,6 @@ const struct lab lbm_lab = {
     .large_size = 2560,
     .square = true,
     .numbers = DIRECTIONS,
-    .rungs = rungs,
-    .rung_count = COUNT(rungs),
+    .steps = steps,
+    .step_count = COUNT(steps),
 };

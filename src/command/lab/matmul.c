@@ -1,7 +1,8 @@
-#include <math.h>
-#include <string.h>
+#include "command/lab/matmul.h"
 
-#include "command/lab/step.h"
+#include "command/lab/data.h"
+#include "command/lab/launches.h"
+#include "command/lab/timing.h"
 
 enum { SEED_A, SEED_B, SEED_X, CHECKED_ROWS = 8 };
 
@@ -82,11 +83,11 @@ void matmul_check(struct step *step, handle c)
 void matmul_define_panels(struct step *step)
 {
     /* Only AVX-512 has both long vectors and 32 registers to hold them. */
-    int64_t floats = get_integer(device_facts_json(step->device), "float_width");
+    double floats = device_facts(step->device)->float_width;
     uint64_t width = floats >= 16 ? 16 : floats >= 8 ? 8 : 4;
     step_define(step, "WIDTH", step->type == SCALAR_DOUBLE ? width / 2 : width);
     step_define(step, "VECTORS", width == 16 ? 4 : 2);
-    bool roomy = get_integer(device_facts_json(step->device), "local_bytes") >= 65536;
+    bool roomy = device_facts(step->device)->local_bytes >= 65536;
     step_define(step, "PANEL_BYTES", roomy ? 32768 : 8192);
 }
 
@@ -94,7 +95,7 @@ void matmul_define_vectors(struct step *step)
 {
     /* Deeper tiles halve the barriers, where local memory holds two sets of them. */
     uint64_t needed = 2 * 16 * 260 * scalar_size(step->type);
-    bool fits = (int64_t)needed <= get_integer(device_facts_json(step->device), "local_bytes");
+    bool fits = (double)needed <= device_facts(step->device)->local_bytes;
     step_define(step, "DEPTH", fits && !device_is(step->device, DEVICE_CPU) ? 16 : 8);
 }
 
@@ -102,7 +103,7 @@ static void run(struct step *step)
 {
     handle a = matmul_input(step, SEED_A), b = matmul_input(step, SEED_B);
     handle c = step_zeros(step, step->n * step->n);
-    if (step->rung->file) {
+    if (step->spec->file) {
         step_launch_main(
             step, BINDINGS(BUFFER("a", a), BUFFER("b", b), BUFFER("c", c), NUMBER("n", step->n)));
         step_run(step);
@@ -134,7 +135,7 @@ static const char panels[] = "One item packs a panel of B and runs down A, six r
                              "vectors at a time: the shape for a CPU.";
 static const char library[] = "The product of CLBlast, as installed.";
 
-static const struct rung rungs[] = {
+static const struct step_spec steps[] = {
     { "float", "naive", run, "matmul/naive.json", naive },
     { "float", "tiled-8", run, "matmul/tiled.json", "Shares 8 x 8 tiles in local memory.",
       "BLOCK_SIZE=8" },
@@ -166,6 +167,6 @@ const struct lab matmul_lab = {
     .large_size = 4096,
     .square = true,
     .numbers = 1,
-    .rungs = rungs,
-    .rung_count = COUNT(rungs),
+    .steps = steps,
+    .step_count = COUNT(steps),
 };

@@ -2,7 +2,9 @@
 
 #include "base/clock.h"
 #include "base/random.h"
-#include "command/lab/step.h"
+#include "command/lab/data.h"
+#include "command/lab/launches.h"
+#include "command/lab/timing.h"
 
 /* Doubles get all 53 bits, or their sums would be exact and hide the rounding. */
 static uint64_t bits_of(enum scalar type, uint64_t index)
@@ -45,11 +47,11 @@ static void check_buffer(struct step *step, handle sum, double roundings)
 
 static void run(struct step *step)
 {
-    const char *file = step->rung->file;
+    const char *file = step->spec->file;
     handle in = step_input(step, step->n, term, &step->type);
     uint64_t n = step->n;
     do {
-        uint64_t left = step_count(step, file, "out", n);
+        uint64_t left = step_elements(step, file, "out", n);
         handle out = step_zeros(step, left);
         step_launch(step, file, BINDINGS(BUFFER("in", in), BUFFER("out", out), NUMBER("n", n)));
         in = out;
@@ -95,11 +97,11 @@ static void run_loop(struct step *step)
 {
     size_t size = scalar_size(step->type);
     struct loop loop = { step_memory(step, step->n, size), NAN };
-    step->kind = STEP_HOST;
+    step->kind = LAB_STEP_HOST;
     if (!loop.terms)
         return;
     lab_generate(step->type, loop.terms, 0, step->n, term, &step->type);
-    step_time_host(step, add_in_turn, &loop, NULL);
+    step_time_host(step, add_in_turn, &loop);
     /* Each addition may round, so the loop's bound grows with n where a tree's grows with log n. */
     check(step, loop.sum, (double)step->n);
 }
@@ -109,7 +111,7 @@ static const char cascade[] = "Each item sums 32 numbers, four at a time, before
 static const char chunks[] = "Each item streams through a chunk of its own, with no tree.";
 static const char library[] = "The sum of CLBlast, as installed.";
 
-static const struct rung rungs[] = {
+static const struct step_spec steps[] = {
     { "float", "loop", run_loop, NULL, loop },
     { "float", "interleaved", run, "reduce/interleaved.json",
       "Adds pairs in a tree in local memory, with the busy items ever further apart." },
@@ -137,6 +139,6 @@ const struct lab reduce_lab = {
     .small_size = 1 << 24,
     .large_size = 1 << 27,
     .numbers = 1,
-    .rungs = rungs,
-    .rung_count = COUNT(rungs),
+    .steps = steps,
+    .step_count = COUNT(steps),
 };

@@ -3,7 +3,7 @@
 #ifndef COMMAND_LAB_RESIDUAL_H
 #define COMMAND_LAB_RESIDUAL_H
 
-#include "command/lab/step.h"
+#include "command/lab/data.h"
 
 /* The elements of n x n matrices stored by columns, for a context that points at the uint64_t n. */
 value_function general_matrix, positive_matrix;

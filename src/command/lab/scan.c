@@ -1,5 +1,9 @@
+#include "command/lab/scan.h"
+
 #include "base/random.h"
-#include "command/lab/step.h"
+#include "base/text.h"
+#include "command/lab/data.h"
+#include "command/lab/launches.h"
 
 static double term(void *context, uint64_t index)
 {
@@ -19,15 +23,15 @@ static double prefix(void *context, uint64_t index)
 static uint64_t block_length(struct step *step)
 {
     uint64_t block = 2;
-    while (block < step->n && step_count(step, step->rung->file, "totals", 2 * block) == 1)
+    while (block < step->n && step_elements(step, step->spec->file, "totals", 2 * block) == 1)
         block *= 2;
     return block;
 }
 
 static void scan_blocks(struct step *step, handle in, handle out, uint64_t n)
 {
-    const char *file = step->rung->file;
-    uint64_t blocks = step_count(step, file, "totals", n);
+    const char *file = step->spec->file;
+    uint64_t blocks = step_elements(step, file, "totals", n);
     handle totals = step_zeros(step, blocks);
     step_launch(
         step, file,
@@ -44,7 +48,7 @@ static void scan_blocks(struct step *step, handle in, handle out, uint64_t n)
 void scan_tiles(struct step *step, handle in, handle out, uint64_t n)
 {
     static const char file[] = "scan/multi-level.json";
-    uint64_t tiles = step_count(step, file, "offsets", n);
+    uint64_t tiles = step_elements(step, file, "offsets", n);
     handle offsets = step_zeros(step, tiles);
     if (tiles > 1) {
         handle totals = step_zeros(step, tiles);
@@ -54,7 +58,7 @@ void scan_tiles(struct step *step, handle in, handle out, uint64_t n)
     }
     const struct binding *bindings =
         BINDINGS(BUFFER("in", in), BUFFER("out", out), BUFFER("offsets", offsets), NUMBER("n", n));
-    if (same(step->rung->file, file))
+    if (text_equal(step->spec->file, file))
         step_launch_main(step, bindings);
     else
         step_launch(step, file, bindings);
@@ -82,7 +86,7 @@ static void run_tiles(struct step *step)
 /* The variant divides the length. The odd remainder keeps it from being a whole number of tiles. */
 static void run_shorter(struct step *step)
 {
-    step->n = step->n / (uint64_t)step->rung->variant | 1;
+    step->n = step->n / (uint64_t)step->spec->variant | 1;
     run_tiles(step);
 }
 
@@ -93,7 +97,7 @@ static void run_shorter(struct step *step)
                                                         .variant = (divisor), .unanalysed = true   \
     }
 
-static const struct rung rungs[] = {
+static const struct step_spec steps[] = {
     { NULL, "naive", run_blocks, "scan/naive.json",
       "Scans blocks with n log n additions, scans their totals, and adds those back." },
     { NULL, "work-efficient", run_blocks, "scan/work-efficient.json",
@@ -119,6 +123,6 @@ const struct lab scan_lab = {
     .small_size = 1 << 23,
     .large_size = 1 << 27,
     .numbers = 1,
-    .rungs = rungs,
-    .rung_count = COUNT(rungs),
+    .steps = steps,
+    .step_count = COUNT(steps),
 };

@@ -1,7 +1,9 @@
 #include <stdlib.h>
 
 #include "base/random.h"
-#include "command/lab/step.h"
+#include "command/lab/data.h"
+#include "command/lab/launches.h"
+#include "command/lab/scan.h"
 
 /* As in sort/bitonic.cl and sort/radix.cl. */
 enum { LOCAL_KEYS = 2048, DIGIT_BITS = 4 };
@@ -74,7 +76,7 @@ static void run_bitonic_local(struct step *step)
     step_define(step, "BLOCK", LOCAL_KEYS);
     for (uint64_t run = LOCAL_KEYS / 2; run < LOCAL_KEYS || run < step->n; run *= 2) {
         merge(step, keys, run, LOCAL_KEYS);
-        step_launch(step, step->rung->file,
+        step_launch(step, step->spec->file,
                     BINDINGS(BUFFER("keys", keys), NUMBER("whole", run < LOCAL_KEYS),
                              NUMBER("n", step->n)));
     }
@@ -84,7 +86,8 @@ static void run_bitonic_local(struct step *step)
 static void run_radix(struct step *step)
 {
     /* A short array has more counts than keys, so ask about a length that is surely long. */
-    uint64_t n = step->n, tallies = step_count(step, "sort/count.json", "counts", n < 64 ? 64 : n);
+    uint64_t n = step->n,
+             tallies = step_elements(step, "sort/count.json", "counts", n < 64 ? 64 : n);
     handle sides[2] = { prepare(step), step_zeros(step, n) };
     handle counts = step_zeros(step, tallies), places = step_zeros(step, tallies);
     for (unsigned shift = 0, side = 0; shift < 32; shift += DIGIT_BITS, side ^= 1) {
@@ -92,14 +95,14 @@ static void run_radix(struct step *step)
                     BINDINGS(BUFFER("in", sides[side]), BUFFER("counts", counts),
                              NUMBER("shift", shift), NUMBER("n", n)));
         scan_tiles(step, counts, places, tallies);
-        step_launch(step, step->rung->file,
+        step_launch(step, step->spec->file,
                     BINDINGS(BUFFER("in", sides[side]), BUFFER("out", sides[side ^ 1]),
                              BUFFER("places", places), NUMBER("shift", shift), NUMBER("n", n)));
     }
     run_and_check(step, sides[0]);
 }
 
-static const struct rung rungs[] = {
+static const struct step_spec steps[] = {
     { NULL, "bitonic", run_bitonic, "sort/pass.json",
       "A network of comparisons, with a launch and a trip through memory for each pass." },
     { NULL, "bitonic-local", run_bitonic_local, "sort/passes.json",
@@ -119,6 +122,6 @@ const struct lab sort_lab = {
     .small_size = 1 << 20,
     .large_size = 1 << 24,
     .numbers = 1,
-    .rungs = rungs,
-    .rung_count = COUNT(rungs),
+    .steps = steps,
+    .step_count = COUNT(steps),
 };

@@ -1,5 +1,7 @@
 #include "device/transfer.h"
-#include "command/lab/step.h"
+#include "command/lab/data.h"
+#include "command/lab/launches.h"
+#include "command/lab/timing.h"
 
 enum { GROUP = 256 };
 
@@ -29,8 +31,7 @@ static bool go_round(struct step *step, void *context, double seconds[1 + MAX_PA
 
 static void run(struct step *step)
 {
-    static const char *const parts[MAX_PARTS] = { "send", "kernel", "fetch" };
-    enum transfer_method method = (enum transfer_method)step->rung->variant;
+    enum transfer_method method = (enum transfer_method)step->spec->variant;
     const char *obstacle = transfer_obstacle(step->device, method);
     if (obstacle)
         step_skip(step, obstacle);
@@ -40,11 +41,11 @@ static void run(struct step *step)
     step_launch_main(step, BINDINGS(BUFFER("in", in), BUFFER("out", out)));
     if (method == TRANSFER_NONE) {
         step_run(step);
-    } else {
-        const struct built *built = &step->built[0];
+    } else if (!step->failed) {
+        const struct run *built = step->files.items[0].run;
         struct transfer trip = { .to_device = method,
                                  .from_device = method,
-                                 .program = built->program,
+                                 .program = built->original,
                                  .kernel = built->signature.kernel,
                                  .items = items,
                                  .group = GROUP,
@@ -53,7 +54,10 @@ static void run(struct step *step)
                                  .input_bytes = 4 * items,
                                  .output_bytes = 4 * items,
                                  .repeats = 1 };
-        step_time_host(step, go_round, &trip, parts);
+        step_part(step, "send");
+        step_part(step, "kernel");
+        step_part(step, "fetch");
+        step_time_host(step, go_round, &trip);
     }
     step_compare(step, out, items, cubic, NULL);
     step->tolerance = 64 * step_roundoff(step);
@@ -67,7 +71,7 @@ static void run(struct step *step)
                                                         .variant = (method), .unanalysed = true    \
     }
 
-static const struct rung rungs[] = {
+static const struct step_spec steps[] = {
     { NULL, "resident", run, "transfer/cubic.json", "The data stays on the device.",
       .variant = TRANSFER_NONE },
     FED("copied", TRANSFER_PAGEABLE, "Writes and reads buffers, from malloc().", "resident"),
@@ -90,6 +94,6 @@ const struct lab transfer_lab = {
     .small_size = 1 << 23,
     .large_size = 1 << 25,
     .numbers = 1,
-    .rungs = rungs,
-    .rung_count = COUNT(rungs),
+    .steps = steps,
+    .step_count = COUNT(steps),
 };

@@ -1,4 +1,5 @@
-#include "command/lab/step.h"
+#include "command/lab/data.h"
+#include "command/lab/launches.h"
 
 enum { TRANSPOSES, COPIES };
 
@@ -14,11 +15,11 @@ static void run(struct step *step)
     handle in = step_input(step, n * n, signed_values, &n), out = step_zeros(step, n * n);
     step_launch_main(step, BINDINGS(BUFFER("in", in), BUFFER("out", out), NUMBER("n", n)));
     step_run(step);
-    step_compare(step, out, n * n, step->rung->variant == COPIES ? signed_values : transposed, &n);
+    step_compare(step, out, n * n, step->spec->variant == COPIES ? signed_values : transposed, &n);
     step->bytes = 8.0 * (double)(n * n);
 }
 
-static const struct rung rungs[] = {
+static const struct step_spec steps[] = {
     { NULL, "copy", run, "transpose/copy.json", "Moves the same bytes and transposes nothing.",
       .variant = COPIES },
     { NULL, "naive", run, "transpose/naive.json", "Reads along rows and writes down columns." },
@@ -41,6 +42,6 @@ const struct lab transpose_lab = {
     .large_size = 8192,
     .square = true,
     .numbers = 1,
-    .rungs = rungs,
-    .rung_count = COUNT(rungs),
+    .steps = steps,
+    .step_count = COUNT(steps),
 };

@@ -1,8 +1,6 @@
-/* Steps that are timed by the host's clock: plain C, CLBlast and transfers. */
-#include <math.h>
+#include "command/lab/timing.h"
 
 #include "base/clock.h"
-#include "command/lab/step.h"
 #include "device/timer.h"
 
 double step_budget(const struct step *step)
@@ -11,21 +9,32 @@ double step_budget(const struct step *step)
     return given > 0 ? given : 0.4;
 }
 
-static void keep_times(struct step *step, struct timed *times, const char *const *parts)
+/* `times` has the whole step's, and then each part's. */
+static void keep_times(struct step *step, const struct timed times[1 + MAX_PARTS])
 {
-    for (size_t i = 0; i <= MAX_PARTS; i++)
-        times[i].time = summarise(times[i].samples, times[0].sample_count);
-    step->time = timer_json(step->device, &times[0]);
-    put_string(step->time, "clock", "host");
-    step->part_times = json_array();
-    for (size_t i = 0; parts && i < MAX_PARTS; i++) {
-        json_t *part = append_object(step->part_times);
-        put_string(part, "name", parts[i]);
-        put_number(part, "median_s", times[1 + i].time.median);
-    }
+    step->timed = true;
+    step->time = timer_result(step->device, &times[0], &step->session->result->arena);
+    for (size_t i = 0; i < MAX_PARTS; i++)
+        step->parts[i].median_s = times[1 + i].time.median;
 }
 
-void step_time_host(struct step *step, timed_work *work, void *context, const char *const *parts)
+void step_time_launches(struct step *step)
+{
+    struct timed times[1 + MAX_PARTS] = { { .calls = step->calls.items,
+                                            .call_count = step->calls.count } };
+    size_t count = 1;
+    for (const struct step_part *part = step->parts; count <= MAX_PARTS && part->name; part++)
+        times[count++] =
+            (struct timed){ .calls = part->calls.items, .call_count = part->calls.count };
+    struct timer_policy policy = { .budget_s = step_budget(step),
+                                   .launched = true,
+                                   .restore = &step->restore,
+                                   .restore_count = step->restore.from != 0 };
+    if (step_require(step, timer_measure(step->device, times, count, &policy, &step->error)))
+        keep_times(step, times);
+}
+
+void step_time_host(struct step *step, timed_work *work, void *context)
 {
     struct timed times[1 + MAX_PARTS] = { { .batch = 1 } }, *whole = &times[0];
     double until = clock_now() + step_budget(step);
@@ -39,7 +48,10 @@ void step_time_host(struct step *step, timed_work *work, void *context, const ch
         whole->steady = is_steady(whole->samples, ++whole->sample_count, 0.01);
     } while (whole->sample_count < 3 ||
              (!whole->steady && whole->sample_count < MAX_SAMPLES && clock_now() < until));
-    keep_times(step, times, parts);
+    for (size_t i = 0; i <= MAX_PARTS; i++)
+        times[i].time = summarise(times[i].samples, whole->sample_count);
+    keep_times(step, times);
+    step->time.clock = TIMED_BY_HOST;
 }
 
 struct library_run {
@@ -59,12 +71,12 @@ static bool call_library(struct step *step, void *context, double seconds[1 + MA
 
 void step_blas(struct step *step, struct blas_call call)
 {
-    step->kind = STEP_LIBRARY;
+    step->kind = LAB_STEP_LIBRARY;
     call.is_double = step->type == SCALAR_DOUBLE;
     struct library_run run = { call, 1 };
     if (step->failed)
         return;
     if (!step_require(step, blas_time(step->device, &call, 1, &run.last_s, &step->error)))
         step->skipped = step->error.status == CLROOF_UNSUPPORTED;
-    step_time_host(step, call_library, &run, NULL);
+    step_time_host(step, call_library, &run);
 }

@@ -1,0 +1,159 @@
+/* Climbing a lab's ladder. */
+#include "clroof/lab.h"
+
+#include <unistd.h>
+
+#include "base/progress.h"
+#include "base/text.h"
+#include "command/lab/catalogue.h"
+#include "command/lab/entry.h"
+#include "command/lab/judge.h"
+#include "device/roof/roof.h"
+#include "device/timer.h"
+
+/* For g_free(). */
+static char *full_name(const struct step_spec *spec)
+{
+    return spec->series ? g_strconcat(spec->series, "/", spec->name, NULL) : g_strdup(spec->name);
+}
+
+/* Whether `word` names the step or its series. */
+static bool answers_to(const struct step_spec *spec, const char *word)
+{
+    g_autofree char *name = full_name(spec);
+    return text_equal(word, name) || text_equal(word, spec->name) || text_equal(word, spec->series);
+}
+
+static bool choose_by(const struct lab *lab, const char *word, bool *chosen, clroof_error *error)
+{
+    bool found = false;
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (size_t i = 0; i < lab->step_count; i++) {
+        g_autofree char *name = full_name(&lab->steps[i]);
+        g_string_append_printf(names, "%s%s", i ? ", " : "", name);
+        if (answers_to(&lab->steps[i], word))
+            found = chosen[i] = true;
+    }
+    return found ||
+           fail(error, CLROOF_INPUT, "%s has no step `%s`; it has %s", lab->name, word, names->str);
+}
+
+/* Marks the steps that the comma-separated `list` names. */
+static bool choose(const struct lab *lab, const char *list, bool *chosen, clroof_error *error)
+{
+    g_auto(GStrv) words = g_strsplit(list, ",", -1);
+    for (char **word = words; *word; word++)
+        if (!choose_by(lab, *word, chosen, error))
+            return false;
+    return *words || choose_by(lab, "", chosen, error);
+}
+
+static bool check_folder(const struct lab *lab, const char *folder, clroof_error *error)
+{
+    g_autofree char *path = g_build_filename(folder, lab->name, NULL);
+    return access(path, X_OK) == 0 ||
+           fail(error, CLROOF_INPUT,
+                "%s has no folder `%s`; give the one that the lab was exported to", folder,
+                lab->name);
+}
+
+static void record(struct step *step, const char *name)
+{
+    clroof_result *result = step->session->result;
+    struct arena *arena = &result->arena;
+    if (step->skipped) {
+        LIST_ADD(arena, &result->lab.lab->skipped,
+                 { arena_string(arena, name), arena_string(arena, step->error.message) });
+        return;
+    }
+    struct kernel_result *entry = step_entry(step, name);
+    lab_judge(entry, result, step->spec->baseline,
+              step->footprint_bytes > 0 ? step->footprint_bytes : step->bytes);
+    LIST_ADD(arena, &result->kernels, *entry);
+}
+
+/* False when a launch file is at fault, which is the user's to mend before anything else. */
+static bool take_step(struct lab_session *session, const struct step_spec *spec,
+                      clroof_error *error)
+{
+    struct step step;
+    g_autofree char *name = full_name(spec);
+    progress(device_options(session->device), "%s: %s", session->lab->name, name);
+    step_start(&step, session, spec);
+    if (!step.failed && !device_alive(session->device)) {
+        builds_forget(&session->builds);
+        step_require(&step, device_restart(session->device, &step.error));
+    }
+    spec->run(&step);
+    bool valid = !(step.failed && !step.skipped && step.error.status == CLROOF_INPUT &&
+                   session->settings.folder);
+    if (valid)
+        record(&step, name);
+    else
+        error_set(error, CLROOF_INPUT, "%s: %s", name, step.error.message);
+    step_free(&step);
+    return valid;
+}
+
+static bool begin(struct lab_session *session, clroof_error *error)
+{
+    const struct lab *lab = session->lab;
+    clroof_result *result = session->result;
+    result->device = RECORD_COPY(&result->arena, device_facts, device_facts(session->device));
+    /* A size that cannot run is refused before the roof is measured. */
+    if (!lab_size(lab, session->settings.size, result->device, NULL, error))
+        return false;
+    if (!device_options(session->device)->no_timing) {
+        result->roof = roof_obtain(session->device, &result->arena, error);
+        if (!result->roof)
+            return false;
+    }
+    session->size = lab_size(lab, session->settings.size, result->device, result->roof, error);
+    struct lab_summary summary = { .name = lab->name,
+                                   .title = lab->title,
+                                   .size_means = lab->size_means,
+                                   .error_means = lab->error_means,
+                                   .size = (double)session->size };
+    result->lab.lab = arena_copy(&result->arena, &summary, 1, sizeof summary);
+    return session->size > 0;
+}
+
+/* `chosen` is NULL for every step. */
+static bool climb(struct lab_session *session, const bool *chosen, clroof_error *error)
+{
+    for (size_t i = 0; i < session->lab->step_count; i++)
+        if ((!chosen || chosen[i]) && !take_step(session, &session->lab->steps[i], error))
+            return false;
+    clroof_result *result = session->result;
+    string_list *notes = &result->lab.lab->notes;
+    if (timer_doubt(session->device))
+        list_printf(&result->arena, notes, "times are by the host's clock: %s",
+                    timer_doubt(session->device));
+    if (result->roof && result->roof->busy)
+        list_printf(&result->arena, notes,
+                    "the roof was measured beside other programs, so shares of it may be too high");
+    return true;
+}
+
+clroof_result *clroof_lab(const char *name, const clroof_lab_settings *settings,
+                          const clroof_options *options, clroof_error *error)
+{
+    struct lab_session session = { .lab = lab_named(name, error) };
+    if (!session.lab)
+        return NULL;
+    if (settings)
+        session.settings = *settings;
+    const char *steps = session.settings.steps, *folder = session.settings.folder;
+    g_autofree bool *chosen = steps ? g_new0(bool, session.lab->step_count) : NULL;
+    if ((steps && !choose(session.lab, steps, chosen, error)) ||
+        (folder && !check_folder(session.lab, folder, error)))
+        return NULL;
+    session.device = device_open(options, error);
+    session.result = result_new(MADE_BY_LAB);
+    if (!session.device || !begin(&session, error) || !climb(&session, chosen, error))
+        g_clear_pointer(&session.result, clroof_result_free);
+    builds_forget(&session.builds);
+    arena_free(&session.arena);
+    device_close(session.device);
+    return session.result;
+}
