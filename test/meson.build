@@ -33,6 +33,7 @@ unit_tests = [
   'test_replay',
   'test_report',
   'test_request',
+  'test_result',
   'test_roof_store',
   'test_roofline',
   'test_rules',

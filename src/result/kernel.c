@@ -36,6 +36,17 @@ static const struct member kernel_transfer_members[] = {
 };
 RECORD_SCHEMA(kernel_transfer);
 
+/* The keys that "access" has even where there was no access analysis. */
+static const struct member no_access_members[] = {
+    MEMBER(struct access_totals, model),
+    MEMBER(struct access_totals, counts.global_load_sectors),
+    MEMBER(struct access_totals, counts.global_store_sectors),
+    MEMBER(struct access_totals, counts.local_load_conflicts),
+    MEMBER(struct access_totals, counts.local_store_conflicts),
+    MEMBER(struct access_totals, counts.active_lanes),
+};
+static const struct schema no_access_schema = TABLE(struct access_totals, no_access_members);
+
 /* A comparison keeps only some of a kernel's keys. */
 #define UNCOMPARED OMITTED_BESIDE(struct kernel_result, comparison)
 
@@ -57,7 +68,7 @@ static const struct member kernel_result_members[] = {
     RECORD_MEMBER(struct kernel_result, verdict, verdict),
     LIST_MEMBER(struct kernel_result, findings, finding, UNCOMPARED),
     LIST_MEMBER(struct kernel_result, lines, source_line, UNCOMPARED),
-    RECORD_MEMBER(struct kernel_result, access, access_summary),
+    RECORD_MEMBER(struct kernel_result, access, access_summary, NULL_AS(&no_access_schema)),
     MEMBER(struct kernel_result, notes, UNCOMPARED),
     RECORD_MEMBER(struct kernel_result, launch, launch_summary, OMITTED),
     LIST_MEMBER(struct kernel_result, sources, source_text, OMITTED),

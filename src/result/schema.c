@@ -116,14 +116,20 @@ static bool is_omitted(const struct schema *schema, const struct member *member,
     return !member->is_wanted || !member->is_wanted(record);
 }
 
+static json_t *write_blank(const struct schema *schema)
+{
+    g_autofree char *record = g_malloc(schema->size);
+    return schema_write(schema, schema_blank(schema, record));
+}
+
 /* NULL for a member that has no key. */
 static json_t *write_member(const struct schema *schema, const struct member *member,
                             const char *record)
 {
     if (is_omitted(schema, member, record))
         return NULL;
-    if (member->nulled && is_blank(member->schema, record + member->offset))
-        return json_null();
+    if ((member->nulled || member->null_as) && is_blank(member->schema, record + member->offset))
+        return member->nulled ? json_null() : write_blank(member->null_as);
     return write_value(member->schema, record + member->offset, member->whole);
 }
 
@@ -300,7 +306,10 @@ static void read_members(const json_t *object, const struct schema *schema, char
     EACH_MEMBER (member, schema) {
         char *place = record + member->offset;
         if (!member->flat) {
-            read_value(member->schema, json_object_get(object, key_of(member)), place, arena);
+            const json_t *json = json_object_get(object, key_of(member));
+            json_auto_t *blank = member->null_as ? write_blank(member->null_as) : NULL;
+            if (!json_equal(json, blank))
+                read_value(member->schema, json, place, arena);
         } else if (member->schema->kind == SCHEMA_RECORD) {
             read_members(object, member->schema, place, arena);
         } else if (has_any_key(object, record_of(member))) {

@@ -153,6 +153,8 @@ figure_map schema_figures(const struct schema *schema, const void *record, struc
 #define OMITTED_BESIDE(type, other) OMITTED_WITH(type, other), .beside = true
 /* No key while it is blank, unless this function of the record says that there is one. */
 #define OMITTED_UNLESS(function) .omitted = true, .is_wanted = (function)
+/* A NULL pointer is, both ways, the blank record of this other schema. */
+#define NULL_AS(schema) .null_as = (schema)
 /* A record's keys stand among its parent's: none if it is NULL, or blank and OMITTED. A pointer
  * is read as NULL unless one of its keys is there. */
 #define FLAT .flat = true
@@ -208,6 +210,7 @@ struct member {
     bool whole, omitted, beside, nulled, flat;
     size_t partner_end; /* 1 past its offset, or 0 */
     bool (*is_wanted)(const void *record);
+    const struct schema *null_as;
 };
 
 extern const struct schema double_schema, int_schema, unsigned_schema, int64_schema, uint64_schema,
