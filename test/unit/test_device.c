@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "base/text.h"
 #include "device/timer.h"
 #include "drivers.h"
+#include "launch/signature.h"
 #include "unit.h"
 
 #define MUST(done) ck_assert_msg(done, "%s", rig.error.message)
@@ -74,10 +74,13 @@ START_TEST(builds_binds_and_launches)
 {
     use_pocl();
     start(0);
-    json_t *kernels = device_kernels(rig.device, rig.program, &rig.error);
-    ck_assert_str_eq(get_string(kernels, "0.params.1.name"), "steps");
-    ck_assert_str_eq(get_string(kernels, "0.params.0.kind"), "global");
-    json_decref(kernels);
+    struct arena arena = { 0 };
+    struct signature signature;
+    MUST(
+        device_signature(rig.device, rig.program, NULL, "work.cl", &signature, &arena, &rig.error));
+    ck_assert_str_eq(signature.params[1].name, "steps");
+    ck_assert_int_eq(signature.params[0].kind, PARAM_GLOBAL);
+    arena_free(&arena);
     MUST(device_launch(rig.device, bind(0, 0, 8), 1, &rig.error));
     ck_assert_uint_eq(last_value(), 1);
 
@@ -171,7 +174,7 @@ START_TEST(rusticl_gives_true_times)
     use_rusticl();
     start(0);
     ck_assert_double_gt(measure(50000).time.least, 3e-5);
-    if (starts_with(get_string(device_facts_json(rig.device), "driver"), "22."))
+    if (g_str_has_prefix(device_facts(rig.device)->driver, "22."))
         ck_assert_ptr_nonnull(timer_doubt(rig.device));
     device_close(rig.device);
 }

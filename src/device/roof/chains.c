@@ -165,29 +165,34 @@ static handle build(struct prober *prober, const struct chains *list, size_t cou
     return prober_build(prober, source->str);
 }
 
-static handle make_seeds(struct prober *prober)
+static uint32_t one(uint64_t index)
 {
-    uint32_t ones[64 * 16];
-    for (size_t i = 0; i < COUNT(ones); i++)
-        ones[i] = 1;
-    handle seeds = device_buffer(prober->device, sizeof ones, &prober->error);
-    if (seeds && device_write(prober->device, seeds, 0, ones, sizeof ones, &prober->error))
-        return seeds;
-    device_release(prober->device, seeds);
-    return 0;
+    (void)index;
+    return 1;
 }
 
-static void measure_one(struct prober *prober, struct probe probe, struct chains *chains)
+/* A `program` of 0 gives no rate. */
+static void measure_one(struct prober *prober, handle program, size_t index, handle seeds,
+                        struct chains *chains, bool filing)
 {
     int32_t a, b;
     choose_operands(chains, &a, &b);
     bool alone = chains->link == LINK_DEPENDENT;
-    probe.group = chains->group;
-    probe.groups = alone ? 1 : prober->units * 16;
-    probe.max_turns = alone ? MAX_TURNS : 0;
-    probe.args[0] = (uint32_t)a;
-    probe.args[1] = (uint32_t)b;
-    probe.context = chains;
+    g_autofree char *name = g_strdup_printf("chains%zu", index);
+    struct probe probe = { .program = program,
+                           .kernel = name,
+                           .data = seeds,
+                           .groups = alone ? 1 : prober->units * 16,
+                           .group = chains->group,
+                           .turns = 3,
+                           .args = { (uint32_t)a, (uint32_t)b },
+                           .arg_count = 2,
+                           .growth = GROW_TURNS,
+                           .max_turns = alone ? MAX_TURNS : 0,
+                           .careful =
+                               filing && chains->link < LINK_DEPENDENT && chains->number != INT64,
+                           .check = check_chains,
+                           .context = chains };
     chains->rate = probe_rate(prober, &probe) * rounds_of(prober, chains) * chains->pairs *
                    chains->width * links[chains->link].operations;
 }
@@ -205,25 +210,15 @@ static void file_rate(struct prober *prober, const struct chains *chains)
 
 void chains_measure(struct prober *prober, struct chains *list, size_t count, bool filing)
 {
-    handle program = build(prober, list, count), seeds = program ? make_seeds(prober) : 0;
+    handle program = build(prober, list, count);
+    handle seeds = program ? prober_buffer(prober, 64 * 16, one) : 0;
     for (size_t i = 0; i < count; i++) {
         /* One probe that the compiler refuses must not take the others with it. */
         if (!program && count > 1) {
             chains_measure(prober, &list[i], 1, filing);
             continue;
         }
-        g_autofree char *name = g_strdup_printf("chains%zu", i);
-        bool headline = filing && list[i].link < LINK_DEPENDENT && list[i].number != INT64;
-        measure_one(prober,
-                    (struct probe){ .program = seeds ? program : 0,
-                                    .kernel = name,
-                                    .data = seeds,
-                                    .turns = 3,
-                                    .arg_count = 2,
-                                    .growth = GROW_TURNS,
-                                    .careful = headline,
-                                    .check = check_chains },
-                    &list[i]);
+        measure_one(prober, seeds ? program : 0, i, seeds, &list[i], filing);
         if (filing)
             file_rate(prober, &list[i]);
     }

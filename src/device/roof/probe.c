@@ -42,6 +42,18 @@ handle prober_small(struct prober *prober)
     return prober->made.small;
 }
 
+handle prober_buffer(struct prober *prober, size_t count, uint32_t (*word)(uint64_t index))
+{
+    g_autofree uint32_t *words = g_new(uint32_t, count);
+    for (size_t i = 0; i < count; i++)
+        words[i] = word(i);
+    handle buffer = device_buffer(prober->device, count * 4, &prober->error);
+    if (buffer && device_write(prober->device, buffer, 0, words, count * 4, &prober->error))
+        return buffer;
+    device_release(prober->device, buffer);
+    return 0;
+}
+
 static bool clear_output(struct prober *prober)
 {
     if (!prober->made.out)

@@ -38,6 +38,9 @@ char *probe_source(const char *file, const char *format, ...) PRINTF_LIKE(2, 3);
 
 handle prober_build(struct prober *prober, const char *source);
 
+/* A buffer of `count` words, each `word` of its index. */
+handle prober_buffer(struct prober *prober, size_t count, uint32_t (*word)(uint64_t index));
+
 /* The program of probes/small.cl. */
 handle prober_small(struct prober *prober);
 

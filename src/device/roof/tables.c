@@ -5,23 +5,6 @@
 
 enum { TABLE_LOADS = 8, IMAGE_LOADS = 4, IMAGE_SIDE = 32, STEP = 5 };
 
-static bool scramble(void *context, uint64_t offset, void *data, size_t size, clroof_error *error)
-{
-    (void)context, (void)error;
-    for (size_t i = 0; i < size / 4; i++)
-        ((uint32_t *)data)[i] = scrambled_word(offset / 4 + i);
-    return true;
-}
-
-static handle scrambled_buffer(struct prober *prober, uint64_t bytes)
-{
-    handle buffer = device_buffer(prober->device, bytes, &prober->error);
-    if (buffer && device_upload(prober->device, buffer, 0, bytes, scramble, NULL, &prober->error))
-        return buffer;
-    device_release(prober->device, buffer);
-    return 0;
-}
-
 struct small_table table_open(struct prober *prober, bool local, unsigned width, unsigned bytes)
 {
     /* Drivers keep a little of either memory for themselves. */
@@ -37,7 +20,7 @@ struct small_table table_open(struct prober *prober, bool local, unsigned width,
         probe_source("probes/table.cl", "NAME=reread LANES=%.0u SIZE=%u IN_LOCAL=%d",
                      width > 1 ? width : 0, table.size, local);
     table.program = prober_build(prober, source);
-    table.data = table.program ? scrambled_buffer(prober, bytes) : 0;
+    table.data = table.program ? prober_buffer(prober, bytes / 4, scrambled_word) : 0;
     return table;
 }
 
@@ -94,7 +77,7 @@ static double image_bandwidth(struct prober *prober)
         return NAN;
     }
     struct image_shape shape = { "image2d_t", "rgba", "unsigned_int32", IMAGE_SIDE, IMAGE_SIDE, 1 };
-    handle pixels = scrambled_buffer(prober, IMAGE_SIDE * IMAGE_SIDE * 16);
+    handle pixels = prober_buffer(prober, IMAGE_SIDE * IMAGE_SIDE * 4, scrambled_word);
     struct probe probe = { .kernel = "pixels",
                            .data = pixels ? device_image(device, &shape, &prober->error) : 0,
                            .groups = prober->units * 8,
