@@ -14,6 +14,9 @@ from harness import BUILD, clroof, result
     (["frobnicate"], "no command `frobnicate`"),
     (["devices", "--jsn"], "did you mean `--json`"),
     (["devices", "--json=yes"], "takes no value"),
+    (["devices", "--out", "list.json"], "no option `--out`"),
+    (["devices", "-qh"], "--quiet takes no value"),
+    (["sweep", "k.cl", "--shard", "3/2"], "K from 1 to N"),
     (["devices", "-o"], "needs a value"),
     (["devices", "extra"], "one word too many"),
     (["devices", "-o", "list.xyz"], "cannot tell the format"),
@@ -38,6 +41,18 @@ def test_the_saved_result_is_the_printed_one(tmp_path):
     printed = result("devices", "-o", tmp_path / "devices.json")
     assert json.loads((tmp_path / "devices.json").read_text()) == printed
     assert [device["index"] for device in printed["devices"]][0] == 0
+
+
+def test_a_value_may_be_attached_to_its_flag_or_follow_it(tmp_path):
+    clroof("devices", f"-o{tmp_path}/a.json", f"--output={tmp_path}/b.json", "--output",
+           tmp_path / "c.json", "--")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.json", "b.json", "c.json"]
+
+
+def test_helpers_start_when_standard_descriptors_are_closed():
+    done = subprocess.run(["sh", "-c", '"$0" devices <&- 2>&-', BUILD / "clroof"],
+                          stdout=subprocess.PIPE, text=True, check=True)
+    assert "Portable Computing Language" in done.stdout
 
 
 def test_an_unknown_device_lists_those_there_are():

@@ -55,9 +55,8 @@ static inline void leave_scratch(void)
 
 static inline void save_bytes(const char *path, const void *bytes, size_t size)
 {
-    char *folder = path_folder(path);
+    g_autofree char *folder = g_path_get_dirname(path);
     ck_assert(folder_create(folder, &the.error));
-    free(folder);
     FILE *file = fopen(path, "wb");
     ck_assert(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
 }

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/text.h"
 #include "unit.h"
 
 static char folder[] = "/tmp/clroof-test-XXXXXX";
@@ -46,6 +47,18 @@ START_TEST(reading_stops_at_the_limit)
     ck_assert_ptr_nonnull(strstr(error.message, "limit of 1 MiB"));
     expect_string(file_read(".", 100, NULL, &error), NULL);
     ck_assert_ptr_nonnull(strstr(error.message, "Is a directory"));
+}
+END_TEST
+
+START_TEST(files_are_read_whole_at_any_length)
+{
+    static const size_t lengths[] = { 0, 4095, 4096, 4097, 100000 };
+    for (size_t i = 0, size; i < COUNT(lengths); i++) {
+        g_autofree char *text = g_strnfill(lengths[i], 'x');
+        ck_assert(file_replace("a", text, lengths[i], &error));
+        g_autofree char *read = file_read("a", lengths[i], &size, &error);
+        ck_assert(text_equal(read, text) && size == lengths[i]);
+    }
 }
 END_TEST
 
@@ -116,6 +129,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, enter, leave);
     tcase_add_test(tests, reading_stops_at_the_limit);
+    tcase_add_test(tests, files_are_read_whole_at_any_length);
     tcase_add_test(tests, replacing_keeps_a_link_and_the_mode);
     tcase_add_test(tests, a_write_that_fails_leaves_the_old_file_and_no_draft);
     tcase_add_test(tests, a_name_of_the_greatest_length_can_be_replaced);

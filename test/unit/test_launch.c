@@ -34,22 +34,16 @@ START_TEST(paths_start_from_the_file_and_flags_override_it)
 }
 END_TEST
 
-/* From Latin-1, which is the first 256 code points. */
 static void save_encoded(const char *path, const char *latin1, int form)
 {
     static const char *const marks[] = { "", "\xef\xbb\xbf", "\xff\xfe", "\xfe\xff", "", "" };
-    struct text out = { 0 };
-    text_add(&out, marks[form]);
-    for (const unsigned char *at = (const unsigned char *)latin1; *at; at++) {
-        if (form >= 2 && form <= 4)
-            text_add_bytes(&out, (unsigned char[]){ form == 3 ? 0 : *at, form == 3 ? *at : 0 }, 2);
-        else if (form < 2 && *at > 127)
-            text_add_bytes(&out, (unsigned char[]){ 0xc0 | *at >> 6, 0x80 | (*at & 63) }, 2);
-        else
-            text_add_bytes(&out, at, 1);
-    }
-    save_bytes(path, out.data, out.length);
-    text_free(&out);
+    static const char *const encodings[] = { "UTF-8",    "UTF-8",    "UTF-16LE",
+                                             "UTF-16BE", "UTF-16LE", "ISO-8859-1" };
+    size_t size;
+    g_autofree char *bytes =
+        g_convert(latin1, -1, encodings[form], "ISO-8859-1", NULL, &size, NULL);
+    g_autoptr(GString) out = g_string_append_len(g_string_new(marks[form]), bytes, (gssize)size);
+    save_bytes(path, out->str, out->len);
 }
 
 START_TEST(every_encoding_reads_alike)
@@ -94,6 +88,22 @@ START_TEST(bad_files_name_their_cause)
 {
     REFUSED(open_text(bad_files[_i][0], bad_files[_i][1], NULL) && plan_for("global int a"),
             bad_files[_i][2]);
+}
+END_TEST
+
+START_TEST(a_terminator_at_the_end_is_no_part_of_the_text)
+{
+    save_bytes("k.cl", "// é\n\x1a", sizeof "// é\n\x1a");
+    SUCCEEDS(open_launch("k.cl", NULL) && program_load(&the.program, the.launch, NULL, &the.error));
+    ck_assert_str_eq(the.program.files[0].text, "// é\n");
+}
+END_TEST
+
+START_TEST(options_are_not_split_as_a_shell_would)
+{
+    SUCCEEDS(open_launch("k.cl", WORDS("options", "-DC='a' '-DT=unsigned int' -Isrc\\kernels #")));
+    ck_assert_str_eq(get_string(launch_contents(the.launch), "options"),
+                     "\"-DC='a'\" \"-DT=unsigned int\" -I src/kernels #");
 }
 END_TEST
 
@@ -150,14 +160,13 @@ END_TEST
 static void save_array(const char *type, bool fortran, const char *shape, const void *data,
                        size_t size)
 {
-    struct text file = { 0 };
-    text_add_bytes(&file, "\x93NUMPY\1\0\x76\0", 10);
-    text_printf(&file, "{'descr': '%s', 'fortran_order': %s, 'shape': (%s), }", type,
-                fortran ? "True" : "False", shape);
-    text_repeat(&file, ' ', 128 - file.length);
-    text_add_bytes(&file, data, size);
-    save_bytes("a.npy", file.data, file.length);
-    text_free(&file);
+    g_autofree char *header =
+        g_strdup_printf("{'descr': '%s', 'fortran_order': %s, 'shape': (%s), }", type,
+                        fortran ? "True" : "False", shape);
+    g_autoptr(GString) file = g_string_new_len("\x93NUMPY\1\0\x76\0", 10);
+    g_string_append_printf(file, "%-118s", header);
+    g_string_append_len(file, data, (gssize)size);
+    save_bytes("a.npy", file->str, file->len);
 }
 
 START_TEST(arrays_arrive_in_c_order)
@@ -238,6 +247,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, paths_start_from_the_file_and_flags_override_it);
     tcase_add_loop_test(tests, every_encoding_reads_alike, 0, 6);
     tcase_add_loop_test(tests, bad_files_name_their_cause, 0, COUNT(bad_files));
+    tcase_add_test(tests, a_terminator_at_the_end_is_no_part_of_the_text);
+    tcase_add_test(tests, options_are_not_split_as_a_shell_would);
     tcase_add_test(tests, binary_and_endless_files_are_refused);
     tcase_add_test(tests, parameters_expand_to_lists);
     tcase_add_test(tests, simulations_open_as_launches);

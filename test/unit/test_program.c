@@ -87,16 +87,14 @@ END_TEST
 static void save_lattice(bool guarded)
 {
     for (int i = 0; i < 40; i++) {
-        struct text text = { 0 }, name = { 0 };
-        text_printf(&name, "%d.h", i);
+        g_autofree char *name = g_strdup_printf("%d.h", i);
+        g_autoptr(GString) text = g_string_new(NULL);
         if (guarded)
-            text_printf(&text, "#ifndef H%d\n#define H%d\n", i, i);
+            g_string_append_printf(text, "#ifndef H%d\n#define H%d\n", i, i);
         for (int next = i + 1; next < 40; next++)
-            text_printf(&text, "#include \"%d.h\"\n", next);
-        text_printf(&text, "body\n%s", guarded ? "#endif\n" : "");
-        save(name.data, text.data);
-        text_free(&text);
-        text_free(&name);
+            g_string_append_printf(text, "#include \"%d.h\"\n", next);
+        g_string_append_printf(text, "body\n%s", guarded ? "#endif\n" : "");
+        save(name, text->str);
     }
 }
 
