@@ -137,10 +137,12 @@ bool image_read(struct plan_arg *arg, struct scope *scope, const json_t *given,
                 const struct range *range)
 {
     const json_t *plain;
-    json_auto_t *spec = spec_of(given, &plain), *sizes = words_of(plain, spelling_sizes);
-    if (json_array_size(sizes) > COUNT(extents))
+    json_auto_t *spec = spec_of(given, &plain);
+    json_auto_t *sizes = words_of(plain, spelling_sizes);
+    size_t count = json_array_size(sizes);
+    if (count > COUNT(extents))
         return fail(scope->error, CLROOF_INPUT, "an image has at most three sizes");
-    for (size_t i = 0; i < json_array_size(sizes); i++)
+    for (size_t i = 0; i < count; i++)
         if (!get(spec, extents[i]))
             json_object_set(spec, extents[i], json_array_get(sizes, i));
     return read_image(arg, scope, spec, range);
@@ -186,7 +188,8 @@ static bool read_sampler(struct sampler_shape *sampler, struct scope *scope, con
 bool sampler_read(struct plan_arg *arg, struct scope *scope, const json_t *given)
 {
     const json_t *plain;
-    json_auto_t *spec = spec_of(given, &plain), *words = words_of(plain, split_flags);
+    json_auto_t *spec = spec_of(given, &plain);
+    json_auto_t *words = words_of(plain, split_flags);
     arg->sampler.addressing = "clamp_to_edge";
     arg->sized = true;
     for (size_t i = 0; i < json_array_size(words); i++) {
