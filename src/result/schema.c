@@ -118,8 +118,7 @@ static bool is_omitted(const struct schema *schema, const struct member *member,
 
 static json_t *write_blank(const struct schema *schema)
 {
-    g_autofree char *record = g_malloc(schema->size);
-    return schema_write(schema, schema_blank(schema, record));
+    return schema_write(schema, schema_blank(schema, g_alloca(schema->size)));
 }
 
 /* NULL for a member that has no key. */

@@ -93,7 +93,7 @@ struct literal literal_of(struct arena *arena, const struct json_t *value);
 #define RECORD_TEXT(tag, record) schema_text(&tag##_schema, (const struct tag *){ record })
 
 /* An enum's word; "" where it has none. */
-#define WORD(tag, value) schema_word(&tag##_schema, (enum tag){ value })
+#define WORD(tag, value) schema_word(&tag##_schema, value)
 
 /* The numbers directly under a record's keys, those that its table does not know included. */
 figure_map schema_figures(const struct schema *schema, const void *record, struct arena *arena);
@@ -130,17 +130,7 @@ figure_map schema_figures(const struct schema *schema, const void *record, struc
         __VA_ARGS__)
 
 /* A nameless struct, which needs its own `leftovers`, and the rows for it: `field.a`, `field.b`. */
-#define GROUP_MEMBER(type, field, ...)                                                             \
-    {                                                                                              \
-#field, 0, &(const struct schema)                                                          \
-        {                                                                                          \
-            SCHEMA_RECORD,                                                                         \
-                .members = (const struct member[]){ __VA_ARGS__ },                                 \
-                .count = COUNT(((const struct member[]){ __VA_ARGS__ })),                          \
-                .leftovers_end = offsetof(type, field) +                                           \
-                                 offsetof(__typeof__(FIELD(type, field)), leftovers) + 1           \
-        }                                                                                          \
-    }
+#define GROUP_MEMBER(type, field, ...) GROUP(type, field, ((const struct member[]){ __VA_ARGS__ }))
 
 /* Options, beside `.key = "name"` for a key that is not the (last part of the) member's name. */
 
@@ -221,6 +211,9 @@ extern const struct schema double_schema, int_schema, unsigned_schema, int64_sch
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types */
 #define FIELD(type, field) (((type *)0)->field)
 #define ROW(type, field, ...) { #field, offsetof(type, field), __VA_ARGS__ }
+#define GROUP(type, field, rows)                                                                   \
+    { #field, 0, &(const struct schema){ SCHEMA_RECORD, .members = rows, .count = COUNT(rows),     \
+                                         .leftovers_end = offsetof(type, field.leftovers) + 1 } }
 #define SCHEMA_IF(value, type, tag) _Generic(value, type: &tag##_schema)
 #define POINTER_TO(tag) &(const struct schema){ SCHEMA_POINTER, sizeof(void *), &tag##_schema }
 #define SCHEMA_OF(value)                                                                           \

@@ -139,14 +139,17 @@ START_TEST(every_kind_of_member_is_read)
 }
 END_TEST
 
+static const char damaged[] =
+    "{'shape': 1, 'depth_m': 'deep', 'offset': 1e30, 'number': -1, 'serial': [], 'tested': 0,"
+    " 'first': [], 'spare': 2, 'bolts': {}, 'notes': 'no', 'settings': [1], 'x': {}, 'dry': 1}";
+
 static const char *const documents[] = {
     full,
     "{}",
     "{'shape': 'oval', 'newer': {'a': [1]}, 'first': {'newer': 1}, 'bolts': [{'newer': 2}]}",
     "{'turns': null, 'notes': [], 'settings': {}, 'x': null, 'colour': null, 'serial': 0}",
     "{'rim': {'newer': 1}}",
-    "{'shape': 1, 'depth_m': 'deep', 'offset': 1e30, 'number': -1, 'serial': [], 'tested': 0,"
-    " 'first': [], 'spare': 2, 'bolts': {}, 'notes': 'no', 'settings': [1], 'x': {}, 'dry': 1}",
+    damaged,
 };
 
 START_TEST(what_was_read_is_written_back_even_from_a_copy)
