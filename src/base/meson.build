@@ -2,7 +2,6 @@ core_sources += files(
   'arena.c',
   'channel.c',
   'child.c',
-  'digest.c',
   'embedded.c',
   'error.c',
   'expr.c',

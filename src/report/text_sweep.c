@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/units.h"
-#include "command/sweep/rank.h"
+#include "model/rank.h"
 #include "report/text_checks.h"
 
 enum { MOST_ROWS = 20, MOST_FAILURES = 12 };
@@ -41,8 +41,13 @@ static const struct column {
 };
 
 /* Columns that no row fills are left out. */
+struct json_standing {
+    json_t *row;
+    size_t place, rivals;
+};
+
 struct table {
-    const struct standing *rows;
+    const struct json_standing *rows;
     size_t count;
     bool filled[COUNT(columns)], verdicts;
     bool terse;         /* labels give values alone, under a line of their names */
@@ -144,7 +149,7 @@ static void add_line(struct text *out, const json_t *root, const struct table *t
     text_add(out, "\n");
 }
 
-static void add_winner(struct text *out, const json_t *root, const struct standing *first,
+static void add_winner(struct text *out, const json_t *root, const struct json_standing *first,
                        const clroof_style *style)
 {
     size_t ties = 0;
@@ -200,7 +205,7 @@ static void add_savings(struct text *out, const json_t *root, const struct table
     json_decref(params);
 }
 
-static void add_problem(struct text *out, const json_t *root, const struct standing *first,
+static void add_problem(struct text *out, const json_t *root, const struct json_standing *first,
                         const clroof_style *style)
 {
     struct table table = { .rows = first,
@@ -226,7 +231,7 @@ static void add_failures(struct text *out, const json_t *root)
     size_t i, count = 0;
     json_t *row;
     json_array_foreach (get(root, "kernels"), i, row) {
-        if (row_counts(row) || ++count > MOST_FAILURES)
+        if (same(get_string(row, "status"), "ok") || ++count > MOST_FAILURES)
             continue;
         struct text line = { 0 };
         add_params(&line, get(row, "params"), true);
@@ -268,14 +273,17 @@ static void add_heading(struct text *out, const json_t *root)
 
 void text_sweep(struct text *out, const json_t *root, const clroof_style *style)
 {
-    clroof_error error;
-    struct standing *list = standings(root, &error);
-    if (!list) {
-        out->failed = true;
-        return;
-    }
+    struct arena arena = { 0 };
+    const clroof_result *result = RECORD_READ(&arena, clroof_result, root);
+    g_autofree struct standing *typed = standings(result);
+    struct json_standing *list = g_new0(struct json_standing, result->kernels.count + 1);
+    for (size_t i = 0; typed[i].kernel; i++)
+        list[i] = (struct json_standing){ json_array_get(get(root, "kernels"),
+                                                         typed[i].kernel - result->kernels.items),
+                                          typed[i].place, typed[i].rivals };
+    arena_free(&arena);
     add_heading(out, root);
-    for (const struct standing *first = list; first->row; first += first->rivals)
+    for (const struct json_standing *first = list; first->row; first += first->rivals)
         add_problem(out, root, first, style);
     add_failures(out, root);
     if (list->row && !list[list->rivals].row && *get_string(list->row, "rank"))

@@ -24,3 +24,11 @@ void list_printf(struct arena *arena, string_list *list, const char *format, ...
     LIST_ADD(arena, list, arena_keep(arena, g_strdup_vprintf(format, arguments)));
     va_end(arguments);
 }
+
+bool list_holds(const string_list *list, const char *string)
+{
+    LIST_EACH (item, list)
+        if (g_strcmp0(*item, string) == 0)
+            return true;
+    return false;
+}

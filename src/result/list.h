@@ -41,6 +41,8 @@ typedef MAP(double) figure_map;
 /* For LIST_ADD. */
 void *list_add(struct arena *arena, void *list, const void *item, size_t size);
 
+bool list_holds(const string_list *list, const char *string);
+
 /* Appends a sentence, formatted into the arena. */
 void list_printf(struct arena *arena, string_list *list, const char *format, ...) PRINTF_LIKE(3, 4);
 

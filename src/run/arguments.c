@@ -42,8 +42,8 @@ double arguments_bytes(const struct plan *plan, const bool *written)
 static bool check_fit(const struct device *device, const struct plan *plan, const bool *written,
                       clroof_error *error)
 {
-    const json_t *facts = device_facts_json(device);
-    double total = arguments_bytes(plan, written), most = get_number(facts, "max_buffer_bytes");
+    const struct device_facts *facts = device_facts(device);
+    double total = arguments_bytes(plan, written), most = facts->max_buffer_bytes;
     for (size_t i = 0; i < plan->arg_count; i++) {
         const struct plan_arg *arg = &plan->args[i];
         if (owns_memory(arg) && (double)arg->bytes > most)
@@ -53,9 +53,9 @@ static bool check_fit(const struct device *device, const struct plan *plan, cons
                         arg->param->name, show_scaled((double)arg->bytes, "B").s,
                         show_scaled(most, "B").s);
     }
-    double room = get_number(facts, "global_bytes");
+    double room = facts->global_bytes;
     const char *limit = "the device has";
-    if (!(total > room) && (device_is(device, DEVICE_CPU) || get_flag(facts, "unified_memory"))) {
+    if (!(total > room) && (device_is(device, DEVICE_CPU) || facts->unified_memory.yes)) {
         room = host_headroom("");
         limit = "the device uses the host's memory, which has room for";
     }

@@ -23,7 +23,9 @@ static void add_advice(GString *text, const struct run *run, const struct object
 static bool report_miss(const struct run *run, size_t number, const struct count_miss *miss,
                         clroof_error *error)
 {
-    static const char *const verbs[] = { "reads", "writes", "updates" };
+    static const char *const verbs[] = {
+        [ACCESS_LOAD] = "reads", [ACCESS_STORE] = "writes", [ACCESS_ATOMIC] = "updates"
+    };
     const struct site *site = &run->outline.sites[(miss->site - 1) % run->outline.site_count];
     if (number == run->outline.object_count)
         return fail(error, CLROOF_BOUNDS,

@@ -43,7 +43,7 @@ static uint64_t whole_elements(const struct plan_arg *arg, uint64_t bytes)
 static void guess_sizes(struct run *run)
 {
     uint64_t items = range_product(&run->plan.range, run->plan.range.global);
-    double most = get_number(device_facts_json(run->device), "max_buffer_bytes");
+    double most = device_facts(run->device)->max_buffer_bytes;
     for (size_t i = 0; i < run->plan.arg_count; i++) {
         struct plan_arg *arg = &run->plan.args[i];
         double guess = (double)items * (double)arg->layout.size;
@@ -135,15 +135,16 @@ static bool launch_pass(struct run *run, handle program, double patience, struct
 /* A walk that goes on until it finds a value would otherwise gain one element a round. */
 static bool grow(struct run *run, const struct pass *pass, int round)
 {
+    const struct device_facts *facts = device_facts(run->device);
     bool grew = false;
     for (size_t i = 0; i < run->outline.object_count; i++) {
         const struct object *object = &run->outline.objects[i];
         const struct count_miss *miss = &pass->seen->misses[i][0];
         struct plan_arg *arg = owner_of(run, object);
         uint64_t needed = (uint64_t)miss->reach * object->granule;
-        const char *limit = object->space == SPACE_LOCAL ? "local_bytes" : "max_buffer_bytes";
+        double most = object->space == SPACE_LOCAL ? facts->local_bytes : facts->max_buffer_bytes;
         if (!miss->site || !size_is_inferred(arg) || miss->reach == UINT32_MAX ||
-            (double)needed > get_number(device_facts_json(run->device), limit))
+            (double)needed > most)
             continue;
         needed = whole_elements(arg, round >= 3 && has_marks(object) ? 2 * needed : needed);
         arg->bytes = needed > arg->bytes ? needed : arg->bytes;

@@ -20,20 +20,20 @@ static handle build_source(struct run *run, const char *options, clroof_error *e
         run, device_build(run->device, program->files[0].path, program->text, options, error));
 }
 
-static bool read_signature(struct run *run, const json_t *kernels, clroof_error *error)
+static bool ask_rewriter(struct run *run, clroof_error *error)
 {
     const struct program *program = &run->program;
-    const json_t *kernel =
-        signature_choose(kernels, program->kernel, program->files[0].path, error);
+    const json_t *kernel = signature_choose(rewriter_kernels(run->rewriter), program->kernel,
+                                            program->files[0].path, error);
     return kernel && signature_read(&run->signature, kernel, &run->arena, error);
 }
 
 static bool ask_driver(struct run *run, handle described, clroof_error *error)
 {
-    json_t *kernels = described ? device_kernels(run->device, described, error) : NULL;
-    bool known = kernels && read_signature(run, kernels, error);
-    json_decref(kernels);
-    return known;
+    const struct program *program = &run->program;
+    return described &&
+           device_signature(run->device, described, program->kernel, program->files[0].path,
+                            &run->signature, &run->arena, error);
 }
 
 /* A driver knows structs and typedefs only by name, and PoCL renames a parameter that is called
@@ -58,7 +58,7 @@ static bool find_signature(struct run *run, clroof_error *error)
     if (!variants_start(run, error))
         return false;
     if (run->rewriter)
-        return read_signature(run, rewriter_kernels(run->rewriter), error);
+        return ask_rewriter(run, error);
     g_autofree char *options = describing_options(&run->program);
     return ask_driver(run, run->builds ? run->original : build_source(run, options, error), error);
 }

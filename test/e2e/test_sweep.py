@@ -213,3 +213,18 @@ def test_typedefs_and_inferred_sizes_hide_no_fault(tmp_path):
         }""")
     found = result("sweep", source, "--global", "64", "--param", "mode=0..2", "-j", "1", *MODES)
     assert column(found, "status") == ["ok", "ok", "wrong-output"]
+
+
+def test_a_row_that_reads_out_of_bounds_never_wins(tmp_path):
+    # The read changes no output and saves the work, and every size is given.
+    source = write(tmp_path / "k.cl", """
+        kernel void k(global const volatile int *in, global int *out, int back) {
+            int i = get_global_id(0), x = 0;
+            for (int turn = 0; turn < (back ? 1 : 2000); turn++)
+                x |= in[i - back];
+            out[i] = x & 0;
+        }""")
+    found = result("sweep", source, "--global", "1024", "--arg", "in=1024", "--arg", "out=1024",
+                   "--param", "back=1,0", *MODES)
+    assert column(found, "status") == ["runtime", "ok"] and column(found, "rank") == [None, "best"]
+    assert "reads argument `in` at index -1" in found["kernels"][0]["error"]

@@ -1,8 +1,8 @@
 /* A sweep's space, its searches and its ranks, without a device. */
 #include <math.h>
 
-#include "command/sweep/rank.h"
 #include "command/sweep/search.h"
+#include "model/rank.h"
 #include "unit.h"
 
 static json_t *cube(struct search_space *space, const char *condition)
@@ -24,6 +24,7 @@ START_TEST(shards_cover_the_space_once)
     unsigned char visits[10000] = { 0 };
     for (unsigned shard = 0; shard < 3; shard++) {
         struct search search = { &space, _i ? SEARCH_RANDOM : SEARCH_ALL, 7, UINT64_MAX, shard, 3 };
+        search_start(&search);
         size_t count = 0;
         for (uint64_t index; search_next(&search, &index); count++)
             visits[index]++;
@@ -63,6 +64,7 @@ static double landscape(const struct search_space *space, uint64_t index)
 static double best_found(const struct search_space *space, enum strategy strategy, uint64_t seed)
 {
     struct search search = { space, strategy, seed, 150, 0, 1 };
+    search_start(&search);
     double best = INFINITY;
     size_t count = 0;
     for (uint64_t index; search_next(&search, &index); count++) {
@@ -89,30 +91,32 @@ START_TEST(local_search_beats_random)
 }
 END_TEST
 
-static void add_row(json_t *root, const char *status, const char *timed, double seconds)
+static void add_row(clroof_result *result, enum status status, enum row_timed timed, double seconds)
 {
-    json_t *rows = put_list(root, "kernels"), *samples = json_array();
+    struct kernel_result *kernel = kernel_new(&result->arena, "k");
+    kernel->status = status;
+    kernel->row.index = result->kernels.count;
+    kernel->row.timed = timed;
+    kernel->time.median_s = seconds;
     for (int i = -4; i <= 4; i++)
-        json_array_append_new(samples, json_real(seconds * (1 + i * 0.002)));
-    json_array_append_new(
-        rows, json_pack("{si ss ss s{sf so}}", "index", (int)json_array_size(rows), "status",
-                        status, "timed", timed, "time", "median_s", seconds, "samples_s", samples));
+        LIST_ADD(&result->arena, &kernel->time.samples_s, seconds * (1 + i * 0.002));
+    LIST_ADD(&result->arena, &result->kernels, *kernel);
 }
 
 START_TEST(rows_within_noise_tie)
 {
-    clroof_error error;
-    json_t *root = json_object();
-    add_row(root, "wrong-output", "briefly", 0.1);
-    add_row(root, "ok", "together", 1.02);
-    add_row(root, "ok", "together", 1);
-    add_row(root, "ok", "briefly", 0.99);
-    add_row(root, "ok", "together", 1.2);
-    ck_assert(rank_rows(root, &error));
+    clroof_result *result = result_new(MADE_BY_SWEEP);
+    result->sweep = RECORD_NEW(&result->arena, sweep_summary);
+    add_row(result, STATUS_WRONG_OUTPUT, ROW_TIMED_BRIEFLY, 0.1);
+    add_row(result, STATUS_OK, ROW_TIMED_TOGETHER, 1.02);
+    add_row(result, STATUS_OK, ROW_TIMED_TOGETHER, 1);
+    add_row(result, STATUS_OK, ROW_TIMED_BRIEFLY, 0.99);
+    add_row(result, STATUS_OK, ROW_TIMED_TOGETHER, 1.2);
+    rank_rows(result);
     const char *const ranks[] = { "", "tie", "best", "tie", "slower" };
     for (size_t i = 0; i < COUNT(ranks); i++)
-        ck_assert_str_eq(get_string(json_array_get(get(root, "kernels"), i), "rank"), ranks[i]);
-    json_decref(root);
+        ck_assert_str_eq(WORD(row_rank, result->kernels.items[i].row.rank), ranks[i]);
+    clroof_result_free(result);
 }
 END_TEST
 

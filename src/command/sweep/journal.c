@@ -3,41 +3,35 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/text.h"
+#include "base/json.h"
 
 static char *journal_path(uint64_t digest, clroof_error *error)
 {
-    char *cache = path_of_cache(error), *path = NULL;
-    char *folder = cache ? path_join(cache, "sweeps") : NULL;
-    if (folder && folder_create(folder, error))
-        path = string_printf("%s/%016" PRIx64 ".v1.jsonl", folder, digest);
-    free(folder);
-    free(cache);
-    return path;
+    g_autofree char *cache = path_of_cache(error);
+    g_autofree char *folder = cache ? g_build_filename(cache, "sweeps", NULL) : NULL;
+    return folder && folder_create(folder, error)
+               ? g_strdup_printf("%s/%016" PRIx64 ".v1.jsonl", folder, digest)
+               : NULL;
 }
 
 /* Returns the length of the part that is whole: a kill may have torn the last line. */
-static size_t read_rows(const char *path, json_t *rows)
+static size_t read_rows(const char *path, kernel_list *rows, struct arena *arena)
 {
-    clroof_error ignored;
-    char *text = file_read(path, SIZE_MAX - 1, NULL, &ignored);
+    g_autofree char *text = NULL;
+    g_file_get_contents(path, &text, NULL, NULL);
     size_t whole = 0;
     for (const char *end; text && (end = strchr(text + whole, '\n'));) {
-        json_t *row = json_loadb(text + whole, (size_t)(end - text) - whole, 0, NULL);
-        if (!json_is_integer(get(row, "index"))) {
-            json_decref(row);
+        json_auto_t *line = json_loadb(text + whole, (size_t)(end - text) - whole, 0, NULL);
+        const struct kernel_result *row = RECORD_READ(arena, kernel_result, line);
+        if (!row || isnan(row->row.elapsed_s))
             break;
-        }
-        json_array_append_new(rows, row);
+        LIST_ADD(arena, rows, *row);
         whole = (size_t)(end + 1 - text);
     }
-    free(text);
     return whole;
 }
 
@@ -48,10 +42,9 @@ static bool give_up(struct journal *journal, clroof_error *error)
     return false;
 }
 
-bool journal_open(struct journal *journal, uint64_t digest, bool fresh, json_t *rows,
+bool journal_open(struct journal *journal, uint64_t digest, kernel_list *rows, struct arena *arena,
                   clroof_error *error)
 {
-    fail_memory(error);
     journal->path = journal_path(digest, error);
     if (!journal->path)
         return fail(error, CLROOF_SYSTEM, "%s", error->message);
@@ -64,21 +57,19 @@ bool journal_open(struct journal *journal, uint64_t digest, bool fresh, json_t *
         return fail(error, CLROOF_INPUT,
                     "the same sweep is already running; wait for it, or split it with --shard K/N");
     }
-    size_t whole = fresh ? 0 : read_rows(journal->path, rows);
+    size_t whole = rows ? read_rows(journal->path, rows, arena) : 0;
     return ftruncate(journal->file, (off_t)whole) == 0 || give_up(journal, error);
 }
 
-bool journal_add(struct journal *journal, const json_t *row, clroof_error *error)
+bool journal_add(struct journal *journal, const struct kernel_result *row, clroof_error *error)
 {
     if (!journal->path)
         return true;
-    char *line = json_dumps(row, JSON_COMPACT);
-    bool saved = line && file_write_all(journal->file, line, strlen(line)) &&
-                 file_write_all(journal->file, "\n", 1);
-    if (!saved)
-        give_up(journal, error);
-    free(line);
-    return saved;
+    json_auto_t *json = RECORD_WRITE(kernel_result, row);
+    g_autofree char *line = json_dumps(json, JSON_COMPACT);
+    return (line && file_write_all(journal->file, line, strlen(line)) &&
+            file_write_all(journal->file, "\n", 1)) ||
+           give_up(journal, error);
 }
 
 void journal_close(struct journal *journal, bool finished)
@@ -89,6 +80,5 @@ void journal_close(struct journal *journal, bool finished)
         unlink(journal->path);
     if (journal->file >= 0)
         close(journal->file);
-    free(journal->path);
-    journal->path = NULL;
+    g_clear_pointer(&journal->path, g_free);
 }

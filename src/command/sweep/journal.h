@@ -3,8 +3,7 @@
 #ifndef COMMAND_SWEEP_JOURNAL_H
 #define COMMAND_SWEEP_JOURNAL_H
 
-#include "base/error.h"
-#include "base/json.h"
+#include "result/kernel.h"
 
 /* Starts as { 0 }, which saves nothing. */
 struct journal {
@@ -12,13 +11,13 @@ struct journal {
     int file;
 };
 
-/* Appends to `rows` what an interrupted run with the same `digest` saved, unless `fresh`. Fails
- * with CLROOF_INPUT if that run is still going, and otherwise with CLROOF_SYSTEM. */
-bool journal_open(struct journal *journal, uint64_t digest, bool fresh, json_t *rows,
+/* Appends to `rows` what an interrupted run with the same `digest` saved, or discards that if
+ * `rows` is NULL. Fails with CLROOF_INPUT if that run is still going, else with CLROOF_SYSTEM. */
+bool journal_open(struct journal *journal, uint64_t digest, kernel_list *rows, struct arena *arena,
                   clroof_error *error);
 
 /* After a failure it saves no more. */
-bool journal_add(struct journal *journal, const json_t *row, clroof_error *error);
+bool journal_add(struct journal *journal, const struct kernel_result *row, clroof_error *error);
 
 /* Removes the file if the sweep is `finished`. */
 void journal_close(struct journal *journal, bool finished);

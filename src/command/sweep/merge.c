@@ -1,24 +1,32 @@
 #include "clroof/merge.h"
 
-#include "base/text.h"
-#include "command/sweep/rank.h"
-#include "result/result.h"
+#include <inttypes.h>
 
-static bool check_alike(const json_t *first, const json_t *other, size_t number,
+#include "model/rank.h"
+
+static bool check_device(const char *key, const char *first, const char *other, size_t number,
+                         clroof_error *error)
+{
+    return strcmp(or_empty(first), or_empty(other)) == 0 ||
+           fail(error, CLROOF_INPUT,
+                "results 1 and %zu come from different devices (device.%s is `%s` and `%s`); run "
+                "every shard on one kind of device",
+                number, key, or_empty(first), or_empty(other));
+}
+
+static bool check_alike(const clroof_result *first, const clroof_result *other, size_t number,
                         clroof_error *error)
 {
-    static const char *const keys[] = { "device.name", "device.platform", "device.driver" };
-    if (!same(get_string(other, "command"), "sweep") || !*get_string(other, "sweep.id"))
+    if (other->command != MADE_BY_SWEEP || !other->sweep || !other->sweep->id || !other->device)
         return fail(error, CLROOF_INPUT, "result %zu is not a sweep, so it cannot be merged",
                     number);
-    for (size_t i = 0; i < COUNT(keys); i++)
-        if (!same(get_string(first, keys[i]), get_string(other, keys[i])))
-            return fail(error, CLROOF_INPUT,
-                        "results 1 and %zu come from different devices (%s is `%s` and `%s`); run "
-                        "every shard on one kind of device",
-                        number, keys[i], get_string(first, keys[i]), get_string(other, keys[i]));
-    if (!same(get_string(first, "sweep.id"), get_string(other, "sweep.id")) ||
-        get_integer(first, "sweep.shard_count") != get_integer(other, "sweep.shard_count"))
+    const struct device_facts *a = first->device, *b = other->device;
+    if (!check_device("name", a->name, b->name, number, error) ||
+        !check_device("platform", a->platform, b->platform, number, error) ||
+        !check_device("driver", a->driver, b->driver, number, error))
+        return false;
+    if (strcmp(first->sweep->id, other->sweep->id) != 0 ||
+        first->sweep->shard_count != other->sweep->shard_count)
         return fail(error, CLROOF_INPUT,
                     "results 1 and %zu come from different sources, data or settings; run every "
                     "shard from the same files with the same options",
@@ -26,57 +34,53 @@ static bool check_alike(const json_t *first, const json_t *other, size_t number,
     return true;
 }
 
-static bool holds(const json_t *list, const json_t *value)
+static bool has_shard(const struct sweep_summary *summary, uint64_t wanted)
 {
-    for (size_t i = 0; i < json_array_size(list); i++)
-        if (json_equal(json_array_get(list, i), value))
+    LIST_EACH (shard, &summary->shards)
+        if (*shard == wanted)
             return true;
     return false;
 }
 
-static bool absorb(json_t *root, const json_t *shard, clroof_error *error)
+static bool absorb(clroof_result *whole, const clroof_result *part, clroof_error *error)
 {
-    size_t i;
-    json_t *item, *sweep = put_object(root, "sweep");
-    json_array_foreach (get(shard, "sweep.shards"), i, item) {
-        if (holds(get(sweep, "shards"), item))
-            return fail(error, CLROOF_INPUT, "shard %lld/%lld is given twice; leave one out",
-                        (long long)json_integer_value(item),
-                        (long long)get_integer(sweep, "shard_count"));
-        json_array_append_new(put_list(sweep, "shards"), json_copy(item));
+    struct arena *arena = &whole->arena;
+    LIST_EACH (shard, &part->sweep->shards) {
+        if (has_shard(whole->sweep, *shard))
+            return fail(error, CLROOF_INPUT,
+                        "shard %" PRIu64 "/%" PRIu64 " is given twice; leave one out", *shard,
+                        whole->sweep->shard_count);
+        LIST_ADD(arena, &whole->sweep->shards, *shard);
     }
-    json_array_foreach (get(shard, "kernels"), i, item)
-        json_array_append_new(put_list(root, "kernels"), json_deep_copy(item));
-    json_array_foreach (get(shard, "notes"), i, item)
-        if (!holds(get(root, "notes"), item))
-            json_array_append_new(put_list(root, "notes"), json_copy(item));
-    put_number(sweep, "resumed", get_number(sweep, "resumed") + get_number(shard, "sweep.resumed"));
-    if (!json_is_object(get(root, "roof")))
-        put(root, "roof", json_deep_copy(get(shard, "roof")));
+    LIST_EACH (kernel, &part->kernels)
+        LIST_ADD(arena, &whole->kernels, *RECORD_COPY(arena, kernel_result, kernel));
+    LIST_EACH (note, &part->notes)
+        if (!list_holds(&whole->notes, *note))
+            LIST_ADD(arena, &whole->notes, arena_string(arena, *note));
+    whole->sweep->resumed += part->sweep->resumed;
+    if (!whole->roof)
+        whole->roof = RECORD_COPY(arena, roof, part->roof);
     return true;
 }
 
 /* Replaces the note that an earlier merge may have left. */
-static void note_missing(json_t *root)
+static void note_missing(clroof_result *whole)
 {
     enum { MOST_NAMED = 20 };
     static const char lead[] = "Missing shards:";
-    json_t *notes = put_list(root, "notes");
-    for (size_t i = json_array_size(notes); i-- > 0;)
-        if (starts_with(get_string(json_array_get(notes, i), ""), lead))
-            json_array_remove(notes, i);
-    struct text missing = { 0 };
-    int64_t count = get_integer(root, "sweep.shard_count");
-    for (int64_t shard = 1, named = 0; shard <= count && named <= MOST_NAMED; shard++) {
-        json_t *number = json_integer(shard);
-        if (!holds(get(root, "sweep.shards"), number))
-            text_printf(&missing, named++ < MOST_NAMED ? " %lld" : " ...", (long long)shard);
-        json_decref(number);
-    }
-    if (missing.length)
-        json_array_append_new(notes, json_sprintf("%s%s of %lld. The best may be in one of them.",
-                                                  lead, text_view(&missing), (long long)count));
-    text_free(&missing);
+    string_list notes = { 0 };
+    LIST_EACH (note, &whole->notes)
+        if (!g_str_has_prefix(*note, lead))
+            LIST_ADD(&whole->arena, &notes, *note);
+    g_autoptr(GString) missing = g_string_new(NULL);
+    uint64_t count = whole->sweep->shard_count;
+    for (uint64_t shard = 1, named = 0; shard <= count && named <= MOST_NAMED; shard++)
+        if (!has_shard(whole->sweep, shard))
+            g_string_append_printf(missing, named++ < MOST_NAMED ? " %" PRIu64 : " ...", shard);
+    if (missing->len)
+        list_printf(&whole->arena, &notes, "%s%s of %" PRIu64 ". The best may be in one of them.",
+                    lead, missing->str, count);
+    whole->notes = notes;
 }
 
 clroof_result *clroof_merge(const clroof_result *const *results, size_t count, clroof_error *error)
@@ -85,15 +89,14 @@ clroof_result *clroof_merge(const clroof_result *const *results, size_t count, c
         error_set(error, CLROOF_INPUT, "there are no results to merge");
         return NULL;
     }
-    json_t *root = json_deep_copy(result_json(results[0]));
-    bool merged = root ? check_alike(root, root, 1, error) : fail_memory(error);
-    for (size_t i = 1; merged && i < count; i++)
-        merged = check_alike(root, result_json(results[i]), i + 1, error) &&
-                 absorb(root, result_json(results[i]), error);
-    if (merged && rank_rows(root, error)) {
-        note_missing(root);
-        return result_wrap(root, error);
-    }
-    json_decref(root);
-    return NULL;
+    clroof_result *whole = result_copy(results[0]);
+    for (size_t i = 0; i < count; i++)
+        if (!check_alike(whole, results[i], i + 1, error) ||
+            (i > 0 && !absorb(whole, results[i], error))) {
+            clroof_result_free(whole);
+            return NULL;
+        }
+    rank_rows(whole);
+    note_missing(whole);
+    return whole;
 }

@@ -1,9 +1,9 @@
 core_sources += files(
   'explain.c',
   'finals.c',
+  'identity.c',
   'journal.c',
   'merge.c',
-  'rank.c',
   'reference.c',
   'rows.c',
   'runner.c',

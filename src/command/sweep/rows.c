@@ -1,108 +1,118 @@
-/* A sweep's rows and notes. */
-#include <math.h>
+#include "command/sweep/rows.h"
 
 #include "base/clock.h"
-#include "command/sweep/rank.h"
-#include "command/sweep/sweep.h"
-#include "result/result.h"
+#include "command/sweep/identity.h"
 
-json_t *row_new(const struct sweep *sweep, uint64_t index)
+struct kernel_result *row_new(const struct sweep *sweep, uint64_t index, struct arena *arena)
 {
-    json_t *row = result_kernel(sweep->kernel);
-    put_integer(row, "index", (int64_t)index);
-    put(row, "params", space_params(&sweep->space, index));
-    put(row, "timed", NULL);
-    put_flag(row, "analysed", false);
-    put(row, "check", NULL);
-    put(row, "cost", json_pack("{sn sn sn}", "build_s", "check_s", "timing_s"));
-    row_set_rates(row);
-    return row;
-}
-
-void row_set_failure(json_t *row, const clroof_error *error)
-{
-    result_set_failure(row, error);
-    if (error->status == CLROOF_INPUT || error->status == CLROOF_COMPILE ||
-        error->status == CLROOF_UNSUPPORTED)
-        put_flag(row, "refused", true);
-}
-
-/* Of two figures; NAN only if both are. */
-static double sum_of(const json_t *row, const char *a, const char *b)
-{
-    double x = get_number(row, a), y = get_number(row, b);
-    return isnan(x) ? y : isnan(y) ? x : x + y;
-}
-
-void row_set_rates(json_t *row)
-{
-    double seconds = get_number(row, "time.median_s");
-    double flops = sum_of(row, "work.fp32", "work.fp64") + fmax(0, get_number(row, "work.fp16"));
-    double bytes = get_number(row, "work.footprint_bytes");
-    json_t *rates = put_object(row, "rates");
-    put_number(rates, "flops", (isnan(flops) ? get_number(row, "given.flops") : flops) / seconds);
-    put_number(rates, "bytes", (isnan(bytes) ? get_number(row, "given.bytes") : bytes) / seconds);
-    put_number(rates, "share", get_number(row, "roofline.share"));
-    double sectors = sum_of(row, "access.global_load_sectors", "access.global_store_sectors");
-    put_number(rates, "sectors", sectors);
-    put_number(rates, "sectors_per_request",
-               sectors /
-                   sum_of(row, "access.global_load_requests", "access.global_store_requests"));
-    put_number(rates, "conflicts",
-               sum_of(row, "access.local_load_conflicts", "access.local_store_conflicts"));
-}
-
-static void scale_rates(json_t *object, double factor)
-{
-    put_number(object, "rate", get_number(object, "rate") * factor);
-    put_number(object, "share", get_number(object, "share") * factor);
-}
-
-void row_set_time(json_t *row, json_t *time, const char *how)
-{
-    double factor = get_number(row, "time.median_s") / get_number(time, "median_s");
-    if (json_is_object(get(row, "roofline")) && isfinite(factor)) {
-        scale_rates(get(row, "roofline"), factor);
-        for (size_t i = 0; i < json_array_size(get(row, "roofline.levels")); i++)
-            scale_rates(json_array_get(get(row, "roofline.levels"), i), factor);
+    struct kernel_result *kernel = kernel_new(arena, sweep->kernel);
+    kernel->row.index = index;
+    for (size_t i = 0; i < sweep->space.axis_count; i++) {
+        const struct axis *axis = &sweep->space.axes[i];
+        LIST_ADD(arena, &kernel->params,
+                 { arena_string(arena, axis->name), literal_of(arena, space_value(axis, index)) });
     }
-    put(row, "time", time);
-    put_string(row, "timed", how);
-    row_set_rates(row);
+    return kernel;
 }
 
-void row_keep(struct sweep *sweep, json_t *row)
+char *row_label(const struct kernel_result *kernel)
 {
-    uint64_t index = (uint64_t)get_integer(row, "index");
-    json_t *kept = json_object_get(sweep->rows, index_key(index).s);
-    if (!kept) {
-        json_object_set(sweep->rows, index_key(index).s, row);
-        json_array_append(get(sweep->root, "kernels"), row);
-    } else if (kept != row) {
-        json_object_update(kept, row);
-    }
-    double seconds = row_counts(row) ? get_number(row, "time.min_s") : NAN;
-    struct index_key problem = index_key(space_problem(&sweep->space, index));
-    put_number(sweep->fastest, problem.s, fmin(seconds, get_number(sweep->fastest, problem.s)));
-    search_report(&sweep->search, index, seconds);
+    GString *label = g_string_new(NULL);
+    LIST_EACH (param, &kernel->params)
+        g_string_append_printf(label, "%s%s=%s", label->len ? " " : "", param->name,
+                               or_empty(param->value.text));
+    return g_string_free(label, false);
 }
 
-void row_save(struct sweep *sweep, json_t *row)
+void row_set_failure(struct kernel_result *kernel, const clroof_error *error, struct arena *arena)
+{
+    kernel_set_failure(arena, kernel, error);
+    kernel->row.refused = error->status == CLROOF_INPUT || error->status == CLROOF_COMPILE ||
+                          error->status == CLROOF_UNSUPPORTED;
+}
+
+static void set_rates(struct kernel_result *kernel)
+{
+    struct sweep_row *row = &kernel->row;
+    const struct work *work = &kernel->work;
+    double flops = work->fp16 + work->fp32 + work->fp64, bytes = work->footprint_bytes;
+    row->rates.flops = (isnan(flops) ? row->given.flops : flops) / kernel->time.median_s;
+    row->rates.bytes = (isnan(bytes) ? row->given.bytes : bytes) / kernel->time.median_s;
+    row->rates.share = kernel->roofline ? kernel->roofline->share : NAN;
+    if (!kernel->access)
+        return;
+    const struct access_counts *access = &kernel->access->totals.counts;
+    row->rates.sectors = access->global_load_sectors + access->global_store_sectors;
+    row->rates.sectors_per_request =
+        row->rates.sectors / (access->global_load_requests + access->global_store_requests);
+    row->rates.conflicts = access->local_load_conflicts + access->local_store_conflicts;
+}
+
+void row_set_time(struct kernel_result *kernel, struct timing time, enum row_timed how)
+{
+    double factor = kernel->time.median_s / time.median_s;
+    if (kernel->roofline && isfinite(factor)) {
+        kernel->roofline->rate *= factor;
+        kernel->roofline->share *= factor;
+        LIST_EACH (level, &kernel->roofline->levels) {
+            level->rate *= factor;
+            level->share *= factor;
+        }
+    }
+    kernel->time = time;
+    kernel->row.timed = how;
+    set_rates(kernel);
+}
+
+struct kernel_result *row_find(const struct sweep *sweep, uint64_t index)
+{
+    size_t place = GPOINTER_TO_SIZE(g_hash_table_lookup(sweep->places, &index));
+    return place ? &sweep->result->kernels.items[place - 1] : NULL;
+}
+
+void row_keep(struct sweep *sweep, const struct kernel_result *kernel)
+{
+    kernel_list *kernels = &sweep->result->kernels;
+    uint64_t index = kernel->row.index;
+    struct kernel_result *kept = row_find(sweep, index);
+    if (kept) {
+        *kept = *kernel;
+    } else {
+        LIST_ADD(sweep->arena, kernels, *kernel);
+        g_hash_table_insert(sweep->places, g_memdup2(&index, sizeof index),
+                            GSIZE_TO_POINTER(kernels->count));
+    }
+    search_report(&sweep->search, index, kernel->status == STATUS_OK ? kernel->time.min_s : NAN);
+}
+
+static void note_unsaved(struct sweep *sweep, const clroof_error *error)
+{
+    list_printf(sweep->arena, &sweep->result->notes, "This run could not have been resumed: %s.",
+                error->message);
+}
+
+void row_save(struct sweep *sweep, struct kernel_result *kernel)
 {
     clroof_error error;
-    put_number(row, "elapsed_s", clock_now() - sweep->started);
-    row_keep(sweep, row);
-    if (!journal_add(&sweep->journal, row, &error))
-        sweep_note(sweep, "This run could not have been resumed: %s.", error.message);
+    kernel->row.elapsed_s = clock_now() - sweep->started;
+    row_keep(sweep, kernel);
+    if (!journal_add(&sweep->journal, kernel, &error))
+        note_unsaved(sweep, &error);
 }
 
-void sweep_note(struct sweep *sweep, const char *format, ...)
+bool rows_resume(struct sweep *sweep, clroof_error *error)
 {
-    struct text note = { 0 };
-    va_list list;
-    va_start(list, format);
-    text_vprintf(&note, format, list);
-    va_end(list);
-    json_array_append_new(put_list(sweep->root, "notes"), json_text(text_view(&note)));
-    text_free(&note);
+    kernel_list saved = { 0 };
+    bool opened = journal_open(&sweep->journal, journal_identity(sweep),
+                               sweep->settings.given.fresh ? NULL : &saved, sweep->arena, error);
+    double elapsed_s = 0;
+    LIST_EACH (kernel, &saved) {
+        row_keep(sweep, kernel);
+        elapsed_s = fmax(elapsed_s, kernel->row.elapsed_s);
+    }
+    sweep->started -= elapsed_s;
+    sweep->result->sweep->resumed = sweep->result->kernels.count;
+    if (!opened && error->status == CLROOF_SYSTEM)
+        note_unsaved(sweep, error);
+    return opened || error->status == CLROOF_SYSTEM;
 }

@@ -33,8 +33,11 @@ bool runner_load(struct runner *runner, const clroof_launch *launch, const json_
     runner->loads++;
     struct run *run = g_new(struct run, 1);
     struct run_request request = { launch, params, .builds = &runner->builds };
-    if (!run_open(run, runner->device, &request, &runner->error) ||
-        !run_size(run, &runner->error)) {
+    bool sized =
+        run_open(run, runner->device, &request, &runner->error) && run_size(run, &runner->error);
+    if (run->restarted)
+        replace_run(runner, NULL);
+    if (!sized) {
         run_close(run);
         g_free(run);
         return false;
@@ -43,8 +46,7 @@ bool runner_load(struct runner *runner, const clroof_launch *launch, const json_
         const char *name = run->signature.params[i].name;
         run_cover(run, name, outputs_bytes(expected, name));
     }
-    /* A kernel that crashed while it was sized took the earlier arguments with it. */
-    if (runner->run && !run->restarted)
+    if (runner->run)
         run_inherit(run, runner->run);
     replace_run(runner, run);
     return true;

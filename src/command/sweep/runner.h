@@ -32,6 +32,7 @@ bool runner_refresh(struct runner *runner);
 /* Releases what was loaded, and replaces a process that has ended. */
 bool runner_clear(struct runner *runner);
 
+/* Accepts a zeroed runner. */
 void runner_close(struct runner *runner);
 
 /* Times runs of one device in turn, with their inputs put back before each launch. */

@@ -1,105 +1,116 @@
-/* Trying configurations in rounds. In each, every runner builds and checks one at the same time as
- * the others; then, with nothing else running, each is timed in turn. */
-#include <math.h>
-#include <pthread.h>
+#include "command/sweep/screen.h"
+
+#include <inttypes.h>
 #include <sched.h>
-#include <stdlib.h>
 
 #include "base/clock.h"
 #include "base/headroom.h"
 #include "base/progress.h"
-#include "command/sweep/rank.h"
-#include "command/sweep/sweep.h"
+#include "command/sweep/reference.h"
+#include "command/sweep/rows.h"
 
-enum { DEFAULT_RUNNERS = 8, RUNNER_BYTES = 512 << 20 };
+enum { DEFAULT_RUNNERS = 8, MAX_RUNNERS = 64, RUNNER_BYTES = 512 << 20, KEPT_REFERENCES = 64 };
 
 enum stage { STAGE_NEW, STAGE_LOADED, STAGE_CHECKED, STAGE_FAILED };
 
+/* One configuration in one runner. While jobs overlap, each changes only what it points to here. */
 struct job {
-    const struct sweep *sweep;
+    const struct screen *screen;
     struct runner *runner;
-    json_t *row;
+    struct kernel_result *kernel;
+    json_t *params;
     const struct outputs *expected;
     enum stage stage;
     bool crowded;  /* its arguments are too large for every runner to hold their like at once */
     double busy_s; /* in its first launch, if that overlapped others */
+    struct arena arena;
+};
+
+struct screen {
+    struct sweep *sweep;
+    struct references references;
+    struct runner *runners[MAX_RUNNERS]; /* the first is the sweep's own */
+    size_t runner_count;
+    struct job jobs[MAX_RUNNERS]; /* of this round */
+    size_t job_count;
 };
 
 /* The first job runs on the calling thread, and so does any that cannot have its own. */
-static void run_all(void *(*work)(void *), struct job *jobs, size_t count)
+static void run_jobs(struct screen *screen, GThreadFunc work)
 {
-    pthread_t threads[MAX_RUNNERS];
-    bool started[MAX_RUNNERS] = { false };
-    for (size_t i = 1; i < count; i++)
-        started[i] = pthread_create(&threads[i], NULL, work, &jobs[i]) == 0;
-    for (size_t i = 0; i < count; i++)
-        if (started[i])
-            pthread_join(threads[i], NULL);
+    GThread *threads[MAX_RUNNERS] = { NULL };
+    for (size_t i = 1; i < screen->job_count; i++)
+        threads[i] = g_thread_try_new(NULL, work, &screen->jobs[i], NULL);
+    for (size_t i = 0; i < screen->job_count; i++)
+        if (threads[i])
+            g_thread_join(threads[i]);
         else
-            work(&jobs[i]);
+            work(&screen->jobs[i]);
 }
 
 static void *open_runner(void *context)
 {
     const struct job *job = context;
-    clroof_options silent = job->sweep->options;
+    clroof_options silent = job->screen->sweep->options;
     silent.progress = NULL;
     job->runner->device = device_open(&silent, &job->runner->error);
     return NULL;
 }
 
-/* A device that allows only one process leaves the sweep with one runner. */
-static void open_runners(struct sweep *sweep)
+static size_t runners_wanted(const struct sweep *sweep)
 {
     cpu_set_t cores;
     double wanted = sweep->settings.given.jobs;
     if (wanted == 0)
         wanted = fmin(sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1,
                       fmin(DEFAULT_RUNNERS, host_headroom("") / RUNNER_BYTES));
-    double left =
-        ceil(get_number(sweep->root, "sweep.configurations") / sweep->search.shard_count) -
-        (double)json_object_size(sweep->rows);
-    size_t extra = (size_t)fmax(0, fmin(fmin(wanted, left), MAX_RUNNERS) - 1);
-    struct job jobs[MAX_RUNNERS];
-    for (size_t i = 0; i < extra; i++)
-        jobs[i] = (struct job){ .sweep = sweep, .runner = &sweep->runners[i + 1] };
-    run_all(open_runner, jobs, extra);
-    for (size_t i = 0; i < extra; i++)
-        if (jobs[i].runner->device)
-            sweep->runners[sweep->runner_count++].device = jobs[i].runner->device;
+    double left = ceil(sweep->result->sweep->configurations / sweep->search.shard_count) -
+                  (double)sweep->result->kernels.count;
+    return (size_t)fmax(1, fmin(fmin(wanted, left), MAX_RUNNERS));
 }
 
-static void add_cost(const struct job *job, const char *key, double since)
+/* A device that allows only one process leaves the sweep with its own runner. */
+static void open_runners(struct screen *screen, struct runner *others, size_t count)
 {
-    json_t *cost = get(job->row, "cost");
-    put_number(cost, key, fmax(0, get_number(cost, key)) + clock_now() - since);
+    for (screen->job_count = 0; screen->job_count < count; screen->job_count++)
+        screen->jobs[screen->job_count] = (struct job){ screen, &others[screen->job_count] };
+    run_jobs(screen, open_runner);
+    screen->job_count = 0;
+    screen->runners[screen->runner_count++] = &screen->sweep->runner;
+    for (size_t i = 0; i < count; i++)
+        if (others[i].device)
+            screen->runners[screen->runner_count++] = &others[i];
+}
+
+static void add_cost(double *cost_s, double since)
+{
+    *cost_s = fmax(0, *cost_s) + clock_now() - since;
 }
 
 static void load(struct job *job)
 {
     double start = clock_now();
-    bool loaded =
-        runner_load(job->runner, job->sweep->launch, get(job->row, "params"), job->expected);
+    bool loaded = runner_load(job->runner, job->screen->sweep->launch, job->params, job->expected);
     job->stage = loaded ? STAGE_LOADED : STAGE_FAILED;
-    add_cost(job, "build_s", start);
+    add_cost(&job->kernel->row.cost.build_s, start);
 }
 
 static void check(struct job *job)
 {
     struct runner *runner = job->runner;
+    struct sweep_row *row = &job->kernel->row;
     double start = clock_now();
-    job->stage = runner_launch(runner) ? STAGE_CHECKED : STAGE_FAILED;
-    if (job->stage == STAGE_CHECKED && job->expected) {
-        json_t *comparison =
-            RECORD_WRITE(check, outputs_compare(job->expected, &runner->run->arguments,
-                                                &job->sweep->settings.tolerance,
-                                                &runner->run->arena, &runner->error));
-        if (get_flag(comparison, "identical"))
-            json_object_del(comparison, "buffers");
-        put(job->row, "check", comparison);
-        job->stage = json_is_object(comparison) ? STAGE_CHECKED : STAGE_FAILED;
+    bool ran = runner_launch(runner);
+    if (ran && job->expected) {
+        row->check =
+            outputs_compare(job->expected, &runner->run->arguments,
+                            &job->screen->sweep->settings.tolerance, &job->arena, &runner->error);
+        ran = row->check != NULL;
+        if (ran && row->check->identical)
+            row->check->buffers.count = 0;
     }
-    add_cost(job, "check_s", start);
+    job->stage = ran ? STAGE_CHECKED : STAGE_FAILED;
+    add_cost(&row->cost.check_s, start);
 }
 
 /* A CPU driver compiles at the first launch, so there the launches overlap too. A GPU's would only
@@ -107,79 +118,62 @@ static void check(struct job *job)
 static void *prepare(void *context)
 {
     struct job *job = context;
-    const struct device *device = job->runner->device;
+    struct runner *runner = job->runner;
+    double runners = (double)job->screen->runner_count;
     load(job);
-    if (job->stage != STAGE_LOADED || job->sweep->runner_count == 1)
+    if (job->stage != STAGE_LOADED || runners == 1)
         return NULL;
-    double room = fmin(get_number(device_facts_json(device), "global_bytes"), host_headroom(""));
-    job->crowded =
-        arguments_bytes(&job->runner->run->plan, NULL) * (double)job->sweep->runner_count >
-        room / 3;
+    double room = fmin(device_facts(runner->device)->global_bytes, host_headroom(""));
+    job->crowded = arguments_bytes(&runner->run->plan, NULL) * runners > room / 3;
     if (job->crowded)
         return NULL;
+    bool overlap = device_is(runner->device, DEVICE_CPU);
     double start = clock_now();
-    if (!run_fill(job->runner->run, &job->runner->error))
+    if (!run_fill(runner->run, &runner->error))
         job->stage = STAGE_FAILED;
-    else if (device_is(device, DEVICE_CPU))
+    else if (overlap)
         check(job);
-    job->busy_s = device_is(device, DEVICE_CPU) ? clock_now() - start : 0;
+    job->busy_s = overlap ? clock_now() - start : 0;
     return NULL;
 }
 
-static bool time_briefly(const struct job *job)
+static bool take_time(struct job *job, struct timer_policy policy, enum row_timed how)
 {
-    const struct sweep *sweep = job->sweep;
     struct runner *runner = job->runner;
-    uint64_t problem = space_problem(&sweep->space, (uint64_t)get_integer(job->row, "index"));
-    double fastest = get_number(sweep->fastest, index_key(problem).s);
     struct timed timed;
-    struct timer_policy policy = { .min_samples = 1,
-                                   .max_samples = 1,
-                                   .launched = true,
-                                   .warm = device_is(runner->device, DEVICE_CPU) };
+    policy.launched = true;
     if (!runs_time(runner->run, &timed, 1, policy, &runner->error))
         return false;
-    row_set_time(job->row, timer_json(runner->device, &timed), "once");
-    /* On a busy host a short sample can be far out, and a few more of those cost little. */
-    bool hopeless =
-        timed.time.median > fmax(2 * fastest, fmin(4 * fastest, 0.1)) + 0.001 && !isnan(fastest);
-    policy = (struct timer_policy){ .budget_s = timed.time.median > 1.3 * fastest ? 1e-9 : 0.03,
-                                    .precision = 0.02,
-                                    .max_samples = 15,
-                                    .launched = true,
-                                    .warm = true };
-    if (hopeless)
-        return true;
-    /* A driver that gives out even in a fresh process leaves the sample that it did finish. */
-    if (!runs_time(runner->run, &timed, 1, policy, &runner->error))
-        return runner->error.status == CLROOF_DRIVER && !runner_may_be_spoilt(runner);
-    row_set_time(job->row, timer_json(runner->device, &timed), "briefly");
+    row_set_time(job->kernel, timer_result(runner->device, &timed, &job->arena), how);
     return true;
 }
 
-static void describe_launch(json_t *row, const struct run *run)
+static bool time_briefly(struct job *job)
 {
-    const struct plan *plan = &run->plan;
-    json_t *launch = put_object(row, "launch");
-    put_string(launch, "source", run->program.files[0].path);
-    put_string(launch, "options", run->program.options);
-    for (unsigned i = 0; i < plan->range.dimensions; i++) {
-        json_array_append_new(put_list(launch, "global"),
-                              json_integer((json_int_t)plan->range.global[i]));
-        if (plan->range.local[0])
-            json_array_append_new(put_list(launch, "local"),
-                                  json_integer((json_int_t)plan->range.local[i]));
-    }
-    if (!isnan(plan->flops) || !isnan(plan->bytes))
-        put(row, "given",
-            json_pack("{so so}", "flops", json_figure(plan->flops), "bytes",
-                      json_figure(plan->bytes)));
+    const struct runner *runner = job->runner;
+    struct timer_policy once = { .min_samples = 1,
+                                 .max_samples = 1,
+                                 .warm = device_is(runner->device, DEVICE_CPU) };
+    if (!take_time(job, once, ROW_TIMED_ONCE))
+        return false;
+    /* On a busy host a short sample can be far out, and a few more of those cost little. */
+    double seconds = job->kernel->time.median_s;
+    double fastest = search_fastest(&job->screen->sweep->search, job->kernel->row.index);
+    if (!isnan(fastest) && seconds > fmax(2 * fastest, fmin(4 * fastest, 0.1)) + 0.001)
+        return true;
+    struct timer_policy briefly = { .budget_s = seconds > 1.3 * fastest ? 1e-9 : 0.03,
+                                    .precision = 0.02,
+                                    .max_samples = 15,
+                                    .warm = true };
+    /* A driver that gives out even in a fresh process leaves the sample that it did finish. */
+    return take_time(job, briefly, ROW_TIMED_BRIEFLY) ||
+           (runner->error.status == CLROOF_DRIVER && !runner_may_be_spoilt(runner));
 }
 
 static bool is_wrong(const struct job *job)
 {
-    const json_t *matches = get(job->row, "check.matches");
-    return job->stage == STAGE_CHECKED && json_is_false(matches);
+    const struct check *check = job->kernel->row.check;
+    return job->stage == STAGE_CHECKED && check && !check->matches;
 }
 
 /* Takes a job on from wherever it stands. */
@@ -191,30 +185,26 @@ static void complete(struct job *job)
         check(job);
     if (job->stage == STAGE_FAILED)
         return;
-    json_object_del(job->row, "launch");
-    describe_launch(job->row, job->runner->run);
+    const struct run *run = job->runner->run;
+    job->kernel->launch = run_summary(run, &job->arena);
+    job->kernel->row.given = (struct given_work){ run->plan.flops, run->plan.bytes };
     double start = clock_now();
-    if (!is_wrong(job) && !job->sweep->options.no_timing && !time_briefly(job))
+    if (!is_wrong(job) && !job->screen->sweep->options.no_timing && !time_briefly(job))
         job->stage = STAGE_FAILED;
-    add_cost(job, "timing_s", start);
+    add_cost(&job->kernel->row.cost.timing_s, start);
 }
 
-static void label_wrong(json_t *row)
+static void label_wrong(struct kernel_result *kernel, struct arena *arena)
 {
-    const json_t *buffer = NULL;
-    for (size_t i = json_array_size(get(row, "check.buffers")); i-- > 0;) {
-        const json_t *candidate = json_array_get(get(row, "check.buffers"), i);
-        if (get_flag(candidate, "missing") || get_integer(candidate, "differing"))
-            buffer = candidate;
-    }
-    const char *name = get_string(buffer, "name");
-    put_string(row, "status", "wrong-output");
-    put(row, "error",
-        get_flag(buffer, "missing")
-            ? json_sprintf("the reference writes `%s`, which this kernel lacks", name)
-            : json_sprintf("%lld of %lld values of `%s` differ from the reference",
-                           (long long)get_integer(buffer, "differing"),
-                           (long long)get_integer(buffer, "values"), name));
+    const struct buffer_check *buffer = check_first_wrong(kernel->row.check);
+    kernel->status = STATUS_WRONG_OUTPUT;
+    kernel->error =
+        buffer->missing
+            ? arena_printf(arena, "the reference writes `%s`, which this kernel lacks",
+                           buffer->name)
+            : arena_printf(arena,
+                           "%" PRIu64 " of %" PRIu64 " values of `%s` differ from the reference",
+                           buffer->differing, buffer->values, buffer->name);
 }
 
 /* `jostled` says that other launches took a good part of this one's time-out. */
@@ -231,69 +221,79 @@ static bool finish(struct sweep *sweep, struct job *job, bool jostled, clroof_er
     if (job->stage == STAGE_FAILED && runner->error.status == CLROOF_SYSTEM)
         return fail(error, CLROOF_SYSTEM, "%s", runner->error.message);
     if (job->stage == STAGE_FAILED)
-        row_set_failure(job->row, &runner->error);
+        row_set_failure(job->kernel, &runner->error, &job->arena);
     else if (is_wrong(job))
-        label_wrong(job->row);
-    row_save(sweep, job->row);
+        label_wrong(job->kernel, &job->arena);
+    row_save(sweep, RECORD_COPY(sweep->arena, kernel_result, job->kernel));
     /* A kernel that went wrong may have written over the inputs. */
     if (job->crowded || is_wrong(job))
         runner_clear(runner);
     return true;
 }
 
-/* Fills `jobs` with what the search proposes; none are left when `*count` stays 0. */
-static bool choose(struct sweep *sweep, struct job *jobs, size_t *count, clroof_error *error)
+/* Makes a job of what the search proposes for each runner; none are left when it makes none. */
+static bool choose_jobs(struct screen *screen, clroof_error *error)
 {
+    struct sweep *sweep = screen->sweep;
     double limit = sweep->settings.given.time_limit_s;
-    if (limit > 0 && clock_now() - sweep->started > limit && json_object_size(sweep->rows))
+    if (limit > 0 && clock_now() - sweep->started > limit && sweep->result->kernels.count)
         return true;
-    references_trim(sweep, KEPT_REFERENCES);
-    for (uint64_t index; *count < sweep->runner_count && search_next(&sweep->search, &index);) {
-        struct job job = { .sweep = sweep, .runner = &sweep->runners[*count] };
-        if (!reference_for(sweep, index, &job.expected, error))
+    references_trim(&screen->references, KEPT_REFERENCES);
+    uint64_t index;
+    while (screen->job_count < screen->runner_count && search_next(&sweep->search, &index)) {
+        struct job job = { screen, screen->runners[screen->job_count] };
+        if (!reference_for(&screen->references, sweep, index, &job.expected, error))
             return false;
-        json_t *failure = json_object_get(sweep->failures, index_key(index).s);
+        struct kernel_result *failure = references_failure(&screen->references, index);
         if (failure) {
             row_save(sweep, failure);
-        } else {
-            job.row = row_new(sweep, index);
-            jobs[(*count)++] = job;
+            continue;
         }
+        job.kernel = row_new(sweep, index, &job.arena);
+        job.params = space_params(&sweep->space, index);
+        screen->jobs[screen->job_count++] = job;
     }
     return true;
 }
 
-static bool run_round(struct sweep *sweep, struct job *jobs, size_t count, clroof_error *error)
+static bool run_round(struct screen *screen, clroof_error *error)
 {
-    char *label = params_label(get(jobs[0].row, "params"));
-    progress(&sweep->options, "configuration %zu: %s", json_object_size(sweep->rows) + 1,
-             label ? label : "");
-    free(label);
-    run_all(prepare, jobs, count);
-    for (size_t i = 0; i < count; i++) {
-        double others_s = 0;
-        for (size_t other = 0; other < count; other++)
-            others_s += other == i ? 0 : jobs[other].busy_s;
-        if (!finish(sweep, &jobs[i], others_s > device_timeout(jobs[i].runner->device) / 4, error))
+    struct sweep *sweep = screen->sweep;
+    struct job *end = screen->jobs + screen->job_count;
+    g_autofree char *label = row_label(screen->jobs[0].kernel);
+    progress(&sweep->options, "configuration %zu: %s", sweep->result->kernels.count + 1, label);
+    run_jobs(screen, prepare);
+    double busy_s = 0, timeout_s = device_timeout(sweep->runner.device);
+    for (const struct job *job = screen->jobs; job < end; job++)
+        busy_s += job->busy_s;
+    for (struct job *job = screen->jobs; job < end; job++)
+        if (!finish(sweep, job, busy_s - job->busy_s > timeout_s / 4, error))
             return false;
-    }
     return true;
+}
+
+static void drop_jobs(struct screen *screen)
+{
+    while (screen->job_count > 0) {
+        struct job *job = &screen->jobs[--screen->job_count];
+        json_decref(job->params);
+        arena_free(&job->arena);
+    }
 }
 
 bool sweep_screen(struct sweep *sweep, clroof_error *error)
 {
-    open_runners(sweep);
-    bool going = true;
-    for (size_t count = 1; going && count;) {
-        struct job jobs[MAX_RUNNERS];
-        count = 0;
-        going =
-            choose(sweep, jobs, &count, error) && (!count || run_round(sweep, jobs, count, error));
-        for (size_t i = 0; i < count; i++)
-            json_decref(jobs[i].row);
-    }
-    while (sweep->runner_count > 1)
-        runner_close(&sweep->runners[--sweep->runner_count]);
-    references_trim(sweep, 0);
+    struct screen screen = { sweep };
+    size_t other_count = runners_wanted(sweep) - 1;
+    g_autofree struct runner *others = g_new0(struct runner, other_count);
+    open_runners(&screen, others, other_count);
+    bool going;
+    while ((going = choose_jobs(&screen, error)) && screen.job_count &&
+           (going = run_round(&screen, error)))
+        drop_jobs(&screen);
+    drop_jobs(&screen);
+    for (size_t i = 0; i < other_count; i++)
+        runner_close(&others[i]);
+    references_trim(&screen.references, 0);
     return going;
 }

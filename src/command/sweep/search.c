@@ -3,25 +3,32 @@
  * over, so it needs no restarts and no state beyond the times, which makes resuming simple. */
 #include "command/sweep/search.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "base/random.h"
 
 enum { RANDOM_EVERY = 8 };
 
-struct index_key index_key(uint64_t index)
+/* The tables are sets of these, which hash as their first member. */
+struct entry {
+    uint64_t index;
+    double seconds;
+};
+
+static void enter(GHashTable *table, uint64_t index, double seconds)
 {
-    struct index_key key;
-    snprintf(key.s, sizeof key.s, "%" PRIu64, index);
-    return key;
+    g_hash_table_add(table, g_memdup2(&(struct entry){ index, seconds }, sizeof(struct entry)));
+}
+
+void search_start(struct search *search)
+{
+    search->tried = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    search->fastest = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
 }
 
 static bool was_tried(const struct search *search, uint64_t index)
 {
-    return json_object_get(search->tried, index_key(index).s) != NULL;
+    return g_hash_table_contains(search->tried, &index);
 }
 
 /* A permutation of the numbers below `size`. Each step permutes those below the next power of two,
@@ -63,7 +70,7 @@ static bool untried_neighbour(const struct search *search, uint64_t centre, uint
 {
     const struct search_space *space = search->space;
     uint64_t nearest = UINT64_MAX;
-    size_t first = random_at(search->seed, json_object_size(search->tried)) % MAX_AXES;
+    size_t first = random_at(search->seed, g_hash_table_size(search->tried)) % MAX_AXES;
     for (size_t turn = 0; turn < space->axis_count; turn++) {
         const struct axis *axis = &space->axes[(first + turn) % space->axis_count];
         uint64_t digit = space_digit(axis, centre);
@@ -83,45 +90,49 @@ static bool untried_neighbour(const struct search *search, uint64_t centre, uint
 static bool next_nearby(struct search *search, uint64_t *index)
 {
     for (;;) {
-        const char *key, *fastest = NULL;
-        json_t *time;
-        double least = INFINITY;
-        json_object_foreach (search->tried, key, time)
-            if (get_number(time, "") < least) {
-                least = get_number(time, "");
-                fastest = key;
-            }
-        if (!fastest)
+        struct entry centre = { .seconds = INFINITY }, *each;
+        GHashTableIter walk;
+        g_hash_table_iter_init(&walk, search->tried);
+        while (g_hash_table_iter_next(&walk, (void **)&each, NULL))
+            if (each->seconds < centre.seconds)
+                centre = *each;
+        if (isinf(centre.seconds))
             return false;
-        uint64_t centre = strtoull(fastest, NULL, 10);
-        if (untried_neighbour(search, centre, index))
+        if (untried_neighbour(search, centre.index, index))
             return true;
-        search_report(search, centre, NAN);
+        enter(search->tried, centre.index, NAN);
     }
 }
 
 bool search_next(struct search *search, uint64_t *index)
 {
-    uint64_t count = json_object_size(search->tried);
+    uint64_t count = g_hash_table_size(search->tried);
     if (count >= search->limit)
         return false;
     uint64_t opening = search->limit < 180 ? search->limit / 6 + 2 : 32;
     bool nearby = search->strategy == SEARCH_LOCAL && count >= opening && count % RANDOM_EVERY;
     if (!(nearby && next_nearby(search, index)) && !next_in_order(search, index))
         return false;
-    search_report(search, *index, NAN);
+    enter(search->tried, *index, NAN);
     return true;
 }
 
 void search_report(struct search *search, uint64_t index, double seconds)
 {
-    if (!search->tried)
-        search->tried = json_object();
-    put_number(search->tried, index_key(index).s, seconds);
+    enter(search->tried, index, seconds);
+    enter(search->fastest, space_problem(search->space, index),
+          fmin(seconds, search_fastest(search, index)));
+}
+
+double search_fastest(const struct search *search, uint64_t index)
+{
+    uint64_t problem = space_problem(search->space, index);
+    const struct entry *fastest = g_hash_table_lookup(search->fastest, &problem);
+    return fastest ? fastest->seconds : NAN;
 }
 
 void search_free(struct search *search)
 {
-    json_decref(search->tried);
-    search->tried = NULL;
+    g_clear_pointer(&search->tried, g_hash_table_unref);
+    g_clear_pointer(&search->fastest, g_hash_table_unref);
 }

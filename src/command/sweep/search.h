@@ -2,11 +2,13 @@
 #ifndef COMMAND_SWEEP_SEARCH_H
 #define COMMAND_SWEEP_SEARCH_H
 
+#include <glib.h>
+
 #include "command/sweep/space.h"
 
 enum strategy { SEARCH_ALL, SEARCH_RANDOM, SEARCH_LOCAL };
 
-/* The caller sets the first group of fields and zeroes the rest. */
+/* The caller sets the first group of fields, zeroes the rest, and calls search_start(). */
 struct search {
     const struct search_space *space;
     enum strategy strategy;
@@ -15,8 +17,11 @@ struct search {
     unsigned shard, shard_count; /* from 0; at least 1 */
 
     uint64_t position, allowed; /* how far the order has been walked, and how many were allowed */
-    json_t *tried;              /* index to time, null while unknown or once explored */
+    GHashTable *tried;          /* times by index, NAN while unknown or once explored */
+    GHashTable *fastest;        /* the least time by problem */
 };
+
+void search_start(struct search *search);
 
 /* False when the space or the limit is used up. Several may be asked for before any is reported. */
 bool search_next(struct search *search, uint64_t *index);
@@ -24,12 +29,10 @@ bool search_next(struct search *search, uint64_t *index);
 /* Gives a configuration's time, or NAN. One from an earlier run is then not proposed again. */
 void search_report(struct search *search, uint64_t index, double seconds);
 
-void search_free(struct search *search);
+/* The least time reported for any configuration with the same problem, or NAN. */
+double search_fastest(const struct search *search, uint64_t index);
 
-/* An index as the key of an object. */
-struct index_key {
-    char s[24];
-};
-struct index_key index_key(uint64_t index);
+/* Accepts a zeroed search. */
+void search_free(struct search *search);
 
 #endif

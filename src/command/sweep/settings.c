@@ -1,9 +1,6 @@
-/* A sweep's settings, from the caller and from the launch file's "sweep". */
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
+#include "command/sweep/settings.h"
 
-#include "command/sweep/sweep.h"
+#include "base/text.h"
 
 static bool check_file_settings(const json_t *object, clroof_error *error)
 {
@@ -14,7 +11,7 @@ static bool check_file_settings(const json_t *object, clroof_error *error)
         return fail(error, CLROOF_INPUT, "the launch's \"sweep\" must be an object");
     json_object_foreach ((json_t *)object, key, value) {
         bool number = has_word(numbers, key), string = has_word("search reference problem", key);
-        if (!number && !string && !same(key, "expect"))
+        if (!number && !string && !text_equal(key, "expect"))
             return fail(error, CLROOF_INPUT,
                         "the launch's \"sweep\" has no key `%s`; it takes: search reference "
                         "problem expect %s",
@@ -50,9 +47,9 @@ static bool read_strategy(struct settings *settings, const json_t *file, clroof_
     if (!has_word("all random local", given->search))
         return fail(error, CLROOF_INPUT, "there is no search `%s`; choose all, random or local",
                     given->search);
-    settings->strategy = same(given->search, "all")      ? SEARCH_ALL
-                         : same(given->search, "random") ? SEARCH_RANDOM
-                                                         : SEARCH_LOCAL;
+    settings->strategy = text_equal(given->search, "all")      ? SEARCH_ALL
+                         : text_equal(given->search, "random") ? SEARCH_RANDOM
+                                                               : SEARCH_LOCAL;
     bool bounded = given->limit || given->time_limit_s > 0 || settings->fraction > 0;
     if (settings->strategy != SEARCH_ALL && !bounded)
         given->limit = 100;
@@ -66,6 +63,11 @@ static bool read_strategy(struct settings *settings, const json_t *file, clroof_
                 "a local search follows its own times and cannot be split; shard --search random");
 }
 
+bool settings_name_reference(const struct settings *settings)
+{
+    return settings->given.reference || json_object_size(settings->expect);
+}
+
 static bool read_reference(struct settings *settings, const json_t *file, clroof_error *error)
 {
     clroof_sweep_options *given = &settings->given;
@@ -77,7 +79,7 @@ static bool read_reference(struct settings *settings, const json_t *file, clroof
         json_object_setn_new(settings->expect, *item, (size_t)(sign - *item),
                              json_pack("{so}", "file", json_text(sign + 1)));
     }
-    if (!given->reference && !json_object_size(settings->expect) && !given->no_check) {
+    if (!settings_name_reference(settings) && !given->no_check) {
         given->reference = string_or(NULL, file, "reference");
         json_object_update(settings->expect, get(file, "expect"));
     }

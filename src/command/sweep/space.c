@@ -9,7 +9,7 @@ uint64_t space_digit(const struct axis *axis, uint64_t index)
     return index / axis->stride % axis->length;
 }
 
-static json_t *value_at(const struct axis *axis, uint64_t index)
+const json_t *space_value(const struct axis *axis, uint64_t index)
 {
     return json_array_get(axis->values, (size_t)space_digit(axis, index));
 }
@@ -18,7 +18,7 @@ json_t *space_params(const struct search_space *space, uint64_t index)
 {
     json_t *params = json_object();
     for (size_t i = 0; i < space->axis_count; i++)
-        put(params, space->axes[i].name, json_copy(value_at(&space->axes[i], index)));
+        put(params, space->axes[i].name, json_deep_copy(space_value(&space->axes[i], index)));
     return params;
 }
 
@@ -35,9 +35,9 @@ static const json_t *meaning(struct point *point, const char *name)
 {
     const struct search_space *space = point->space;
     for (const struct axis *axis = space->axes; axis < space->axes + space->axis_count; axis++)
-        if (same(axis->name, name)) {
+        if (text_equal(axis->name, name)) {
             point->stride = axis->stride < point->stride ? axis->stride : point->stride;
-            return value_at(axis, point->index);
+            return space_value(axis, point->index);
         }
     const json_t *argument = json_object_get(get(space->contents, "args"), name);
     return argument ? argument : json_object_get(get(space->contents, "define"), name);
@@ -169,17 +169,4 @@ uint64_t space_seek(const struct search_space *space, uint64_t index, bool alike
 uint64_t space_next(const struct search_space *space, uint64_t index, bool alike)
 {
     return space_seek(space, advance(space, index, alike, 1), alike);
-}
-
-char *params_label(const json_t *params)
-{
-    struct text label = { 0 };
-    const char *name;
-    json_t *value;
-    json_object_foreach ((json_t *)params, name, value) {
-        text_printf(&label, "%s%s=%s", label.length ? " " : "", name, get_string(value, ""));
-        if (json_is_number(value))
-            text_printf(&label, "%.15g", json_number_value(value));
-    }
-    return text_take(&label);
 }

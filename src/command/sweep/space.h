@@ -25,8 +25,9 @@ struct search_space {
 /* Points into `contents`, a launch's. Fails if a condition cannot be evaluated. */
 bool space_init(struct search_space *space, const json_t *contents, clroof_error *error);
 
-/* Which of an axis's values a combination has. */
+/* Which of an axis's values a combination has, and that value. */
 uint64_t space_digit(const struct axis *axis, uint64_t index);
+const json_t *space_value(const struct axis *axis, uint64_t index);
 
 /* A new object with each parameter's value. */
 json_t *space_params(const struct search_space *space, uint64_t index);
@@ -41,8 +42,5 @@ uint64_t space_problem(const struct search_space *space, uint64_t index);
  * With `alike`, only those of the same problem. */
 uint64_t space_seek(const struct search_space *space, uint64_t index, bool alike);
 uint64_t space_next(const struct search_space *space, uint64_t index, bool alike);
-
-/* "A=1 B=2", for free(). */
-char *params_label(const json_t *params);
 
 #endif

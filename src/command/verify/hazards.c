@@ -1,115 +1,109 @@
 #include "command/verify/hazards.h"
 
-#include <stdio.h>
-#include <string.h>
-
+#include "base/text.h"
 #include "base/units.h"
 #include "launch/mention.h"
-#include "run/arguments.h"
 
 struct survey {
-    json_t *hazards;
-    const json_t *facts, *other;
+    const struct device_facts *facts, *other;
+    hazard_list *hazards;
+    struct arena *arena;
 };
 
-/* Takes over `message`. */
-static void add(const struct survey *survey, const char *kind, json_t *message)
+PRINTF_LIKE(3, 4)
+static void add(const struct survey *survey, enum hazard_kind kind, const char *format, ...)
 {
-    json_t *hazard = json_pack("{ss ss so}", "kind", kind, "device",
-                               get_string(survey->facts, "name"), "message", message);
-    bool known = false;
-    for (size_t i = 0; i < json_array_size(survey->hazards); i++)
-        known = known || json_equal(json_array_get(survey->hazards, i), hazard);
-    if (!known)
-        json_array_append(survey->hazards, hazard);
-    json_decref(hazard);
+    va_list list;
+    va_start(list, format);
+    g_autofree char *message = g_strdup_vprintf(format, list);
+    va_end(list);
+    LIST_EACH (known, survey->hazards)
+        if (text_equal(known->device, survey->facts->name) && text_equal(known->message, message))
+            return;
+    LIST_ADD(survey->arena, survey->hazards,
+             { kind, survey->facts->name, arena_string(survey->arena, message) });
 }
 
 static void check_group(const struct survey *survey, const struct range *range)
 {
     double items = (double)range_product(range, range->local);
-    double most = get_number(survey->facts, "max_group");
-    if (items > most) {
-        add(survey, "group-size",
-            json_sprintf("work-groups have %.0f items, and it allows %.0f", items, most));
+    if (items > survey->facts->max_group) {
+        add(survey, HAZARD_GROUP_SIZE, "work-groups have %.0f items, and it allows %.0f", items,
+            survey->facts->max_group);
         return;
     }
     for (unsigned i = 0; i < range->dimensions; i++) {
-        most = get_number(json_array_get(get(survey->facts, "max_local"), i), "");
+        double most = device_max_local(survey->facts, i);
         if ((double)range->local[i] > most)
-            add(survey, "group-size",
-                json_sprintf("the local size in dimension %u is %.0f, and it allows %.0f", i,
-                             (double)range->local[i], most));
+            add(survey, HAZARD_GROUP_SIZE,
+                "the local size in dimension %u is %.0f, and it allows %.0f", i,
+                (double)range->local[i], most);
     }
 }
 
-static void check_memory(const struct survey *survey, const struct demands *demands)
+static void check_memory(const struct survey *survey, const struct plan *plan, double local_bytes)
 {
-    double most = get_number(survey->facts, "local_bytes");
-    if (demands->local_bytes > most)
-        add(survey, "local-memory",
-            json_sprintf("the kernel needs %.0f bytes of local memory, and it has %.0f",
-                         demands->local_bytes, most));
-    for (size_t i = 0; i < demands->plan->arg_count; i++) {
-        const struct plan_arg *arg = &demands->plan->args[i];
+    const struct device_facts *facts = survey->facts;
+    if (local_bytes > facts->local_bytes)
+        add(survey, HAZARD_LOCAL_MEMORY,
+            "the kernel needs %.0f bytes of local memory, and it has %.0f", local_bytes,
+            facts->local_bytes);
+    for (size_t i = 0; i < plan->arg_count; i++) {
+        const struct plan_arg *arg = &plan->args[i];
         enum param_kind kind = arg->param->kind;
-        most = get_number(survey->facts,
-                          kind == PARAM_CONSTANT ? "constant_bytes" : "max_buffer_bytes");
+        double most = kind == PARAM_CONSTANT ? facts->constant_bytes : facts->max_buffer_bytes;
         if (owns_memory(arg) && (double)arg->bytes > most)
-            add(survey, "buffer-size",
-                json_sprintf("`%s` takes %s, and it allows %s", arg->param->name,
-                             show_scaled((double)arg->bytes, "B").s, show_scaled(most, "B").s));
-        if (kind == PARAM_IMAGE && !get_flag(survey->facts, "images"))
-            add(survey, "images", json_string("the kernel takes an image, and it has none"));
+            add(survey, HAZARD_BUFFER_SIZE, "`%s` takes %s, and it allows %s", arg->param->name,
+                show_scaled((double)arg->bytes, "B").s, show_scaled(most, "B").s);
+        if (kind == PARAM_IMAGE && !facts->images.yes)
+            add(survey, HAZARD_IMAGES, "the kernel takes an image, and it has none");
     }
 }
 
-static bool offers(const json_t *facts, const char *name)
+static bool offers(const struct device_facts *facts, const char *name)
 {
-    return has_word(get_string(facts, "extensions"), name) ||
-           has_word(get_string(facts, "features"), name);
+    return has_word(or_empty(facts->extensions), name) || has_word(or_empty(facts->features), name);
 }
 
 static bool is_type(const char *name, const char *scalar)
 {
-    const char *lanes = starts_with(name, scalar) ? name + strlen(scalar) : NULL;
+    const char *lanes = g_str_has_prefix(name, scalar) ? name + strlen(scalar) : NULL;
     return lanes && (!*lanes || has_word("2 3 4 8 16", lanes));
 }
 
 static void check_name(const struct survey *survey, const char *name)
 {
-    bool wide = is_type(name, "double"), narrow = is_type(name, "half");
-    if (wide || narrow) {
-        const char *key = wide ? "fp64" : "fp16";
-        if (!get_flag(survey->facts, key) && get_flag(survey->other, key))
-            add(survey, "precision",
-                json_sprintf("the source uses `%s`, and it has no %s arithmetic",
-                             wide ? "double" : "half", key));
-    } else if (starts_with(name, "sub_group_") || starts_with(name, "get_sub_group_")) {
-        if (!strstr(get_string(survey->facts, "extensions"), "_subgroups") &&
-            !offers(survey->facts, "__opencl_c_subgroups"))
-            add(survey, "extension", json_string("the source uses sub-groups, and it has none"));
-    } else if (!offers(survey->facts, name) && offers(survey->other, name)) {
-        add(survey, "extension", json_sprintf("the source names %s, which it lacks", name));
-    }
+    const struct device_facts *facts = survey->facts, *other = survey->other;
+    if (is_type(name, "double") && !facts->fp64 && other->fp64)
+        add(survey, HAZARD_PRECISION, "the source uses `double`, and it has no fp64 arithmetic");
+    if (is_type(name, "half") && !facts->fp16 && other->fp16)
+        add(survey, HAZARD_PRECISION, "the source uses `half`, and it has no fp16 arithmetic");
+    if ((g_str_has_prefix(name, "sub_group_") || g_str_has_prefix(name, "get_sub_group_")) &&
+        !strstr(or_empty(facts->extensions), "_subgroups") &&
+        !offers(facts, "__opencl_c_subgroups"))
+        add(survey, HAZARD_EXTENSION, "the source uses sub-groups, and it has none");
+    if (!offers(facts, name) && offers(other, name))
+        add(survey, HAZARD_EXTENSION, "the source names %s, which it lacks", name);
 }
 
 static void check_names(const struct survey *survey, const char *text)
 {
     size_t length;
     for (const char *found; (found = next_name(&text, &length));) {
-        char name[80];
-        snprintf(name, sizeof name, "%.*s", (int)length, found);
+        g_autofree char *name = g_strndup(found, length);
         check_name(survey, name);
     }
 }
 
-void hazards_find(json_t *hazards, const struct demands *demands, const json_t *facts,
-                  const json_t *other)
+void hazards_find(struct verify_summary *summary, const struct run *run, double local_bytes,
+                  struct arena *arena)
 {
-    const struct survey survey = { hazards, facts, other };
-    check_group(&survey, &demands->plan->range);
-    check_memory(&survey, demands);
-    check_names(&survey, demands->source);
-    check_names(&survey, demands->options);
+    const struct device_facts *devices = summary->devices.items;
+    for (size_t i = 0; i < 2; i++) {
+        const struct survey survey = { &devices[i], &devices[1 - i], &summary->hazards, arena };
+        check_group(&survey, &run->plan.range);
+        check_memory(&survey, &run->plan, local_bytes);
+        check_names(&survey, run->program.text);
+        check_names(&survey, run->program.options);
+    }
 }

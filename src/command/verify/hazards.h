@@ -2,17 +2,12 @@
 #ifndef COMMAND_VERIFY_HAZARDS_H
 #define COMMAND_VERIFY_HAZARDS_H
 
-#include "launch/plan.h"
+#include "result/verify.h"
+#include "run/run.h"
 
-struct demands {
-    const char *source, *options;
-    const struct plan *plan;
-    double local_bytes; /* or NAN */
-};
-
-/* Appends {"kind", "device", "message"} to `hazards` for each thing that the device with `facts`
- * lacks. `other` has the facts of the device that it is set against. */
-void hazards_find(json_t *hazards, const struct demands *demands, const json_t *facts,
-                  const json_t *other);
+/* Adds to the summary, which has the facts of both devices, a hazard for each thing that the
+ * planned `run` uses and one of them lacks. `local_bytes` is the kernel's need, or NAN. */
+void hazards_find(struct verify_summary *summary, const struct run *run, double local_bytes,
+                  struct arena *arena);
 
 #endif
