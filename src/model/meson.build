@@ -5,6 +5,7 @@ core_sources += files(
   'facts.c',
   'fault.c',
   'findings.c',
+  'gain.c',
   'padding.c',
   'rank.c',
   'replay.c',

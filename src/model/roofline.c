@@ -120,3 +120,10 @@ struct roofline_point *roofline_place(const struct load *load, const struct roof
     point->share = roof->projected ? NAN : finite_or_nan(point->least_s / load->seconds);
     return point;
 }
+
+/* A better layout would move only the bytes that are used, and compilers fold index arithmetic. */
+double roofline_least_seconds(const struct outline *outline, const struct roofline_point *point)
+{
+    return fmax(work_total(outline).footprint_bytes / roofline_home(point).peak,
+                point->kind == ARITHMETIC_INT32 ? NAN : point->operations / point->mix_peak);
+}

@@ -17,4 +17,8 @@ struct load {
 struct roofline_point *roofline_place(const struct load *load, const struct roof *roof,
                                       struct arena *arena);
 
+/* The time at the ceilings for the kernel's arithmetic and the bytes that it uses, in any layout.
+ */
+double roofline_least_seconds(const struct outline *outline, const struct roofline_point *point);
+
 #endif

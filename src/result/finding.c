@@ -13,6 +13,8 @@ static const struct member finding_members[] = {
     MEMBER(struct finding, object, OF_KERNELS),
     MEMBER(struct finding, speedup),
     MEMBER(struct finding, fixed_s, OF_KERNELS),
+    MEMBER(struct finding, together, OMITTED),
+    MEMBER(struct finding, alone_speedup, OMITTED_WITH(struct finding, together)),
     MEMBER(struct finding, message),
     MEMBER(struct finding, notes, OF_KERNELS),
     MEMBER(struct finding, help),

@@ -42,6 +42,8 @@ struct finding {
     string_list models;      /* that show it; the first gives the figures */
     const char *object;      /* the buffer or array, or NULL */
     double speedup, fixed_s; /* measured without the fault */
+    string_list together;    /* other objects whose like faults were mended for those figures */
+    double alone_speedup;    /* in that case, what this one gains alone */
     const char *message;
     string_list notes;
     const char *help;

@@ -1,4 +1,5 @@
 core_sources += files(
+  'declaration.c',
   'loops.c',
   'outline.c',
   'outline_wire.c',
@@ -13,6 +14,7 @@ rewriter_sources = files(
   'worker/emit/emit.c',
   'worker/emit/header.c',
   'worker/emit/intrinsics.c',
+  'worker/emit/rows.c',
   'worker/emit/types.c',
   'worker/ir/builtins.c',
   'worker/ir/clang.c',

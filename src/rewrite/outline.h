@@ -46,6 +46,7 @@ struct object {
     uint64_t element_bytes; /* of the innermost element or the pointee; a struct counts whole */
     bool is_struct;
     uint64_t extents[4]; /* of a declared array, outermost first, up to a 0 */
+    struct place place;  /* of its declaration, for a local or constant array */
     unsigned granule;    /* every access is a whole number of these bytes, aligned to them */
     bool read, written;
     bool steers;    /* its contents reach an address or a branch */

@@ -20,7 +20,7 @@ static const struct member object_members[] = {
     MEMBER(struct object, extents[2]),    MEMBER(struct object, extents[3]),
     MEMBER(struct object, granule),       MEMBER(struct object, read),
     MEMBER(struct object, written),       MEMBER(struct object, steers),
-    MEMBER(struct object, in_memory),
+    MEMBER(struct object, in_memory),     RECORD_MEMBER(struct object, place, place),
 };
 static PLAIN_SCHEMA(object);
 

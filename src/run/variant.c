@@ -49,7 +49,7 @@ void variants_stop(struct run *run)
     run->outline = (struct outline){ 0 };
 }
 
-static bool save(const struct run *run, const char *label, const char *source, clroof_error *error)
+bool variant_save(const struct run *run, const char *label, const char *source, clroof_error *error)
 {
     if (!run->options || !run->options->emit_dir)
         return true;
@@ -67,7 +67,7 @@ handle variant_build(struct run *run, const char *variant, const char *label, js
     json_t *emitted = rewriter_emit(run->rewriter, variant, settings, error);
     const char *source = get_string(emitted, "source");
     handle program = 0;
-    if (emitted && save(run, label, source, error))
+    if (emitted && variant_save(run, label, source, error))
         program = device_build(run->device, name, source, rewriter_options(run->rewriter), error);
     if (reply)
         *reply = json_incref(emitted);

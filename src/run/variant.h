@@ -24,4 +24,8 @@ void variants_stop(struct run *run);
 handle variant_build(struct run *run, const char *variant, const char *label, json_t *settings,
                      json_t **reply, clroof_error *error);
 
+/* Saves a source under `label`, if --emit asks for that. */
+bool variant_save(const struct run *run, const char *label, const char *source,
+                  clroof_error *error);
+
 #endif

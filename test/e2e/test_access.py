@@ -147,7 +147,9 @@ def test_gains_are_measured_and_ranked(cached_roof):
     launch = (*FAULTY, "--model", "nvidia", "--budget", 0.1)
     findings = result("analyze", *launch)["kernels"][0]["findings"]
     measured = [finding for finding in findings if finding["speedup"]]
-    assert len(measured) == 3
+    doubtful = [finding for finding in findings
+                if not finding["speedup"] and "inconclusive" in "".join(finding["notes"])]
+    assert len(measured) + len(doubtful) == 4
     severities = [finding["severity"] for finding in findings]
     assert severities == sorted(severities, reverse=True)
     for finding in measured:

@@ -17,6 +17,22 @@ static struct {
 } firsts[MOST_FIRSTS];
 static size_t first_count;
 
+/* The latest launches, and how often the source of each has the word that changes its time. */
+enum { MOST_RECENT = 8192 };
+static struct recent {
+    cl_event event;
+    int words;
+} recent[MOST_RECENT];
+static size_t recent_count;
+
+static int words_of(cl_event event)
+{
+    for (size_t age = 1; age <= recent_count && age <= MOST_RECENT; age++)
+        if (recent[(recent_count - age) % MOST_RECENT].event == event)
+            return recent[(recent_count - age) % MOST_RECENT].words;
+    return 0;
+}
+
 static bool past(const char *name, unsigned count)
 {
     return fault(name) && count > fault_number(name);
@@ -42,15 +58,17 @@ static cl_program program_of(cl_kernel kernel)
     return program;
 }
 
-static bool source_holds(cl_program program, const char *word)
+static int source_count(cl_program program, const char *word)
 {
     size_t size = 0;
     real.clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, NULL, &size);
     char *source = calloc(1, size + 1);
-    bool holds = source && !real.clGetProgramInfo(program, CL_PROGRAM_SOURCE, size, source, NULL) &&
-                 strstr(source, word);
+    int count = 0;
+    if (source && !real.clGetProgramInfo(program, CL_PROGRAM_SOURCE, size, source, NULL))
+        for (const char *at = source; (at = strstr(at, word)); at++)
+            count++;
     free(source);
-    return holds;
+    return count;
 }
 
 /* Notes the first launch of each kernel at each group size. The event is kept, so that no later
@@ -73,7 +91,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                      cl_uint wait_count, const cl_event *wait, cl_event *event)
 {
     char name[64] = "", word[64];
-    if (fault_text("crash-source", word, sizeof word) && source_holds(program_of(kernel), word))
+    if (fault_text("crash-source", word, sizeof word) && source_count(program_of(kernel), word))
         abort();
     real.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
     checking_clock = strcmp(name, "spin") == 0;
@@ -89,6 +107,9 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                                               wait_count, wait, event);
     if (code == CL_SUCCESS && fault("first-ms"))
         note_first(kernel, name, group, event);
+    if (code == CL_SUCCESS && event && fault_text("word", word, sizeof word))
+        recent[recent_count++ % MOST_RECENT] =
+            (struct recent){ *event, source_count(program_of(kernel), word) };
     return code;
 }
 
@@ -153,7 +174,8 @@ static cl_int profiling_info(cl_event event, cl_profiling_info name, size_t size
     if ((!wants_end && name != CL_PROFILING_COMMAND_START) || !true_times(event, &start, &end))
         return real.clGetEventProfilingInfo(event, name, size, out, size_out);
     if (fault("event-ns") && !checking_clock)
-        end = start + (cl_ulong)fault_number("event-ns");
+        end = start +
+              (cl_ulong)(fault_number("event-ns") + words_of(event) * fault_number("word-ns"));
     for (size_t i = 0; i < first_count; i++)
         if (firsts[i].event == event)
             end += (cl_ulong)(fault_number("first-ms") * 1e6);

@@ -5,6 +5,7 @@
 
 #include "base/progress.h"
 #include "base/units.h"
+#include "command/analyze/access_gain.h"
 #include "command/analyze/model_file.h"
 #include "model/traffic_record.h"
 
@@ -56,7 +57,8 @@ static void put_access(struct analysis *analysis, const struct sample *sample)
                  show_percent(unseen).s);
 }
 
-static void put_findings(struct analysis *analysis, const struct sample *sample)
+static void put_findings(struct analysis *analysis, const struct sample *sample,
+                         const architecture_list *models)
 {
     const json_t *facts = device_facts_json(analysis->run.device), *kernel = analysis->entry;
     const struct program *program = &analysis->run.program;
@@ -71,21 +73,22 @@ static void put_findings(struct analysis *analysis, const struct sample *sample)
             (double)(analysis->run.local[0] * analysis->run.local[1] * analysis->run.local[2]),
         .compute_units = get_number(facts, "compute_units"),
         .times = analysis->timings,
-        .launch_s =
-            get_flag(analysis->roof_json, "projected") ? NAN : get_number(analysis->roof_json, "launch_s"),
+        .launch_s = get_flag(analysis->roof_json, "projected")
+                        ? NAN
+                        : get_number(analysis->roof_json, "launch_s"),
     };
     if (*get_string(kernel, "variants.empty.set_aside"))
         evidence.times.empty = NAN;
-    finding_list findings = { 0 };
+    finding_list *findings = &analysis->kernel->findings;
     for (size_t i = 0; i < sample->model_count; i++) {
         evidence.traffic = &sample->traffic[i];
-        findings_add(&findings, &evidence, &analysis->arena);
+        findings_add(findings, &evidence, analysis->kept);
     }
-    findings_rank(&findings);
+    findings_rank(findings);
     if (analysis->control && !isnan(evidence.times.full) && !analysis->request->no_what_if)
-        access_measure_gains(analysis, sample, &findings);
-    findings_rank(&findings);
-    LIST_EACH (finding, &findings)
+        access_measure_gains(analysis, models);
+    findings_rank(findings);
+    LIST_EACH (finding, findings)
         json_array_append_new(put_list(analysis->entry, "findings"),
                               RECORD_WRITE(finding, finding));
 }
@@ -115,7 +118,7 @@ bool analyze_access(struct analysis *analysis, clroof_error *error)
     if (sample_start(&sample, analysis, models.items, &problem) &&
         access_trace(analysis, &sample, &problem)) {
         put_access(analysis, &sample);
-        put_findings(analysis, &sample);
+        put_findings(analysis, &sample, &models);
     } else {
         put_note(analysis->entry, "There is no access analysis, and so no findings: %.300s",
                  problem.message);

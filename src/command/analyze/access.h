@@ -24,8 +24,4 @@ struct sample {
 /* access_trace.c: replays sampled groups into the traffic of every model. */
 bool access_trace(struct analysis *analysis, struct sample *sample, clroof_error *error);
 
-/* access_gain.c: measures what the findings that have a remedy cost, and says so in them. */
-void access_measure_gains(struct analysis *analysis, const struct sample *sample,
-                          finding_list *findings);
-
 #endif

@@ -1,225 +1,201 @@
-/* Timing what-if variants in turn with the control, which the same emitter wrote. */
-#include <math.h>
-#include <stdio.h>
+#include "command/analyze/access_gain.h"
+
 #include <string.h>
 
-#include "base/units.h"
-#include "command/analyze/access.h"
-#include "command/analyze/timing.h"
+#include "base/text.h"
+#include "command/analyze/change.h"
+#include "command/analyze/what_if.h"
 
-enum { MOST_TRIALS = 3, TILE_TURNS = 4 };
+/* Each what-if costs a build. Findings beyond this many are still mended together with their like.
+ */
+enum { MOST_ALONE = 8 };
 
-/* Gains are read to two digits, which takes fewer samples than the kernel's own time. */
-static const double precision = 0.02, budget_share = 0.25, usual_budget_s = 0.6;
+/* A tile usually has several elements for each work-item. That matters once the empty kernel takes
+ * this share of the mended kernel's time. */
+enum { TILE_TURNS = 4 };
+static const double dispatch_share = 0.6;
 
-/* A fault surely costs nothing when the timings rule out a gain of this much. */
-static const double sure_within = 1.25;
-
-struct trials {
-    struct analysis *analysis;
-    const struct sample *sample;
-    size_t count;
-    struct finding *findings[MOST_TRIALS];
-    struct timed timed[1 + MOST_TRIALS]; /* the control variant first */
+/* One what-if, and what came of it. */
+struct trial {
+    struct what_if what_if;
+    struct gain gain;
 };
 
-static const struct architecture *model_of(const struct sample *sample,
-                                           const struct finding *finding)
-{
-    size_t i = sample->model_count - 1;
-    while (i > 0 && !same(sample->traffic[i].model->name, finding->models.items[0]))
-        i--;
-    return sample->traffic[i].model;
-}
+/* A finding whose remedy can be tried. Findings of one rule and model are a family. */
+struct subject {
+    struct finding *finding;
+    const struct architecture *model;
+    const struct subject *head; /* the first of its family */
+    struct trial alone, tiled;
+    struct trial together; /* in the head, for all of them */
+};
 
-static int buffer_of(const struct plan *plan, int param)
-{
-    return param >= 0 && plan->args[param].same_as >= 0 ? plan->args[param].same_as : param;
-}
+struct docket {
+    struct analysis *analysis;
+    struct subject *subjects;
+    size_t count;
+    GPtrArray *waiting; /* trials that are built, and not yet timed */
+};
 
-/* Whether the object's contents, under any of its names, reach an address or a branch. */
-static bool steers(const struct analysis *analysis, const struct object *object)
-{
-    const struct plan *plan = &analysis->run.plan;
-    for (size_t i = 0; object->param >= 0 && i < analysis->run.outline.object_count; i++) {
-        const struct object *other = &analysis->run.outline.objects[i];
-        if (other->steers && buffer_of(plan, other->param) == buffer_of(plan, object->param))
-            return true;
-    }
-    return object->steers;
-}
-
-/* Builds a what-if and launches it once. A padded local argument gets `bytes`. */
-static handle ready_call(struct analysis *analysis, const char *label, json_t *settings, int param,
-                         clroof_error *error)
-{
-    static const uint32_t zero = 0;
-    uint64_t unused = 0, *planned = param >= 0 ? &analysis->run.plan.args[param].bytes : &unused;
-    uint64_t own = *planned, bytes = (uint64_t)get_integer(settings, "bytes");
-    struct range range = analysis->run.plan.range;
-    if (get(settings, "turns"))
-        range.global[get_integer(settings, "along")] /= (uint64_t)get_integer(settings, "turns");
-    handle program = variant_build(&analysis->run, "what-if", label, settings, NULL, error);
-    *planned = bytes;
-    handle call = program
-                      ? run_own(&analysis->run, arguments_bind(&analysis->run.arguments, program,
-                                                               analysis->run.signature.kernel,
-                                                               &range, &ARG_VALUE(zero), 1, error))
-                      : 0;
-    *planned = own;
-    return run_launch(&analysis->run, call, error) ? call : 0;
-}
-
-static json_t *remedy_json(const struct outline *outline, const struct remedy *remedy)
-{
-    json_t *request = json_object();
-    LIST_EACH (pad, &remedy->pads) {
-        put_integer(request, "object", pad->object);
-        put_integer(request, "row_bytes", (int64_t)pad->row_bytes);
-        put_integer(request, "pad_bytes", (int64_t)pad->pad_bytes);
-    }
-    LIST_EACH (move, &remedy->moves) {
-        json_t *site = append_object(put_list(request, "sites"));
-        put_integer(request, "object", outline->sites[move->site].object);
-        put_integer(site, "site", move->site);
-        put_integer(site, "stride", (int64_t)move->stride);
-    }
-    return request;
-}
-
-static bool prepare_trial(struct trials *trials, struct finding *finding, int turns,
-                          clroof_error *error)
-{
-    struct analysis *analysis = trials->analysis;
-    const struct plan *plan = &analysis->run.plan;
-    const struct architecture *model = model_of(trials->sample, finding);
-    json_auto_t *remedy = remedy_json(&analysis->run.outline, &finding->remedy);
-    if (turns) {
-        put_integer(remedy, "turns", turns);
-        put_integer(remedy, "along", plan->range.dimensions - 1);
-    }
-    const struct object *object = &analysis->run.outline.objects[get_integer(remedy, "object")];
-    uint64_t row = get_integer(remedy, "row_bytes"), pad = get_integer(remedy, "pad_bytes");
-    uint64_t bytes =
-        object->param >= 0 ? plan->args[buffer_of(plan, object->param)].bytes : object->bytes;
-    /* Padding keeps every value; the other remedies read and write the wrong elements. */
-    if (!pad && steers(analysis, object))
-        return fail(error, CLROOF_UNSUPPORTED, "`%s` decides addresses or branches", object->name);
-    bytes += pad ? bytes / row * pad : 0;
-    put_integer(remedy, "bytes", (int64_t)bytes);
-    put_integer(remedy, "touched_bytes", (int64_t)object->touched_bytes);
-    put_integer(remedy, "items", (int64_t)range_product(&plan->range, plan->range.global));
-    put_integer(remedy, "all_banks_bytes", (int64_t)model->banks * model->bank_bytes);
-
-    char label[32];
-    snprintf(label, sizeof label, "what-if-%zu%s", trials->count + 1,
-             get(remedy, "turns") ? "-tile" : "");
-    handle call =
-        ready_call(analysis, label, json_deep_copy(remedy), pad ? object->param : -1, error);
-    if (call) {
-        trials->findings[trials->count++] = finding;
-        trials->timed[trials->count].call = call;
-    }
-    return call != 0;
-}
-
-static void record_gain(const struct trials *trials, size_t index)
-{
-    struct finding *finding = trials->findings[index];
-    struct summary before = trials->timed[0].time, after = trials->timed[1 + index].time;
-    double speedup = before.median / after.median;
-    if (!isfinite(speedup) || speedup <= 0)
-        return;
-    /* On the scale of the reported time, which was taken at another moment. */
-    double fixed_s = trials->analysis->timings.full / speedup;
-    finding->speedup = speedup;
-    finding->fixed_s = fixed_s;
-    bool gains = speedup >= LEAST_GAIN;
-    bool unsure = gains ? after.high >= before.low : before.high > sure_within * after.low;
-    const char *doubt = unsure ? "; the timings are too noisy to be sure" : "";
-    if (gains) {
-        list_printf(&trials->analysis->arena, &finding->notes,
-                    "measured without it: %s, %.*fx faster%s", show_time(fixed_s).s,
-                    speedup < 1.2 ? 2 : 1, speedup, doubt);
-        return;
-    }
-    finding->severity = SEVERITY_NOTE;
-    list_printf(&trials->analysis->arena, &finding->notes,
-                "it costs nothing on this device%s: %s without it%s",
-                model_of(trials->sample, finding)->native ? "" : ", which is not the model's",
-                show_time(fixed_s).s, doubt);
-}
-
-static void note_failure(struct analysis *analysis, struct finding *finding,
+static void note_failure(const struct docket *docket, struct finding *finding, const char *what,
                          const clroof_error *error)
 {
-    list_printf(&analysis->arena, &finding->notes, "the gain was not measured: %.*s",
+    list_printf(docket->analysis->kept, &finding->notes, "%s was not measured: %.*s", what,
                 (int)strcspn(error->message, "\n"), error->message);
 }
 
-static bool time_trials(struct trials *trials, clroof_error *error)
+static void add_subject(struct docket *docket, struct finding *finding,
+                        const architecture_list *models)
 {
-    struct timer_policy policy = { 0 };
-    bool timed = timing_policy(trials->analysis, &policy, error);
-    double asked = policy.budget_s > 0 ? policy.budget_s : trials->analysis->options->budget_s;
-    policy.budget_s = asked > 0 ? budget_share * asked : usual_budget_s;
-    policy.precision = precision;
-    policy.launched = policy.warm = true;
-    return timed && timer_measure(trials->analysis->run.device, trials->timed, 1 + trials->count,
-                                  &policy, error);
+    clroof_error error;
+    if (!remedy_is_safe(&docket->analysis->run, &finding->remedy, &error)) {
+        note_failure(docket, finding, "the gain", &error);
+        return;
+    }
+    struct subject *subject = &docket->subjects[docket->count++];
+    *subject = (struct subject){ finding, architecture_named(models, finding->models.items[0]),
+                                 docket->subjects };
+    while (!text_equal(subject->head->finding->rule, finding->rule) ||
+           subject->head->model != subject->model)
+        subject->head++;
+}
+
+static bool build(struct docket *docket, const struct subject *subject, struct trial *trial,
+                  const char *suffix, clroof_error *error)
+{
+    g_autofree char *label =
+        g_strdup_printf("what-if-%td%s", subject - docket->subjects + 1, suffix);
+    trial->what_if.model = subject->model;
+    if (!what_if_build(&trial->what_if, &docket->analysis->run, label, error))
+        return false;
+    g_ptr_array_add(docket->waiting, trial);
+    return true;
+}
+
+static void build_alone(struct docket *docket, struct subject *subject)
+{
+    clroof_error error;
+    subject->alone.what_if.remedy = subject->finding->remedy;
+    if (!build(docket, subject, &subject->alone, "", &error))
+        note_failure(docket, subject->finding, "the gain", &error);
+}
+
+static void build_together(struct docket *docket, struct subject *head)
+{
+    struct arena *arena = &docket->analysis->arena;
+    struct remedy *all = &head->together.what_if.remedy;
+    size_t members = 0;
+    for (const struct subject *each = head; each < docket->subjects + docket->count; each++) {
+        if (each->head != head)
+            continue;
+        members++;
+        LIST_EACH (pad, &each->finding->remedy.pads)
+            LIST_ADD(arena, &all->pads, *pad);
+        LIST_EACH (move, &each->finding->remedy.moves)
+            LIST_ADD(arena, &all->moves, *move);
+    }
+    clroof_error error;
+    if (members > 1 && !build(docket, head, &head->together, "-together", &error))
+        note_failure(docket, head->finding, "the gain of mending all like it", &error);
 }
 
 /* Once a transposing kernel is coalesced, starting its groups may be what takes the time. */
-static bool dispatch_hides_gain(const struct analysis *analysis, const struct finding *finding)
+static bool dispatch_hides_gain(const struct analysis *analysis, const struct subject *subject)
 {
     const struct range *range = &analysis->run.plan.range;
     unsigned last = range->dimensions - 1;
     for (size_t i = 0; i < analysis->run.outline.object_count; i++)
         if (analysis->run.outline.objects[i].space == SPACE_LOCAL)
             return false;
-    return finding->remedy.tile && finding->speedup >= LEAST_GAIN &&
-           analysis->timings.empty > 0.6 * finding->fixed_s && range->local[last] &&
-           range->global[last] % (TILE_TURNS * range->local[last]) == 0;
+    struct gain gain = subject->alone.gain;
+    return subject->finding->remedy.tile && gain.outcome == GAIN_FOUND &&
+           analysis->timings.empty > dispatch_share * analysis->timings.full / gain.speedup &&
+           range->local[last] && range->global[last] % (TILE_TURNS * range->local[last]) == 0;
 }
 
-/* A tile usually has several elements for each work-item, so its gain is measured that way too. */
-static void try_larger_tile(struct analysis *analysis, const struct sample *sample,
-                            struct finding *finding)
+/* It only adds to a gain that has been found, so its failure is not worth a note. */
+static void build_tiled(struct docket *docket, struct subject *subject)
 {
-    struct trials trials = { analysis, sample, .timed[0].call = analysis->control };
-    clroof_error error;
-    if (!prepare_trial(&trials, finding, TILE_TURNS, &error) || !time_trials(&trials, &error))
-        return;
-    double speedup = trials.timed[0].time.median / trials.timed[1].time.median;
-    if (!(speedup >= LEAST_GAIN * finding->speedup))
-        return;
-    finding->speedup = speedup;
-    finding->fixed_s = analysis->timings.full / speedup;
-    list_printf(&analysis->arena, &finding->notes,
-                "with %d elements of a tile for each work-item too: %s, %.1fx faster", TILE_TURNS,
-                show_time(analysis->timings.full / speedup).s, speedup);
+    clroof_error ignored;
+    subject->tiled.what_if = (struct what_if){ subject->finding->remedy, .turns = TILE_TURNS };
+    build(docket, subject, &subject->tiled, "-tile", &ignored);
 }
 
-void access_measure_gains(struct analysis *analysis, const struct sample *sample,
-                          finding_list *findings)
+/* Changed sources are timed in turn with the original, and rewritten kernels with the control. */
+static bool time_waiting(struct docket *docket, clroof_error *error)
 {
-    struct trials trials = { analysis, sample, .timed[0].call = analysis->control };
-    clroof_error error;
-    size_t i;
-    LIST_EACH (finding, findings) {
-        if (!(finding->remedy.pads.count + finding->remedy.moves.count) ||
-            trials.count == MOST_TRIALS || !device_alive(analysis->run.device))
+    struct analysis *analysis = docket->analysis;
+    size_t count;
+    g_autofree struct trial **trials = (struct trial **)g_ptr_array_steal(docket->waiting, &count);
+    g_autofree struct timed *timed = g_new0(struct timed, count + 2);
+    struct timed *original = NULL, *control = NULL, *next = timed + count;
+    for (size_t i = 0; i < count; i++) {
+        timed[i].call = trials[i]->what_if.call;
+        if (trials[i]->what_if.checked && !original) {
+            original = next++;
+            original->call = analysis->run.call;
+        } else if (!trials[i]->what_if.checked && !control) {
+            control = next++;
+            control->call = analysis->control;
+        }
+    }
+    if (count && !changes_time(analysis, timed, (size_t)(next - timed), error))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const struct what_if *what_if = &trials[i]->what_if;
+        struct gain_facts facts = what_if_facts(
+            what_if, analysis, (what_if->checked ? original : control)->time, timed[i].time);
+        trials[i]->gain = gain_judge(&facts);
+    }
+    return true;
+}
+
+static void record(const struct docket *docket, const struct subject *subject)
+{
+    struct analysis *analysis = docket->analysis;
+    struct gains gains = { .alone = subject->alone.gain,
+                           .tiled = subject->tiled.gain,
+                           .turns = TILE_TURNS,
+                           .together = subject->head->together.gain,
+                           .best_alone = NAN,
+                           .kernel_s = analysis->timings.full,
+                           .native = subject->model->native };
+    for (const struct subject *each = docket->subjects; each < docket->subjects + docket->count;
+         each++) {
+        if (each->head != subject->head)
             continue;
-        if (!prepare_trial(&trials, finding, 0, &error))
-            note_failure(analysis, finding, &error);
+        LIST_ADD(&analysis->arena, &gains.objects, each->finding->object);
+        if (each->alone.gain.outcome == GAIN_FOUND)
+            gains.best_alone = fmax(gains.best_alone, each->alone.gain.speedup);
     }
-    bool timed = trials.count && time_trials(&trials, &error);
-    for (i = 0; i < trials.count; i++) {
-        if (timed)
-            record_gain(&trials, i);
-        else
-            note_failure(analysis, trials.findings[i], &error);
-        if (dispatch_hides_gain(analysis, trials.findings[i]))
-            try_larger_tile(analysis, sample, trials.findings[i]);
+    gains_record(subject->finding, &gains, analysis->kept);
+}
+
+void access_measure_gains(struct analysis *analysis, const architecture_list *models)
+{
+    finding_list *findings = &analysis->kernel->findings;
+    g_autofree struct subject *subjects = g_new(struct subject, findings->count);
+    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
+    struct docket docket = { analysis, subjects, 0, waiting };
+    LIST_EACH (finding, findings)
+        if (finding->remedy.pads.count || finding->remedy.moves.count)
+            add_subject(&docket, finding, models);
+
+    for (size_t i = 0; i < MIN(docket.count, MOST_ALONE); i++)
+        build_alone(&docket, &subjects[i]);
+    for (size_t i = 0; i < docket.count; i++)
+        build_together(&docket, &subjects[i]);
+    clroof_error error;
+    if (!time_waiting(&docket, &error)) {
+        for (size_t i = 0; i < docket.count; i++)
+            if (subjects[i].alone.what_if.call)
+                note_failure(&docket, subjects[i].finding, "the gain", &error);
+        return;
     }
+    for (size_t i = 0; i < docket.count; i++)
+        if (dispatch_hides_gain(analysis, &subjects[i]))
+            build_tiled(&docket, &subjects[i]);
+    time_waiting(&docket, &error);
+    for (size_t i = 0; i < docket.count; i++)
+        record(&docket, &subjects[i]);
 }

@@ -98,13 +98,6 @@ static bool is_underfilled(const struct run *run)
     return !device_is(run->device, DEVICE_CPU) && items < 256 * units;
 }
 
-/* A better layout would move only the bytes that are used, and compilers fold index arithmetic. */
-static double least_seconds(const struct outline *outline, const struct roofline_point *point)
-{
-    return fmax(work_total(outline).footprint_bytes / roofline_home(point).peak,
-                point->kind == ARITHMETIC_INT32 ? NAN : point->operations / point->mix_peak);
-}
-
 void conclude(struct analysis *analysis)
 {
     const struct run *run = &analysis->run;
@@ -126,7 +119,7 @@ void conclude(struct analysis *analysis)
         .global_share = roofline_home(&point).share,
         .local_share = roofline_level_named(&point, LEVEL_LOCAL).share,
         .compute_share = point.rate / point.mix_peak,
-        .least_s = least_seconds(&run->outline, &point),
+        .least_s = roofline_least_seconds(&run->outline, &point),
         .cached = roofline_home(&point).name == LEVEL_CACHE,
         .uses_local = counts_bytes(&counts, SPACE_LOCAL) > 0,
         .idle = run->rewriter && run->outline.site_count + run->outline.tally_count == 0,

@@ -20,7 +20,7 @@ struct node *node_of(const struct kernel *kernel, LLVMValueRef value)
     return found ? *found : NULL;
 }
 
-static struct place place_of(struct kernel *kernel, LLVMValueRef value)
+struct place place_of(struct kernel *kernel, LLVMValueRef value)
 {
     unsigned length = 0;
     const char *file = LLVMGetDebugLocFilename(value, &length);

@@ -5,6 +5,7 @@
 #include "rewrite/worker/ir/kernel.h"
 
 void index_nodes(struct kernel *kernel);
-const json_t *param_of(const struct kernel *kernel, int index); /* in the signature */
+struct place place_of(struct kernel *kernel, LLVMValueRef value); /* by its debug information */
+const json_t *param_of(const struct kernel *kernel, int index);   /* in the signature */
 
 #endif

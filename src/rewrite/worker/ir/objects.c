@@ -27,6 +27,7 @@ static void describe_array(struct kernel *kernel, struct ir_object *object, LLVM
 {
     struct object *facts = &object->facts;
     object->type = type;
+    facts->place = place_of(kernel, object->value);
     facts->bytes = LLVMABISizeOfType(kernel->layout, type);
     for (size_t i = 0; LLVMGetTypeKind(type) == LLVMArrayTypeKind; i++) {
         if (i < COUNT(facts->extents))

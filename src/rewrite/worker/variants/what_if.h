@@ -1,8 +1,11 @@
-/* The what-if variant: the whole kernel, with accesses to one object moved so that they lose their
- * fault. The request is a finding's remedy (model/findings.h), with the object's "bytes" and
- * "touched_bytes", the launch's "items", and the model's "all_banks_bytes". Every moved access
- * stays inside the object. With "turns", each group does the work of that many along the dimension
- * "along", and the launch is that much smaller. */
+/* The what-if variant: the whole kernel, with accesses moved so that they lose their fault. Every
+ * moved access stays inside its object. The request holds a remedy (result/finding.h):
+ *
+ *   objects[]        for each: "bytes" once padded, "touched_bytes", any "row_bytes", "pad_bytes"
+ *   strides[]        for each site: that of its move, or null
+ *   items            in the launch
+ *   all_banks_bytes  of the model
+ *   turns, along     each group does the work of that many along that dimension; or 0 */
 #ifndef REWRITE_WORKER_VARIANTS_WHAT_IF_H
 #define REWRITE_WORKER_VARIANTS_WHAT_IF_H
 

@@ -1,0 +1,195 @@
+#include "command/analyze/what_if.h"
+
+#include "command/analyze/change.h"
+#include "model/padding.h"
+#include "model/roofline.h"
+#include "rewrite/declaration.h"
+
+/* The most integer operations that rewriting adds to an access: a division by a constant, the
+ * remainder, and putting them together again. */
+static const double added_operations = 6;
+
+static int buffer_of(const struct plan *plan, int param)
+{
+    return param >= 0 && plan->args[param].same_as >= 0 ? plan->args[param].same_as : param;
+}
+
+/* Whether the object's contents, under any of its names, reach an address or a branch. */
+static bool steers(const struct run *run, const struct object *object)
+{
+    for (size_t i = 0; object->param >= 0 && i < run->outline.object_count; i++) {
+        const struct object *other = &run->outline.objects[i];
+        if (other->steers &&
+            buffer_of(&run->plan, other->param) == buffer_of(&run->plan, object->param))
+            return true;
+    }
+    return object->steers;
+}
+
+bool remedy_is_safe(const struct run *run, const struct remedy *remedy, clroof_error *error)
+{
+    LIST_EACH (move, &remedy->moves) {
+        int object = run->outline.sites[move->site].object;
+        if (object < 0)
+            return fail(error, CLROOF_UNSUPPORTED, "a pointer is in several arrays");
+        if (steers(run, &run->outline.objects[object]))
+            return fail(error, CLROOF_UNSUPPORTED, "`%s` decides addresses or branches",
+                        run->outline.objects[object].name);
+    }
+    return true;
+}
+
+/* The program's text with the remedy in its declarations, for g_free(); NULL if it cannot be. */
+static char *declared(const struct run *run, const struct remedy *remedy)
+{
+    if (remedy->moves.count)
+        return NULL;
+    g_autofree struct wider_rows *changes = g_new(struct wider_rows, remedy->pads.count);
+    for (size_t i = 0; i < remedy->pads.count; i++) {
+        const struct pad *pad = &remedy->pads.items[i];
+        const struct object *array = &run->outline.objects[pad->object];
+        if (pad->row_bytes != declared_row_bytes(array) || pad->pad_bytes % array->element_bytes)
+            return NULL;
+        changes[i] = (struct wider_rows){ array, pad->pad_bytes / array->element_bytes };
+    }
+    clroof_error ignored;
+    return declarations_widen(run->program.text, changes, remedy->pads.count, &ignored);
+}
+
+static struct pad pad_of(const struct remedy *remedy, int object)
+{
+    LIST_EACH (pad, &remedy->pads)
+        if (pad->object == object)
+            return *pad;
+    return (struct pad){ object };
+}
+
+static uint64_t padded_bytes(const struct run *run, struct pad pad)
+{
+    const struct object *object = &run->outline.objects[pad.object];
+    uint64_t bytes = object->param >= 0 ? run->plan.args[buffer_of(&run->plan, object->param)].bytes
+                                        : object->bytes;
+    return bytes + (pad.pad_bytes ? bytes / pad.row_bytes * pad.pad_bytes : 0);
+}
+
+/* As rewrite/worker/variants/what_if.h describes it. */
+static json_t *request_for(const struct what_if *what_if, const struct run *run)
+{
+    const struct range *range = &run->plan.range;
+    json_t *request = json_object(), *strides = put_list(request, "strides");
+    for (int i = 0; i < (int)run->outline.object_count; i++) {
+        json_t *object = append_object(put_list(request, "objects"));
+        struct pad pad = pad_of(&what_if->remedy, i);
+        put_integer(object, "bytes", (int64_t)padded_bytes(run, pad));
+        put_integer(object, "touched_bytes", (int64_t)run->outline.objects[i].touched_bytes);
+        put_integer(object, "row_bytes", (int64_t)pad.row_bytes);
+        put_integer(object, "pad_bytes", (int64_t)pad.pad_bytes);
+    }
+    for (size_t i = 0; i < run->outline.site_count; i++)
+        json_array_append_new(strides, json_null());
+    LIST_EACH (move, &what_if->remedy.moves)
+        json_array_set_new(strides, (size_t)move->site, json_integer((json_int_t)move->stride));
+    put_integer(request, "items", (int64_t)range_product(range, range->global));
+    put_integer(request, "all_banks_bytes",
+                (int64_t)what_if->model->banks * what_if->model->bank_bytes);
+    put_integer(request, "turns", what_if->turns);
+    put_integer(request, "along", range->dimensions - 1);
+    return request;
+}
+
+/* Binds by a plan of its own, in which padded local arguments are larger and turns fewer groups. */
+static handle bind_rewritten(const struct what_if *what_if, struct run *run, handle program,
+                             clroof_error *error)
+{
+    static const uint32_t zero = 0;
+    struct plan plan = run->plan;
+    plan.args = arena_copy(&run->arena, plan.args, plan.arg_count, sizeof *plan.args);
+    plan.range.global[plan.range.dimensions - 1] /= (uint64_t)MAX(what_if->turns, 1);
+    LIST_EACH (pad, &what_if->remedy.pads) {
+        int param = run->outline.objects[pad->object].param;
+        if (param >= 0)
+            plan.args[param].bytes = padded_bytes(run, *pad);
+    }
+    struct arguments arguments = run->arguments;
+    arguments.plan = &plan;
+    return run_own(run, arguments_bind(&arguments, program, run->signature.kernel, NULL,
+                                       &ARG_VALUE(zero), 1, error));
+}
+
+bool what_if_build(struct what_if *what_if, struct run *run, const char *label, clroof_error *error)
+{
+    g_autofree char *text = declared(run, &what_if->remedy);
+    what_if->call = text ? change_check(run, label, text, error) : 0;
+    what_if->checked = what_if->call != 0;
+    if (what_if->checked || (text && !device_alive(run->device)))
+        return what_if->checked;
+    handle program = variant_build(run, "what-if", label, request_for(what_if, run), NULL, error);
+    handle call = program ? bind_rewritten(what_if, run, program, error) : 0;
+    what_if->call = run_launch(run, call, error) ? call : 0;
+    return what_if->call != 0;
+}
+
+static double rewritten_accesses(const struct remedy *remedy, const struct outline *outline)
+{
+    double count = 0;
+    LIST_EACH (move, &remedy->moves)
+        count += (double)outline->blocks[outline->sites[move->site].block].count;
+    for (size_t i = 0; remedy->pads.count && i < outline->site_count; i++) {
+        const struct site *site = &outline->sites[i];
+        if (site->space == SPACE_LOCAL &&
+            (site->object < 0 || pad_of(remedy, site->object).pad_bytes))
+            count += (double)outline->blocks[site->block].count;
+    }
+    return count;
+}
+
+/* Added operations take at most their share of the kernel's instructions. A GPU also does them at
+ * its peak rate, whereas on a CPU they may keep the compiler from using vectors. What the control
+ * already takes beyond the original was added too. */
+static double added_seconds(const struct remedy *remedy, const struct analysis *analysis,
+                            const struct roof *roof)
+{
+    const struct outline *outline = &analysis->run.outline;
+    const struct timings *times = &analysis->timings;
+    double added = added_operations * rewritten_accesses(remedy, outline), instructions = 0;
+    for (size_t i = 0; i < outline->block_count; i++)
+        instructions += (double)outline->blocks[i].count * outline->blocks[i].instructions;
+    double rate = roof && roof->type == DEVICE_GPU ? roof->int_ops.int32 / 2 : NAN;
+    return fmin(times->control * added / instructions, added / rate) +
+           fmax(0, times->control - times->full);
+}
+
+/* Moved accesses use whole sectors, so their objects may shrink to the bytes that are touched. */
+static bool drops_into_cache(const struct remedy *remedy, const struct outline *outline,
+                             const struct roof *roof)
+{
+    double before = 0, after = 0;
+    for (size_t i = 0; i < outline->object_count; i++) {
+        const struct object *object = &outline->objects[i];
+        bool moved = false;
+        LIST_EACH (move, &remedy->moves)
+            moved |= outline->sites[move->site].object == (int)i;
+        before += (double)object->resident_bytes;
+        after += (double)(moved ? object->touched_bytes : object->resident_bytes);
+    }
+    double cache = roof->caches.count ? roof->caches.items[roof->caches.count - 1].bytes : NAN;
+    return after <= cache && cache < before;
+}
+
+struct gain_facts what_if_facts(const struct what_if *what_if, const struct analysis *analysis,
+                                struct summary before, struct summary after)
+{
+    const struct outline *outline = &analysis->run.outline;
+    /* Another device's ceilings say nothing about a time taken here. */
+    const struct roof *roof = analysis->roof && !analysis->roof->projected ? analysis->roof : NULL;
+    return (struct gain_facts){
+        .before = before,
+        .after = after,
+        .checked = what_if->checked,
+        .added_s = added_seconds(&what_if->remedy, analysis, roof),
+        .empty_s = analysis->timings.empty / MAX(what_if->turns, 1),
+        .least_s = roof ? roofline_least_seconds(outline, analysis->kernel->roofline) : NAN,
+        .now_cached =
+            roof && !analysis->options->cold && drops_into_cache(&what_if->remedy, outline, roof),
+    };
+}

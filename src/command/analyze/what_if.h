@@ -1,0 +1,31 @@
+/* The kernel with a remedy applied: to the user's own source where that can be done, and else by
+ * rewriting its addresses. */
+#ifndef COMMAND_ANALYZE_WHAT_IF_H
+#define COMMAND_ANALYZE_WHAT_IF_H
+
+#include "command/analyze/analysis.h"
+#include "model/architecture.h"
+#include "model/gain.h"
+
+/* The caller fills in all but the last two. */
+struct what_if {
+    struct remedy remedy;
+    const struct architecture *model;
+    int turns; /* each group does the work of this many along the last dimension; or 0 */
+
+    handle call;  /* launched once; the run owns it */
+    bool checked; /* it is a changed source, to set against the original and not the control */
+};
+
+/* Moved accesses read and write the wrong elements, so they must not steer the kernel. */
+bool remedy_is_safe(const struct run *run, const struct remedy *remedy, clroof_error *error);
+
+/* `label` names it for --emit. */
+bool what_if_build(struct what_if *what_if, struct run *run, const char *label,
+                   clroof_error *error);
+
+/* What gain_judge() needs to know of it, beside its time and that of what it was set against. */
+struct gain_facts what_if_facts(const struct what_if *what_if, const struct analysis *analysis,
+                                struct summary before, struct summary after);
+
+#endif

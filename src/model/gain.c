@@ -1,0 +1,130 @@
+#include "model/gain.h"
+
+#include "base/text.h"
+#include "base/units.h"
+
+/* A fault costs nothing only if a gain of this much is ruled out. It leaves room above LEAST_GAIN
+ * for the intervals of two medians that are each sampled to 2%. */
+static const double ruled_out_gain = 1.1;
+
+/* Floors were measured at another moment, and ceilings by other kernels, so a time must be this far
+ * below one to have beaten it. */
+static const double beaten_share = 0.8;
+
+/* A floor that the kernel itself beats is wrong, and proves nothing. */
+static bool beats(const struct gain_facts *facts, double floor_s)
+{
+    return facts->after.median < beaten_share * floor_s && facts->before.median >= floor_s;
+}
+
+static enum gain_outcome outcome_of(const struct gain_facts *facts, double speedup)
+{
+    const struct summary *before = &facts->before, *after = &facts->after;
+    if (speedup >= LEAST_GAIN && after->high < before->low) {
+        if (!facts->checked && facts->now_cached)
+            return GAIN_CACHED;
+        bool lost = beats(facts, facts->empty_s) || beats(facts, facts->least_s);
+        return !facts->checked && lost ? GAIN_LOST_WORK : GAIN_FOUND;
+    }
+    if (speedup <= 1 / LEAST_GAIN && after->low > before->high)
+        return GAIN_SLOWER;
+    bool level = speedup > 1 / LEAST_GAIN && speedup < LEAST_GAIN;
+    if (!level || !(before->high <= ruled_out_gain * after->low))
+        return GAIN_NOISY;
+    bool may_hide = before->high > ruled_out_gain * (after->low - facts->added_s);
+    return !facts->checked && may_hide ? GAIN_HIDDEN : GAIN_NONE;
+}
+
+struct gain gain_judge(const struct gain_facts *facts)
+{
+    double speedup = facts->before.median / facts->after.median;
+    return (struct gain){ isfinite(speedup) ? outcome_of(facts, speedup) : GAIN_NOISY, speedup,
+                          facts->checked };
+}
+
+static const char *const doubts[] = {
+    [GAIN_NOISY] = "but the timings are too noisy to tell",
+    [GAIN_SLOWER] = "which is slower, and so does not show what the fault costs",
+    [GAIN_HIDDEN] = "but the rewriting adds work that could hide a gain",
+    [GAIN_LOST_WORK] = "which the device cannot do, so the rewriting lost work",
+    [GAIN_CACHED] = "but its data then fit in a cache, which may be the whole gain",
+};
+
+struct recorder {
+    struct finding *finding;
+    const struct gains *gains;
+    struct arena *arena;
+};
+
+/* Notes what one timing showed, and takes its figures if it found a gain. `how` says what was
+ * changed. */
+static void note_gain(const struct recorder *recorder, struct gain gain, const char *how)
+{
+    struct finding *finding = recorder->finding;
+    double fixed_s = recorder->gains->kernel_s / gain.speedup;
+    struct shown time = show_time(fixed_s);
+    if (gain.outcome == GAIN_FOUND) {
+        finding->speedup = gain.speedup;
+        finding->fixed_s = fixed_s;
+        list_printf(recorder->arena, &finding->notes, "measured %s: %s, %.*fx faster%s", how,
+                    time.s, gain.speedup < 2 ? 2 : 1, gain.speedup,
+                    gain.checked ? ", same output" : "");
+    } else if (gain.outcome == GAIN_NONE) {
+        list_printf(recorder->arena, &finding->notes, "measured %s: %s, no faster", how, time.s);
+    } else if (gain.outcome != GAIN_UNTRIED) {
+        list_printf(recorder->arena, &finding->notes, "inconclusive: %s %s, %s", time.s, how,
+                    doubts[gain.outcome]);
+    }
+}
+
+static void note_harmless(const struct recorder *recorder, const char *how)
+{
+    struct finding *finding = recorder->finding;
+    const struct gains *gains = recorder->gains;
+    finding->severity = SEVERITY_NOTE;
+    finding->speedup = gains->alone.speedup;
+    finding->fixed_s = gains->kernel_s / gains->alone.speedup;
+    list_printf(recorder->arena, &finding->notes, "it costs nothing on this device%s: %s %s",
+                gains->native ? "" : ", which is not the model's", show_time(finding->fixed_s).s,
+                how);
+}
+
+static void note_together(const struct recorder *recorder)
+{
+    const struct gains *gains = recorder->gains;
+    struct finding *finding = recorder->finding;
+    g_autoptr(GString) how = g_string_new("with");
+    LIST_EACH (object, &gains->objects) {
+        if (text_equal(*object, finding->object))
+            continue;
+        LIST_ADD(recorder->arena, &finding->together, *object);
+        g_string_append_printf(how, "%s `%s`", finding->together.count > 1 ? "," : "", *object);
+    }
+    finding->alone_speedup =
+        gains->alone.outcome == GAIN_NONE ? gains->alone.speedup : finding->speedup;
+    note_gain(recorder, gains->together, g_string_append(how, " mended too")->str);
+}
+
+static bool exceeds(struct gain gain, double other)
+{
+    return gain.outcome == GAIN_FOUND && !(gain.speedup < LEAST_GAIN * other);
+}
+
+void gains_record(struct finding *finding, const struct gains *gains, struct arena *arena)
+{
+    struct recorder recorder = { finding, gains, arena };
+    const char *how = gains->alone.checked ? "with its declaration padded" : "without it";
+    /* No gain alone does not clear a fault while one of them all together is still possible. */
+    bool tell_together = exceeds(gains->together, gains->best_alone) ||
+                         (gains->alone.outcome == GAIN_NONE && gains->together.outcome > GAIN_NONE);
+    if (gains->alone.outcome == GAIN_NONE && !tell_together)
+        note_harmless(&recorder, how);
+    else
+        note_gain(&recorder, gains->alone, how);
+    if (exceeds(gains->tiled, gains->alone.speedup))
+        note_gain(
+            &recorder, gains->tiled,
+            arena_printf(arena, "with %d elements of a tile for each work-item too", gains->turns));
+    if (tell_together)
+        note_together(&recorder);
+}
