@@ -1,233 +1,310 @@
 /* Comparisons are written so that NAN makes them false. */
 #include "model/verdict.h"
 
-#include <math.h>
-
 #include "base/units.h"
+#include "model/variants.h"
 
-static const double near_ceiling = 0.7; /* of a ceiling */
-static const double far_below = 0.25;
-static const double most = 0.7;       /* of the time above the floor */
-static const double clear_lead = 0.2; /* likewise */
+/* Shares of a ceiling. */
+static const double near_ceiling = 0.7; /* well-tuned kernels get this far, and seldom past 0.9 */
+static const double half_ceiling =
+    0.5;                              /* a unit that is busy half the time may be part of a bound */
+static const double far_below = 0.25; /* and one below this is not */
 
-/* Variants come from the rewritten code, so they are set against its time. */
-static double reference(const struct timings *times)
-{
-    return isnan(times->control) ? times->full : times->control;
-}
+/* Shares of the time above the empty kernel's. */
+static const double most = 0.7;       /* what is left could give 1.4x, which is worth naming */
+static const double minor = 0.5;      /* taking the other side away at least doubles the speed */
+static const double nearly_all = 0.9; /* taking the other side away gains nothing beyond noise */
+static const double clear_lead = 0.2; /* twice what a variant's own sums add to it */
 
-bool is_too_slow(double variant_s, const struct timings *times)
-{
-    return variant_s > 1.3 * fmax(times->full, times->control);
-}
+/* Steering hides behind the traffic on a GPU, and adds to it on a CPU. Half of its time is taken
+ * off the memory variant's, which is wrong by no more than that either way. */
+static const double steering_discount = 0.5;
 
-/* How much of the time above the empty kernel's a variant explains. */
-static double part(double variant_s, const struct timings *times)
-{
-    double whole = reference(times), floor_s = fmin(times->empty, 0.8 * whole);
-    if (isnan(variant_s) || isnan(times->empty) || is_too_slow(variant_s, times))
-        return NAN;
-    return fmin(1, fmax(0, (variant_s - floor_s) / (whole - floor_s)));
-}
+static const double any_launch =
+    1.5; /* times the shortest launch: its own work is the lesser part */
+static const double dispatch_share = 0.75; /* of the time: the best body would gain only a third */
+static const double highest_floor = 0.8;   /* of the time: dividing by less would magnify noise */
+static const double unfaithful = 1.5; /* times the kernel's time, either way: it is other code */
+static const double wild = 2;       /* likewise, for a variant: its own sums cannot explain that */
+static const double chasing = 0.25; /* of the loads: each such load outlasts many others */
+static const double deciding = 0.5; /* of the bytes: the math variant then keeps most of them */
+static const double light_work = 0.2; /* of the instructions: an access lasts as long as 4 others */
+static const double library_frame = 64; /* bytes that sin() and its kin reserve for a rare path */
 
-static struct verdict verdict(enum bound bound, double gain, const char *format, ...)
-    PRINTF_LIKE(3, 4);
+struct inquiry {
+    const struct verdict_facts *facts;
+    struct timings times;                  /* NAN for a variant that is no evidence */
+    double whole;                          /* the time that variants are set against */
+    double memory, global, math, steering; /* their shares of it, above the empty kernel's */
+    struct arena *arena;
+};
 
-static struct verdict verdict(enum bound bound, double gain, const char *format, ...)
+static struct verdict verdict(const struct inquiry *in, enum bound bound, double gain,
+                              const char *format, ...) PRINTF_LIKE(4, 5);
+
+static struct verdict verdict(const struct inquiry *in, enum bound bound, double gain,
+                              const char *format, ...)
 {
     va_list list;
     va_start(list, format);
-    char *reason = g_strdup_vprintf(format, list);
+    struct verdict found = { bound,
+                             .reason = arena_keep(in->arena, g_strdup_vprintf(format, list)) };
     va_end(list);
-    return (struct verdict){ bound, .reason = reason, .gain = gain > 1 ? gain : NAN };
+    gain = isnan(gain) ? NAN : fmin(gain, in->times.full / in->facts->least_s);
+    found.gain = gain > 1 ? gain : NAN;
+    if (bound == BOUND_MEMORY && !isnan(in->facts->global_share))
+        found.level = in->facts->cached ? LEVEL_CACHE : LEVEL_DRAM;
+    return found;
 }
 
 /* Noise can put a variant a little above the kernel. */
-static struct shown share_of(double variant_s, double whole_s)
+static struct shown share_of(const struct inquiry *in, double variant_s)
 {
-    return show_percent(fmin(1, variant_s / whole_s));
+    return show_percent(fmin(1, variant_s / in->whole));
+}
+
+/* What is left when one side costs nothing, as a speed-up. */
+static double gain_to(const struct inquiry *in, double variant_s)
+{
+    return isnan(variant_s) ? NAN : in->whole / fmax(variant_s, in->times.empty);
+}
+
+static double memory_share(const struct verdict_facts *facts)
+{
+    return fmax(facts->global_share, facts->local_share);
 }
 
 static double best_share(const struct verdict_facts *facts)
 {
-    return fmax(facts->global_share, fmax(facts->local_share, facts->compute_share));
+    return fmax(memory_share(facts), facts->compute_share);
 }
 
-/* What is left when one side costs nothing, as a speed-up. */
-static double gain_to(double variant_s, const struct timings *times)
+/* Why the device waits, or NULL. */
+static const char *starvation(const struct verdict_facts *facts)
 {
-    return isnan(variant_s) ? NAN : reference(times) / fmax(variant_s, times->empty);
-}
-
-/* A blank, with no reason, unless the kernel is waiting. */
-static struct verdict starved(const struct verdict_facts *facts)
-{
-    if (facts->chained_share >= 0.25 && !(best_share(facts) >= 2 * far_below))
-        return verdict(BOUND_LATENCY, NAN,
-                       "Each load waits for the one before it, and no ceiling is close.");
+    if (facts->chained_share >= chasing && !(best_share(facts) >= half_ceiling))
+        return "Each load waits for the one before it";
     if (facts->underfilled && best_share(facts) < far_below)
-        return verdict(BOUND_LATENCY, NAN,
-                       "There are too few work-items to keep the device busy, and no ceiling is "
-                       "close.");
-    return BLANK(verdict);
+        return "There are too few work-items to keep the device busy";
+    return NULL;
 }
 
-static struct verdict global_verdict(const struct verdict_facts *facts, struct verdict found)
+static struct verdict starved(const struct inquiry *in)
 {
-    if (!isnan(facts->global_share))
-        found.level = facts->cached ? LEVEL_CACHE : LEVEL_DRAM;
+    return verdict(in, BOUND_LATENCY, NAN, "%s, and no ceiling is close.", starvation(in->facts));
+}
+
+/* No variant can keep the arithmetic and leave out the spills that it causes. */
+static bool spills(const struct verdict_facts *facts)
+{
+    return facts->spill_bytes > library_frame && facts->compute_share < half_ceiling;
+}
+
+static struct verdict spilling(const struct inquiry *in)
+{
+    struct verdict found = verdict(
+        in, BOUND_MEMORY, NAN,
+        "Each work-item keeps %s in memory for want of registers, and arithmetic reaches only "
+        "%s of its ceiling.",
+        show_scaled(in->facts->spill_bytes, "B").s, show_percent(in->facts->compute_share).s);
+    found.level = LEVEL_UNKNOWN;
     return found;
 }
 
-static struct verdict by_ceilings(const struct verdict_facts *facts, const char *why)
+/* For when the variants cannot tell, for the reason `why`. */
+static struct verdict by_ceilings(const struct inquiry *in, const char *why)
 {
+    const struct verdict_facts *facts = in->facts;
     bool computes = facts->compute_share >= near_ceiling;
-    if (facts->global_share >= near_ceiling && computes)
-        return verdict(BOUND_BALANCED, NAN,
+    if (computes && memory_share(facts) >= near_ceiling)
+        return verdict(in, BOUND_BALANCED, NAN,
                        "It is close to both the memory and arithmetic ceilings.");
     if (facts->global_share >= near_ceiling)
-        return global_verdict(facts,
-                              verdict(BOUND_MEMORY, NAN, "It reaches %s of the memory ceiling.",
-                                      show_percent(facts->global_share).s));
+        return verdict(in, BOUND_MEMORY, NAN, "It reaches %s of the memory ceiling.",
+                       show_percent(facts->global_share).s);
+    if (facts->local_share >= near_ceiling)
+        return verdict(in, BOUND_LOCAL_MEMORY, NAN,
+                       "It keeps local memory busy for %s of the time.",
+                       show_percent(fmin(1, facts->local_share)).s);
     if (computes)
-        return verdict(BOUND_COMPUTE, NAN, "It reaches %s of the arithmetic ceiling.",
+        return verdict(in, BOUND_COMPUTE, NAN, "It reaches %s of the arithmetic ceiling.",
                        show_percent(facts->compute_share).s);
-    struct verdict waiting = starved(facts);
-    return waiting.reason ? waiting
-                          : verdict(BOUND_UNKNOWN, NAN, "%s, and no ceiling is close.", why);
+    if (starvation(facts))
+        return starved(in);
+    return verdict(in, BOUND_UNKNOWN, NAN, "%s, and no ceiling is close.", why);
 }
 
-static struct verdict memory_side(const struct verdict_facts *facts)
+/* Likewise, where the control is faithful, so that the counts may speak too. */
+static struct verdict by_counts(const struct inquiry *in, const char *why)
 {
-    const struct timings *times = &facts->times;
-    double whole = reference(times);
-    struct verdict waiting = starved(facts);
-    if (waiting.reason)
-        return waiting;
-    if (facts->uses_local && isnan(part(times->global, times)))
-        return by_ceilings(facts, "Global and local memory could not be told apart");
-    if (facts->uses_local && part(times->global, times) < most * part(times->memory, times) &&
+    struct verdict found = by_ceilings(in, why);
+    if (found.bound != BOUND_UNKNOWN || in->facts->uses_local ||
+        !(in->facts->access_share >= light_work))
+        return found;
+    return verdict(in, BOUND_MEMORY, NAN, "%s, but %s of its instructions are accesses.", why,
+                   show_percent(in->facts->access_share).s);
+}
+
+static struct verdict memory_side(const struct inquiry *in)
+{
+    const struct verdict_facts *facts = in->facts;
+    const struct timings *times = &in->times;
+    if (starvation(facts))
+        return starved(in);
+    if (facts->uses_local && isnan(in->global))
+        return by_ceilings(in, "Global and local memory could not be told apart");
+    const char *evidence =
+        isnan(in->memory) ? arena_printf(in->arena, "Arithmetic alone takes only %s of the time",
+                                         share_of(in, times->math).s)
+                          : arena_printf(in->arena, "Memory traffic alone takes %s of the time",
+                                         share_of(in, times->memory).s);
+    if (facts->uses_local && in->global < most * fmin(in->memory, 1) &&
         !(facts->global_share >= near_ceiling))
-        return verdict(
-            BOUND_LOCAL_MEMORY, gain_to(fmax(times->global, times->math), times),
-            "Memory traffic alone takes %s of the time, but only %s without local memory.",
-            share_of(times->memory, whole).s, share_of(times->global, whole).s);
-    return global_verdict(facts, verdict(BOUND_MEMORY, gain_to(times->math, times),
-                                         "Memory traffic alone takes %s of the time.",
-                                         share_of(times->memory, whole).s));
+        return verdict(in, BOUND_LOCAL_MEMORY, gain_to(in, fmax(times->global, times->math)),
+                       "%s, and traffic without local memory only %s.", evidence,
+                       share_of(in, times->global).s);
+    return verdict(in, BOUND_MEMORY, gain_to(in, times->math), "%s.", evidence);
 }
 
-static struct verdict compute_side(const struct verdict_facts *facts)
+static struct verdict compute_side(const struct inquiry *in)
 {
-    const struct timings *times = &facts->times;
+    const struct verdict_facts *facts = in->facts;
+    const struct timings *times = &in->times;
     if (facts->global_share >= near_ceiling)
-        return verdict(
-            BOUND_BALANCED, NAN,
-            "Arithmetic alone takes most of the time, but memory is at %s of its ceiling.",
-            show_percent(facts->global_share).s);
-    struct verdict waiting = facts->underfilled ? starved(facts) : BLANK(verdict);
-    return waiting.reason
-               ? waiting
-               : verdict(BOUND_COMPUTE,
-                         times->math_in_memory >= 0.5 ? NAN : gain_to(times->memory, times),
-                         "Arithmetic alone takes %s of the time.",
-                         share_of(times->math, reference(times)).s);
+        return verdict(in, BOUND_BALANCED, NAN,
+                       "Arithmetic takes most of the time, but memory is at %s of its ceiling.",
+                       show_percent(facts->global_share).s);
+    if (spills(facts))
+        return spilling(in);
+    if (facts->underfilled && starvation(facts))
+        return starved(in);
+    /* The memory variant keeps the steering, and then does not show what is left without it. */
+    if (in->steering >= minor)
+        return verdict(in, BOUND_COMPUTE, NAN,
+                       "Branches, barriers and the arithmetic behind them and the addresses take "
+                       "%s of the time.",
+                       share_of(in, times->steering).s);
+    if (isnan(in->math))
+        return verdict(in, BOUND_COMPUTE, gain_to(in, times->memory),
+                       "Memory traffic alone takes only %s of the time.",
+                       share_of(in, times->memory).s);
+    return verdict(in, BOUND_COMPUTE, gain_to(in, times->memory),
+                   "Arithmetic alone takes %s of the time.", share_of(in, times->math).s);
 }
 
-/* Both halves take about the same. One that had to keep the other's work proves less, and the math
- * variant pays for its stand-ins, so a ceiling that only one side is near also settles it. */
-static struct verdict break_tie(const struct verdict_facts *facts, double memory, double math)
+/* The memory variant's share, less that of the arithmetic which it had to keep. */
+static double traffic(const struct inquiry *in)
 {
-    const struct timings *times = &facts->times;
-    bool memory_mixed = times->math_in_memory >= 0.5, math_mixed = times->memory_in_math >= 0.5;
-    if (memory_mixed && math_mixed)
-        return by_ceilings(facts, "Memory and arithmetic cannot be separated, since the data "
-                                  "steers most of the work");
-    if (memory >= most &&
-        (math_mixed || (fmax(facts->global_share, facts->local_share) >= near_ceiling &&
-                        !(facts->compute_share >= 2 * far_below))))
-        return memory_side(facts);
-    if (math >= most && (memory_mixed || (facts->compute_share >= near_ceiling &&
-                                          !(facts->global_share >= 2 * far_below))))
-        return compute_side(facts);
-    struct verdict waiting = starved(facts);
-    return waiting.reason
-               ? waiting
-               : verdict(BOUND_BALANCED, gain_to(fmin(times->memory, times->math), times),
-                         "Memory traffic alone takes %s of the time and arithmetic alone %s; "
-                         "both keep the branches and barriers.",
-                         share_of(times->memory, reference(times)).s,
-                         share_of(times->math, reference(times)).s);
+    bool arithmetic = in->steering > 0 && !(in->facts->deciding_share >= deciding);
+    return in->memory - (arithmetic ? steering_discount * in->steering : 0);
 }
 
-/* Where the variants do not add up, one half that is quick by any measure still points to the
- * other, provided that the other was tried and was not quick. */
-static struct verdict by_elimination(const struct verdict_facts *facts, const char *why)
+static bool only_memory_is_near(const struct verdict_facts *facts)
 {
-    const struct timings *times = &facts->times;
-    double whole = fmin(times->full, times->control);
-    struct verdict waiting = starved(facts);
-    if (waiting.reason)
-        return waiting;
-    if (times->math < far_below * whole && times->memory > most * times->full && !facts->uses_local)
-        return global_verdict(facts, verdict(BOUND_MEMORY, NAN,
-                                             "Arithmetic alone takes only %s of the time.",
-                                             share_of(times->math, whole).s));
-    double quick = facts->compute_share >= 2 * far_below ? most : far_below;
-    if (times->memory < quick * whole && times->math > most * times->full)
-        return verdict(BOUND_COMPUTE, NAN, "Memory traffic alone takes only %s of the time.",
-                       share_of(times->memory, whole).s);
-    return by_ceilings(facts, why);
+    return memory_share(facts) >= near_ceiling && !(facts->compute_share >= half_ceiling);
 }
 
-static struct verdict by_variants(const struct verdict_facts *facts)
+static struct verdict by_both(const struct inquiry *in)
 {
-    const struct timings *times = &facts->times;
-    double memory = part(times->memory, times), math = part(times->math, times);
-    if (times->control > 1.5 * times->full || times->control < times->full / 1.5)
-        return by_elimination(facts, "The rewritten kernel does not run at the original's speed");
-    /* If taking the arithmetic away gains nothing, how long it would take alone hardly matters. */
-    if (isnan(math) && memory >= 0.9 && times->math_in_memory < 0.5 &&
-        !(facts->compute_share >= far_below))
-        return memory_side(facts);
-    if (isnan(memory) || isnan(math))
-        return by_elimination(facts, "Memory and arithmetic could not both be timed alone");
-    if (memory + math < most && fmax(memory, math) < 0.5 && !(best_share(facts) >= near_ceiling))
-        return verdict(BOUND_LATENCY, gain_to(fmax(times->memory, times->math), times),
-                       "The kernel takes far longer than its memory traffic and its arithmetic "
-                       "do apart: each waits for the other.");
-    if (memory - math >= clear_lead)
-        return memory_side(facts);
-    if (math - memory >= clear_lead)
-        return compute_side(facts);
-    return break_tie(facts, memory, math);
+    const struct verdict_facts *facts = in->facts;
+    const struct timings *times = &in->times;
+    if (in->memory + in->math < most && fmax(in->memory, in->math) < minor &&
+        !(best_share(facts) >= near_ceiling))
+        return spills(facts)
+                   ? spilling(in)
+                   : verdict(
+                         in, BOUND_LATENCY, gain_to(in, fmax(times->memory, times->math)),
+                         "The kernel takes far longer than its memory traffic and its arithmetic "
+                         "do apart: each waits for the other, or they compile worse together.");
+    /* The math variant pays for its stand-ins, so a ceiling that only one side is near outweighs
+     * it. */
+    if (traffic(in) - in->math >= clear_lead || (in->memory >= most && only_memory_is_near(facts)))
+        return memory_side(in);
+    if (in->math - traffic(in) >= clear_lead ||
+        (in->math >= most && facts->compute_share >= near_ceiling &&
+         !(memory_share(facts) >= half_ceiling)))
+        return compute_side(in);
+    if (facts->deciding_share >= deciding && !(in->steering < most))
+        return by_counts(
+            in, "The data steers most of the work, so memory and arithmetic cannot be timed apart");
+    if (starvation(facts))
+        return starved(in);
+    return verdict(
+        in, BOUND_BALANCED, gain_to(in, fmin(times->memory, times->math)),
+        "Memory traffic alone takes %s of the time and arithmetic alone %s; both keep the "
+        "branches and barriers.",
+        share_of(in, times->memory).s, share_of(in, times->math).s);
 }
 
-static struct verdict decide(const struct verdict_facts *facts)
+/* One variant still shows what the side that it lacks costs. */
+static struct verdict by_one(const struct inquiry *in)
 {
-    const struct timings *times = &facts->times;
-    if (isnan(times->full))
-        return verdict(BOUND_UNKNOWN, NAN, "The kernel was not timed.");
-    if (facts->idle)
-        return verdict(BOUND_LAUNCH, NAN, "The kernel does no work.");
-    if (times->full <= 1.5 * facts->launch_s)
-        return verdict(BOUND_LAUNCH, NAN, "Launching any kernel takes %s on this device.",
-                       show_time(facts->launch_s).s);
-    if (times->empty >= 0.75 * times->full && !(best_share(facts) >= near_ceiling))
-        return verdict(BOUND_LAUNCH, NAN,
-                       "Starting the work-groups, with nothing to do, takes %s of the time, and no "
-                       "ceiling is close.",
-                       show_percent(times->empty / times->full).s);
-    struct verdict found = by_variants(facts);
-    double room = times->full / facts->least_s;
-    if (room < found.gain)
-        found.gain = room > 1 ? room : NAN;
-    return found;
+    const struct verdict_facts *facts = in->facts;
+    bool data_steers = facts->deciding_share >= deciding, has_memory = !isnan(in->memory);
+    if (in->math < minor ||
+        (traffic(in) >= nearly_all && !isnan(in->steering) && !(facts->compute_share >= far_below)))
+        return memory_side(in);
+    if (in->memory < minor || (in->steering >= most && !data_steers && !only_memory_is_near(facts)))
+        return compute_side(in);
+    struct verdict found = by_counts(in, "Memory and arithmetic could not both be timed alone");
+    bool tame = facts->times.memory < wild * in->whole && facts->times.math < wild * in->whole;
+    if (found.bound != BOUND_UNKNOWN || data_steers || !tame || !(has_memory || in->math >= 0))
+        return found;
+    return verdict(
+        in, BOUND_BALANCED, NAN,
+        "%s alone takes %s of the time, and the other side cannot be shown to take less.",
+        has_memory ? "Memory traffic" : "Arithmetic",
+        share_of(in, has_memory ? in->times.memory : in->times.math).s);
+}
+
+/* One side that is quick by any measure still points to the other, if that was not quick. */
+static struct verdict by_unfaithful(const struct inquiry *in)
+{
+    const struct timings *times = &in->facts->times;
+    double least = fmin(times->full, times->control);
+    if (starvation(in->facts))
+        return starved(in);
+    if (in->times.math < far_below * least && times->memory > most * times->full &&
+        !in->facts->uses_local)
+        return verdict(in, BOUND_MEMORY, NAN, "Arithmetic alone takes only %s of the time.",
+                       show_percent(times->math / least).s);
+    if (in->times.memory < far_below * least && times->math > most * times->full)
+        return verdict(in, BOUND_COMPUTE, NAN, "Memory traffic alone takes only %s of the time.",
+                       show_percent(times->memory / least).s);
+    return by_ceilings(in, "The rewritten kernel does not run at the original's speed");
+}
+
+static double part(const struct inquiry *in, double variant_s)
+{
+    double floor_s = fmin(in->times.empty, highest_floor * in->whole);
+    if (isnan(variant_s) || isnan(in->times.empty))
+        return NAN;
+    return fmin(1, fmax(0, (variant_s - floor_s) / (in->whole - floor_s)));
 }
 
 struct verdict verdict_of(const struct verdict_facts *facts, struct arena *arena)
 {
-    struct verdict found = decide(facts);
-    arena_keep(arena, (char *)found.reason);
-    return found;
+    const struct timings *times = &facts->times;
+    /* Variants come from the rewritten code, so they are set against its time. */
+    struct inquiry in = { facts, sound_timings(facts),
+                          isnan(times->control) ? times->full : times->control, .arena = arena };
+    in.memory = part(&in, in.times.memory);
+    in.global = part(&in, in.times.global);
+    in.math = part(&in, in.times.math);
+    in.steering = part(&in, in.times.steering);
+    if (isnan(times->full))
+        return verdict(&in, BOUND_UNKNOWN, NAN, "The kernel was not timed.");
+    if (facts->idle)
+        return verdict(&in, BOUND_LAUNCH, NAN, "The kernel does no work.");
+    if (times->full <= any_launch * facts->launch_s)
+        return verdict(&in, BOUND_LAUNCH, NAN, "Launching any kernel takes %s on this device.",
+                       show_time(facts->launch_s).s);
+    if (times->empty >= dispatch_share * times->full && !(best_share(facts) >= near_ceiling))
+        return verdict(&in, BOUND_LAUNCH, NAN,
+                       "Starting the work-groups, with nothing to do, takes %s of the time, and no "
+                       "ceiling is close.",
+                       show_percent(fmin(1, times->empty / times->full)).s);
+    if (times->control > unfaithful * times->full || times->control < times->full / unfaithful)
+        return by_unfaithful(&in);
+    return isnan(in.memory) || isnan(in.math) ? by_one(&in) : by_both(&in);
 }

@@ -15,6 +15,8 @@ static const struct member timing_members[] = {
 };
 RECORD_SCHEMA(timing);
 
+ENUM_SCHEMA(lowering, [LOWERING_OPTIMISED] = "optimised", [LOWERING_PLAIN] = "plain");
+
 static const struct member variant_time_members[] = {
     MEMBER(struct variant_time, median_s),
     MEMBER(struct variant_time, spread, OMITTED_WITH(struct variant_time, median_s)),
@@ -26,6 +28,7 @@ static const struct member control_members[] = {
     { "", 0, &variant_time_schema, FLAT },
     MEMBER(struct variant_time, matches),
     MEMBER(struct variant_time, identical, OMITTED),
+    ENUM_MEMBER(struct variant_time, lowering, lowering, OMITTED),
 };
 static const struct schema control_schema = TABLE(struct variant_time, control_members);
 
@@ -34,6 +37,7 @@ static const struct member variant_times_members[] = {
     RECORD_MEMBER(struct variant_times, memory, variant_time),
     RECORD_MEMBER(struct variant_times, global, variant_time),
     RECORD_MEMBER(struct variant_times, math, variant_time),
+    RECORD_MEMBER(struct variant_times, steering, variant_time, OMITTED),
     RECORD_MEMBER(struct variant_times, empty, variant_time),
 };
 RECORD_SCHEMA(variant_times);

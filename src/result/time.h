@@ -18,19 +18,23 @@ struct timing {
     const struct leftover *leftovers;
 };
 
+/* LLVM optimises the kernel before it is written back, or leaves that to the device's compiler. */
+enum lowering { LOWERING_UNKNOWN, LOWERING_OPTIMISED, LOWERING_PLAIN };
+
 struct variant_time {
     double median_s, spread;
     const char *set_aside;           /* why it bounds nothing, or NULL */
     struct maybe matches, identical; /* the control's output, beside the original's */
+    enum lowering lowering;          /* the control's, and so that of all */
     const struct leftover *leftovers;
 };
 
 struct variant_times {
-    struct variant_time control, memory, global, math, empty;
+    struct variant_time control, memory, global, math, steering, empty;
     const struct leftover *leftovers;
 };
 
-extern const struct schema timed_by_schema, timing_schema, variant_time_schema,
+extern const struct schema timed_by_schema, lowering_schema, timing_schema, variant_time_schema,
     variant_times_schema;
 
 #endif

@@ -14,14 +14,40 @@ enum bound {
     BOUND_LAUNCH,
 };
 
+/* Medians in seconds, as measured. */
+struct timings {
+    double full, control, memory, global, math, steering, empty;
+    const struct leftover *leftovers;
+};
+
+/* All that a verdict rests on, so that it can be worked out again. Any figure may be NAN. */
+struct verdict_facts {
+    struct timings times;
+    double launch_s;                                 /* of an empty kernel of one work-item */
+    double global_share, local_share, compute_share; /* of their ceilings */
+    double least_s;        /* for its arithmetic and the bytes that it uses, at the ceilings */
+    double chained_share;  /* of the loads, those whose address waits for their own last value */
+    double deciding_share; /* of the bytes, those that feed branches and so stay in every variant */
+    double
+        access_share;   /* of its instructions, a division or special function counted as several */
+    double spill_bytes; /* for each work-item, by the driver's word */
+    bool integer;       /* its ceiling is that of integers, many of which compilers fold away */
+    bool cached;        /* a cache holds the footprint */
+    bool uses_local;
+    bool idle;        /* it neither computes nor touches memory */
+    bool underfilled; /* too few work-items to occupy the device */
+    const struct leftover *leftovers;
+};
+
 struct verdict {
     enum bound bound;
     enum memory_level level; /* DRAM or a cache, for BOUND_MEMORY */
     const char *reason;      /* NULL if the kernel was not analysed */
     double gain;             /* the most that tuning that side could give, as a speed-up */
+    const struct verdict_facts *facts; /* NULL if the kernel was not timed */
     const struct leftover *leftovers;
 };
 
-extern const struct schema bound_schema, verdict_schema;
+extern const struct schema bound_schema, timings_schema, verdict_facts_schema, verdict_schema;
 
 #endif

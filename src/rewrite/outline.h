@@ -7,7 +7,7 @@
 
 /* What an address or a branch depends on, as a set. None means that a compiler knows it, if need be
  * by unrolling loops. */
-enum origin {
+enum value_origin {
     FROM_LAUNCH = 1, /* arguments, sizes, ids or memory */
     FROM_ITEM = 2,   /* which work-item it is */
     FROM_ATOMIC = 4, /* the result of an atomic, and so the order in which work-items run */
@@ -68,6 +68,7 @@ struct site {
     struct place place;
     unsigned origins; /* of its address */
     bool steers;      /* a load whose value reaches an address or a branch */
+    bool decides;     /* a branch depends on it, so every variant keeps it */
     bool chained;     /* a load whose address comes from its own earlier value: a pointer chase */
     bool indexed;     /* its address is not a constant offset into the object */
     bool swaps;       /* an atomic exchange, which may have to be tried again */

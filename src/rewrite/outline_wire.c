@@ -35,6 +35,7 @@ static const struct member site_members[] = {
     RECORD_MEMBER(struct site, place, place),
     MEMBER(struct site, origins),
     MEMBER(struct site, steers),
+    MEMBER(struct site, decides),
     MEMBER(struct site, chained),
     MEMBER(struct site, indexed),
     MEMBER(struct site, swaps),

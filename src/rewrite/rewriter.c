@@ -1,10 +1,9 @@
 #include "rewrite/rewriter.h"
 
-#include <stdlib.h>
-
 #include "base/child.h"
 #include "base/text.h"
 #include "config.h"
+#include "rewrite/outline_wire.h"
 
 enum { REWRITE_TIMEOUT_S = 120 };
 
@@ -12,7 +11,7 @@ struct rewriter {
     struct child *worker;
     json_t *compiled;
     json_t *settings; /* for every variant */
-    struct text options;
+    GString *options;
 };
 
 static json_t *ask(struct rewriter *rewriter, const char *verb, json_t *request,
@@ -26,30 +25,28 @@ static void read_options(struct rewriter *rewriter, const struct program *progra
 {
     for (const char *const *word = program->option_words; *word; word++) {
         json_array_append_new(words, json_text(*word));
-        if (starts_with(*word, "-cl-") && !same(*word, "-cl-single-precision-constant"))
-            text_printf(&rewriter->options, "%s ", *word);
+        if (g_str_has_prefix(*word, "-cl-") && !text_equal(*word, "-cl-single-precision-constant"))
+            g_string_append_printf(rewriter->options, "%s ", *word);
         if (has_word("-cl-fast-relaxed-math -cl-unsafe-math-optimizations", *word))
             put_flag(rewriter->settings, "fast_math", true);
     }
 }
 
-struct rewriter *rewriter_open(const struct program *program, const json_t *facts,
+struct rewriter *rewriter_open(const struct program *program, const struct device_facts *facts,
                                const json_t *macros, clroof_error *error)
 {
     if (!HAVE_REWRITER) {
         error_set(error, CLROOF_UNSUPPORTED, "this clroof was built without LLVM");
         return NULL;
     }
-    struct rewriter *rewriter = calloc(1, sizeof *rewriter);
-    if (!rewriter) {
-        fail_memory(error);
-        return NULL;
-    }
-    rewriter->settings = json_pack("{sb}", "dedicated_local", get_flag(facts, "dedicated_local"));
+    struct rewriter *rewriter = g_new0(struct rewriter, 1);
+    rewriter->options = g_string_new(NULL);
+    rewriter->settings = json_pack("{sb sb}", "dedicated_local", facts->dedicated_local,
+                                   "local_sink", facts->type == DEVICE_CPU);
     rewriter->worker = child_start("clroof-rewrite", NULL, error);
     if (rewriter->worker) {
-        json_t *request = json_pack("{so sO sO?}", "source", json_text(program->text), "device",
-                                    facts, "macros", macros);
+        json_t *request = json_pack("{so so sO?}", "source", json_text(program->text), "device",
+                                    RECORD_WRITE(device_facts, facts), "macros", macros);
         read_options(rewriter, program, put_list(request, "options"));
         rewriter->compiled = ask(rewriter, "compile", request, error);
     }
@@ -66,8 +63,8 @@ void rewriter_close(struct rewriter *rewriter)
     child_stop(rewriter->worker);
     json_decref(rewriter->compiled);
     json_decref(rewriter->settings);
-    text_free(&rewriter->options);
-    free(rewriter);
+    g_string_free(rewriter->options, TRUE);
+    g_free(rewriter);
 }
 
 const json_t *rewriter_kernels(const struct rewriter *rewriter)
@@ -75,9 +72,26 @@ const json_t *rewriter_kernels(const struct rewriter *rewriter)
     return get(rewriter->compiled, "kernels");
 }
 
-json_t *rewriter_outline(struct rewriter *rewriter, const char *kernel, clroof_error *error)
+bool rewriter_choose(struct rewriter *rewriter, const char *kernel, clroof_error *error)
 {
-    return ask(rewriter, "outline", json_pack("{ss}", "kernel", kernel), error);
+    json_auto_t *reply = ask(rewriter, "choose", json_pack("{ss}", "kernel", kernel), error);
+    return reply != NULL;
+}
+
+bool rewriter_outline(struct rewriter *rewriter, enum lowering lowering, struct outline *outline,
+                      clroof_error *error)
+{
+    json_auto_t *reply =
+        ask(rewriter, "outline", json_pack("{sb}", "plain", lowering == LOWERING_PLAIN), error);
+    if (reply)
+        outline_read(outline, reply);
+    return reply != NULL;
+}
+
+void rewriter_set_form(struct rewriter *rewriter, struct timed_form form)
+{
+    put_flag(rewriter->settings, "plain", form.lowering == LOWERING_PLAIN);
+    put_flag(rewriter->settings, "private_traffic", form.private_traffic);
 }
 
 json_t *rewriter_emit(struct rewriter *rewriter, const char *variant, json_t *settings,
@@ -91,5 +105,5 @@ json_t *rewriter_emit(struct rewriter *rewriter, const char *variant, json_t *se
 
 const char *rewriter_options(const struct rewriter *rewriter)
 {
-    return text_view(&rewriter->options);
+    return rewriter->options->str;
 }

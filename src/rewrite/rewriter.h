@@ -5,16 +5,19 @@
 
 #include "base/error.h"
 #include "launch/program.h"
+#include "result/device.h"
+#include "result/time.h"
+#include "rewrite/outline.h"
 
-/* The scratch buffer of the memory, global, math and empty variants holds a uint for each item of
- * this many work-groups. */
-enum { SINK_GROUPS = 64 };
+/* On a CPU, the variants that remove work take local memory with room for a uint for each item of a
+ * group, and for this many vectors of any type. */
+enum { SINK_VECTORS = 8, WIDEST_VECTOR_BYTES = 128 };
 
 struct rewriter;
 
 /* Compiles the program as the device of `facts` would. `macros` maps names that the source tests
  * to the device's definition of them, or to null. */
-struct rewriter *rewriter_open(const struct program *program, const json_t *facts,
+struct rewriter *rewriter_open(const struct program *program, const struct device_facts *facts,
                                const json_t *macros, clroof_error *error);
 
 /* Accepts NULL. */
@@ -23,8 +26,21 @@ void rewriter_close(struct rewriter *rewriter);
 /* The program's kernels as signature_read() takes them. */
 const json_t *rewriter_kernels(const struct rewriter *rewriter);
 
-/* Chooses the kernel that variants are made of, and returns what outline_read() reads. */
-json_t *rewriter_outline(struct rewriter *rewriter, const char *kernel, clroof_error *error);
+/* Chooses the kernel that the rest is about. */
+bool rewriter_choose(struct rewriter *rewriter, const char *kernel, clroof_error *error);
+
+/* The count and trace variants follow the outline of LOWERING_OPTIMISED. */
+bool rewriter_outline(struct rewriter *rewriter, enum lowering lowering, struct outline *outline,
+                      clroof_error *error);
+
+/* How the variants that are timed are written. At first they are optimised. */
+struct timed_form {
+    enum lowering lowering;
+    bool private_traffic; /* the device keeps in memory the private arrays that registers cannot
+                             hold */
+};
+
+void rewriter_set_form(struct rewriter *rewriter, struct timed_form form);
 
 /* Returns the variant's "source" and whatever else its writer says. It takes over `settings`,
  * which may be NULL. */

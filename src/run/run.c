@@ -159,7 +159,7 @@ void run_close(struct run *run)
 /* With an outline, only what the kernel writes needs a spare copy. */
 static bool create_arguments(struct run *run, clroof_error *error)
 {
-    g_autofree bool *written = run->description ? g_new0(bool, run->plan.arg_count + 1) : NULL;
+    g_autofree bool *written = run->outline.blocks ? g_new0(bool, run->plan.arg_count + 1) : NULL;
     for (size_t i = 0; written && i < run->outline.object_count; i++)
         if (run->outline.objects[i].param >= 0)
             written[run->outline.objects[i].param] = run->outline.objects[i].written;

@@ -44,7 +44,6 @@ struct run {
 
     struct rewriter *rewriter; /* NULL until it is needed, and once the kernel proves beyond it */
     const char *refusal;       /* in that last case, why */
-    json_t *description;       /* the rewriter's, of the kernel; or NULL */
     struct outline outline;    /* with the launch's sizes and counts after run_count() */
 
     GArray *owned; /* of handles */

@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "base/progress.h"
-#include "rewrite/outline_wire.h"
 #include "run/macros.h"
 
 bool variants_start(struct run *run, clroof_error *error)
@@ -13,7 +12,7 @@ bool variants_start(struct run *run, clroof_error *error)
     if (!macros)
         return false;
     clroof_error refusal;
-    run->rewriter = rewriter_open(&run->program, device_facts_json(run->device), macros, &refusal);
+    run->rewriter = rewriter_open(&run->program, device_facts(run->device), macros, &refusal);
     json_decref(macros);
     if (!run->rewriter)
         variants_give_up(run, refusal.message);
@@ -24,13 +23,11 @@ bool variants_outline(struct run *run, clroof_error *error)
 {
     if (!variants_start(run, error))
         return false;
-    if (!run->rewriter || run->description)
+    if (!run->rewriter || run->outline.blocks)
         return true;
     clroof_error refusal;
-    run->description = rewriter_outline(run->rewriter, run->signature.kernel, &refusal);
-    if (run->description)
-        outline_read(&run->outline, run->description);
-    else
+    if (!rewriter_choose(run->rewriter, run->signature.kernel, &refusal) ||
+        !rewriter_outline(run->rewriter, LOWERING_OPTIMISED, &run->outline, &refusal))
         variants_give_up(run, refusal.message);
     return true;
 }
@@ -44,7 +41,6 @@ void variants_give_up(struct run *run, const char *reason)
 void variants_stop(struct run *run)
 {
     g_clear_pointer(&run->rewriter, rewriter_close);
-    g_clear_pointer(&run->description, json_decref);
     outline_free(&run->outline);
     run->outline = (struct outline){ 0 };
 }

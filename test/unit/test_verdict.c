@@ -4,7 +4,7 @@
 #include "model/verdict.h"
 #include "unit.h"
 
-#define TIMES(memory, global, math, empty) .times = { 100, 100, memory, global, math, empty }
+#define TIMES(memory, global, math, empty) .times = { 100, 100, memory, global, math, empty, empty }
 
 static const struct {
     const char *bound;
@@ -29,23 +29,25 @@ static const struct {
     { "latency", { TIMES(10, 10, 100, 1), .underfilled = true, .compute_share = 0.01 } },
 
     /* Variants that had to keep the other side's work. */
-    { "compute", { .times = { 100, 100, 100, 100, 100, 5, .math_in_memory = 1 } } },
-    { "memory", { .times = { 100, 100, 100, 100, 100, 5, .memory_in_math = 1 } } },
-    { "unknown", { .times = { 100, 100, 100, 100, 100, 5, 1, 1 } } },
+    { "compute", { .times = { 100, 100, 100, 100, 100, 100, 5 } } },
+    { "memory",
+      { .times = { 100, 100, 100, 100, 100, 100, 5 }, .deciding_share = 1, .access_share = 0.3 } },
+    { "unknown",
+      { .times = { 100, 100, 100, 100, 100, 100, 5 }, .deciding_share = 1, .access_share = 0.05 } },
 
     /* Evidence that is missing, or at odds with itself. */
     { "unknown", { TIMES(60, 60, 500, 5) } },
     { "memory", { TIMES(100, 100, 500, 5), .global_share = 0.9 } },
-    { "unknown", { .times = { 100, 300, 300, 300, 60, 5 } } },
-    { "unknown", { .times = { 100, 20, 19, 19, 2, 1 } } },
+    { "unknown", { .times = { 100, 300, 300, 300, 60, 5, 5 } } },
+    { "unknown", { .times = { 100, 20, 19, 19, 2, 1, 1 } } },
     { "memory", { TIMES(100, 100, 200, 5) } },
     { "unknown", { TIMES(100, 100, 200, 5), .compute_share = 0.4 } },
     { "memory", { TIMES(150, 150, 10, 5) } },
     { "compute", { TIMES(10, 10, 150, 5) } },
     { "balanced", { TIMES(60, 60, 100, 5), .global_share = 0.9 } },
-    { "unknown", { .times = { 100, NAN, NAN, NAN, NAN, NAN } } },
-    { "compute", { .times = { 100, NAN, NAN, NAN, NAN, NAN }, .compute_share = 0.9 } },
-    { "unknown", { .times = { NAN, NAN, NAN, NAN, NAN, NAN } } },
+    { "unknown", { .times = { 100, NAN, NAN, NAN, NAN, NAN, NAN } } },
+    { "compute", { .times = { 100, NAN, NAN, NAN, NAN, NAN, NAN }, .compute_share = 0.9 } },
+    { "unknown", { .times = { NAN, NAN, NAN, NAN, NAN, NAN, NAN } } },
     { "launch", { .times = { 0, 0, 0, 0, 0, 0 } } },
 };
 

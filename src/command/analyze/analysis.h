@@ -15,7 +15,10 @@ struct analysis {
     json_t *entry, *roof_json;    /* bridges for analyze_access() */
 
     struct run run;         /* counted, before any other step sees it */
-    handle control;         /* the control variant, bound; or 0 */
+    handle control;         /* the optimised control variant, bound; or 0 */
+    handle plain_control;   /* likewise, for a timed analysis */
+    bool plain_is_sound;    /* its output is as right as the optimised one's */
+    double spill_bytes;     /* as in struct verdict_facts */
     struct timings timings; /* NAN until time_kernel() */
     struct arena arena;     /* for what ends with the analysis */
 };
@@ -28,7 +31,7 @@ struct analysis {
 static inline bool analysis_recover(struct analysis *analysis, clroof_error *error)
 {
     if (!device_alive(analysis->run.device))
-        analysis->control = 0;
+        analysis->control = analysis->plain_control = 0;
     return run_recover(&analysis->run, error);
 }
 

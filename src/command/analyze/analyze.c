@@ -7,7 +7,9 @@
 #include "command/analyze/access.h"
 #include "command/analyze/conclude.h"
 #include "command/analyze/control.h"
+#include "command/analyze/lineup.h"
 #include "command/analyze/timing.h"
+#include "command/analyze/verdict.h"
 #include "device/roof/roof.h"
 #include "result/result.h"
 #include "run/counting.h"
@@ -37,14 +39,14 @@ static bool run_steps(struct analysis *analysis, clroof_error *error)
     bool timed = !analysis->request->no_timing && !analysis->options->no_timing;
     analysis->kernel = kernel_new(analysis->kept, analysis->run.signature.kernel);
     describe_launch(analysis);
-    if (!check_control(analysis, error))
+    if (!check_control(analysis, timed, error))
         return false;
     if (analysis->run.refusal)
         note_refusal(analysis);
     if (timed ? !find_roof(analysis, error) || !time_kernel(analysis, error)
               : analysis->options->emit_dir && !emit_untimed(analysis, error))
         return false;
-    conclude(analysis);
+    describe_roofline(analysis);
     if (analysis->run.rewriter)
         describe_work(analysis);
 
@@ -54,6 +56,7 @@ static bool run_steps(struct analysis *analysis, clroof_error *error)
     json_object_update_new(entry, RECORD_WRITE(kernel_result, analysis->kernel));
     bool done = !analysis->run.rewriter || analyze_access(analysis, error);
     analysis->kernel = RECORD_READ(analysis->kept, kernel_result, entry);
+    give_verdict(analysis);
     return done;
 }
 
@@ -65,7 +68,7 @@ struct kernel_result *analyze_launch(struct device *device, const struct analysi
         (options->emit_dir && !folder_create(options->emit_dir, error)))
         return NULL;
     struct analysis analysis = { options, request, request->roof, .kept = arena,
-                                 .timings = { NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN } };
+                                 .timings = BLANK(timings) };
     struct run_request launch = { request->launch, request->params, options };
     bool done = run_open(&analysis.run, device, &launch, error) &&
                 run_count(&analysis.run, error) && run_steps(&analysis, error);

@@ -87,18 +87,7 @@ static struct kernel_transfer *transfer_of(const struct analysis *analysis)
     return arena_copy(analysis->kept, &cost, 1, sizeof cost);
 }
 
-/* A CPU needs a group for each core. A GPU needs several waves on each unit to hide latency. */
-static bool is_underfilled(const struct run *run)
-{
-    const struct range *range = &run->plan.range;
-    double units = device_facts(run->device)->compute_units;
-    double items = (double)range_product(range, range->global);
-    if (run->local[0] && items / (double)range_product(range, run->local) < units)
-        return true;
-    return !device_is(run->device, DEVICE_CPU) && items < 256 * units;
-}
-
-void conclude(struct analysis *analysis)
+void describe_roofline(struct analysis *analysis)
 {
     const struct run *run = &analysis->run;
     const struct roof *roof = analysis->roof;
@@ -109,22 +98,4 @@ void conclude(struct analysis *analysis)
         kernel->roofline = roofline_place(&load, roof, analysis->kept);
         kernel->transfer = run->rewriter ? transfer_of(analysis) : NULL;
     }
-
-    /* Another device's ceilings say nothing about a time taken here. */
-    bool own_roof = roof && !roof->projected;
-    struct roofline_point point = own_roof ? *kernel->roofline : BLANK(roofline_point);
-    struct verdict_facts facts = {
-        .times = analysis->timings,
-        .launch_s = own_roof ? roof->launch_s : NAN,
-        .global_share = roofline_home(&point).share,
-        .local_share = roofline_level_named(&point, LEVEL_LOCAL).share,
-        .compute_share = point.rate / point.mix_peak,
-        .least_s = roofline_least_seconds(&run->outline, &point),
-        .cached = roofline_home(&point).name == LEVEL_CACHE,
-        .uses_local = counts_bytes(&counts, SPACE_LOCAL) > 0,
-        .idle = run->rewriter && run->outline.site_count + run->outline.tally_count == 0,
-        .underfilled = is_underfilled(run),
-        .chained_share = counts.loads ? (double)counts.chained_loads / (double)counts.loads : 0,
-    };
-    kernel->verdict = verdict_of(&facts, analysis->kept);
 }

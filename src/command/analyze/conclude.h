@@ -10,7 +10,7 @@ void describe_launch(struct analysis *analysis);
 /* The counted work, in all and by line. */
 void describe_work(struct analysis *analysis);
 
-/* The place under the roof, and the verdict. */
-void conclude(struct analysis *analysis);
+/* The place under the roof. */
+void describe_roofline(struct analysis *analysis);
 
 #endif

@@ -92,7 +92,22 @@ static bool compare_control(struct analysis *analysis, handle original,
     return comparison->matches || explain_mismatch(analysis, original, expected, comparison, error);
 }
 
-bool check_control(struct analysis *analysis, clroof_error *error)
+/* The plain lowering is a choice, so nothing is lost if it fails. */
+static void check_plain(struct analysis *analysis, const struct outputs *expected)
+{
+    struct run *run = &analysis->run;
+    clroof_error error;
+    rewriter_set_form(run->rewriter, (struct timed_form){ LOWERING_PLAIN });
+    handle program = variant_build(run, "control", "control-plain", NULL, NULL, &error);
+    rewriter_set_form(run->rewriter, (struct timed_form){ LOWERING_OPTIMISED });
+    analysis->plain_control = run_bind(run, program, NULL, 0, &error);
+    const struct check *comparison =
+        compare_run(analysis, analysis->plain_control, expected, &error);
+    analysis->plain_is_sound =
+        comparison && (comparison->matches || !analysis->kernel->variants.control.matches.yes);
+}
+
+bool check_control(struct analysis *analysis, bool timed, clroof_error *error)
 {
     progress(analysis->options, "running the kernel");
     handle original = analysis->run.call;
@@ -106,6 +121,8 @@ bool check_control(struct analysis *analysis, clroof_error *error)
     handle program = variant_build(&analysis->run, "control", NULL, NULL, NULL, error);
     analysis->control = run_bind(&analysis->run, program, NULL, 0, error);
     bool compared = compare_control(analysis, original, expected, error);
+    if (compared && timed && analysis->run.rewriter && device_alive(analysis->run.device))
+        check_plain(analysis, expected);
     outputs_free(expected);
     if (!compared && error->status == CLROOF_SYSTEM)
         return false;

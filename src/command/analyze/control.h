@@ -6,6 +6,6 @@
 
 /* Runs the original, and checks the control variant's output against it. If they differ much, the
  * analysis goes on without the rewriter. */
-bool check_control(struct analysis *analysis, clroof_error *error);
+bool check_control(struct analysis *analysis, bool timed, clroof_error *error);
 
 #endif

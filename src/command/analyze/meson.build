@@ -7,6 +7,8 @@ core_sources += files(
   'conclude.c',
   'control.c',
   'model_file.c',
+  'lineup.c',
   'timing.c',
+  'verdict.c',
   'what_if.c',
 )

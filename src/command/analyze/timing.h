@@ -8,9 +8,6 @@
 /* A variant that fails is set aside; only the original's failure is an error. */
 bool time_kernel(struct analysis *analysis, clroof_error *error);
 
-/* Builds the variants without running them, so that --emit saves them under --no-timing too. */
-bool emit_untimed(struct analysis *analysis, clroof_error *error);
-
 /* How to time this launch: inputs restored, and the caches as the options ask. */
 bool timing_policy(struct analysis *analysis, struct timer_policy *policy, clroof_error *error);
 

@@ -9,7 +9,7 @@ static json_t *kernels_of(struct device *device, const struct program *program, 
 {
     json_t *macros = device_macros(device, program, error);
     struct rewriter *rewriter =
-        macros ? rewriter_open(program, device_facts_json(device), macros, error) : NULL;
+        macros ? rewriter_open(program, device_facts(device), macros, error) : NULL;
     json_t *kernels = rewriter ? json_deep_copy(rewriter_kernels(rewriter)) : NULL;
     rewriter_close(rewriter);
     json_decref(macros);

@@ -1,4 +1,5 @@
-/* clroof-rewrite's requests: "compile" a source, "outline" one of its kernels, "emit" variants. */
+/* clroof-rewrite's requests: "compile" a source, "choose" one of its kernels, "outline" it, "emit"
+ * variants of it. */
 #include <string.h>
 
 #include "base/serve.h"
@@ -16,7 +17,6 @@
 #include "rewrite/worker/ir/split.h"
 #include "rewrite/worker/variants/count.h"
 #include "rewrite/worker/variants/math.h"
-#include "rewrite/worker/variants/sink.h"
 #include "rewrite/worker/variants/trace.h"
 #include "rewrite/worker/variants/traffic.h"
 #include "rewrite/worker/variants/what_if.h"
@@ -26,7 +26,8 @@ struct state {
     LLVMModuleRef module;
     json_t *kernels;
     bool contract_off;
-    struct kernel kernel;
+    struct kernel counted; /* optimised, unless the emitter cannot write that */
+    struct kernel plain;   /* lowered when it is first asked for */
 };
 
 static bool serve_compile(void *context, const json_t *request, json_t *reply, clroof_error *error)
@@ -60,16 +61,16 @@ static void index_kernel(struct kernel *kernel)
 }
 
 /* Lowers a copy of the module, and proves that the emitter can write the result. */
-static bool prepare(struct state *state, const json_t *signature, bool gentle)
+static bool prepare(const struct state *state, struct kernel *kernel, const json_t *signature,
+                    bool plain)
 {
-    struct kernel *kernel = &state->kernel;
     if (kernel->module)
         LLVMDisposeModule(kernel->module);
     arena_free(&kernel->arena);
     LLVMModuleRef module = LLVMCloneModule(state->module);
     *kernel = (struct kernel){ module, LLVMGetNamedFunction(module, get_string(signature, "name")),
-                               LLVMGetModuleDataLayout(module), signature };
-    lower(kernel, gentle);
+                               LLVMGetModuleDataLayout(module), signature, plain };
+    lower(kernel);
     index_kernel(kernel);
     kernel->split = split_generic_accesses(kernel);
     if (kernel->split) {
@@ -78,7 +79,6 @@ static bool prepare(struct state *state, const json_t *signature, bool gentle)
     }
     mark_steering(kernel);
     mark_origins(kernel);
-    mark_data(kernel);
     kernel->contract_off = state->contract_off && !multiplies_and_adds(kernel);
     json_t *trial = json_object();
     if (!kernel->refusal)
@@ -87,23 +87,38 @@ static bool prepare(struct state *state, const json_t *signature, bool gentle)
     return !kernel->refusal;
 }
 
-static bool serve_outline(void *context, const json_t *request, json_t *reply, clroof_error *error)
+static bool serve_choose(void *context, const json_t *request, json_t *reply, clroof_error *error)
 {
+    (void)reply;
     struct state *state = context;
     size_t i;
     const json_t *signature;
     json_array_foreach (state->kernels, i, signature) {
         if (!text_equal(get_string(signature, "name"), get_string(request, "kernel")))
             continue;
-        if (!prepare(state, signature, false) && !prepare(state, signature, true))
-            return fail(error, CLROOF_UNSUPPORTED, "%s", state->kernel.refusal);
-        struct outline outline = describe_outline(&state->kernel);
-        outline_write(&outline, reply);
-        describe_remainder(&state->kernel, NULL, put_object(reply, "whole"));
-        return true;
+        struct kernel *kernel = &state->counted;
+        state->plain.signature = NULL;
+        return prepare(state, kernel, signature, false) ||
+               prepare(state, kernel, signature, true) ||
+               fail(error, CLROOF_UNSUPPORTED, "%s", kernel->refusal);
     }
     return fail(error, CLROOF_UNSUPPORTED, "clang finds no kernel `%s`",
                 get_string(request, "kernel"));
+}
+
+static struct kernel *lowered(struct state *state, bool plain)
+{
+    if (plain && !state->plain.signature)
+        prepare(state, &state->plain, state->counted.signature, true);
+    return plain ? &state->plain : &state->counted;
+}
+
+static bool serve_outline(void *context, const json_t *request, json_t *reply, clroof_error *error)
+{
+    (void)error;
+    struct outline outline = describe_outline(lowered(context, get_flag(request, "plain")));
+    outline_write(&outline, reply);
+    return true;
 }
 
 static bool serve_emit(void *context, const json_t *request, json_t *reply, clroof_error *error)
@@ -111,15 +126,24 @@ static bool serve_emit(void *context, const json_t *request, json_t *reply, clro
     static const struct {
         const char *name;
         variant_writer *write;
+        bool timed; /* so it takes the lowering that the request names */
     } variants[] = {
-        { "control", write_control }, { "count", write_count },     { "memory", write_memory },
-        { "global", write_global },   { "math", write_math },       { "empty", write_empty },
-        { "trace", write_trace },     { "what-if", write_what_if },
+        { "count", write_count },
+        { "trace", write_trace },
+        { "control", write_control, true },
+        { "memory", write_memory, true },
+        { "global", write_global, true },
+        { "math", write_math, true },
+        { "steering", write_steering, true },
+        { "empty", write_empty, true },
+        { "what-if", write_what_if },
     };
-    struct kernel *kernel = &((struct state *)context)->kernel;
-    for (size_t i = 0; kernel->module && i < COUNT(variants); i++) {
+    struct state *state = context;
+    for (size_t i = 0; state->counted.module && i < COUNT(variants); i++) {
         if (!text_equal(variants[i].name, get_string(request, "variant")))
             continue;
+        struct kernel *kernel = lowered(state, variants[i].timed && get_flag(request, "plain"));
+        mark_registers(kernel, get_flag(request, "private_traffic") ? &state->counted : NULL);
         kernel->refusal = NULL;
         variants[i].write(kernel, request, reply);
         return !kernel->refusal || fail(error, CLROOF_UNSUPPORTED, "%s", kernel->refusal);
@@ -132,6 +156,7 @@ int main(void)
 {
     static const struct handler handlers[] = {
         { "compile", serve_compile },
+        { "choose", serve_choose },
         { "outline", serve_outline },
         { "emit", serve_emit },
     };

@@ -15,6 +15,26 @@ static const char *advanced(struct emitter *e, LLVMTypeRef pointer, const char *
     return format(e->kernel, "%s + %s * %lluL", base, steps, (unsigned long long)stride);
 }
 
+/* `&tile[i][j]`, as the source had it. Intel's vectoriser, for one, does not see through a cast to
+ * another element type. NULL where the types have no name in a variant. */
+static const char *subscripted(struct emitter *e, LLVMValueRef element_pointer, const char *base)
+{
+    LLVMTypeRef type = LLVMGetGEPSourceElementType(element_pointer);
+    const char *pointer = declarator_for(e, type, "(*)"), *subscripts = "";
+    for (int i = 1; pointer && i < operand_count(element_pointer); i++) {
+        LLVMValueRef index = LLVMGetOperand(element_pointer, (unsigned)i);
+        if (i > 1 && LLVMGetTypeKind(type) != LLVMArrayTypeKind)
+            return NULL;
+        type = i > 1 ? LLVMGetElementType(type) : type;
+        subscripts = format(e->kernel, "%s[%s]", subscripts,
+                            as_signed(e, LLVMTypeOf(index), operand_name(e, index)));
+    }
+    const char *space = space_name(LLVMTypeOf(element_pointer));
+    return pointer && *subscripts ? format(e->kernel, "(%s uchar *)&((%s %s)%s)%s", space, space,
+                                           pointer, base, subscripts)
+                                  : NULL;
+}
+
 const char *address_for(struct emitter *e, LLVMValueRef element_pointer)
 {
     LLVMTargetDataRef layout = e->kernel->layout;
@@ -22,6 +42,9 @@ const char *address_for(struct emitter *e, LLVMValueRef element_pointer)
     const char *address = operand_name(e, LLVMGetOperand(element_pointer, 0));
     if (!is_pointer(LLVMTypeOf(element_pointer)))
         return refuse(e->kernel, "it has a vector of pointers");
+    const char *typed = subscripted(e, element_pointer, address);
+    if (typed)
+        return typed;
     uint64_t offset = 0;
     for (int i = 1; i < operand_count(element_pointer); i++) {
         LLVMValueRef index = LLVMGetOperand(element_pointer, (unsigned)i);

@@ -62,18 +62,24 @@ static void declare_array(struct emitter *e, const struct ir_object *object)
     if (!alignment)
         alignment = LLVMABIAlignmentOfType(e->kernel->layout, object->type);
 
-    /* An array keeps its element type where it can, so that it may still live in registers. */
+    /* An array keeps its shape and element type where it can, so that it may still live in
+     * registers. A what-if may have made it larger than its type. */
     bool table = object->facts.space == SPACE_CONSTANT || object->facts.space == SPACE_GLOBAL;
     bool typed = !table && is_standard(element);
     unsigned sizes = 4 | alignment | (unsigned)object->facts.bytes;
     unsigned unit = typed ? (unsigned)object->facts.element_bytes : sizes & -sizes;
+    const char *name = format(e->kernel, "v%d", node_of(e->kernel, object->value)->id);
+    bool shaped = typed && element != object->type &&
+                  object->facts.bytes == LLVMABISizeOfType(e->kernel->layout, object->type);
+    const char *declarator = shaped ? declarator_for(e, object->type, name) : NULL;
+    if (!declarator)
+        declarator =
+            format(e->kernel, "%s %s[%llu]",
+                   typed ? type_name(e, element) : integer_name(e, unit * 8, 1, false), name,
+                   (unsigned long long)(object->facts.bytes ? object->facts.bytes / unit : 1));
     GString *out = table ? e->globals : e->declarations;
-    g_string_append_printf(
-        out, "%s%s %s v%d[%llu] __attribute__((aligned(%u)))", table ? "" : "    ",
-        space_name(LLVMTypeOf(object->value)),
-        typed ? type_name(e, element) : integer_name(e, unit * 8, 1, false),
-        node_of(e->kernel, object->value)->id,
-        (unsigned long long)(object->facts.bytes ? object->facts.bytes / unit : 1), alignment);
+    g_string_append_printf(out, "%s%s %s __attribute__((aligned(%u)))", table ? "" : "    ",
+                           space_name(LLVMTypeOf(object->value)), declarator, alignment);
     if (table)
         add_initialiser(e, object, unit);
     g_string_append_printf(out, "; /* %s */\n", object->facts.name);

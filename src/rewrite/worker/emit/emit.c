@@ -81,6 +81,22 @@ static void declare_value(struct emitter *e, const struct node *node)
         emit_declaration(e, "int in%d, next_in%d;", node->id, node->id);
 }
 
+/* Whether a block heads a loop that is written as a statement. Only a statement can carry a hint:
+ * the user's, or the one with which a driver such as PoCL keeps the source's loops rolled. */
+static bool heads_statement(const struct kernel *kernel, int block)
+{
+    return kernel->blocks[block].unroll || (kernel->plain && kernel->blocks[block].loop == block);
+}
+
+static bool carries_float(const struct kernel *kernel, int header)
+{
+    for (const struct node *phi = &kernel->nodes[kernel->blocks[header].first_node];
+         LLVMIsAPHINode(phi->value); phi++)
+        if (is_floating(LLVMTypeOf(phi->value)))
+            return true;
+    return false;
+}
+
 static void emit_edge(struct emitter *e, int from, int to)
 {
     const struct kernel *k = e->kernel;
@@ -95,7 +111,7 @@ static void emit_edge(struct emitter *e, int from, int to)
         if (is_kept(e, phi) && object_varies(e, phi))
             emit_line(e, "    next_in%d = %s;", phi->id, object_number(e, incoming));
     }
-    bool again = k->blocks[to].unroll && in_loop(k, from, to);
+    bool again = heads_statement(k, to) && in_loop(k, from, to);
     emit_line(e, "    goto %s%d;", again ? "again" : "block", to);
 }
 
@@ -153,8 +169,8 @@ static void emit_block(struct emitter *e, int number)
     emit_branch(e, node);
 }
 
-/* The blocks of one loop, or of the kernel for -1. Each loop's blocks stay together, so that one
- * with an unrolling hint can stand inside a real loop statement that carries it. */
+/* The blocks of one loop, or of the kernel for -1. Each loop's blocks stay together, so that they
+ * can stand inside a loop statement. */
 static void emit_region(struct emitter *e, int header)
 {
     const struct kernel *k = e->kernel;
@@ -166,12 +182,16 @@ static void emit_region(struct emitter *e, int header)
             continue;
         g_string_append_printf(e->body, "block%d:;\n", i);
         if (block->unroll > 0)
-            g_string_append_printf(e->body, "#pragma unroll %d\n    for (;;) {\n", block->unroll);
+            g_string_append_printf(e->body, "#pragma unroll %d\n", block->unroll);
         else if (block->unroll < 0)
-            g_string_append(e->body, "#pragma unroll\n    for (;;) {\n");
+            g_string_append(e->body, "#pragma unroll\n");
+        if (heads_statement(k, i) && e->variant->ordered_sums && carries_float(k, i))
+            g_string_append(e->body, "#pragma clang loop vectorize(disable)\n");
+        if (heads_statement(k, i))
+            emit_line(e, "for (;;) {");
         emit_block(e, i);
     }
-    if (header >= 0 && k->blocks[header].unroll)
+    if (header >= 0 && heads_statement(k, header))
         g_string_append_printf(e->body, "again%d:;\n    }\n", header);
 }
 

@@ -19,6 +19,8 @@ struct variant {
     bool names_objects;  /* object_number() and the like are used */
     const json_t *local; /* a group size to require, so that added registers cannot forbid it */
     bool loud_undefined; /* undefined values are 77 and not 0, to show whether they matter */
+    bool
+        ordered_sums; /* a loop that carries a float is not vectorised, though the float has gone */
     void *state;
 
     void (*prologue)(struct emitter *e);

@@ -44,6 +44,21 @@ static const char *struct_for(struct emitter *e, int index)
     return format(e->kernel, "struct%d", index);
 }
 
+/* Drivers align a local argument, and judge a pointer's alignment, by what it points to. */
+static const char *pointee_name(struct emitter *e, const json_t *param)
+{
+    const json_t *field = get(param, "layout.fields.0");
+    const char *scalar = get_string(field, "scalar");
+    int lanes = (int)get_integer(field, "count");
+    bool simple = field && !*get_string(field, "name");
+    if (simple && has_word("float double", scalar) && lanes <= 4)
+        return lanes > 1 ? format(e->kernel, "%s%d", scalar, lanes) : scalar;
+    unsigned sizes = 16 | (unsigned)get_integer(param, "layout.size"), unit = sizes & -sizes;
+    if (!simple && !text_equal(get_string(param, "kind"), "local"))
+        unit = 1;
+    return unit == 16 ? "uint4" : integer_name(e, unit * 8, 1, false);
+}
+
 static const char *param_type(struct emitter *e, int index)
 {
     const json_t *param = param_of(e->kernel, index);
@@ -58,13 +73,8 @@ static const char *param_type(struct emitter *e, int index)
     if (text_equal(kind, "value"))
         return struct_for(e, index);
 
-    /* Drivers align a local argument, and judge a pointer's alignment, by what it points to. */
-    unsigned sizes = 16 | (unsigned)get_integer(param, "layout.size"), unit = sizes & -sizes;
-    if (!get(param, "layout") || *get_string(param, "layout.fields.0.name"))
-        unit = text_equal(kind, "local") ? unit : 1;
     return format(e->kernel, "%s %s%s *%s", space_name(type),
-                  has_word(qualifiers, "const") ? "const " : "",
-                  unit == 16 ? "uint4" : integer_name(e, unit * 8, 1, false),
+                  has_word(qualifiers, "const") ? "const " : "", pointee_name(e, param),
                   has_word(qualifiers, "restrict") ? "restrict" : "");
 }
 

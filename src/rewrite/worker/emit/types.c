@@ -38,17 +38,37 @@ bool is_standard(LLVMTypeRef type)
     return bits == 8 || bits == 16 || bits == 32 || bits == 64;
 }
 
+static bool has_whole_lanes(LLVMTypeRef type)
+{
+    unsigned lanes = lanes_of(type);
+    return type == scalar_of(type) || lanes == 2 || lanes == 3 || lanes == 4 || lanes == 8 ||
+           lanes == 16;
+}
+
 const char *type_name(struct emitter *e, LLVMTypeRef type)
 {
     if (is_pointer(type))
         return format(e->kernel, "%s uchar *", space_name(type));
     unsigned bits = bits_of(type), lanes = lanes_of(type);
-    bool whole = lanes == 2 || lanes == 3 || lanes == 4 || lanes == 8 || lanes == 16;
-    if (bits == 0 || bits > 64 || (type != scalar_of(type) && !whole))
+    if (bits == 0 || bits > 64 || !has_whole_lanes(type))
         return refuse_type(e, type);
     if (is_floating(type))
         return with_lanes(e, bits == 16 ? "half" : bits == 32 ? "float" : "double", lanes);
     return bits == 1 && lanes == 1 ? "bool" : integer_name(e, bits, lanes, false);
+}
+
+const char *declarator_for(struct emitter *e, LLVMTypeRef type, const char *name)
+{
+    for (; LLVMGetTypeKind(type) == LLVMArrayTypeKind; type = LLVMGetElementType(type)) {
+        if (LLVMGetArrayLength(type) == 0)
+            return NULL;
+        name = format(e->kernel, "%s[%u]", name, LLVMGetArrayLength(type));
+    }
+    /* Without cl_khr_fp16, a half may not even be an array's element. */
+    bool half = is_floating(type) && bits_of(type) == 16;
+    return is_standard(type) && !half && has_whole_lanes(type)
+               ? format(e->kernel, "%s %s", type_name(e, type), name)
+               : NULL;
 }
 
 const char *zero_of(struct emitter *e, LLVMTypeRef type)

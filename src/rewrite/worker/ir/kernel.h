@@ -27,7 +27,6 @@ struct node {
     const char *callee; /* unmangled, or "" */
     bool no_wrap;       /* signed overflow is undefined */
     bool opaque;        /* an image or sampler, which cannot be held in a variable */
-    bool on_data;       /* it is more than plain index arithmetic */
     bool *reaches;      /* for a pointer, a flag for each object; else NULL */
     struct place place;
 };
@@ -46,6 +45,7 @@ struct ir_site {
     LLVMValueRef pointer; /* or the image */
     LLVMValueRef stored;  /* the value written, or NULL */
     unsigned spaces;      /* that it can reach, as a set of 1 << enum space */
+    bool in_registers;    /* private, and no traffic; see mark_registers() */
 };
 
 /* Blocks are numbered in reverse post-order, and nodes follow them. */
@@ -64,6 +64,7 @@ struct kernel {
     LLVMValueRef function;
     LLVMTargetDataRef layout;
     const json_t *signature;
+    bool plain; /* lowered with few passes, so that it keeps the shape of its source */
     bool contract_off;
     bool split; /* so every variant must track which object each pointer is in */
     struct place place;

@@ -72,14 +72,14 @@ static void erase_hints(struct kernel *kernel)
     run_passes(kernel, "function(dce,simplifycfg)");
 }
 
-void lower(struct kernel *kernel, bool gentle)
+void lower(struct kernel *kernel)
 {
     inline_everything(kernel);
     normalise_builtins(kernel);
-    run_passes(kernel, gentle ? plain : thorough);
+    run_passes(kernel, kernel->plain ? plain : thorough);
     if (normalise_copies(kernel)) {
         inline_everything(kernel);
-        run_passes(kernel, gentle ? plain : thorough);
+        run_passes(kernel, kernel->plain ? plain : thorough);
     }
     erase_hints(kernel);
 }

@@ -4,7 +4,6 @@
 
 #include "rewrite/worker/ir/builtins.h"
 #include "rewrite/worker/ir/objects.h"
-#include "rewrite/worker/ir/operations.h"
 
 struct slicer {
     struct kernel *kernel;
@@ -73,6 +72,11 @@ static bool is_pinned(const struct node *node)
            is_fence(node->callee) || g_str_has_prefix(node->callee, "atomic_compare_exchange");
 }
 
+bool is_among(const struct ir_site *site, unsigned spaces)
+{
+    return spaces & (site->in_registers ? REGISTERS : 1U << site->facts.space);
+}
+
 static struct slicer run_slice(struct kernel *kernel, unsigned spaces)
 {
     struct slicer slicer = slicer_for(kernel);
@@ -80,7 +84,7 @@ static struct slicer run_slice(struct kernel *kernel, unsigned spaces)
         if (is_pinned(&kernel->nodes[i]))
             need(&slicer, kernel->nodes[i].value);
     for (int i = 0; i < kernel->site_count; i++)
-        if (spaces & 1U << kernel->sites[i].facts.space)
+        if (is_among(&kernel->sites[i], spaces))
             need_address(&slicer, &kernel->sites[i]);
     close_over(&slicer, true);
     return slicer;
@@ -94,10 +98,12 @@ bool *slice(struct kernel *kernel, unsigned spaces)
 void mark_steering(struct kernel *kernel)
 {
     struct slicer all = run_slice(kernel, ~0U), own = slicer_for(kernel);
+    const bool *branches = slice(kernel, 0);
     for (int i = 0; i < kernel->object_count; i++)
         kernel->objects[i].facts.steers = all.object_needed[i];
     for (struct ir_site *site = kernel->sites; site < kernel->sites + kernel->site_count; site++) {
         site->facts.steers = site->facts.kind != ACCESS_STORE && all.needed[site->node->id];
+        site->facts.decides = branches[site->node->id];
         if (!site->facts.steers)
             continue;
         memset(own.needed, 0, (size_t)kernel->node_count);
@@ -107,23 +113,22 @@ void mark_steering(struct kernel *kernel)
     }
 }
 
-/* Index arithmetic is a short chain of cheap integer steps from ids, scalars and loop counters. */
-void mark_data(struct kernel *kernel)
+static bool stays_in_memory(const struct kernel *optimised, const struct object *array)
 {
-    enum { LONGEST_INDEX = 12 };
-    const bool *steers = slice(kernel, ~0U);
-    int *depth = allocate(kernel, (size_t)kernel->node_count, sizeof *depth);
-    for (struct node *node = kernel->nodes; node < kernel->nodes + kernel->node_count; node++) {
-        uint64_t operations[OPERATION_COUNT] = { 0 }, total = count_operations(node, operations);
-        bool cheap = total == operations[OP_INT32] + operations[OP_INT64] + operations[OP_OTHER];
-        bool fed = false;
-        for (int i = 0; i < operand_count(node->value) && !LLVMIsAPHINode(node->value); i++) {
-            const struct node *operand = node_of(kernel, LLVMGetOperand(node->value, (unsigned)i));
-            if (operand && operand->site < 0 && depth[operand->id] > depth[node->id])
-                depth[node->id] = depth[operand->id];
-            fed = fed || (operand && operand->on_data && operand->site < 0 && total == 0);
-        }
-        depth[node->id] += total > 0;
-        node->on_data = !steers[node->id] || !cheap || fed || depth[node->id] > LONGEST_INDEX;
+    for (int i = 0; i < optimised->object_count; i++) {
+        const struct object *other = &optimised->objects[i].facts;
+        if (other->in_memory && text_equal(other->name, array->name))
+            return true;
+    }
+    return false;
+}
+
+void mark_registers(struct kernel *kernel, const struct kernel *optimised)
+{
+    for (struct ir_site *site = kernel->sites; site < kernel->sites + kernel->site_count; site++) {
+        site->in_registers = site->facts.space == SPACE_PRIVATE;
+        for (int i = 0; optimised && site->in_registers && i < kernel->object_count; i++)
+            site->in_registers = !reaches(kernel, site->pointer, i) ||
+                                 !stays_in_memory(optimised, &kernel->objects[i].facts);
     }
 }

@@ -3,21 +3,25 @@
 #include "rewrite/rewriter.h"
 #include "rewrite/worker/emit/arrays.h"
 #include "rewrite/worker/emit/types.h"
-#include "rewrite/worker/ir/operations.h"
+
+const char *sink_start(struct kernel *kernel, struct sink *sink, const json_t *request)
+{
+    *sink = (struct sink){ .local = get_flag(request, "local_sink") };
+    return format(kernel, "%s *clroof_sink, uint clroof_zero, uint clroof_seed",
+                  sink->local ? "local ulong16" : "global uint");
+}
 
 static const char *sum_type(struct emitter *e, LLVMTypeRef type)
 {
     return integer_name(e, bits_of(type), lanes_of(type), false);
 }
 
-/* Scalars up to 32 bits share one sum. */
+/* A sum is as wide as its terms, or a CPU would need more vectors for it than the kernel did. */
 static LLVMTypeRef shape_of(LLVMTypeRef type)
 {
-    LLVMContextRef context = LLVMGetTypeContext(type);
-    if (lanes_of(type) == 1)
-        return LLVMIntTypeInContext(context, bits_of(type) > 32 ? 64 : 32);
-    unsigned bits = is_standard(type) ? bits_of(type) : 8;
-    return LLVMVectorType(LLVMIntTypeInContext(context, bits), lanes_of(type));
+    unsigned bits = is_standard(type) ? bits_of(type) : lanes_of(type) > 1 ? 8 : 32;
+    LLVMTypeRef lane = LLVMIntTypeInContext(LLVMGetTypeContext(type), bits);
+    return lanes_of(type) > 1 ? LLVMVectorType(lane, lanes_of(type)) : lane;
 }
 
 size_t sink_prepare(struct emitter *e, struct sink *sink, LLVMTypeRef type)
@@ -43,18 +47,35 @@ void sink_add(struct emitter *e, struct sink *sink, LLVMValueRef value)
                   operand_name(e, value));
 }
 
-/* All the sums but one as a uint, or NULL if there are no others. */
-static const char *folded(struct emitter *e, const struct sink *sink, size_t except)
+void sink_add_constant(struct emitter *e, struct sink *sink, unsigned constant)
+{
+    LLVMTypeRef word = LLVMInt32TypeInContext(LLVMGetModuleContext(e->kernel->module));
+    emit_line(e, "sum%zu += %uU;", sink_prepare(e, sink, word), constant);
+}
+
+void sink_restart(struct emitter *e, const struct sink *sink)
+{
+    for (size_t i = 0; i < sink->sum_count; i++)
+        emit_line(e, "sum%zu = (%s)clroof_seed;", i, sum_type(e, scalar_of(sink->sums[i])));
+}
+
+static const char *joined(struct emitter *e, const char *all, const char *term)
+{
+    return all ? format(e->kernel, "%s + %s", all, term) : term;
+}
+
+/* The sums that `skip` does not flag as a uint, or NULL if there are none. */
+static const char *folded(struct emitter *e, const struct sink *sink, const bool *skip)
 {
     const char *all = NULL;
     for (size_t i = 0; i < sink->sum_count; i++) {
-        for (unsigned lane = 0; i != except && lane < lanes_of(sink->sums[i]); lane++) {
+        for (unsigned lane = 0; !skip[i] && lane < lanes_of(sink->sums[i]); lane++) {
             const char *part = lanes_of(sink->sums[i]) > 1
                                    ? format(e->kernel, "sum%zu.s%x", i, lane)
                                    : format(e->kernel, "sum%zu", i);
             if (bits_of(sink->sums[i]) == 64)
                 part = format(e->kernel, "(%s ^ %s >> 32)", part, part);
-            all = format(e->kernel, "%s%s(uint)%s", all ? all : "", all ? " + " : "", part);
+            all = joined(e, all, format(e->kernel, "(uint)%s", part));
         }
     }
     return all;
@@ -65,31 +86,36 @@ const char *sink_value(struct emitter *e, struct sink *sink, LLVMTypeRef type)
     struct kernel *k = e->kernel;
     if (is_pointer(type))
         return zero_of(e, type);
+    bool skip[COUNT(sink->sums)] = { 0 };
     size_t own = sink_prepare(e, sink, type);
-    const char *others = folded(e, sink, own), *scalar = sum_type(e, scalar_of(type));
-    const char *value = format(k, "sum%zu", own);
-    if (others)
-        value = format(k, "(%s + (%s)(%s))", value, scalar, others);
+    skip[own] = true;
+    const char *others = folded(e, sink, skip), *value = format(k, "sum%zu", own);
     /* A narrow store would let the compiler narrow the loads as well. */
-    if (lanes_of(type) == 1 && bits_of(type) < 32)
-        value = format(k, "(%s)(%s ^ %s >> 24)", scalar, value, value);
+    if (others && bits_of(type) < 32)
+        others = format(k, "(%s) ^ (%s) >> 24", others, others);
+    if (others)
+        value = format(k, "(%s)(%s + (%s)(%s))", sum_type(e, type), value,
+                       sum_type(e, scalar_of(type)), others);
     return is_floating(type) ? format(k, "as_%s(%s)", type_name(e, type), value)
                              : as_held(e, type, value);
 }
 
-void sink_drain(struct emitter *e, struct sink *sink, bool guarded)
+void sink_drain(struct emitter *e, struct sink *sink)
 {
-    const char *all = folded(e, sink, sink->sum_count);
+    /* Adding up a vector's lanes would cost a CPU more than a stream's own arithmetic. */
+    bool stored[COUNT(sink->sums)] = { 0 };
+    for (size_t i = 0; sink->local && i < sink->sum_count; i++) {
+        stored[i] = lanes_of(sink->sums[i]) > 1;
+        if (stored[i])
+            emit_line(e, "((local %s *)clroof_sink)[((uint)get_local_id(0) + %zu) %% %d] = sum%zu;",
+                      sum_type(e, sink->sums[i]), i, SINK_VECTORS, i);
+    }
+    const char *all = folded(e, sink, stored);
     if (!all)
         return;
     emit_line(e, "uint total = %s;", all);
-    if (guarded)
-        emit_line(e, "if (total & clroof_zero) clroof_sink[get_local_id(0)] = total;");
-    else
-        emit_line(e,
-                  "clroof_sink[clroof_group_id() %% %d * clroof_local_size() + "
-                  "clroof_local_id()] = total;",
-                  SINK_GROUPS);
+    emit_line(e, sink->local ? "((local uint *)clroof_sink)[clroof_local_id()] = total;"
+                             : "if (total & clroof_zero) clroof_sink[get_local_id(0)] = total;");
 }
 
 void keep_local_arrays(struct emitter *e)
@@ -99,23 +125,5 @@ void keep_local_arrays(struct emitter *e)
         if (object->type && object->facts.space == SPACE_LOCAL)
             emit_line(e, "if (clroof_zero) ((volatile local uchar *)%s)[clroof_zero]++;",
                       object_name(e, i));
-    }
-}
-
-void describe_remainder(const struct kernel *kernel, const bool *kept, json_t *reply)
-{
-    for (int b = 0; b < kernel->block_count; b++) {
-        uint64_t all[OPERATION_COUNT] = { 0 }, operations = 0, bytes = 0;
-        for (int i = kernel->blocks[b].first_node; i < kernel->blocks[b].end_node; i++) {
-            const struct node *node = &kernel->nodes[i];
-            if (kept && !kept[i])
-                continue;
-            if (node->on_data)
-                operations += count_operations(node, all);
-            if (node->site >= 0 && kernel->sites[node->site].facts.space != SPACE_PRIVATE)
-                bytes += kernel->sites[node->site].facts.bytes;
-        }
-        json_array_append_new(put_list(reply, "operations"), json_integer((json_int_t)operations));
-        json_array_append_new(put_list(reply, "bytes"), json_integer((json_int_t)bytes));
     }
 }

@@ -1,21 +1,28 @@
 /* What the variants that remove work have in common. A compiler deletes whatever reaches no
  * output, so values that must be computed or loaded are added into integer sums, which do.
  *
- * These variants take three extra arguments: a scratch buffer, a zero and a seed. */
+ * These variants take three extra arguments: scratch memory, a zero and a seed. */
 #ifndef REWRITE_WORKER_VARIANTS_SINK_H
 #define REWRITE_WORKER_VARIANTS_SINK_H
 
 #include "rewrite/worker/emit/emit.h"
 
-#define SINK_PARAMS "global uint *clroof_sink, uint clroof_zero, uint clroof_seed"
-
-/* One sum for each shape of value, so that adding to it is one instruction. */
 struct sink {
-    LLVMTypeRef sums[24];
+    LLVMTypeRef sums[24]; /* one for each shape of value, so that adding to it is one instruction */
     size_t sum_count;
+    /* A GPU stores the sums under a condition that is never true. That would keep a CPU driver from
+     * vectorising, so there each item stores to local memory, which stays in its core's cache. */
+    bool local;
 };
 
+/* Returns the variant's extra parameters. */
+const char *sink_start(struct kernel *kernel, struct sink *sink, const json_t *request);
+
 void sink_add(struct emitter *e, struct sink *sink, LLVMValueRef value);
+void sink_add_constant(struct emitter *e, struct sink *sink, unsigned constant);
+
+/* Forgets what was added so far. */
+void sink_restart(struct emitter *e, const struct sink *sink);
 
 /* A value of `type` that depends on everything added so far. */
 const char *sink_value(struct emitter *e, struct sink *sink, LLVMTypeRef type);
@@ -23,15 +30,11 @@ const char *sink_value(struct emitter *e, struct sink *sink, LLVMTypeRef type);
 /* Declares the sum for `type` ahead of use, so that earlier code in a loop sees it too. */
 size_t sink_prepare(struct emitter *e, struct sink *sink, LLVMTypeRef type);
 
-/* Sends the sums to the scratch buffer: under a condition that is never true, or else always. */
-void sink_drain(struct emitter *e, struct sink *sink, bool guarded);
+/* Sends the sums to the scratch memory. */
+void sink_drain(struct emitter *e, struct sink *sink);
 
 /* Keeps the kernel's local arrays allocated though nothing uses them, since on a GPU their size
  * decides how many work-groups run at once. */
 void keep_local_arrays(struct emitter *e);
-
-/* Sets the reply's "operations" and "bytes": for each block, the work on data and the traffic
- * outside private memory among the nodes in `kept`, or among all if it is NULL. */
-void describe_remainder(const struct kernel *kernel, const bool *kept, json_t *reply);
 
 #endif

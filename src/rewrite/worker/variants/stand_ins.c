@@ -1,120 +1,127 @@
 #include "rewrite/worker/variants/stand_ins.h"
 
-#include <stdlib.h>
+#include "rewrite/worker/emit/types.h"
+#include "rewrite/worker/variants/sharing.h"
 
-#include "base/random.h"
-#include "rewrite/worker/ir/operations.h"
-
-enum { LARGEST_POOL = 9, TRIES = 12, LANES_IN_USE = 16 };
-
-struct numbering {
-    struct kernel *kernel;
-    const bool *replaced;
-    const bool *works; /* for each node: it is an operation, and not just a move */
-    int *slots;
-    uint64_t *numbers, *sorted;
-};
-
-static uint64_t number_of(const struct numbering *numbering, LLVMValueRef value)
+static LLVMTypeRef type_of(const struct kernel *kernel, int node)
 {
-    const struct node *node = node_of(numbering->kernel, value);
-    return node ? numbering->numbers[node->id] : (uintptr_t)value;
+    return LLVMTypeOf(kernel->nodes[node].value);
 }
 
-/* x * x and x + x still cost an instruction; x - x, x < x and max(x, x) may not. */
-static bool survives_equal_operands(const struct node *node)
+static int loop_of(const struct kernel *kernel, int node)
 {
-    LLVMOpcode opcode = opcode_of(node->value);
-    return opcode == LLVMFMul || opcode == LLVMFAdd ||
-           has_word("llvm.fmuladd fma mad", node->callee);
+    return kernel->blocks[kernel->nodes[node].block].loop;
 }
 
-/* Value numbering, as a compiler would do it but blind to the order of operands. 0 means that the
- * operation could fold away. */
-static uint64_t number_node(const struct numbering *numbering, const struct node *node)
+static void number_stand_in(const struct kernel *kernel, struct stand_ins *stand_ins,
+                            const int *slots, int node)
 {
-    LLVMValueRef value = node->value;
-    uint64_t number = random_at((uintptr_t)LLVMTypeOf(value), opcode_of(value));
-    if (numbering->replaced[node->id] && numbering->slots[node->id] < 0)
-        return (uintptr_t)value;
-    if (numbering->replaced[node->id])
-        return random_at(random_at((uintptr_t)LLVMTypeOf(value), (uint64_t)node->block),
-                         (uint64_t)numbering->slots[node->id]);
-    if (node->block < 0 || node->site >= 0 || LLVMIsAPHINode(value) || LLVMIsAAllocaInst(value) ||
-        LLVMIsATerminatorInst(value))
-        return (uintptr_t)value;
-    for (int i = 0; i < LLVMGetNumOperands(value); i++) {
-        LLVMValueRef operand = LLVMGetOperand(value, (unsigned)i);
-        number += random_at(number_of(numbering, operand), 0);
-        for (int j = 0; j < i && !survives_equal_operands(node); j++) {
-            LLVMValueRef other = LLVMGetOperand(value, (unsigned)j);
-            if (other != operand && number_of(numbering, other) == number_of(numbering, operand))
-                return 0;
+    stand_ins->clocks[node] = node;
+    for (int other = 0; other < node; other++) {
+        if (!stand_ins->replaced[other] || type_of(kernel, other) != type_of(kernel, node))
+            continue;
+        stand_ins->clocks[node] = stand_ins->clocks[other];
+        if (slots[node] != UNSHARED && slots[other] == slots[node] &&
+            kernel->nodes[other].block == kernel->nodes[node].block) {
+            stand_ins->numbers[node] = stand_ins->numbers[other];
+            return;
         }
-    }
-    return number;
-}
-
-static int ascending(const void *a, const void *b)
-{
-    uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
-    return (x > y) - (x < y);
-}
-
-static size_t distinct_operations(const struct numbering *numbering)
-{
-    size_t count = 0, distinct = 0;
-    for (int i = 0; i < numbering->kernel->node_count; i++) {
-        numbering->numbers[i] = number_node(numbering, &numbering->kernel->nodes[i]);
-        if (numbering->works[i] && numbering->numbers[i])
-            numbering->sorted[count++] = numbering->numbers[i];
-    }
-    qsort(numbering->sorted, count, sizeof(uint64_t), ascending);
-    for (size_t i = 0; i < count; i++)
-        distinct += i == 0 || numbering->sorted[i] != numbering->sorted[i - 1];
-    return distinct;
-}
-
-/* A pool of 0 gives each its own. Integers always have their own: compilers do algebra on them. */
-static void deal(const struct numbering *numbering, uint64_t pool, uint64_t seed)
-{
-    const struct kernel *kernel = numbering->kernel;
-    for (int block = 0; block < kernel->block_count; block++) {
-        int dealt = 0;
-        for (int i = kernel->blocks[block].first_node; i < kernel->blocks[block].end_node; i++) {
-            if (!numbering->replaced[i])
-                continue;
-            LLVMTypeRef type = LLVMTypeOf(kernel->nodes[i].value);
-            bool shared = pool && is_floating(type);
-            numbering->slots[i] = !shared ? -1 - dealt % (int)(LANES_IN_USE / lanes_of(type) + 1)
-                                  : seed  ? (int)(random_at(seed, (uint64_t)i) % pool)
-                                          : dealt % (int)pool;
-            dealt++;
-        }
+        if (loop_of(kernel, other) == loop_of(kernel, node))
+            stand_ins->numbers[node] = MAX(stand_ins->numbers[node], stand_ins->numbers[other] + 1);
     }
 }
 
-const int *choose_stand_ins(struct kernel *kernel, const bool *replaced, bool share)
+struct stand_ins stand_ins_choose(struct kernel *kernel, const bool *replaced, bool share)
 {
     size_t count = (size_t)kernel->node_count;
-    bool *works = allocate(kernel, count, 1);
-    for (size_t i = 0; i < count; i++)
-        works[i] = count_operations(&kernel->nodes[i], (uint64_t[OPERATION_COUNT]){ 0 }) > 0;
-    struct numbering numbering = { kernel,
-                                   replaced,
-                                   works,
-                                   allocate(kernel, count, sizeof(int)),
-                                   allocate(kernel, count, sizeof(uint64_t)),
-                                   allocate(kernel, count, sizeof(uint64_t)) };
-    deal(&numbering, 0, 0);
-    size_t wanted = distinct_operations(&numbering);
-    for (uint64_t pool = 1; share && pool <= LARGEST_POOL; pool += (pool + 2) / 3) {
-        for (uint64_t seed = 0; seed < TRIES; seed++) {
-            deal(&numbering, pool, seed);
-            if (distinct_operations(&numbering) == wanted)
-                return numbering.slots;
-        }
+    struct stand_ins stand_ins = { replaced, allocate(kernel, count, sizeof(int)),
+                                   allocate(kernel, count, sizeof(unsigned)) };
+    const int *slots = share_stand_ins(kernel, replaced, share);
+    for (int node = 0; node < kernel->node_count; node++)
+        if (replaced[node])
+            number_stand_in(kernel, &stand_ins, slots, node);
+    return stand_ins;
+}
+
+static bool names_clock(const struct kernel *kernel, const struct stand_ins *stand_ins, int node)
+{
+    return stand_ins->replaced[node] && stand_ins->clocks[node] == node &&
+           !is_pointer(type_of(kernel, node));
+}
+
+static const char *clock_name(struct emitter *e, const struct stand_ins *stand_ins, int clock)
+{
+    int earlier = 0;
+    for (int node = 0; node < clock; node++)
+        earlier += names_clock(e->kernel, stand_ins, node);
+    return format(e->kernel, "stand_in%d", earlier);
+}
+
+/* A different fraction of a binade for each `number`, in the bits of a floating-point type. */
+static unsigned long long fraction(LLVMTypeRef type, unsigned number)
+{
+    unsigned mantissa = bits_of(type) == 16 ? 10 : bits_of(type) == 32 ? 23 : 52;
+    return ((unsigned long long)number * 37 % 509 << (mantissa - 9)) + number / 509;
+}
+
+/* Floating-point stand-ins lie in [0.25, 1): sums stay finite, and neither they nor their
+ * differences are denormal, which is slow on some processors. */
+static void declare_clock(struct emitter *e, int node, const char *name)
+{
+    LLVMTypeRef type = type_of(e->kernel, node);
+    unsigned bits = bits_of(type);
+    unsigned long long quarter = bits == 16 ? 0x3400 : bits == 32 ? 0x3e800000 : 0x3fd0000000000000;
+    const char *scalar = integer_name(e, bits, 1, false), *lanes = "";
+    for (unsigned lane = 0; lane < lanes_of(type); lane++)
+        lanes = format(e->kernel, "%s%s(%s)%#llxUL", lanes, lane ? ", " : "", scalar,
+                       is_floating(type) ? quarter | fraction(type, 7 * lane + 1) : 2 * lane);
+    const char *whole = integer_name(e, bits, lanes_of(type), false);
+    emit_declaration(e, "%s %s = (%s)(%s) + (%s)own;", whole, name, whole, lanes, scalar);
+}
+
+void stand_ins_declare(struct emitter *e, const struct stand_ins *stand_ins)
+{
+    /* Narrowed first, since a CPU vectorises 64-bit ids poorly. */
+    emit_declaration(e, "uint own = ((uint)get_local_id(0) + (uint)get_local_id(1) + "
+                        "(uint)get_local_id(2)) & clroof_zero;");
+    for (int node = 0; node < e->kernel->node_count; node++)
+        if (names_clock(e->kernel, stand_ins, node))
+            declare_clock(e, node, clock_name(e, stand_ins, node));
+}
+
+void stand_ins_advance(struct emitter *e, const struct stand_ins *stand_ins, int block)
+{
+    const struct kernel *k = e->kernel;
+    if (k->blocks[block].loop != block)
+        return;
+    bool *advanced = allocate(e->kernel, (size_t)k->node_count, 1);
+    for (int node = 0; node < k->node_count; node++) {
+        int clock = stand_ins->clocks[node];
+        if (!stand_ins->replaced[node] || loop_of(k, node) != block || advanced[clock] ||
+            !names_clock(k, stand_ins, clock))
+            continue;
+        advanced[clock] = true;
+        emit_line(e, "%s += (%s)clroof_zero;", clock_name(e, stand_ins, clock),
+                  integer_name(e, bits_of(type_of(k, clock)), 1, false));
     }
-    deal(&numbering, 0, 0);
-    return numbering.slots;
+}
+
+const char *stand_in_for(struct emitter *e, const struct stand_ins *stand_ins,
+                         const struct node *node)
+{
+    LLVMTypeRef type = LLVMTypeOf(node->value);
+    if (is_pointer(type))
+        return zero_of(e, type);
+    const char *scalar = integer_name(e, bits_of(type), 1, false);
+    const char *clock = clock_name(e, stand_ins, stand_ins->clocks[node->id]);
+    unsigned number = stand_ins->numbers[node->id];
+    if (is_floating(type))
+        return format(e->kernel, "as_%s((%s)(%s + (%s)%#llxUL))", type_name(e, type),
+                      integer_name(e, bits_of(type), lanes_of(type), false), clock, scalar,
+                      fraction(type, number));
+    /* Sums of integers that merely grow have a closed form, which compilers find. The result is
+     * odd, so it can divide. */
+    return as_held(e, type,
+                   format(e->kernel, "(%s + (%s)%uU) ^ (%s)%uU", clock, scalar, 2 * number, scalar,
+                          2 * (number * 37 % 61) + 5));
 }

@@ -1,16 +1,28 @@
 /* What the math variant computes on in place of loaded data.
  *
- * A stand-in is a private variable that is nudged by a run-time zero whenever its block runs, so
- * the compiler can neither fold nor hoist what depends on it. Each nudge costs an instruction, so
- * loads share as few stand-ins as they can without any two operations becoming the same. */
+ * Each type has a clock, which differs between work-items and advances in every turn of a loop,
+ * both by a zero that is known only at run time. A stand-in is its clock plus a constant, so the
+ * compiler can neither fold nor hoist what depends on it, yet can vectorise the loop as it did the
+ * loads. */
 #ifndef REWRITE_WORKER_VARIANTS_STAND_INS_H
 #define REWRITE_WORKER_VARIANTS_STAND_INS_H
 
-#include "rewrite/worker/ir/kernel.h"
+#include "rewrite/worker/emit/emit.h"
 
-/* For each node in `replaced`, which of its type's stand-ins it takes in its block. A negative one
- * is nudged again for each use, which gives a value of its own without a register of its own.
- * Without `share`, as when the compiler may reassociate, all are of that kind. */
-const int *choose_stand_ins(struct kernel *kernel, const bool *replaced, bool share);
+struct stand_ins {
+    const bool *replaced; /* for each node */
+    int *clocks;          /* for each replaced node, the first of its type */
+    unsigned *numbers;    /* and which of that clock's stand-ins it takes in its loop */
+};
+
+/* `share` is as for share_stand_ins(). */
+struct stand_ins stand_ins_choose(struct kernel *kernel, const bool *replaced, bool share);
+
+/* For a variant's prologue, and for the start of each block. */
+void stand_ins_declare(struct emitter *e, const struct stand_ins *stand_ins);
+void stand_ins_advance(struct emitter *e, const struct stand_ins *stand_ins, int block);
+
+const char *stand_in_for(struct emitter *e, const struct stand_ins *stand_ins,
+                         const struct node *node);
 
 #endif

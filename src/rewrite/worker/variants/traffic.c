@@ -1,6 +1,8 @@
 #include "rewrite/worker/variants/traffic.h"
 
 #include "rewrite/worker/emit/accesses.h"
+#include "rewrite/worker/ir/builtins.h"
+#include "rewrite/worker/ir/flow.h"
 #include "rewrite/worker/ir/slice.h"
 #include "rewrite/worker/variants/sink.h"
 
@@ -8,19 +10,17 @@ struct traffic {
     struct sink sink;
     unsigned spaces; /* whose accesses stay */
     bool dedicated_local;
+    /* Every load is stored before the next barrier, so the sums need not live across one. A CPU
+     * driver would keep them in memory for each item, which the kernel did not ask for. */
+    bool restarts;
 };
-
-static bool stays(const struct traffic *traffic, const struct ir_site *site)
-{
-    return traffic->spaces & 1U << site->facts.space;
-}
 
 static void prologue(struct emitter *e)
 {
     struct traffic *traffic = e->variant->state;
     for (int i = 0; i < e->kernel->site_count && !e->variant->no_body; i++) {
         const struct ir_site *site = &e->kernel->sites[i];
-        if (stays(traffic, site) && has_value(site->node))
+        if (is_among(site, traffic->spaces) && has_value(site->node))
             sink_prepare(e, &traffic->sink, LLVMTypeOf(site->node->value));
     }
     if (traffic->dedicated_local && !(traffic->spaces & 1U << SPACE_LOCAL))
@@ -31,7 +31,9 @@ static bool keep_access(struct emitter *e, const struct node *node)
 {
     struct traffic *traffic = e->variant->state;
     const struct ir_site *site = node->site >= 0 ? &e->kernel->sites[node->site] : NULL;
-    if (!site || !stays(traffic, site))
+    if (traffic->restarts && is_barrier(node->callee))
+        sink_restart(e, &traffic->sink);
+    if (!site || !is_among(site, traffic->spaces))
         return false;
     bool faithful = e->variant->kept[node->id];
     for (int i = 0; !faithful && !site->stored && i < operand_count(node->value); i++) {
@@ -48,29 +50,54 @@ static bool keep_access(struct emitter *e, const struct node *node)
     return true;
 }
 
-/* Whether a global store of a sum is certain to follow the load. */
-static bool is_consumed(const struct emitter *e, const struct ir_site *load)
+static bool barrier_between(const struct kernel *kernel, const struct node *first,
+                            const struct node *second)
 {
-    const struct kernel *k = e->kernel;
-    for (int block = load->facts.block; block >= 0; block = k->blocks[block].facts.reconverge)
-        for (const struct ir_site *site = k->sites; site < k->sites + k->site_count; site++)
-            if (site->facts.block == block && site->stored && site->facts.space == SPACE_GLOBAL &&
-                !e->variant->kept[site->node->id] && (block != load->facts.block || site > load))
-                return true;
+    int left = -1; /* the outermost loop that is left on the way */
+    for (int loop = kernel->blocks[first->block].loop;
+         loop >= 0 && !in_loop(kernel, second->block, loop); loop = kernel->blocks[loop].outer_loop)
+        left = loop;
+    for (const struct node *node = kernel->nodes; node < kernel->nodes + kernel->node_count; node++)
+        if (is_barrier(node->callee) &&
+            ((node > first && node < second) || (left >= 0 && in_loop(kernel, node->block, left))))
+            return true;
     return false;
 }
 
-/* Draining can keep a CPU driver from vectorising, so it is done only where a load needs it. */
+/* The first store of a sum in `spaces` that is certain to follow the load, or NULL. */
+static const struct ir_site *consumer_of(const struct kernel *k, const bool *kept,
+                                         const struct ir_site *load, unsigned spaces)
+{
+    for (int block = load->facts.block; block >= 0; block = k->blocks[block].facts.reconverge)
+        for (const struct ir_site *site = k->sites; site < k->sites + k->site_count; site++)
+            if (site->facts.block == block && site->stored && is_among(site, spaces) &&
+                !kept[site->node->id] && (block != load->facts.block || site > load))
+                return site;
+    return NULL;
+}
+
+/* Whether each load reaches a global store; or, `promptly`, any store before the next barrier. */
+static bool loads_are_stored(const struct kernel *k, const bool *kept, unsigned spaces,
+                             bool promptly)
+{
+    for (const struct ir_site *load = k->sites; load < k->sites + k->site_count; load++) {
+        if (!is_among(load, spaces) || load->facts.kind != ACCESS_LOAD)
+            continue;
+        const struct ir_site *store = consumer_of(
+            k, kept, load, 1U << SPACE_GLOBAL | (promptly ? spaces & 1U << SPACE_LOCAL : 0));
+        if (!store || (promptly && barrier_between(k, load->node, store->node)))
+            return false;
+    }
+    return true;
+}
+
+/* Draining is work that the kernel does not do, so it is done only where a load needs it. */
 static void epilogue(struct emitter *e)
 {
     struct traffic *traffic = e->variant->state;
-    for (int i = 0; i < e->kernel->site_count; i++) {
-        const struct ir_site *site = &e->kernel->sites[i];
-        if (stays(traffic, site) && site->facts.kind == ACCESS_LOAD && !is_consumed(e, site)) {
-            sink_drain(e, &traffic->sink, true);
-            return;
-        }
-    }
+    if (!traffic->restarts &&
+        !loads_are_stored(e->kernel, e->variant->kept, traffic->spaces, false))
+        sink_drain(e, &traffic->sink);
 }
 
 static void write_traffic(struct kernel *kernel, unsigned spaces, const json_t *request,
@@ -78,25 +105,27 @@ static void write_traffic(struct kernel *kernel, unsigned spaces, const json_t *
 {
     struct traffic traffic = { .spaces = spaces,
                                .dedicated_local = get_flag(request, "dedicated_local") };
-    struct variant variant = { .params = SINK_PARAMS,
+    struct variant variant = { .params = sink_start(kernel, &traffic.sink, request),
                                .kept = slice(kernel, spaces),
                                .no_body = spaces == 0,
                                .state = &traffic,
                                .prologue = prologue,
                                .instruction = keep_access,
                                .epilogue = epilogue };
+    /* A CPU driver would reorder a sum of integers into vectors, which it may not do to floats. */
+    variant.ordered_sums = traffic.sink.local && !get_flag(request, "fast_math");
+    traffic.restarts = loads_are_stored(kernel, variant.kept, spaces, true);
     emit_kernel(kernel, &variant, reply);
-    describe_remainder(kernel, variant.kept, reply);
 }
 
 void write_memory(struct kernel *kernel, const json_t *request, json_t *reply)
 {
-    write_traffic(kernel, ~(1U << SPACE_PRIVATE), request, reply);
+    write_traffic(kernel, ~REGISTERS, request, reply);
 }
 
 void write_global(struct kernel *kernel, const json_t *request, json_t *reply)
 {
-    write_traffic(kernel, ~(1U << SPACE_PRIVATE | 1U << SPACE_LOCAL), request, reply);
+    write_traffic(kernel, ~(REGISTERS | 1U << SPACE_LOCAL), request, reply);
 }
 
 void write_empty(struct kernel *kernel, const json_t *request, json_t *reply)

@@ -1,0 +1,79 @@
+#include "command/analyze/lineup.h"
+
+#include "model/work.h"
+
+static const char *const variant_names[ENTRANT_COUNT] = {
+    [ENTRANT_OPTIMISED] = "control", [ENTRANT_PLAIN] = "control", [ENTRANT_MEMORY] = "memory",
+    [ENTRANT_GLOBAL] = "global",     [ENTRANT_MATH] = "math",     [ENTRANT_STEERING] = "steering",
+    [ENTRANT_EMPTY] = "empty",
+};
+
+static bool is_wanted(const struct analysis *analysis, enum entrant entrant)
+{
+    struct counts counts = counts_of(&analysis->run.outline);
+    return analysis->run.rewriter &&
+           (entrant == ENTRANT_PLAIN    ? analysis->plain_is_sound
+            : entrant == ENTRANT_GLOBAL ? counts_bytes(&counts, SPACE_LOCAL) > 0
+                                        : true);
+}
+
+/* Where a variant sends its sums. Only on a CPU does it ever store there. */
+static struct call_arg sink_for(const struct run *run)
+{
+    if (!device_is(run->device, DEVICE_CPU))
+        return (struct call_arg){ 0 };
+    const struct range *range = &run->plan.range;
+    double items = range->local[0] ? (double)range_product(range, range->local)
+                                   : device_facts(run->device)->max_group;
+    return ARG_LOCAL((size_t)fmax(items * sizeof(uint32_t), SINK_VECTORS * WIDEST_VECTOR_BYTES));
+}
+
+static handle bind_variant(struct run *run, struct timed_form form, enum entrant entrant,
+                           clroof_error *error)
+{
+    static const uint32_t zero = 0, seed = 0x3e99999a;
+    bool control = entrant <= ENTRANT_PLAIN;
+    if (control)
+        form.lowering = entrant == ENTRANT_PLAIN ? LOWERING_PLAIN : LOWERING_OPTIMISED;
+    rewriter_set_form(run->rewriter, form);
+    handle program =
+        variant_build(run, variant_names[entrant],
+                      entrant == ENTRANT_PLAIN ? "control-plain" : NULL, NULL, NULL, error);
+    struct call_arg extra[] = { sink_for(run), ARG_VALUE(zero), ARG_VALUE(seed) };
+    return run_bind(run, program, extra, control ? 0 : COUNT(extra), error);
+}
+
+bool line_up(struct analysis *analysis, struct lineup *lineup, clroof_error *error)
+{
+    struct run *run = &analysis->run;
+    handle *calls = lineup->calls;
+    memset(calls, 0, sizeof lineup->calls);
+    calls[ENTRANT_KERNEL] = run->call;
+    calls[ENTRANT_OPTIMISED] = analysis->control;
+    calls[ENTRANT_PLAIN] = analysis->plain_control;
+    for (enum entrant entrant = ENTRANT_OPTIMISED; entrant < ENTRANT_COUNT; entrant++) {
+        if (lineup->failures[entrant] || !is_wanted(analysis, entrant)) {
+            calls[entrant] = 0;
+        } else if (!calls[entrant]) {
+            calls[entrant] = bind_variant(run, lineup->form, entrant, error);
+            if (run_launch(run, calls[entrant], error))
+                continue;
+            calls[entrant] = 0;
+            lineup->failures[entrant] = arena_string(analysis->kept, error->message);
+            if (!device_alive(run->device))
+                return analysis_recover(analysis, error) && line_up(analysis, lineup, error);
+        }
+    }
+    analysis->control = calls[ENTRANT_OPTIMISED];
+    analysis->plain_control = calls[ENTRANT_PLAIN];
+    return true;
+}
+
+bool emit_untimed(struct analysis *analysis, clroof_error *error)
+{
+    for (enum entrant entrant = ENTRANT_MEMORY; entrant < ENTRANT_COUNT; entrant++)
+        if (is_wanted(analysis, entrant) &&
+            !variant_build(&analysis->run, variant_names[entrant], NULL, NULL, NULL, error))
+            return false;
+    return true;
+}

@@ -1,0 +1,32 @@
+/* The kernel and its variants, built, bound and launched once, so that they are ready to time. */
+#ifndef COMMAND_ANALYZE_LINEUP_H
+#define COMMAND_ANALYZE_LINEUP_H
+
+#include "command/analyze/analysis.h"
+
+enum entrant {
+    ENTRANT_KERNEL,
+    ENTRANT_OPTIMISED, /* the two controls */
+    ENTRANT_PLAIN,
+    ENTRANT_MEMORY,
+    ENTRANT_GLOBAL,
+    ENTRANT_MATH,
+    ENTRANT_STEERING,
+    ENTRANT_EMPTY,
+    ENTRANT_COUNT
+};
+
+struct lineup {
+    struct timed_form form;
+    handle calls[ENTRANT_COUNT];         /* 0 for one that is not wanted, or has failed */
+    const char *failures[ENTRANT_COUNT]; /* why; in the result's arena */
+};
+
+/* Fills a lineup that has only its form. A variant that fails is left out, and if it took the
+ * driver with it the others start again. Only the kernel's own failure is an error. */
+bool line_up(struct analysis *analysis, struct lineup *lineup, clroof_error *error);
+
+/* Builds the variants without running them, so that --emit saves them under --no-timing too. */
+bool emit_untimed(struct analysis *analysis, clroof_error *error);
+
+#endif

@@ -1,0 +1,13 @@
+/* Which of the arithmetic behind an address is real work. Sums and products of ids, scalars and
+ * loop counters are not: compilers fold them into the access, or into a pointer that steps. */
+#ifndef REWRITE_WORKER_IR_ADDRESSES_H
+#define REWRITE_WORKER_IR_ADDRESSES_H
+
+#include "rewrite/worker/ir/kernel.h"
+
+/* Sets a flag in `work`, which has one for each node, on the last nodes before `address` that are
+ * more than that: a remainder, a hash, a clamp. Whatever keeps those alive keeps all of the work.
+ */
+void mark_address_work(const struct kernel *kernel, LLVMValueRef address, bool *work);
+
+#endif
