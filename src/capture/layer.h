@@ -98,7 +98,7 @@ struct svm {
 };
 
 struct program {
-    enum origin origin;
+    enum program_origin origin;
     uint64_t hash;
     char *parts; /* as in a program file; kept only for what may be linked */
     size_t part_bytes;

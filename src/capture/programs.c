@@ -37,7 +37,7 @@ static void log_build(const struct program *program, uint64_t hash, uint64_t ent
     lock();
     struct build_record *record = log_reserve(sizeof *record);
     if (record) {
-        enum origin origin = program->reloaded ? ORIGIN_BINARY : program->origin;
+        enum program_origin origin = program->reloaded ? ORIGIN_BINARY : program->origin;
         *record = (struct build_record){ record->head, hash, entered, left, origin };
         log_commit(&record->head, RECORD_BUILD);
     }
@@ -152,12 +152,12 @@ static struct program describe(cl_program handle, const char *options, struct he
     if (!parts)
         return program;
     for (cl_uint i = 0; i < headers.count; i++) {
-        add_string(parts, PART_HEADER);
+        add_string(parts, HEADER_MARK);
         add_string(parts, headers.names[i]);
         add_source(parts, headers.programs[i]);
     }
     char folder[PATH_MAX];
-    add_string(parts, PART_UNIT);
+    add_string(parts, UNIT_MARK);
     add_string(parts, getcwd(folder, sizeof folder));
     add_string(parts, options);
     /* The entry may be a stale one, if an extension created this program at the same address. */

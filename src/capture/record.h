@@ -4,7 +4,7 @@
  *   control            struct control, shared by clroof and every process of the application
  *   log-XXXXXX         one process's records
  *   log-XXXXXX.C.A     the data of argument A in that process's snapshot C
- *   HASH.program       what a program was built from (see PART_UNIT)
+ *   HASH.program       what a program was built from (see UNIT_MARK)
  *
  * A log is written through shared mappings, so it survives any end of its process. Times are
  * nanoseconds, on CLOCK_MONOTONIC unless they are the device's. Ids count from 1 in each log. */
@@ -22,10 +22,10 @@
 #define PROGRAM_FILE "%s/%016llx.program"
 #define DATA_FILE "%s.%u.%u"
 
-/* A program file is a run of terminated strings: PART_UNIT, the working folder, the options and
- * the source, after any number of PART_HEADER, a name and a text that were given with it. */
-#define PART_UNIT "unit"
-#define PART_HEADER "header"
+/* A program file is a run of terminated strings: UNIT_MARK, the working folder, the options and
+ * the source, after any number of HEADER_MARK, a name and a text that were given with it. */
+#define UNIT_MARK "unit"
+#define HEADER_MARK "header"
 
 /* No record crosses a chunk; a size of 0 ends one. */
 enum { CHUNK_BYTES = 1 << 20, NAME_BYTES = 256 };
@@ -61,7 +61,7 @@ struct queue_record {
     char device[NAME_BYTES], platform[NAME_BYTES];
 };
 
-enum origin { ORIGIN_BINARY, ORIGIN_IL, ORIGIN_SOURCE };
+enum program_origin { ORIGIN_BINARY, ORIGIN_IL, ORIGIN_SOURCE };
 
 struct build_record {
     struct record head;

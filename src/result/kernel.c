@@ -77,6 +77,7 @@ static const struct member kernel_result_members[] = {
     RECORD_MEMBER(struct kernel_result, transfer, kernel_transfer, OMITTED),
     MEMBER(struct kernel_result, depends_on_data, OMITTED_UNLESS(was_counted)),
     MEMBER(struct kernel_result, launches, WHOLE, OMITTED_WITH(struct kernel_result, step)),
+    RECORD_MEMBER(struct kernel_result, profile, kernel_profile, OMITTED),
     RECORD_MEMBER(struct kernel_result, step, lab_step, OMITTED),
     RECORD_MEMBER(struct kernel_result, row, sweep_row, FLAT, OMITTED),
     MEMBER(struct kernel_result, device, OMITTED),

@@ -8,6 +8,7 @@
 #include "result/finding.h"
 #include "result/lab.h"
 #include "result/place.h"
+#include "result/profile.h"
 #include "result/sweep.h"
 #include "result/time.h"
 #include "result/verdict.h"
@@ -77,6 +78,7 @@ struct kernel_result {
     /* What each command adds. */
     double launches;                  /* profile and lab */
     struct sweep_row row;             /* sweep */
+    struct kernel_profile *profile;   /* profile */
     const char *device;               /* verify */
     struct lab_step *step;            /* lab */
     struct kernel_result *main;       /* lab: the analysis of a step's chief launch */

@@ -17,6 +17,11 @@ void *list_add(struct arena *arena, void *list, const void *item, size_t size)
     return added;
 }
 
+size_list size_list_of(struct arena *arena, const uint64_t *sizes, size_t count)
+{
+    return (size_list){ arena_copy(arena, sizes, count, sizeof *sizes), count };
+}
+
 void list_printf(struct arena *arena, string_list *list, const char *format, ...)
 {
     va_list arguments;

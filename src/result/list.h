@@ -43,6 +43,9 @@ void *list_add(struct arena *arena, void *list, const void *item, size_t size);
 
 bool list_holds(const string_list *list, const char *string);
 
+/* A launch's sizes, say. */
+size_list size_list_of(struct arena *arena, const uint64_t *sizes, size_t count);
+
 /* Appends a sentence, formatted into the arena. */
 void list_printf(struct arena *arena, string_list *list, const char *format, ...) PRINTF_LIKE(3, 4);
 

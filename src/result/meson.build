@@ -8,6 +8,7 @@ core_sources += files(
   'lab.c',
   'list.c',
   'place.c',
+  'profile.c',
   'result.c',
   'roof.c',
   'roofline.c',

@@ -33,6 +33,7 @@ static const struct member clroof_result_members[] = {
     RECORD_MEMBER(clroof_result, verify, verify_summary, OMITTED),
     RECORD_MEMBER(clroof_result, compare, compare_summary, OMITTED),
     LIST_MEMBER(clroof_result, results, clroof_result, OMITTED),
+    RECORD_MEMBER(clroof_result, application, application, OMITTED),
     MEMBER(clroof_result, label, OMITTED),
     MEMBER(clroof_result, notes, OMITTED_UNLESS(keeps_notes)),
 };

@@ -35,6 +35,7 @@ struct clroof_result {
     struct lab_result lab;
     struct sweep_summary *sweep;
     struct verify_summary *verify;
+    struct application *application;
     struct compare_summary *compare;
     LIST(struct clroof_result) results; /* report: those laid over each other, less their kernels */
     const char *label;                  /* of one of those */

@@ -471,3 +471,15 @@ void *schema_copy(const struct schema *schema, const void *record, struct arena 
     json_auto_t *json = schema_write(schema, record);
     return schema_read(schema, json, arena);
 }
+
+void *schema_without(const struct schema *schema, const void *record, const char *part,
+                     struct arena *arena)
+{
+    json_auto_t *whole = schema_write(schema, record), *unwanted = json_text(part);
+    g_autofree char *spelt = json_dumps(whole, 0), *quoted = json_dumps(unwanted, JSON_ENCODE_ANY);
+    quoted[strlen(quoted) - 1] = '\0';
+    g_auto(GStrv) pieces = g_strsplit(spelt, quoted + 1, 0);
+    g_autofree char *joined = g_strjoinv("", pieces);
+    json_auto_t *rest = parse(joined);
+    return schema_read(schema, rest, arena);
+}

@@ -83,6 +83,10 @@ struct literal literal_of(struct arena *arena, const struct json_t *value);
 #define RECORD_COPY(arena, tag, record)                                                            \
     ((struct tag *)schema_copy(&tag##_schema, (const struct tag *){ record }, arena))
 
+/* The same, with `part` taken out of every string. It must be too long to be part of a key. */
+#define RECORD_WITHOUT(arena, tag, record, part)                                                   \
+    ((struct tag *)schema_without(&tag##_schema, (const struct tag *){ record }, part, arena))
+
 /* A new JSON object, or JSON's null for NULL. */
 #define RECORD_WRITE(tag, record) schema_write(&tag##_schema, (const struct tag *){ record })
 
@@ -231,6 +235,8 @@ extern const struct schema double_schema, int_schema, unsigned_schema, int64_sch
 
 void *schema_blank(const struct schema *schema, void *record);
 void *schema_copy(const struct schema *schema, const void *record, struct arena *arena);
+void *schema_without(const struct schema *schema, const void *record, const char *part,
+                     struct arena *arena);
 struct json_t *schema_write(const struct schema *schema, const void *record);
 void *schema_read(const struct schema *schema, const struct json_t *json, struct arena *arena);
 char *schema_text(const struct schema *schema, const void *record);

@@ -63,14 +63,27 @@ static bool find_signature(struct run *run, clroof_error *error)
     return ask_driver(run, run->builds ? run->original : build_source(run, options, error), error);
 }
 
-bool run_build(struct run *run, struct device *device, const struct run_request *request,
-               clroof_error *error)
+static bool load_program(struct run *run, struct device *device, const struct run_request *request,
+                         clroof_error *error)
 {
     *run = (struct run){ .device = device,
                          .options = request->options,
                          .builds = request->builds,
                          .owned = g_array_new(false, false, sizeof(handle)) };
-    if (!program_load(&run->program, request->launch, request->params, error))
+    return program_load(&run->program, request->launch, request->params, error);
+}
+
+bool run_read_signature(struct run *run, struct device *device, const clroof_launch *launch,
+                        clroof_error *error)
+{
+    return load_program(run, device, &(struct run_request){ launch }, error) &&
+           find_signature(run, error);
+}
+
+bool run_build(struct run *run, struct device *device, const struct run_request *request,
+               clroof_error *error)
+{
+    if (!load_program(run, device, request, error))
         return false;
     g_autofree char *name = g_path_get_basename(run->program.files[0].path);
     progress(run->options, "building %s", name);
@@ -133,11 +146,9 @@ struct launch_summary *run_summary(const struct run *run, struct arena *arena)
     struct launch_summary *summary = RECORD_NEW(arena, launch_summary);
     summary->source = arena_string(arena, run->program.files[0].path);
     summary->options = arena_string(arena, run->program.options);
-    for (unsigned i = 0; i < run->plan.range.dimensions; i++) {
-        LIST_ADD(arena, &summary->global, run->plan.range.global[i]);
-        if (run->local[0])
-            LIST_ADD(arena, &summary->local, run->local[i]);
-    }
+    const struct range *range = &run->plan.range;
+    summary->global = size_list_of(arena, range->global, range->dimensions);
+    summary->local = size_list_of(arena, run->local, run->local[0] ? range->dimensions : 0);
     return summary;
 }
 

@@ -54,6 +54,11 @@ struct run {
 bool run_build(struct run *run, struct device *device, const struct run_request *request,
                clroof_error *error);
 
+/* Only the signature, which clang can read though the device would refuse the program. Nothing more
+ * can be asked of the run; close it either way. */
+bool run_read_signature(struct run *run, struct device *device, const clroof_launch *launch,
+                        clroof_error *error);
+
 /* Matches the launch to the signature. It may be asked again, for another launch of the same
  * program. */
 bool run_plan(struct run *run, const struct run_request *request, clroof_error *error);

@@ -80,7 +80,9 @@ def render(source, folder):
 
 
 def rows(text):
-    return list(csv.DictReader(text.splitlines(keepends=True)))
+    """Columns go by their headings, and the rows of a roof by the figures that they name."""
+    return sorted(csv.DictReader(text.splitlines(keepends=True)),
+                  key=lambda row: row.get("figure", ""))
 
 
 @pytest.fixture

@@ -111,6 +111,14 @@ def test_choices_that_match_nothing_are_explained(scenes):
                                                         "plain")[0])
 
 
+def test_no_scratch_path_reaches_the_result(scenes, tmp_path):
+    scratch = tmp_path / 'odd"name'
+    scratch.mkdir()
+    found, _ = profile("--no-timing", scenes, "plain", env={"TMPDIR": str(scratch)})
+    assert found["kernels"][0]["launch"]["source"] == "walk.cl"
+    assert "odd" not in json.dumps(found["kernels"])
+
+
 def test_the_disk_limit_is_named_when_it_bites(scenes):
     found, output = profile("--no-timing", "--max-disk", "0.1", scenes, "plain")
     assert output == "3 3\n" and found["kernels"][0]["launches"] == 3

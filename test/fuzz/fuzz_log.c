@@ -2,28 +2,31 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "command/profile/summary.h"
+#include "command/profile/advice.h"
+#include "command/profile/parts.h"
+#include "command/profile/timeline.h"
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     clroof_error error;
+    struct arena arena = { 0 };
     struct recording recording;
-    struct tally tally = { 0 };
-    json_t *application = json_object();
+    struct tally tally;
+    struct application application = BLANK(application);
     fuzz_save("log-1", data, size);
     if (truncate("log-1", CHUNK_BYTES) != 0)
         abort();
-    if (recording_open(&recording, ".", 1000, 1000000000, &error) &&
+    if (recording_open(&recording, ".", 1000, 1000000000, &arena, &error) &&
         tally_events(&tally, &recording, &error) &&
-        parts_divide(&tally, &recording, application, &error)) {
-        for (size_t i = 0; i < recording.kernels.count; i++)
-            json_decref(tally_kernel(&tally, kernel_at(&recording, i)));
-        tally_json(&tally, application);
-        judge_application(&tally, application);
-        json_decref(timeline_json(&recording, &error));
+        parts_divide(&recording, &tally, &application, &error)) {
+        LIST_EACH (kernel, &recording.kernels)
+            tally_kernel(&tally, *kernel, &arena);
+        tally_application(&tally, NULL, &application, &arena);
+        advise(&tally, &application, &arena);
+        timeline_make(&recording, &application.timeline, &error);
     }
-    recording_free(&recording);
-    json_decref(application);
+    recording_close(&recording);
+    arena_free(&arena);
     return 0;
 }

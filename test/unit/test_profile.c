@@ -1,94 +1,97 @@
-#include <math.h>
-
-#include "base/text.h"
-#include "command/profile/summary.h"
+#include "capture/table.h"
+#include "command/profile/advice.h"
 #include "unit.h"
 
-static struct tally quiet_second(void)
+struct scene {
+    struct tally tally;
+    double parts[PART_COUNT], write_peak;
+};
+
+static struct scene quiet_second(void)
 {
-    return (struct tally){ .kinds[COMMAND_KERNEL] = { 1000, .seconds = 0.9 },
+    return (struct scene){ .tally.kinds[EVENT_KERNEL] = { 1000, .seconds = 0.9 },
                            .parts = { [PART_KERNELS] = 0.9, [PART_HOST] = 0.1 },
-                           .wall_s = 1,
-                           .peaks = { 10e9, 10e9 } };
+                           .write_peak = 10e9 };
 }
 
 /* `expected` is the verdict and then the rules, in order. Returns the first speed-up. */
-static double check_judgement(const struct tally *tally, const char *expected)
+static double check_judgement(const struct scene *scene, const char *expected)
 {
-    json_t *application = json_object(), *finding;
-    judge_application(tally, application);
-    struct text found = { 0 };
-    text_add(&found, get_string(application, "verdict.bound"));
-    size_t i;
-    json_array_foreach (get(application, "findings"), i, finding)
-        text_printf(&found, " %s", get_string(finding, "rule"));
-    ck_assert_str_eq(text_view(&found), expected);
-    double speedup = get_number(application, "findings.0.speedup");
-    text_free(&found);
-    json_decref(application);
+    struct arena arena = { 0 };
+    struct application application = { .wall_s = 1 };
+    memcpy(application.time.part_s, scene->parts, sizeof scene->parts);
+    LIST_ADD(&arena, &application.transfers, { EVENT_WRITE, .peak = scene->write_peak });
+    advise(&scene->tally, &application, &arena);
+    const char *found = WORD(time_part, application.verdict.bound);
+    LIST_EACH (finding, &application.findings)
+        found = arena_printf(&arena, "%s %s", found, finding->rule);
+    ck_assert_str_eq(found, expected);
+    double speedup = application.findings.count ? application.findings.items[0].speedup : NAN;
+    arena_free(&arena);
     return speedup;
 }
 
 START_TEST(a_busy_device_needs_no_advice)
 {
-    struct tally tally = quiet_second();
-    tally.kinds[EVENT_WAIT].count = 1000;
-    check_judgement(&tally, "kernels");
+    struct scene scene = quiet_second();
+    scene.tally.kinds[EVENT_WAIT].count = 1000;
+    check_judgement(&scene, "kernels");
 }
 END_TEST
 
 START_TEST(short_kernels_and_waits_are_told_apart)
 {
-    struct tally tally = quiet_second();
-    tally.parts[PART_KERNELS] = 0.15;
-    tally.parts[PART_LAUNCHES] = 0.75;
-    ck_assert_double_eq_tol(check_judgement(&tally, "launches short-kernels"), 4, 1e-9);
-    tally.kinds[EVENT_WAIT].count = 1000;
-    check_judgement(&tally, "launches short-kernels frequent-waits");
+    struct scene scene = quiet_second();
+    scene.parts[PART_KERNELS] = 0.15;
+    scene.parts[PART_LAUNCHES] = 0.75;
+    ck_assert_double_eq_tol(check_judgement(&scene, "launches short-kernels"), 4, 1e-9);
+    scene.tally.kinds[EVENT_WAIT].count = 1000;
+    check_judgement(&scene, "launches short-kernels frequent-waits");
 }
 END_TEST
 
 START_TEST(transfers_behind_kernels_gain_nothing)
 {
-    struct tally tally = quiet_second();
-    tally.large[0] = tally.unchanged = (struct amount){ 10, 1000000000, 1000000000, 0.6 };
-    ck_assert_double_eq(check_judgement(&tally, "kernels repeated-upload"), 1);
-    tally.parts[PART_KERNELS] = 0.3;
-    tally.parts[PART_TRANSFERS] = 0.6;
-    ck_assert_double_eq_tol(check_judgement(&tally, "transfers repeated-upload slow-transfers"),
+    struct scene scene = quiet_second();
+    scene.tally.large[EVENT_WRITE] = scene.tally.unchanged =
+        (struct amount){ 10, 1000000000, 1000000000, 0.6 };
+    ck_assert_double_eq(check_judgement(&scene, "kernels repeated-upload"), 1);
+    scene.parts[PART_KERNELS] = 0.3;
+    scene.parts[PART_TRANSFERS] = 0.6;
+    ck_assert_double_eq_tol(check_judgement(&scene, "transfers repeated-upload slow-transfers"),
                             2.5, 1e-9);
-    tally.peaks[0] = NAN;
-    check_judgement(&tally, "transfers repeated-upload");
+    scene.write_peak = NAN;
+    check_judgement(&scene, "transfers repeated-upload");
 }
 END_TEST
 
 START_TEST(findings_come_by_gain)
 {
-    struct tally tally = quiet_second();
-    tally.parts[PART_KERNELS] = 0.2;
-    tally.parts[PART_TRANSFERS] = 0.1;
-    tally.parts[PART_BUILDS] = 0.6;
-    tally.rebuilt = (struct amount){ 3, .seconds = 0.4 };
-    tally.small = (struct amount){ 5000, 20000, 20000, 0.1 };
-    check_judgement(&tally, "builds slow-builds repeated-build small-transfers");
+    struct scene scene = quiet_second();
+    scene.parts[PART_KERNELS] = 0.2;
+    scene.parts[PART_TRANSFERS] = 0.1;
+    scene.parts[PART_BUILDS] = 0.6;
+    scene.tally.rebuilt = (struct amount){ 3, .seconds = 0.4 };
+    scene.tally.small = (struct amount){ 5000, 20000, 20000, 0.1 };
+    check_judgement(&scene, "builds slow-builds repeated-build small-transfers");
 }
 END_TEST
 
 START_TEST(a_clock_must_keep_pace_with_the_host)
 {
     static const uint64_t divisors[] = { 1, 42 };
-    struct track track = { 0 };
+    struct queue_clock clock = { 0 };
     for (uint64_t i = 1; i <= 10; i++) {
         uint64_t host = i * 100000000, device = (host + 7000) / divisors[_i];
-        clock_observe(&track, &(struct command_record){ .entered = host,
-                                                        .left = host + 9000,
-                                                        .queued = device,
-                                                        .start = device + 50,
-                                                        .end = device + 900 });
+        queue_clock_observe(&clock, &(struct command_record){ .entered = host,
+                                                              .left = host + 9000,
+                                                              .queued = device,
+                                                              .start = device + 50,
+                                                              .end = device + 900 });
     }
-    clock_judge(&track);
-    ck_assert_int_eq(track.untrusted, divisors[_i] != 1);
-    ck_assert(track.untrusted || track.offset == -7000);
+    bool untrusted = !queue_clock_is_sound(&clock);
+    ck_assert_int_eq(untrusted, divisors[_i] != 1);
+    ck_assert(untrusted || clock.offset == -7000);
 }
 END_TEST
 

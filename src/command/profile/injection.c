@@ -1,174 +1,136 @@
-/* Choosing how the recorder gets into a program. A layer is best, but the program runs only once,
- * so a loader that would ignore it has to be found out beforehand. */
+#include "command/profile/injection.h"
+
 #include <dlfcn.h>
-#include <errno.h>
-#include <fcntl.h>
+#include <elf.h>
 #include <glob.h>
-#include <spawn.h>
-#include <stdlib.h>
 #include <sys/auxv.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/text.h"
-#include "command/profile/run.h"
+#include "capture/record.h"
 
-/* What the dynamic linker would load for `program`, which it does not run; or NULL. */
-static char *list_libraries(const char *program)
-{
-    clroof_error ignored;
-    Dl_info linker;
-    void *base = (void *)getauxval(AT_BASE); /* NOLINT(performance-no-int-to-ptr) */
-    int output = dladdr(base, &linker) ? file_scratch(&ignored) : -1;
-    if (output < 0)
-        return NULL;
-    /* $ORIGIN in a program is the folder of the real file. */
-    char *real = realpath(program, NULL);
-    char *const words[] = { (char *)linker.dli_fname, "--list", real, NULL };
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    pid_t child;
-    if (real && posix_spawn(&child, words[0], &actions, NULL, words, environ) == 0)
-        TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
-    posix_spawn_file_actions_destroy(&actions);
-    free(real);
-    size_t size = (size_t)lseek(output, 0, SEEK_END);
-    char *list = size < (1 << 20) ? calloc(1, size + 1) : NULL;
-    if (list && pread(output, list, size, 0) < 0)
-        *list = '\0';
-    close(output);
-    return list;
-}
-
-/* The path of the loader that `program` links to, or NULL. */
+/* The path of the loader that `program` links to, or NULL. The dynamic linker tells without
+ * running the program. */
 static char *linked_loader(const char *program)
 {
     static const char lead[] = "\tlibOpenCL.so.1 => ";
-    char *list = program ? list_libraries(program) : NULL;
+    /* $ORIGIN in a program is the folder of the real file. */
+    g_autofree char *real = program ? realpath(program, NULL) : NULL, *list = NULL;
+    Dl_info linker;
+    if (!real || !dladdr((void *)getauxval(AT_BASE), &linker)) /* NOLINT(*-no-int-to-ptr) */
+        return NULL;
+    char *words[] = { (char *)linker.dli_fname, "--list", real, NULL };
+    g_spawn_sync(NULL, words, NULL, G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &list, NULL, NULL,
+                 NULL);
     const char *path = list ? strstr(list, lead) : NULL;
-    path = path ? path + strlen(lead) : NULL;
-    const char *end = path ? memmem(path, strcspn(path, "\n"), " (0x", 4) : NULL;
-    char *loader = end ? strndup(path, (size_t)(end - path)) : NULL;
-    free(list);
-    return loader;
+    if (!path)
+        return NULL;
+    path += strlen(lead);
+    const char *end = g_strstr_len(path, (gssize)strcspn(path, "\n"), " (0x");
+    return end ? g_strndup(path, (size_t)(end - path)) : NULL;
 }
 
-/* No query tells, but a loader that reads the variable must hold its name. */
-static bool takes_layers(const char *loader)
+struct loader_facts {
+    bool takes_layers;
+    uint16_t machine; /* which has one place in the headers of all ELF files */
+};
+
+/* No query tells whether it takes layers, but one that reads the variable must hold its name. */
+static struct loader_facts inspect_loader(const char *path)
 {
     static const char name[] = "OPENCL_LAYERS";
-    clroof_error ignored;
-    size_t size = 0;
-    char *contents = file_read(loader, 64 << 20, &size, &ignored);
-    bool found = contents && memmem(contents, size, name, sizeof name);
-    free(contents);
-    return found;
+    g_autofree char *bytes = NULL;
+    size_t size;
+    if (!g_file_get_contents(path, &bytes, &size, NULL) || size < sizeof(Elf32_Ehdr))
+        return (struct loader_facts){ 0 };
+    return (struct loader_facts){ memmem(bytes, size, name, sizeof name) != NULL,
+                                  ((const Elf32_Ehdr *)bytes)->e_machine };
 }
 
-/* An installed loader with layers, of the same machine type as `refuser`; or NULL. */
-static char *other_loader(const char *refuser)
+/* An installed loader with layers for that machine, or NULL. */
+static char *other_loader(uint16_t machine)
 {
-    enum { MACHINE_OFFSET = 18, MACHINE_BYTES = 2 }; /* in an ELF header */
-    clroof_error ignored;
-    size_t size = 0, own_size = 0;
-    char *own = file_read(refuser, 64 << 20, &own_size, &ignored), *found = NULL;
+    char *found = NULL;
     glob_t paths = { 0 };
     glob("{/usr/lib/*-linux-*,/usr/lib64,/usr/lib,/usr/local/lib}/libOpenCL.so.1", GLOB_BRACE, NULL,
          &paths);
-    for (size_t i = 0; own && own_size > 64 && !found && i < paths.gl_pathc; i++) {
-        char *other = file_read(paths.gl_pathv[i], 64 << 20, &size, &ignored);
-        if (other && size > 64 && takes_layers(paths.gl_pathv[i]) &&
-            memcmp(own + MACHINE_OFFSET, other + MACHINE_OFFSET, MACHINE_BYTES) == 0)
-            found = strdup(paths.gl_pathv[i]);
-        free(other);
+    for (size_t i = 0; !found && i < paths.gl_pathc; i++) {
+        struct loader_facts other = inspect_loader(paths.gl_pathv[i]);
+        if (other.takes_layers && other.machine == machine)
+            found = g_strdup(paths.gl_pathv[i]);
     }
     globfree(&paths);
-    free(own);
     return found;
 }
 
-/* Puts `value` at the end of the colon-separated list that the variable holds now. */
-static char *extended(const char *name, const char *value)
+/* Puts `value` at the end of the colon-separated list that the variable holds. */
+static void extend(struct injection *injection, const char *name, const char *value)
 {
-    const char *old = getenv(name);
-    return string_printf("%s=%s%s%s", name, old ? old : "", old && *old ? ":" : "", value);
+    const char *old = or_empty(g_environ_getenv(injection->environment, name));
+    g_autofree char *list = g_strconcat(old, *old ? ":" : "", value, NULL);
+    injection->environment = g_environ_setenv(injection->environment, name, list, true);
 }
 
 /* The lists have no quoting, so a library is named through a link if its path would split. */
-static char *helper_for_list(const char *name, const char *folder, clroof_error *error)
+static bool add_library(struct injection *injection, const char *variable, const char *name,
+                        const char *folder, clroof_error *error)
 {
-    char *path = path_of_helper(name, error);
-    if (!path || !strpbrk(path, ": "))
-        return path;
-    char *link = strpbrk(folder, ": ") ? NULL : path_join(folder, name);
-    if (!link || symlink(path, link) != 0) {
-        error_set(error, CLROOF_SYSTEM,
-                  "cannot load %s into a program, as its path has a space or a colon; "
-                  "set TMPDIR to a folder without either",
-                  path);
-        free(link);
-        link = NULL;
-    }
-    free(path);
-    return link;
+    g_autofree char *path = path_of_helper(name, error);
+    g_autofree char *link = g_build_filename(folder, name, NULL);
+    if (!path)
+        return false;
+    bool splits = strpbrk(path, ": ") != NULL;
+    if (splits && (strpbrk(link, ": ") || symlink(path, link) != 0))
+        return fail(error, CLROOF_SYSTEM,
+                    "cannot load %s into a program, as its path has a space or a colon; "
+                    "set TMPDIR to a folder without either",
+                    path);
+    extend(injection, variable, splits ? link : path);
+    return true;
 }
 
-static bool write_settings(struct injection *injection, const char *folder, const char *substitute,
-                           clroof_error *error)
+/* `linked` if the program itself names the loader, and so calls it through the dynamic linker. */
+static void get_round_loader(struct injection *injection, const char *loader, bool linked)
 {
-    bool preload = same(injection->method, "preload");
-    char *library =
-        helper_for_list(preload ? "libclroof-preload.so" : "libclroof-layer.so", folder, error);
-    if (!library)
-        return false;
-    char **setting = injection->settings;
-    *setting++ = string_printf("%s=%s", CAPTURE_VARIABLE, folder);
-    *setting++ = extended(preload ? "LD_PRELOAD" : "OPENCL_LAYERS", library);
+    struct loader_facts facts = inspect_loader(loader);
+    if (facts.takes_layers)
+        return;
+    injection->loader = g_strdup(loader);
     /* AddressSanitizer otherwise refuses to start behind a preloaded library. */
-    if (injection->loader)
-        *setting++ = extended("ASAN_OPTIONS", "verify_asan_link_order=0");
-    if (substitute)
-        *setting++ = extended("LD_PRELOAD", substitute);
+    extend(injection, "ASAN_OPTIONS", "verify_asan_link_order=0");
+    g_autofree char *substitute = linked ? NULL : other_loader(facts.machine);
+    injection->method = substitute ? METHOD_LOADER : METHOD_PRELOAD;
+    if (!substitute)
+        return;
+    extend(injection, "LD_PRELOAD", substitute);
     /* ocl-icd would sort the platforms, and so change which one the program gets. */
-    if (substitute && !getenv("OCL_ICD_PLATFORM_SORT"))
-        *setting++ = strdup("OCL_ICD_PLATFORM_SORT=none");
-    free(library);
-    while (setting > injection->settings)
-        if (!*--setting)
-            return fail_memory(error);
-    return true;
+    injection->environment =
+        g_environ_setenv(injection->environment, "OCL_ICD_PLATFORM_SORT", "none", false);
 }
 
 bool injection_plan(struct injection *injection, const char *program, const char *folder,
                     clroof_error *error)
 {
-    *injection = (struct injection){ .method = "layer" };
-    char *loader = linked_loader(program), *substitute = NULL;
+    *injection = (struct injection){
+        .method = METHOD_LAYER,
+        .environment = g_environ_setenv(g_get_environ(), CAPTURE_VARIABLE, folder, true),
+    };
+    g_autofree char *loader = linked_loader(program);
     bool linked = loader != NULL;
     if (!linked) {
         /* Whatever opens the loader later is likely to get the one that our own helper gets. */
-        char *helper = path_of_helper("clroof-device", error);
+        g_autofree char *helper = path_of_helper("clroof-device", error);
         loader = linked_loader(helper);
-        free(helper);
     }
-    if (loader && !takes_layers(loader)) {
-        injection->loader = loader;
-        substitute = linked ? NULL : other_loader(loader);
-        injection->method = substitute ? "loader" : "preload";
-    } else {
-        free(loader);
-    }
-    bool written = write_settings(injection, folder, substitute, error);
-    free(substitute);
-    return written;
+    if (loader)
+        get_round_loader(injection, loader, linked);
+    return injection->method == METHOD_PRELOAD
+               ? add_library(injection, "LD_PRELOAD", "libclroof-preload.so", folder, error)
+               : add_library(injection, "OPENCL_LAYERS", "libclroof-layer.so", folder, error);
 }
 
 void injection_free(struct injection *injection)
 {
-    free(injection->loader);
-    for (size_t i = 0; i < COUNT(injection->settings); i++)
-        free(injection->settings[i]);
+    g_free(injection->loader);
+    g_strfreev(injection->environment);
 }

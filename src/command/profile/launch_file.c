@@ -1,49 +1,37 @@
-/* A snapshot as an ordinary launch file (docs/launches.md). Replay goes through that file too, so
- * what --save keeps is exactly what was analysed. */
-#include <ctype.h>
-#include <dirent.h>
+#include "command/profile/launch_file.h"
+
 #include <errno.h>
 #include <fcntl.h>
-#include <math.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
-#include "command/profile/replay.h"
-#include "command/profile/summary.h"
-#include "launch/signature.h"
+#include "command/profile/sources.h"
+#include "run/run.h"
 
-struct stem {
-    char s[81];
-};
-
-/* A name of the application's, made safe as a file's. */
-static struct stem stem_of(const char *name)
+/* A name of the application's, made safe as a file's. For g_free(). */
+static char *stem_of(const char *name)
 {
-    struct stem stem = { "_" };
-    for (size_t i = 0; name[i] && i + 1 < sizeof stem.s; i++)
-        stem.s[i] = isalnum((unsigned char)name[i]) ? name[i] : '_';
-    return stem;
+    return g_strcanon(g_strndup(*name ? name : "_", 80), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS,
+                      '_');
 }
 
-static char *new_folder(const char *parent, const char *kernel, clroof_error *error)
+char *launch_folder_new(const char *parent, const char *kernel, clroof_error *error)
 {
+    g_autofree char *stem = stem_of(kernel), *first = g_build_filename(parent, stem, NULL);
     for (unsigned number = 1;; number++) {
-        char *name = string_printf(number == 1 ? "%s" : "%s-%u", stem_of(kernel).s, number);
-        char *path = name ? path_join(parent, name) : NULL;
-        free(name);
-        if (path && mkdir(path, 0777) == 0)
-            return path;
-        int cause = errno;
-        free(path);
-        if (cause != EEXIST) {
-            error_set(error, CLROOF_SYSTEM, "cannot create a folder in %s: %s", parent,
-                      strerror(cause));
-            return NULL;
-        }
+        g_autofree char *path =
+            number == 1 ? g_strdup(first) : g_strdup_printf("%s-%u", first, number);
+        if (mkdir(path, 0777) == 0)
+            return g_steal_pointer(&path);
+        if (errno != EEXIST)
+            break;
     }
+    error_set(error, CLROOF_SYSTEM, "cannot create a folder in %s: %s", parent, strerror(errno));
+    return NULL;
 }
 
 static json_t *value_json(const struct layout *layout, const unsigned char *bytes, size_t size)
@@ -57,13 +45,10 @@ static json_t *value_json(const struct layout *layout, const unsigned char *byte
         if (!scalar_is_float(scalar) ? fabs(value) < 0x1p53 : value == 0 && !signbit(value))
             return json_integer((json_int_t)value);
     }
-    struct text hex = { 0 };
-    text_add(&hex, "hex:");
+    g_autoptr(GString) hex = g_string_new("hex:");
     for (size_t i = 0; i < size; i++)
-        text_printf(&hex, "%02x", bytes[i]);
-    json_t *value = json_string(text_view(&hex));
-    text_free(&hex);
-    return value;
+        g_string_append_printf(hex, "%02x", bytes[i]);
+    return json_string(hex->str);
 }
 
 static json_t *constant_json(const char *name)
@@ -81,26 +66,22 @@ struct writing {
 
 static json_t *data_json(const struct writing *writing, uint32_t index)
 {
-    const struct arg_record *arg = &writing->saved->record->args[index];
-    char *from = string_printf(DATA_FILE, writing->saved->log, writing->saved->record->id, index);
-    char *name =
-        string_printf("%u-%s.bin", index, stem_of(writing->signature->params[index].name).s);
-    char *to = name ? path_join(writing->folder, name) : NULL;
-    json_t *data = from && to && rename(from, to) == 0 ? json_pack("{ss}", "file", name) : NULL;
-    if (!data)
+    const struct saved_launch *saved = writing->saved;
+    const struct arg_record *arg = &saved->record->args[index];
+    g_autofree char *from = g_strdup_printf(DATA_FILE, saved->log, saved->record->id, index);
+    g_autofree char *stem = stem_of(writing->signature->params[index].name);
+    g_autofree char *name = g_strdup_printf("%u-%s.bin", index, stem);
+    g_autofree char *to = g_build_filename(writing->folder, name, NULL);
+    if (rename(from, to) != 0) {
         error_set(writing->error, CLROOF_SYSTEM, "the copy of its data is lost: %s",
                   strerror(errno));
-    free(from);
-    free(name);
-    free(to);
-    if (arg->kind == ARG_IMAGE) {
-        static const char *const keys[] = { "width", "height", "depth" };
-        for (size_t i = 0; i < COUNT(keys); i++)
-            put_integer(data, keys[i], (int64_t)arg->extent[i]);
-        put(data, "order", constant_json(arg->order));
-        put(data, "channel", constant_json(arg->channel));
+        return NULL;
     }
-    return data;
+    if (arg->kind != ARG_IMAGE)
+        return json_pack("{ss}", "file", name);
+    return json_pack("{ss sI sI sI so? so?}", "file", name, "width", (json_int_t)arg->extent[0],
+                     "height", (json_int_t)arg->extent[1], "depth", (json_int_t)arg->extent[2],
+                     "order", constant_json(arg->order), "channel", constant_json(arg->channel));
 }
 
 static json_t *argument_json(struct writing *writing, uint32_t index)
@@ -133,7 +114,7 @@ static json_t *argument_json(struct writing *writing, uint32_t index)
     return NULL;
 }
 
-static bool put_arguments(json_t *launch, struct writing *writing)
+static bool add_arguments(json_t *contents, struct writing *writing)
 {
     const struct snapshot_record *record = writing->saved->record;
     if (writing->signature->param_count != record->arg_count)
@@ -141,103 +122,71 @@ static bool put_arguments(json_t *launch, struct writing *writing)
                     "it had %u arguments in the program, and has %zu when built again",
                     record->arg_count, writing->signature->param_count);
     writing->values = (const unsigned char *)&record->args[record->arg_count];
-    json_t *args = put_object(launch, "args");
+    json_t *args = json_object();
+    json_object_set_new(contents, "args", args);
     for (uint32_t i = 0; i < record->arg_count; i++) {
         json_t *arg = argument_json(writing, i);
         if (!arg)
             return false;
-        put(args, writing->signature->params[i].name, arg);
+        json_object_set_new(args, writing->signature->params[i].name, arg);
     }
     return true;
 }
 
-static bool put_program(json_t *launch, const struct profiled *kernel, const char *workspace,
-                        const char *folder, clroof_error *error)
+/* Writes the sources, and returns all of the launch file but its arguments. */
+static json_t *start_launch(const struct saved_launch *saved, const char *workspace,
+                            const char *folder, clroof_error *error)
 {
-    size_t size = 0;
-    char *path = string_printf(PROGRAM_FILE, workspace, (unsigned long long)kernel->program);
-    char *name = string_printf("%s.cl", stem_of(kernel->name).s);
-    char *parts = path && name ? file_read(path, (size_t)1 << 30, &size, error) : NULL;
-    char *options = parts ? sources_write(parts, size, folder, name, error) : NULL;
-    if (!parts)
-        error_set(error, CLROOF_SYSTEM, "its source could not be stored; make room in $TMPDIR");
-    put_string(launch, "source", name);
-    put_string(launch, "kernel", kernel->name);
-    put_string(launch, "options", options);
-    bool written = options != NULL;
-    free(options);
-    free(parts);
-    free(name);
-    free(path);
-    return written;
-}
-
-static json_t *start_launch(const struct saved_launch *saved)
-{
-    const struct profiled *kernel = saved->shape->kernel;
-    char *comment = string_printf("Launch %llu of %llu, recorded on %s",
-                                  (unsigned long long)saved->record->launch,
-                                  (unsigned long long)kernel->launches, kernel->track->device);
-    json_t *launch = json_pack("{si so}", "format", 1, "comment", json_text(comment));
-    free(comment);
-    return launch;
-}
-
-static void put_range(json_t *launch, const struct snapshot_record *record)
-{
-    put(launch, "global", sizes_json(record->global, record->dimensions));
-    if (record->local[0])
-        put(launch, "local", sizes_json(record->local, record->dimensions));
+    const struct recorded_kernel *kernel = saved->shape->kernel;
+    const struct snapshot_record *record = saved->record;
+    g_autofree char *program =
+        g_strdup_printf(PROGRAM_FILE, workspace, (unsigned long long)kernel->program);
+    g_autofree char *stem = stem_of(kernel->name), *source = g_strconcat(stem, ".cl", NULL);
+    g_autofree char *options = sources_write(program, folder, source, error);
+    if (!options)
+        return NULL;
+    g_autofree char *comment =
+        g_strdup_printf("Launch %" PRIu64 " of %" PRIu64 ", recorded on %s", record->launch,
+                        kernel->times.launches, kernel->track->device);
     bool shifted = record->offset[0] || record->offset[1] || record->offset[2];
-    for (uint32_t i = 0; shifted && i < record->dimensions; i++)
-        json_array_append_new(put_list(launch, "offset"),
-                              json_integer((json_int_t)record->offset[i]));
+    return json_pack("{si so ss so so so so* so*}", "format", 1, "comment", json_text(comment),
+                     "source", source, "kernel", json_text(kernel->name), "options",
+                     json_text(options), "global",
+                     json_integers(record->global, record->dimensions), "local",
+                     record->local[0] ? json_integers(record->local, record->dimensions) : NULL,
+                     "offset", shifted ? json_integers(record->offset, record->dimensions) : NULL);
 }
 
-static bool save_json(const json_t *launch, const char *folder, clroof_error *error)
+bool launch_file_write(struct device *device, const struct saved_launch *saved,
+                       const char *workspace, const char *folder, clroof_error *error)
 {
-    char *path = path_join(folder, "launch.json"), *json = json_dumps(launch, JSON_INDENT(2));
-    char *text = json ? string_printf("%s\n", json) : NULL;
-    bool saved = path && text ? file_replace(path, text, strlen(text), error) : fail_memory(error);
-    free(text);
-    free(json);
-    free(path);
-    return saved;
-}
+    json_auto_t *contents = start_launch(saved, workspace, folder, error);
+    clroof_launch *launch = contents ? launch_from_json(contents, folder, error) : NULL;
+    if (!launch)
+        return false;
+    /* The layer records arguments by position. Their names and kinds come from the source. */
+    struct run run;
+    bool whole =
+        run_read_signature(&run, device, launch, error) &&
+        add_arguments(contents, &(struct writing){ saved, &run.signature, folder, .error = error });
+    run_close(&run);
+    clroof_launch_free(launch);
 
-char *launch_file_write(struct device *device, const struct saved_launch *saved,
-                        const char *workspace, clroof_error *error)
-{
-    const struct profiled *kernel = saved->shape->kernel;
-    char *folder = new_folder(workspace, kernel->name, error);
-    json_t *launch = start_launch(saved), *kernels = NULL;
-    if (folder && put_program(launch, kernel, workspace, folder, error)) {
-        put_range(launch, saved->record);
-        kernels = launch_kernels(device, launch, folder, error);
-    }
-    const json_t *chosen =
-        kernels ? signature_choose(kernels, kernel->name, "its source", error) : NULL;
-    struct arena arena = { 0 };
-    struct signature signature;
-    if (!chosen || !signature_read(&signature, chosen, &arena, error) ||
-        !put_arguments(launch, &(struct writing){ saved, &signature, folder, .error = error }) ||
-        !save_json(launch, folder, error)) {
-        free(folder);
-        folder = NULL;
-    }
-    arena_free(&arena);
-    json_decref(kernels);
-    json_decref(launch);
-    return folder;
+    g_autofree char *path = g_build_filename(folder, LAUNCH_FILE, NULL);
+    g_autofree char *json = json_dumps(contents, JSON_INDENT(2)),
+                    *text = g_strconcat(json, "\n", NULL);
+    return whole && file_replace(path, text, strlen(text), error);
 }
 
 /* False leaves the cause in errno. */
-static bool copy_file(int from_folder, int to_folder, const char *name)
+static bool copy_file(const char *from_folder, const char *to_folder, const char *name)
 {
-    if (linkat(from_folder, name, to_folder, name, 0) == 0)
+    g_autofree char *source = g_build_filename(from_folder, name, NULL);
+    g_autofree char *target = g_build_filename(to_folder, name, NULL);
+    if (link(source, target) == 0)
         return true;
-    int from = openat(from_folder, name, O_RDONLY | O_CLOEXEC);
-    int to = from < 0 ? -1 : openat(to_folder, name, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    int from = open(source, O_RDONLY | O_CLOEXEC);
+    int to = from < 0 ? -1 : open(target, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
     ssize_t sent = to < 0 ? -1 : 1;
     while (sent > 0)
         sent = TEMP_FAILURE_RETRY(sendfile(to, from, NULL, 1 << 30));
@@ -249,25 +198,16 @@ static bool copy_file(int from_folder, int to_folder, const char *name)
 char *launch_file_keep(const char *folder, const char *parent, const char *kernel,
                        clroof_error *error)
 {
-    char *kept = new_folder(parent, kernel, error);
+    g_autofree char *kept = launch_folder_new(parent, kernel, error);
     if (!kept)
         return NULL;
-    DIR *entries = opendir(folder);
-    int target = open(kept, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    bool going = entries && target >= 0;
-    for (const struct dirent *entry; going && (entry = readdir(entries));)
-        if (!same(entry->d_name, ".") && !same(entry->d_name, "..") &&
-            !same(entry->d_name, "launch.json"))
-            going = copy_file(dirfd(entries), target, entry->d_name);
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    bool going = entries != NULL;
+    for (const char *name; going && (name = g_dir_read_name(entries));)
+        going = strcmp(name, LAUNCH_FILE) == 0 || copy_file(folder, kept, name);
     /* Last, so that a launch file is never there without all its data. */
-    if (!going || !copy_file(dirfd(entries), target, "launch.json")) {
-        error_set(error, CLROOF_SYSTEM, "cannot fill %s: %s", kept, strerror(errno));
-        free(kept);
-        kept = NULL;
-    }
-    if (entries)
-        closedir(entries);
-    if (target >= 0)
-        close(target);
-    return kept;
+    if (going && copy_file(folder, kept, LAUNCH_FILE))
+        return g_steal_pointer(&kept);
+    error_set(error, CLROOF_SYSTEM, "cannot fill %s: %s", kept, strerror(errno));
+    return NULL;
 }

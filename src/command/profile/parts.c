@@ -1,70 +1,58 @@
-/* Dividing the run among kernels, transfers, builds, launches and the host. Queues, threads and
- * processes overlap, so durations cannot simply be added: one pass over the sorted intervals gives
- * each moment to the first activity that covers it. */
-#include <math.h>
+#include "command/profile/parts.h"
 
-#include "command/profile/summary.h"
+#include "command/profile/events.h"
 
-/* The first four are the parts of the same numbers. */
+/* An activity is one of the first three parts, or one of these. */
 enum { IN_CALL = PART_LAUNCHES, HOST_COPYING, DEVICE_COPYING, ACTIVITIES };
+
+/* The time that the program loses to clroof's copying belongs to no part. */
 enum { OUR_OWN = PART_COUNT, GAPS_SHOWN = 5 };
 
 /* Small, since there may be millions. */
 struct interval {
     double start;
     float duration;
-    uint32_t subject; /* a kind of event, or beyond those a kernel */
+    unsigned activity : 3;
+    unsigned subject : 29; /* a kind of event, or beyond those a kernel */
 };
 
-struct activity {
-    struct list intervals;
-    size_t next;
-    double until;
-};
-
+/* While no kernel or transfer runs. */
 struct gap {
-    double start, parts[PART_COUNT + 1], duration;
-    uint32_t after, before;
+    double start, part_s[OUR_OWN + 1], duration;
+    unsigned after, before;
 };
 
-struct sweep {
-    struct activity activities[ACTIVITIES];
+struct division {
+    struct interval *intervals;
+    size_t count;
+    double until[ACTIVITIES], part_s[OUR_OWN + 1];
     bool device_used;
-    double device_until;
     struct gap open, longest[GAPS_SHOWN];
     uint64_t gap_count;
     double idle_s;
 };
 
-const char *part_name(enum part part)
+static void add_interval(struct division *division, double start, double end, unsigned activity,
+                         size_t subject)
 {
-    static const char *const names[] = { "kernels", "transfers", "builds", "launches", "host" };
-    return names[part];
+    if (end > start)
+        division->intervals[division->count++] =
+            (struct interval){ start, (float)(end - start), activity, (unsigned)subject };
 }
 
-static bool add_interval(struct activity *activity, double start, double end, uint32_t subject)
+static void collect(void *context, const struct event *event)
 {
-    if (!(end > start))
-        return true;
-    struct interval *interval = list_append(&activity->intervals, sizeof *interval);
-    if (interval)
-        *interval = (struct interval){ start, (float)(end - start), subject };
-    return interval != NULL;
-}
-
-static bool collect(void *context, const struct event *event)
-{
-    struct activity *activities = context;
-    int kind = event->kind;
-    int which = kind == COMMAND_KERNEL    ? PART_KERNELS
-                : kind == EVENT_BUILD     ? PART_BUILDS
-                : kind == EVENT_WAIT      ? IN_CALL
-                : kind != COMMAND_CAPTURE ? PART_TRANSFERS
-                : event->track            ? DEVICE_COPYING
-                                          : HOST_COPYING;
-    size_t subject = kind ? (size_t)kind : EVENT_WAIT + event->shape->kernel->index;
-    return add_interval(&activities[which], event->start, event->end, (uint32_t)subject) &&
-           (!event->track || add_interval(&activities[IN_CALL], event->entered, event->left, 0));
+    enum event_kind kind = event->kind;
+    unsigned activity = kind == EVENT_KERNEL    ? PART_KERNELS
+                        : kind == EVENT_BUILD   ? PART_BUILDS
+                        : kind == EVENT_WAIT    ? IN_CALL
+                        : kind != EVENT_CAPTURE ? PART_TRANSFERS
+                        : event->track          ? DEVICE_COPYING
+                                                : HOST_COPYING;
+    add_interval(context, event->start, event->end, activity,
+                 kind == EVENT_KERNEL ? EVENT_KINDS + event->shape->kernel->index : kind);
+    if (event->track)
+        add_interval(context, event->entered, event->left, IN_CALL, 0);
 }
 
 static int by_start(const void *a, const void *b)
@@ -73,123 +61,105 @@ static int by_start(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-static void close_gap(struct sweep *sweep, uint32_t before)
+static void close_gap(struct division *division, unsigned before)
 {
-    struct gap gap = sweep->open;
+    struct gap gap = division->open;
     gap.before = before;
-    for (int part = 0; part < PART_COUNT; part++)
-        gap.duration += gap.parts[part];
-    if (sweep->device_used && gap.duration > 1e-9) {
-        sweep->gap_count++;
-        sweep->idle_s += gap.duration;
-        for (size_t i = 0; i < GAPS_SHOWN; i++) {
-            if (gap.duration > sweep->longest[i].duration) {
-                struct gap displaced = sweep->longest[i];
-                sweep->longest[i] = gap;
-                gap = displaced;
-            }
+    for (enum time_part part = PART_BUILDS; part < PART_COUNT; part++)
+        gap.duration += gap.part_s[part];
+    if (!division->device_used || gap.duration <= 1e-9)
+        return;
+    division->gap_count++;
+    division->idle_s += gap.duration;
+    for (size_t i = 0; i < GAPS_SHOWN; i++) {
+        if (gap.duration > division->longest[i].duration) {
+            struct gap displaced = division->longest[i];
+            division->longest[i] = gap;
+            gap = displaced;
         }
     }
-    sweep->device_used = true;
 }
 
-/* Takes in the intervals that have begun by `now`, and returns when the activity next changes. */
-static double advance(struct sweep *sweep, int which, double now)
+static void begin_interval(struct division *division, const struct interval *interval)
 {
-    struct activity *activity = &sweep->activities[which];
-    const struct interval *intervals = activity->intervals.items;
-    for (; activity->next < activity->intervals.count; activity->next++) {
-        const struct interval *interval = &intervals[activity->next];
-        if (interval->start > now)
-            return activity->until > now ? activity->until : interval->start;
-        double end = interval->start + interval->duration;
-        activity->until = fmax(activity->until, end);
-        if (which <= PART_TRANSFERS && end > sweep->device_until) {
-            close_gap(sweep, interval->subject);
-            sweep->open = (struct gap){ end, .after = interval->subject };
-            sweep->device_until = end;
-        }
+    double end = interval->start + interval->duration;
+    division->until[interval->activity] = fmax(division->until[interval->activity], end);
+    if (interval->activity <= PART_TRANSFERS && end > division->open.start) {
+        close_gap(division, interval->subject);
+        division->open = (struct gap){ end, .after = interval->subject };
+        division->device_used = true;
     }
-    return activity->until > now ? activity->until : INFINITY;
 }
 
-static int part_at(const struct activity *activities, double now)
+static int part_at(const double *until, double now)
 {
     for (int part = PART_KERNELS; part <= PART_BUILDS; part++)
-        if (activities[part].until > now)
+        if (until[part] > now)
             return part;
     /* A copy on the device costs the program time only while the host waits. */
-    bool in_call = activities[IN_CALL].until > now;
-    if (activities[HOST_COPYING].until > now || (in_call && activities[DEVICE_COPYING].until > now))
+    bool in_call = until[IN_CALL] > now;
+    if (until[HOST_COPYING] > now || (in_call && until[DEVICE_COPYING] > now))
         return OUR_OWN;
     return in_call ? PART_LAUNCHES : PART_HOST;
 }
 
-static const char *subject_name(const struct recording *recording, uint32_t subject)
+static void divide(struct division *division, double duration)
 {
-    return subject < EVENT_WAIT ? kind_name((int)subject)
-                                : kernel_at(recording, subject - EVENT_WAIT)->name;
-}
-
-static void put_idle(json_t *idle, const struct sweep *sweep, const struct recording *recording)
-{
-    put_number(idle, "total_s", sweep->device_used ? sweep->idle_s : NAN);
-    put_integer(idle, "count", (int64_t)sweep->gap_count);
-    json_t *gaps = put_list(idle, "gaps");
-    for (size_t i = 0; i < GAPS_SHOWN && sweep->longest[i].duration > 0; i++) {
-        const struct gap *gap = &sweep->longest[i];
-        enum part cause = PART_BUILDS;
-        for (enum part part = PART_BUILDS; part < PART_COUNT; part++)
-            cause = gap->parts[part] > gap->parts[cause] ? part : cause;
-        json_t *entry = append_object(gaps);
-        put_number(entry, "start_s", gap->start);
-        put_number(entry, "duration_s", gap->duration);
-        put_string(entry, "after", subject_name(recording, gap->after));
-        put_string(entry, "before", subject_name(recording, gap->before));
-        put_string(entry, "cause", part_name(cause));
-    }
-}
-
-static void run_sweep(struct sweep *sweep, struct tally *tally, double duration)
-{
-    for (int i = 0; i < ACTIVITIES; i++) {
-        struct list *intervals = &sweep->activities[i].intervals;
-        if (intervals->count)
-            qsort(intervals->items, intervals->count, sizeof(struct interval), by_start);
-    }
+    qsort(division->intervals, division->count, sizeof *division->intervals, by_start);
+    const struct interval *coming = division->intervals, *end = coming + division->count;
     for (double now = 0, next; now < duration; now = next) { /* NOLINT(*FloatLoopCounter) */
-        next = duration;
-        for (int i = 0; i < ACTIVITIES; i++)
-            next = fmin(next, advance(sweep, i, now));
-        int part = part_at(sweep->activities, now);
-        *(part == OUR_OWN ? &tally->capture_s : &tally->parts[part]) += next - now;
-        if (part > PART_TRANSFERS)
-            sweep->open.parts[part] += next - now;
+        while (coming < end && coming->start <= now)
+            begin_interval(division, coming++);
+        next = coming < end ? fmin(coming->start, duration) : duration;
+        for (size_t i = 0; i < ACTIVITIES; i++)
+            next = division->until[i] > now ? fmin(next, division->until[i]) : next;
+        int part = part_at(division->until, now);
+        division->part_s[part] += next - now;
+        division->open.part_s[part] += next - now;
     }
-    tally->wall_s = duration - tally->capture_s;
 }
 
-bool parts_divide(struct tally *tally, const struct recording *recording, json_t *application,
-                  clroof_error *error)
+static const char *subject_name(const struct recording *recording, unsigned subject)
 {
-    static const char *const keys[] = { "kernels_s", "transfers_s", "builds_s", "launches_s",
-                                        "host_s" };
-    struct sweep sweep = { 0 };
-    bool collected = recording_walk(recording, collect, sweep.activities, error);
-    if (collected) {
-        run_sweep(&sweep, tally, recording->duration_s);
-        put_number(application, "wall_s", tally->wall_s);
-        put_number(application, "capture_s", tally->capture_s);
-        /* Without device times, the device's work would be blamed on the host's waiting. */
-        uint64_t launches = tally->kinds[COMMAND_KERNEL].count;
-        bool blind = tally->incomplete || 2 * (tally->untimed - tally->unfinished) > launches;
-        for (int part = 0; part < PART_COUNT; part++) {
-            tally->parts[part] = blind && part != PART_BUILDS ? NAN : tally->parts[part];
-            put_number(put_object(application, "time"), keys[part], tally->parts[part]);
-        }
-        put_idle(put_object(application, "idle"), blind ? &(struct sweep){ 0 } : &sweep, recording);
+    return subject < EVENT_KINDS ? WORD(event_kind, subject)
+                                 : recording->kernels.items[subject - EVENT_KINDS]->name;
+}
+
+static void describe_idling(const struct division *division, const struct recording *recording,
+                            struct application *application)
+{
+    application->idle.total_s = division->device_used ? division->idle_s : NAN;
+    application->idle.count = (double)division->gap_count;
+    for (size_t i = 0; i < MIN(division->gap_count, GAPS_SHOWN); i++) {
+        const struct gap *gap = &division->longest[i];
+        enum time_part cause = PART_BUILDS;
+        for (enum time_part part = PART_BUILDS; part < PART_COUNT; part++)
+            cause = gap->part_s[part] > gap->part_s[cause] ? part : cause;
+        LIST_ADD(recording->arena, &application->idle.gaps,
+                 { gap->start, gap->duration, subject_name(recording, gap->after),
+                   subject_name(recording, gap->before), cause });
     }
-    for (int i = 0; i < ACTIVITIES; i++)
-        free(sweep.activities[i].intervals.items);
-    return collected;
+}
+
+bool parts_divide(const struct recording *recording, const struct tally *tally,
+                  struct application *application, clroof_error *error)
+{
+    /* A record gives at most its work, its call and a build that was put off. */
+    g_autofree struct interval *intervals = g_try_new(struct interval, 3 * recording->records + 1);
+    struct division division = { intervals };
+    if (!intervals)
+        return fail_memory(error);
+    if (!events_walk(recording, collect, &division, error))
+        return false;
+    divide(&division, recording->duration_s);
+    application->capture_s = division.part_s[OUR_OWN];
+    application->wall_s = recording->duration_s - application->capture_s;
+
+    /* Without device times, the device's work would be blamed on the host's waiting. */
+    uint64_t launches = tally->kinds[EVENT_KERNEL].count;
+    bool blind = tally->incomplete || 2 * (tally->untimed - tally->unfinished) > launches;
+    for (enum time_part part = PART_KERNELS; part < PART_COUNT; part++)
+        application->time.part_s[part] = blind && part != PART_BUILDS ? NAN : division.part_s[part];
+    describe_idling(blind ? &(struct division){ 0 } : &division, recording, application);
+    return true;
 }

@@ -4,25 +4,32 @@
 
 #include <errno.h>
 #include <fnmatch.h>
-#include <math.h>
+#include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/progress.h"
 #include "base/text.h"
-#include "command/profile/replay.h"
-#include "command/profile/summary.h"
+#include "command/profile/advice.h"
+#include "command/profile/choice.h"
+#include "command/profile/chrome_trace.h"
+#include "command/profile/injection.h"
+#include "command/profile/parts.h"
+#include "command/profile/process.h"
+#include "command/profile/relaunch.h"
+#include "command/profile/timeline.h"
 #include "result/result.h"
 
 struct session {
     clroof_profile_options settings;
+    clroof_result *result;
     struct workspace workspace;
     struct injection injection;
     struct outcome outcome;
     struct recording recording;
     struct tally tally;
-    struct replayer replayer;
+    struct relauncher relauncher;
 };
 
 static bool can_write(const char *path, bool is_folder, clroof_error *error)
@@ -35,216 +42,180 @@ static bool can_write(const char *path, bool is_folder, clroof_error *error)
         return fail(error, CLROOF_INPUT, "%s is %s folder", path, is_folder ? "not a" : "a");
     if (is_folder && !exists)
         return folder_create(path, error);
-    char *folder = path_folder(path);
-    bool writable = folder && access(exists ? path : folder, W_OK) == 0;
-    if (!writable)
-        error_set(error, CLROOF_INPUT, "cannot write %s: %s", path, strerror(errno));
-    free(folder);
-    return writable;
+    g_autofree char *folder = g_path_get_dirname(path);
+    return access(exists ? path : folder, W_OK) == 0 ||
+           fail(error, CLROOF_INPUT, "cannot write %s: %s", path, strerror(errno));
 }
 
 /* The program may run for hours, so slips are looked for first. */
 static bool check_request(struct session *session, clroof_error *error)
 {
     const clroof_profile_options *settings = &session->settings;
-    const clroof_options *options = &session->replayer.options;
+    const clroof_options *options = &session->relauncher.options;
     if (options->roof_file && access(options->roof_file, R_OK) != 0)
         return fail(error, CLROOF_INPUT, "cannot read %s: %s", options->roof_file, strerror(errno));
-    bool found = !options->device || replayer_open(&session->replayer, NULL, error);
+    bool found = !options->device || relauncher_open(&session->relauncher, NULL, error);
     /* An open context would hold memory that the program may need. */
-    replayer_close(&session->replayer);
+    relauncher_close(&session->relauncher);
     return found && (!settings->trace_file || can_write(settings->trace_file, false, error)) &&
            (!settings->save_dir || can_write(settings->save_dir, true, error));
 }
 
-static bool run(struct session *session, const char *const *command, clroof_error *error)
+static bool record_program(struct session *session, const char *const *command, clroof_error *error)
 {
-    char *program = program_find(command[0], error);
-    bool ran = program && check_request(session, error) &&
-               workspace_open(&session->workspace, &session->settings, error) &&
-               injection_plan(&session->injection, program, session->workspace.folder, error) &&
-               program_run(program, command, session->injection.settings,
-                           session->settings.divert_output, &session->outcome, error);
-    free(program);
-    return ran;
+    g_autofree char *program = process_find(command[0], error);
+    return program && check_request(session, error) &&
+           workspace_open(&session->workspace, &session->settings, error) &&
+           injection_plan(&session->injection, program, session->workspace.folder, error) &&
+           process_run(program, command, session->injection.environment,
+                       session->settings.divert_output, &session->outcome, error);
 }
 
-static void explain_silence(const struct session *session, json_t *application)
+static const char *explain_silence(const struct session *session)
 {
-    const struct injection *injection = &session->injection;
     if (session->workspace.control->loaded)
-        put_note(application,
-                 "The program used OpenCL but launched no kernel. It may have found no device "
-                 "that it accepts (see `clroof devices`), failed to build its kernels, or "
-                 "need an option to turn OpenCL on.");
-    else if (same(injection->method, "preload"))
-        put_note(application,
-                 "No OpenCL call was seen. The program may not use OpenCL. If it does, it "
-                 "looks its functions up at run time, which needs a loader with layers, and "
-                 "%s has none: install ocl-icd-libopencl1.",
-                 injection->loader);
-    else
-        put_note(application,
-                 "No OpenCL call was seen. The program may not use OpenCL without an option, "
-                 "or may have found no driver (see `clroof devices`). Or it brings a loader "
-                 "of its own that ignores layers (then set LD_PRELOAD to ocl-icd's "
-                 "libOpenCL.so.1), clears its environment, or is set-user-ID.");
+        return "The program used OpenCL but launched no kernel. It may have found no device that "
+               "it "
+               "accepts (see `clroof devices`), failed to build its kernels, or need an option to "
+               "turn OpenCL on.";
+    if (session->injection.method == METHOD_PRELOAD)
+        return arena_printf(
+            &session->result->arena,
+            "No OpenCL call was seen. The program may not use OpenCL. If it does, it "
+            "looks its functions up at run time, which needs a loader with layers, and "
+            "%s has none: install ocl-icd-libopencl1.",
+            session->injection.loader);
+    return "No OpenCL call was seen. The program may not use OpenCL without an option, or may have "
+           "found no driver (see `clroof devices`). Or it brings a loader of its own that ignores "
+           "layers (then set LD_PRELOAD to ocl-icd's libOpenCL.so.1), clears its environment, or "
+           "is "
+           "set-user-ID.";
 }
 
-static void add_notes(const struct session *session, json_t *application)
+static void note_doubts(const struct session *session, string_list *notes)
 {
+    struct arena *arena = &session->result->arena;
     const struct tally *tally = &session->tally;
-    int failure = session->workspace.control->failure;
-    if (session->outcome.signal)
-        put_note(application,
-                 "The program was ended by signal %d (%s); this is what it did "
-                 "until then.",
-                 session->outcome.signal, strsignal(session->outcome.signal));
-    if (failure)
-        put_note(application,
-                 "Recording stopped early (%s), and the program went on without it: these "
-                 "figures are incomplete. Make room in $TMPDIR.",
-                 strerror(failure));
-    else if (!tally->kinds[COMMAND_KERNEL].count)
-        explain_silence(session, application);
-    if (tally->estimated)
-        put_note(application,
-                 "The times of %llu short launches are estimates from a sample of their like, "
-                 "since timing each would have slowed the program.",
-                 (unsigned long long)tally->estimated);
-    if (tally->unfinished)
-        put_note(application,
-                 "Launches that were not seen to end have no time: %llu, the first of `%s`.",
-                 (unsigned long long)tally->unfinished, tally->first_unfinished);
-    if (tally->untimed > tally->unfinished)
-        put_note(application,
-                 "%llu launches have no time: they failed, or the driver's event times are "
-                 "missing or disagree with the host's clock. Kernels without a time are "
-                 "ranked by their work-items.",
-                 (unsigned long long)(tally->untimed - tally->unfinished));
-}
-
-static json_t *start_application(const struct session *session, const char *const *command)
-{
-    json_t *application = json_object();
-    for (; *command; command++)
-        json_array_append_new(put_list(application, "command"), json_text(*command));
     int signal = session->outcome.signal;
-    put_integer(application, "exit_status", session->outcome.status);
-    put(application, "signal", signal ? json_integer(signal) : NULL);
-    put_string(application, "method", session->injection.method);
-    put_list(application, "notes");
-    return application;
+    if (signal)
+        list_printf(arena, notes,
+                    "The program was ended by signal %d (%s); this is what it did until then.",
+                    signal, strsignal(signal));
+    if (tally->incomplete)
+        list_printf(arena, notes,
+                    "Recording stopped early (%s), and the program went on without it: these "
+                    "figures are incomplete. Make room in $TMPDIR.",
+                    strerror(session->workspace.control->failure));
+    else if (!tally->kinds[EVENT_KERNEL].count)
+        LIST_ADD(arena, notes, explain_silence(session));
+    if (tally->estimated)
+        list_printf(arena, notes,
+                    "The times of %" PRIu64
+                    " short launches are estimates from a sample of their like, "
+                    "since timing each would have slowed the program.",
+                    tally->estimated);
+    if (tally->unfinished)
+        list_printf(arena, notes,
+                    "Launches that were not seen to end have no time: %" PRIu64
+                    ", the first of `%s`.",
+                    tally->unfinished, tally->first_unfinished);
+    if (tally->untimed > tally->unfinished)
+        list_printf(arena, notes,
+                    "%" PRIu64
+                    " launches have no time: they failed, or the driver's event times are "
+                    "missing or disagree with the host's clock. Kernels without a time are "
+                    "ranked by their work-items.",
+                    tally->untimed - tally->unfinished);
 }
 
-static bool sum_up(struct session *session, json_t *application, clroof_error *error)
+static bool read_recording(struct session *session, struct application *application,
+                           clroof_error *error)
 {
     struct recording *recording = &session->recording;
     if (!recording_open(recording, session->workspace.folder, session->outcome.started,
-                        session->outcome.ended, error) ||
+                        session->outcome.ended, &session->result->arena, error) ||
         !tally_events(&session->tally, recording, error))
         return false;
     session->tally.incomplete = session->workspace.control->failure != 0;
-    if (!parts_divide(&session->tally, recording, application, error))
-        return false;
-    put_integer(application, "processes", (int64_t)recording->logs.count);
-    add_notes(session, application);
-    json_t *timeline = timeline_json(recording, error);
-    if (!timeline)
-        return false;
-    put(application, "timeline", timeline);
-    const char *trace = session->settings.trace_file;
-    if (trace && !timeline_write_trace(recording, trace, error))
-        put_note(application, "The trace is incomplete: %s.", error->message);
-    return true;
+    application->processes = (double)recording->logs.count;
+    note_doubts(session, &application->notes);
+    return parts_divide(recording, &session->tally, application, error) &&
+           timeline_make(recording, &application->timeline, error);
 }
 
-static int by_weight(const void *a, const void *b)
+/* The result is about the device of the top kernel, unless the user chose another. Returns its
+ * roof if the program's transfers can be held against that. */
+static const struct roof *describe_device(struct session *session, string_list *notes)
 {
-    const struct profiled *x = *(struct profiled *const *)a, *y = *(struct profiled *const *)b;
-    if (x->total_s != y->total_s)
-        return x->total_s < y->total_s ? 1 : -1;
-    if (x->items != y->items)
-        return x->items < y->items ? 1 : -1;
-    return x->index < y->index ? -1 : 1;
-}
-
-/* The result is about the device of the top kernel, unless the user chose another. */
-static json_t *start_result(struct session *session, json_t *application)
-{
-    struct recording *recording = &session->recording;
-    struct replayer *replayer = &session->replayer;
-    const struct track *track = recording->kernels.count      ? kernel_at(recording, 0)->track
-                                : recording->tracks.count > 1 ? track_at(recording, 1)
-                                                              : NULL;
-    if (!track)
-        return result_start("profile", NULL);
+    const struct recording *recording = &session->recording;
+    struct relauncher *relauncher = &session->relauncher;
+    clroof_result *result = session->result;
+    if (recording->tracks.count < 2)
+        return NULL;
+    const struct track *track =
+        recording->kernels.count ? recording->kernels.items[0]->track : recording->tracks.items[1];
     clroof_error error;
-    if (!replayer_open(replayer, track, &error)) {
-        put_note(application, "No ceilings were measured: %s.", error.message);
-        json_t *root = result_start("profile", NULL);
-        put(root, "device",
-            json_pack("{so so sn}", "name", json_text(track->device), "platform",
-                      json_text(track->platform), "driver"));
-        return root;
+    if (!relauncher_open(relauncher, track, &error)) {
+        list_printf(&result->arena, notes, "No ceilings were measured: %s.", error.message);
+        struct device_facts *named = RECORD_NEW(&result->arena, device_facts);
+        named->name = track->device;
+        named->platform = track->platform;
+        result->device = named;
+        return NULL;
     }
-    const json_t *facts = device_facts_json(replayer->device);
-    json_t *root = result_start("profile", facts);
-    const json_t *roof = replayer_roof(replayer, application);
-    put(root, "roof", json_deep_copy(roof));
-    if (same(track->device, get_string(facts, "name")) && !replayer->options.roof_file) {
-        session->tally.peaks[0] = fmax(get_number(roof, "transfers.pinned.to_device.rate"),
-                                       get_number(roof, "transfers.pageable.to_device.rate"));
-        session->tally.peaks[1] = fmax(get_number(roof, "transfers.pinned.from_device.rate"),
-                                       get_number(roof, "transfers.pageable.from_device.rate"));
-    }
-    return root;
+    result->device = RECORD_COPY(&result->arena, device_facts, device_facts(relauncher->device));
+    result->roof = relauncher_roof(relauncher, notes);
+    bool own = text_equal(track->device, result->device->name) && !relauncher->options.roof_file;
+    return own ? result->roof : NULL;
 }
 
-static void add_kernels(struct session *session, json_t *kernels, json_t *application)
+static void add_kernels(struct session *session, string_list *notes)
 {
+    struct arena *arena = &session->result->arena;
     unsigned top = session->settings.top, rank = 0, replayed = 0;
     bool matched = false;
-    for (size_t i = 0; i < session->recording.kernels.count; i++) {
-        struct profiled *kernel = kernel_at(&session->recording, i);
-        json_t *entry = tally_kernel(&session->tally, kernel);
-        json_array_append_new(kernels, entry);
+    LIST_EACH (each, &session->recording.kernels) {
+        const struct recorded_kernel *kernel = *each;
+        struct kernel_result *entry = LIST_ADD(arena, &session->result->kernels,
+                                               *tally_kernel(&session->tally, kernel, arena));
         bool chosen = fnmatch(session->settings.kernel, kernel->name, 0) == 0;
         matched |= chosen;
         /* One without source or data is explained, and leaves its place to the next. */
-        bool eligible = chosen && kernel->origin == ORIGIN_SOURCE, copied = has_copy(kernel);
-        if (kernel->origin != ORIGIN_SOURCE || (eligible && (copied ? replayed : rank) < top))
-            replay_kernel(&session->replayer, kernel, entry);
+        bool eligible = chosen && kernel->form == FORM_SOURCE, copied = choice_best(kernel) != NULL;
+        if (kernel->form != FORM_SOURCE || (eligible && (copied ? replayed : rank) < top))
+            relaunch_kernel(&session->relauncher, kernel, entry);
         rank += eligible;
         replayed += eligible && copied;
     }
     if (!matched && session->recording.kernels.count)
-        put_note(application, "No kernel is called `%s`, so none was analysed.",
-                 session->settings.kernel);
+        list_printf(arena, notes, "No kernel is called `%s`, so none was analysed.",
+                    session->settings.kernel);
 }
 
-static json_t *report(struct session *session, const char *const *command)
+static void sum_up(struct session *session, const char *const *command)
 {
+    struct arena *arena = &session->result->arena;
+    struct application *application = session->result->application = RECORD_NEW(arena, application);
+    string_list *notes = &application->notes;
+    for (; *command; command++)
+        LIST_ADD(arena, &application->command, arena_string(arena, *command));
+    application->exit_status = session->outcome.status;
+    application->signal = session->outcome.signal ? (double)session->outcome.signal : NAN;
+    application->method = session->injection.method;
+
     clroof_error error;
-    struct list *kernels = &session->recording.kernels;
-    json_t *application = start_application(session, command), *root;
-    progress(&session->replayer.options, "reading the recording");
-    if (sum_up(session, application, &error)) {
-        /* This ends the use of the kernels' indices. */
-        if (kernels->count)
-            qsort(kernels->items, kernels->count, sizeof(struct profiled *), by_weight);
-        root = start_result(session, application);
-        tally_json(&session->tally, application);
-        judge_application(&session->tally, application);
-        add_kernels(session, get(root, "kernels"), application);
-    } else {
-        root = result_start("profile", NULL);
-        put_note(application, "The profile is lost: %s.", error.message);
-        put(application, "verdict",
-            json_pack("{ss sn ss}", "bound", "unknown", "share", "reason", "there is no profile"));
+    progress(&session->relauncher.options, "reading the recording");
+    if (!read_recording(session, application, &error)) {
+        list_printf(arena, notes, "The profile is lost: %s.", error.message);
+        application->verdict.reason = "there is no profile";
+        return;
     }
-    put(root, "application", application);
-    return root;
+    const char *trace = session->settings.trace_file;
+    if (trace && !chrome_trace_write(&session->recording, trace, &error))
+        list_printf(arena, notes, "The trace is incomplete: %s.", error.message);
+    tally_application(&session->tally, describe_device(session, notes), application, arena);
+    advise(&session->tally, application, arena);
+    add_kernels(session, notes);
 }
 
 clroof_result *clroof_profile(const char *const *command, const clroof_profile_options *settings,
@@ -254,18 +225,24 @@ clroof_result *clroof_profile(const char *const *command, const clroof_profile_o
         error_set(error, CLROOF_INPUT, "there is no program to profile");
         return NULL;
     }
-    struct session session = { settings ? *settings : (clroof_profile_options){ 0 } };
+    struct session session = { settings ? *settings : (clroof_profile_options){ 0 },
+                               result_new(MADE_BY_PROFILE) };
     clroof_profile_options *own = &session.settings;
     own->top = own->summary_only ? 0 : own->top ? own->top : 3;
     own->kernel = own->kernel ? own->kernel : "*";
     own->max_disk_bytes = own->max_disk_bytes ? own->max_disk_bytes : 4000000000;
-    session.replayer =
-        (struct replayer){ own, &session.workspace, options ? *options : (clroof_options){ 0 } };
+    session.relauncher =
+        (struct relauncher){ &session.workspace, own->save_dir,
+                             options ? *options : (clroof_options){ 0 }, &session.result->arena };
 
-    json_t *root = run(&session, command, error) ? report(&session, command) : NULL;
-    replayer_close(&session.replayer);
-    recording_free(&session.recording);
+    bool ran = record_program(&session, command, error);
+    if (ran)
+        sum_up(&session, command);
+    relauncher_close(&session.relauncher);
+    recording_close(&session.recording);
     injection_free(&session.injection);
     workspace_close(&session.workspace);
-    return result_wrap(root, error);
+    if (!ran)
+        g_clear_pointer(&session.result, clroof_result_free);
+    return session.result;
 }

@@ -1,15 +1,19 @@
-/* Totals for each kernel, launch shape and kind of transfer. */
-#include <math.h>
+#include "command/profile/tally.h"
 
-#include "base/text.h"
-#include "command/profile/summary.h"
-#include "result/result.h"
+#include "command/profile/events.h"
 
 enum { SHAPES_SHOWN = 16 };
 
+struct timed_launch {
+    struct launch_shape *shape;
+    double seconds;
+};
+
 struct counting {
     struct tally *tally;
-    struct table built;
+    GHashTable *built; /* the hashes of programs */
+    struct timed_launch *timed;
+    size_t timed_count;
 };
 
 static void add(struct amount *amount, const struct event *event)
@@ -22,31 +26,32 @@ static void add(struct amount *amount, const struct event *event)
     amount->seconds += event->end - event->start;
 }
 
-static bool count_launch(struct tally *tally, const struct event *event)
+static void add_time(struct launch_times *times, double seconds)
 {
-    struct shape *shape = event->shape;
-    struct profiled *kernel = shape->kernel;
-    double items = 1;
-    for (uint32_t i = 0; i < shape->sizes.dimensions; i++)
-        items *= (double)shape->sizes.global[i];
-    shape->launches++;
-    kernel->launches++;
-    kernel->items += items;
+    times->launches++;
+    times->timed += !isnan(seconds);
+    times->total_s += isnan(seconds) ? 0 : seconds;
+}
+
+static void count_launch(struct counting *counting, const struct event *event)
+{
+    struct tally *tally = counting->tally;
+    struct launch_shape *shape = event->shape;
+    struct recorded_kernel *kernel = shape->kernel;
+    double seconds = event->end - event->start;
+    add_time(&shape->times, seconds);
+    add_time(&kernel->times, seconds);
+    kernel->items += (double)range_product(&shape->range, shape->range.global);
     if (!(event->flags & FLAG_ENDED) && !tally->unfinished++)
         tally->first_unfinished = kernel->name;
-    if (isnan(event->start)) {
+    if (isnan(seconds)) {
         tally->untimed++;
-        return true;
+        return;
     }
     bool estimated = event->flags & FLAG_SKIPPED;
     kernel->estimated += estimated;
     tally->estimated += estimated;
-    shape->total_s += event->end - event->start;
-    kernel->total_s += event->end - event->start;
-    float *time = list_append(&shape->times, sizeof *time);
-    if (time)
-        *time = (float)(event->end - event->start);
-    return time != NULL;
+    counting->timed[counting->timed_count++] = (struct timed_launch){ shape, seconds };
 }
 
 static void count_transfer(struct tally *tally, const struct event *event)
@@ -59,177 +64,184 @@ static void count_transfer(struct tally *tally, const struct event *event)
             whole.end = whole.start + (event->left - event->entered);
         add(&tally->small, &whole);
     } else if (event->bytes >= LARGE_TRANSFER_BYTES) {
-        add(&tally->large[event->kind == COMMAND_READ], event);
+        add(&tally->large[event->kind], event);
     }
     if (event->flags & FLAG_SAME_DATA)
         add(event->flags & FLAG_UNCHANGED ? &tally->unchanged : &tally->resent, event);
 }
 
-static bool count_build(struct counting *counting, const struct event *event)
+static void count_build(struct counting *counting, const struct event *event)
 {
     struct tally *tally = counting->tally;
     if (event->shape)
         add(&tally->deferred, event);
-    if (!event->program) {
+    if (!event->program)
         tally->kinds[EVENT_BUILD].count--;
-        return true;
-    }
-    if (event->origin == ORIGIN_SOURCE && table_get(&counting->built, event->program))
+    else if (!g_hash_table_add(counting->built, GSIZE_TO_POINTER(event->program)) &&
+             event->from_source)
         add(&tally->rebuilt, event);
-    return table_put(&counting->built, event->program, tally);
 }
 
-static bool count_event(void *context, const struct event *event)
+static void count_event(void *context, const struct event *event)
 {
     struct counting *counting = context;
     struct tally *tally = counting->tally;
     add(&tally->kinds[event->kind], event);
     tally->kinds[EVENT_WAIT].count += (event->flags & FLAG_BLOCKING) != 0;
-    if (event->kind == COMMAND_WRITE || event->kind == COMMAND_READ)
+    if (event->kind == EVENT_KERNEL)
+        count_launch(counting, event);
+    else if (event->kind == EVENT_WRITE || event->kind == EVENT_READ)
         count_transfer(tally, event);
-    if (event->kind == EVENT_BUILD)
-        return count_build(counting, event);
-    return event->kind != COMMAND_KERNEL || count_launch(tally, event);
+    else if (event->kind == EVENT_BUILD)
+        count_build(counting, event);
+}
+
+/* Takes the next time in rising order, so one sort serves every kernel and shape. */
+static void rank_time(struct launch_times *times, double seconds)
+{
+    if (times->ranked == 0)
+        times->min_s = seconds;
+    if (times->ranked == (times->timed - 1) / 2)
+        times->median_s = seconds;
+    if (times->ranked == times->timed / 2)
+        times->median_s = (times->median_s + seconds) / 2;
+    if (times->ranked_s <= times->total_s / 2)
+        times->typical_s = seconds;
+    times->max_s = seconds;
+    times->ranked++;
+    times->ranked_s += seconds;
+}
+
+static int rising(double x, double y)
+{
+    return (x > y) - (x < y);
+}
+
+static int by_seconds(const void *a, const void *b)
+{
+    const struct timed_launch *x = a, *y = b;
+    return rising(x->seconds, y->seconds);
+}
+
+static int heavier_shape(const void *a, const void *b)
+{
+    const struct launch_shape *x = *(void *const *)a, *y = *(void *const *)b;
+    int order = rising(y->times.total_s, x->times.total_s);
+    return order ? order : rising((double)y->times.launches, (double)x->times.launches);
+}
+
+static int heavier_kernel(const void *a, const void *b)
+{
+    const struct recorded_kernel *x = *(void *const *)a, *y = *(void *const *)b;
+    int order = rising(y->times.total_s, x->times.total_s);
+    order = order ? order : rising(y->items, x->items);
+    return order ? order : rising((double)x->index, (double)y->index);
 }
 
 bool tally_events(struct tally *tally, struct recording *recording, clroof_error *error)
 {
-    *tally = (struct tally){ .peaks = { NAN, NAN } };
-    struct counting counting = { tally };
-    bool counted = recording_walk(recording, count_event, &counting, error);
-    free(counting.built.slots);
-    return counted;
-}
+    *tally = (struct tally){ 0 };
+    g_autoptr(GHashTable) built = g_hash_table_new(NULL, NULL);
+    g_autofree struct timed_launch *timed = g_try_new(struct timed_launch, recording->records + 1);
+    struct counting counting = { tally, built, timed };
+    if (!timed)
+        return fail_memory(error);
+    if (!events_walk(recording, count_event, &counting, error))
+        return false;
 
-json_t *sizes_json(const uint64_t *sizes, uint32_t dimensions)
-{
-    json_t *list = dimensions && sizes[0] ? json_array() : json_null();
-    for (uint32_t i = 0; i < dimensions; i++)
-        json_array_append_new(list, json_integer((json_int_t)sizes[i]));
-    return list;
-}
-
-static int by_time(const void *a, const void *b)
-{
-    float x = *(const float *)a, y = *(const float *)b;
-    return (x > y) - (x < y);
-}
-
-/* Leaves them sorted. */
-static double median_of(struct list *list)
-{
-    const float *times = list->items;
-    if (!list->count)
-        return NAN;
-    qsort(list->items, list->count, sizeof *times, by_time);
-    return ((double)times[(list->count - 1) / 2] + times[list->count / 2]) / 2;
-}
-
-static int by_total(const void *a, const void *b)
-{
-    const struct shape *x = *(struct shape *const *)a, *y = *(struct shape *const *)b;
-    if (x->total_s != y->total_s)
-        return x->total_s < y->total_s ? 1 : -1;
-    return (x->launches < y->launches) - (x->launches > y->launches);
-}
-
-static void put_shapes(json_t *profile, struct profiled *kernel)
-{
-    struct list all = { 0 };
-    for (struct shape *shape = kernel->shapes, **entry; shape; shape = shape->next)
-        if ((entry = list_append(&all, sizeof(struct shape *))))
-            *entry = shape;
-    struct shape **shapes = all.items;
-    if (!shapes)
-        return;
-    qsort(shapes, all.count, sizeof(struct shape *), by_total);
-    kernel->main_shape = shapes[0];
-    put_integer(profile, "shape_count", (int64_t)all.count);
-    for (size_t i = 0; i < all.count && i < SHAPES_SHOWN; i++) {
-        struct shape *shape = shapes[i];
-        json_t *entry = append_object(put_list(profile, "shapes"));
-        put(entry, "global", sizes_json(shape->sizes.global, shape->sizes.dimensions));
-        put(entry, "local", sizes_json(shape->sizes.local, shape->sizes.dimensions));
-        put_integer(entry, "launches", (int64_t)shape->launches);
-        put_number(entry, "total_s", shape->times.count ? shape->total_s : NAN);
-        put_number(entry, "median_s", median_of(&shape->times));
+    qsort(timed, counting.timed_count, sizeof *timed, by_seconds);
+    for (size_t i = 0; i < counting.timed_count; i++) {
+        rank_time(&timed[i].shape->times, timed[i].seconds);
+        rank_time(&timed[i].shape->kernel->times, timed[i].seconds);
     }
-    free(shapes);
-}
-
-static void put_times(json_t *entry, json_t *profile, struct profiled *kernel)
-{
-    struct list all = { 0 };
-    for (const struct shape *shape = kernel->shapes; shape; shape = shape->next) {
-        for (size_t i = 0; i < shape->times.count; i++) {
-            float *time = list_append(&all, sizeof *time);
-            if (time)
-                *time = ((const float *)shape->times.items)[i];
-        }
+    if (recording->kernels.count)
+        qsort(recording->kernels.items, recording->kernels.count, sizeof(void *), heavier_kernel);
+    for (size_t i = 0; i < recording->kernels.count; i++) {
+        struct recorded_kernel *kernel = recording->kernels.items[i];
+        kernel->index = i;
+        qsort(kernel->shapes.items, kernel->shapes.count, sizeof(void *), heavier_shape);
     }
-    double median = median_of(&all), sum = 0;
-    const float *times = all.items;
-    for (size_t i = 0; i < all.count && sum <= kernel->total_s / 2; i++)
-        sum += kernel->typical_s = times[i];
-    put_number(profile, "total_s", times ? kernel->total_s : NAN);
-    put_number(profile, "median_s", median);
-    put_number(profile, "min_s", times ? times[0] : NAN);
-    put_number(profile, "max_s", times ? times[all.count - 1] : NAN);
-    put_integer(profile, "untimed", (int64_t)(kernel->launches - all.count));
-    put_integer(profile, "estimated", (int64_t)kernel->estimated);
-    if (times)
-        put(entry, "time",
-            json_pack("{so sI ss}", "median_s", json_figure(median), "samples",
-                      (json_int_t)(all.count - kernel->estimated), "clock", "event"));
-    free(all.items);
+    return true;
 }
 
-json_t *tally_kernel(const struct tally *tally, struct profiled *kernel)
+static double if_timed(const struct launch_times *times, double seconds)
 {
-    static const char *const origins[] = { "binary", "il", "source" };
-    json_t *entry = result_kernel(kernel->name), *profile = put_object(entry, "profile");
-    put_integer(entry, "launches", (int64_t)kernel->launches);
-    put_string(profile, "device", kernel->track->device);
-    put_string(profile, "origin", origins[kernel->origin]);
-    put_times(entry, profile, kernel);
-    put_number(profile, "share",
-               get_number(profile, "total_s") / tally->kinds[COMMAND_KERNEL].seconds);
-    put_shapes(profile, kernel);
-    put_flag(profile, "analysed", false);
-    put(profile, "reason", NULL);
-    put(profile, "replayed", NULL);
+    return times->timed ? seconds : NAN;
+}
+
+static struct shape_total total_of(const struct launch_shape *shape, struct arena *arena)
+{
+    const struct range *range = &shape->range;
+    const struct launch_times *times = &shape->times;
+    return (struct shape_total){
+        .global = size_list_of(arena, range->global, range->dimensions),
+        .local = size_list_of(arena, range->local, range->local[0] ? range->dimensions : 0),
+        .launches = (double)times->launches,
+        .total_s = if_timed(times, times->total_s),
+        .median_s = if_timed(times, times->median_s),
+    };
+}
+
+struct kernel_result *tally_kernel(const struct tally *tally, const struct recorded_kernel *kernel,
+                                   struct arena *arena)
+{
+    const struct launch_times *times = &kernel->times;
+    struct kernel_result *entry = kernel_new(arena, kernel->name);
+    entry->launches = (double)times->launches;
+    if (times->timed) {
+        entry->time.median_s = times->median_s;
+        entry->time.samples = (double)(times->timed - kernel->estimated);
+        entry->time.clock = TIMED_BY_EVENT;
+    }
+    entry->profile = RECORD_NEW(arena, kernel_profile);
+    *entry->profile = (struct kernel_profile){
+        .device = kernel->track->device,
+        .origin = kernel->form,
+        .total_s = if_timed(times, times->total_s),
+        .share = if_timed(times, times->total_s) / tally->kinds[EVENT_KERNEL].seconds,
+        .median_s = if_timed(times, times->median_s),
+        .min_s = if_timed(times, times->min_s),
+        .max_s = if_timed(times, times->max_s),
+        .untimed = (double)(times->launches - times->timed),
+        .estimated = (double)kernel->estimated,
+        .shape_count = (double)kernel->shapes.count,
+    };
+    for (size_t i = 0; i < MIN(kernel->shapes.count, SHAPES_SHOWN); i++)
+        LIST_ADD(arena, &entry->profile->shapes, total_of(kernel->shapes.items[i], arena));
     return entry;
 }
 
-static void put_transfer(json_t *entry, const struct tally *tally, int kind)
+static double peak_of(const struct roof *roof, enum event_kind kind)
 {
-    const struct amount *amount = &tally->kinds[kind];
-    bool timed = amount->seconds > 0;
-    double rate = amount->timed_bytes ? (double)amount->timed_bytes / amount->seconds : NAN;
-    double peak = kind == COMMAND_WRITE  ? tally->peaks[0]
-                  : kind == COMMAND_READ ? tally->peaks[1]
-                                         : NAN;
-    put_string(entry, "kind", kind_name(kind));
-    put_integer(entry, "count", (int64_t)amount->count);
-    put_integer(entry, "bytes", (int64_t)amount->bytes);
-    put_number(entry, "total_s", timed ? amount->seconds : NAN);
-    put_number(entry, "rate", rate);
-    put_number(entry, "peak", peak);
-    put_number(entry, "share", rate / peak);
+    if (!roof || (kind != EVENT_WRITE && kind != EVENT_READ))
+        return NAN;
+    const struct transfer_costs *pinned = &roof->transfers.pinned;
+    const struct transfer_costs *pageable = &roof->transfers.pageable;
+    return kind == EVENT_WRITE ? fmax(pinned->to_device.rate, pageable->to_device.rate)
+                               : fmax(pinned->from_device.rate, pageable->from_device.rate);
 }
 
-void tally_json(const struct tally *tally, json_t *application)
+void tally_application(const struct tally *tally, const struct roof *roof,
+                       struct application *application, struct arena *arena)
 {
-    put_integer(application, "launches", (int64_t)tally->kinds[COMMAND_KERNEL].count);
-    put_integer(application, "waits", (int64_t)tally->kinds[EVENT_WAIT].count);
-    json_t *transfers = put_list(application, "transfers");
-    for (int kind = COMMAND_WRITE; kind <= COMMAND_CREATE; kind++)
-        if (tally->kinds[kind].count)
-            put_transfer(append_object(transfers), tally, kind);
-    json_t *builds = put_object(application, "builds");
-    put_integer(builds, "count", (int64_t)tally->kinds[EVENT_BUILD].count);
-    put_number(builds, "total_s", tally->kinds[EVENT_BUILD].seconds);
-    put_integer(builds, "repeated", (int64_t)tally->rebuilt.count);
-    put_number(builds, "repeated_s", tally->rebuilt.seconds);
-    put_number(builds, "deferred_s", tally->deferred.seconds);
+    application->launches = (double)tally->kinds[EVENT_KERNEL].count;
+    application->waits = (double)tally->kinds[EVENT_WAIT].count;
+    for (enum event_kind kind = EVENT_WRITE; kind <= EVENT_CREATE; kind++) {
+        const struct amount *amount = &tally->kinds[kind];
+        double rate = amount->timed_bytes ? (double)amount->timed_bytes / amount->seconds : NAN;
+        if (amount->count)
+            LIST_ADD(arena, &application->transfers,
+                     { .kind = kind,
+                       .count = (double)amount->count,
+                       .bytes = (double)amount->bytes,
+                       .total_s = amount->seconds > 0 ? amount->seconds : NAN,
+                       .rate = rate,
+                       .peak = peak_of(roof, kind),
+                       .share = rate / peak_of(roof, kind) });
+    }
+    application->builds.count = (double)tally->kinds[EVENT_BUILD].count;
+    application->builds.total_s = tally->kinds[EVENT_BUILD].seconds;
+    application->builds.repeated = (double)tally->rebuilt.count;
+    application->builds.repeated_s = tally->rebuilt.seconds;
+    application->builds.deferred_s = tally->deferred.seconds;
 }

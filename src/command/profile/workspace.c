@@ -1,8 +1,9 @@
-/* The recorder's folder may hold gigabytes, and Ctrl-C during an analysis is ordinary. So a small
- * process waits for this one to end, and removes the folder then. */
+#include "command/profile/workspace.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <glib.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,8 +13,6 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/text.h"
-#include "command/profile/run.h"
 
 static int remove_entry(const char *path, const struct stat *facts, int type, struct FTW *place)
 {
@@ -27,13 +26,15 @@ static void remove_folder(const char *folder)
     nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
-static void start_sweeper(struct workspace *workspace)
+/* The folder may hold gigabytes, and Ctrl-C during an analysis is ordinary. So a small process
+ * waits for this one to end, and removes the folder then. */
+static void start_cleaner(struct workspace *workspace)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return;
-    pid_t sweeper = fork();
-    if (sweeper == 0) {
+    pid_t cleaner = fork();
+    if (cleaner == 0) {
         setsid();
         dup2(ends[0], STDIN_FILENO);
         for (int descriptor = 1; descriptor < 1024 || descriptor <= ends[1]; descriptor++)
@@ -44,25 +45,24 @@ static void start_sweeper(struct workspace *workspace)
         _exit(0);
     }
     close(ends[0]);
-    if (sweeper < 0) {
+    if (cleaner < 0) {
         close(ends[1]);
         return;
     }
-    workspace->sweeper = sweeper;
+    workspace->cleaner = cleaner;
     workspace->leash = ends[1];
 }
 
 static struct control *map_control(const char *folder, const struct control *contents)
 {
-    char *path = path_join(folder, "control");
-    int file = path ? open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600) : -1;
+    g_autofree char *path = g_build_filename(folder, "control", NULL);
+    int file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     void *mapping = file >= 0 && file_write_all(file, contents, sizeof *contents)
                         ? mmap(NULL, sizeof *contents, PROT_READ, MAP_SHARED, file, 0)
                         : MAP_FAILED;
     int cause = errno;
     if (file >= 0)
         close(file);
-    free(path);
     errno = cause;
     return mapping == MAP_FAILED ? NULL : mapping;
 }
@@ -72,16 +72,13 @@ bool workspace_open(struct workspace *workspace, const clroof_profile_options *s
 {
     *workspace = (struct workspace){ 0 };
     struct control control = { settings->max_disk_bytes, settings->launch, settings->top };
-    if (strlen(settings->kernel) >= sizeof control.pattern)
+    if (g_strlcpy(control.pattern, settings->kernel, sizeof control.pattern) >=
+        sizeof control.pattern)
         return fail(error, CLROOF_INPUT, "the kernel pattern is too long; shorten it with *");
-    snprintf(control.pattern, sizeof control.pattern, "%s", settings->kernel);
 
-    const char *parent = getenv("TMPDIR");
-    parent = parent && *parent ? parent : "/tmp";
-    char *draft = path_join(parent, "clroof-XXXXXX");
+    g_autofree char *draft = g_build_filename(g_get_tmp_dir(), "clroof-XXXXXX", NULL);
     /* The program may change its folder, so the path must be absolute. */
-    workspace->folder = draft && mkdtemp(draft) ? realpath(draft, NULL) : NULL;
-    free(draft);
+    workspace->folder = g_mkdtemp(draft) ? realpath(draft, NULL) : NULL;
     /* Copies must never fill the disk under the program. */
     struct statvfs disk;
     if (workspace->folder && statvfs(workspace->folder, &disk) == 0 && disk.f_blocks) {
@@ -92,8 +89,8 @@ bool workspace_open(struct workspace *workspace, const clroof_profile_options *s
     workspace->control = workspace->folder ? map_control(workspace->folder, &control) : NULL;
     if (!workspace->control)
         return fail(error, CLROOF_SYSTEM, "cannot create a scratch folder in %s: %s; set TMPDIR",
-                    parent, strerror(errno));
-    start_sweeper(workspace);
+                    g_get_tmp_dir(), strerror(errno));
+    start_cleaner(workspace);
     return true;
 }
 
@@ -103,10 +100,10 @@ void workspace_close(struct workspace *workspace)
         munmap(workspace->control, sizeof *workspace->control);
     if (workspace->folder)
         remove_folder(workspace->folder);
-    if (workspace->sweeper) {
-        kill(workspace->sweeper, SIGKILL);
+    if (workspace->cleaner) {
+        kill(workspace->cleaner, SIGKILL);
         close(workspace->leash);
-        TEMP_FAILURE_RETRY(waitpid(workspace->sweeper, NULL, 0));
+        TEMP_FAILURE_RETRY(waitpid(workspace->cleaner, NULL, 0));
     }
     free(workspace->folder);
 }

@@ -1,75 +1,35 @@
-#include "command/profile/run.h"
+#include "command/profile/process.h"
 
 #include <errno.h>
+#include <glib.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/text.h"
 
-static bool is_runnable(const char *path)
+char *process_find(const char *name, clroof_error *error)
 {
-    struct stat facts;
-    return stat(path, &facts) == 0 && S_ISREG(facts.st_mode) && access(path, X_OK) == 0;
-}
-
-char *program_find(const char *name, clroof_error *error)
-{
-    const char *folders = getenv("PATH");
-    folders = strchr(name, '/') ? NULL : folders ? folders : "/usr/bin:/bin";
-    while (folders) {
-        int length = (int)strcspn(folders, ":");
-        char *path = string_printf("%.*s/%s", length ? length : 1, length ? folders : ".", name);
-        if (path && is_runnable(path))
-            return path;
-        free(path);
-        folders = folders[length] ? folders + length + 1 : NULL;
-    }
-    char *path = NULL;
-    if (!strchr(name, '/'))
-        error_set(error, CLROOF_INPUT, "there is no program `%s` in $PATH%s%s", name,
-                  is_runnable(name) ? "; write ./" : "", is_runnable(name) ? name : "");
-    else if (!is_runnable(name))
+    char *path = g_find_program_in_path(name);
+    if (path)
+        return path;
+    g_autofree char *here = g_strconcat("./", name, NULL),
+                    *found_here = g_find_program_in_path(here);
+    if (strchr(name, '/'))
         error_set(error, CLROOF_INPUT, "cannot run %s: %s", name,
                   access(name, F_OK) == 0 ? "it is not an executable file" : strerror(errno));
-    else if (!(path = strdup(name)))
-        fail_memory(error);
-    return path;
+    else
+        error_set(error, CLROOF_INPUT, "there is no program `%s` in $PATH%s%s", name,
+                  found_here ? "; write " : "", found_here ? here : "");
+    return NULL;
 }
 
-/* Replaced names are left out, since a shell keeps the last of two and getenv() the first. */
-static char **environment_with(char *const *settings)
-{
-    size_t count = 0, inherited = 0;
-    while (settings[count])
-        count++;
-    while (environ[inherited])
-        inherited++;
-    char **all = calloc(count + inherited + 1, sizeof *all);
-    if (!all)
-        return NULL;
-    memcpy(all, settings, count * sizeof *all);
-    for (size_t i = 0; i < inherited; i++) {
-        char *const *own = settings;
-        while (*own && strncmp(*own, environ[i], strcspn(*own, "=") + 1) != 0)
-            own++;
-        if (!*own)
-            all[count++] = environ[i];
-    }
-    return all;
-}
-
-/* Returns 0 or an errno. */
+/* Returns 0 or an errno. GLib's spawning would reset the signals that the program should inherit as
+ * ignored, as under nohup. */
 static int start(pid_t *child, const char *program, const char *const *command,
-                 char *const *settings, bool divert_output, const sigset_t *mask)
+                 char *const *environment, bool divert_output, const sigset_t *mask)
 {
-    char **environment = environment_with(settings);
-    if (!environment)
-        return ENOMEM;
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     if (divert_output)
@@ -82,7 +42,6 @@ static int start(pid_t *child, const char *program, const char *const *command,
         posix_spawn(child, program, &actions, &attributes, (char *const *)command, environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
-    free(environment);
     return cause;
 }
 
@@ -103,7 +62,7 @@ static int attend(pid_t child, const sigset_t *taken)
     return status;
 }
 
-bool program_run(const char *program, const char *const *command, char *const *settings,
+bool process_run(const char *program, const char *const *command, char *const *environment,
                  bool divert_output, struct outcome *outcome, clroof_error *error)
 {
     static const int numbers[] = { SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGCHLD };
@@ -115,7 +74,7 @@ bool program_run(const char *program, const char *const *command, char *const *s
 
     pid_t child;
     outcome->started = (uint64_t)(clock_now() * 1e9);
-    int cause = start(&child, program, command, settings, divert_output, &before);
+    int cause = start(&child, program, command, environment, divert_output, &before);
     int status = cause ? 0 : attend(child, &taken);
     outcome->ended = (uint64_t)(clock_now() * 1e9);
     outcome->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;

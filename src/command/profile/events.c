@@ -1,0 +1,110 @@
+#include "command/profile/events.h"
+
+#include "command/profile/log_file.h"
+
+_Static_assert(EVENT_KERNEL + COMMAND_CAPTURE == EVENT_CAPTURE, "commands are events, in order");
+
+struct walk {
+    const struct recording *recording;
+    event_visitor *visit;
+    void *context;
+    double *free_at;      /* for each track, when its last command ended */
+    GHashTable *launched; /* hashes of a process, a kernel and a local size */
+    const struct process_log *log;
+};
+
+const char *event_name(const struct event *event)
+{
+    return event->shape ? event->shape->kernel->name : WORD(event_kind, event->kind);
+}
+
+static double moment(const struct walk *walk, uint64_t host_ns)
+{
+    return (double)(int64_t)(host_ns - walk->recording->started) * 1e-9;
+}
+
+static struct event host_event(const struct walk *walk, enum event_kind kind, uint64_t entered,
+                               uint64_t left)
+{
+    struct event event = { kind, .process = walk->log->process };
+    event.start = event.entered = moment(walk, entered);
+    event.end = event.left = moment(walk, left);
+    return event;
+}
+
+/* Drivers finish compiling at the first launch with each local size. That shows as a launch that
+ * was free to start and did not. */
+static void visit_deferred_build(struct walk *walk, const struct event *launch)
+{
+    const double least_s = 5e-3;
+    const struct range *range = &launch->shape->range;
+    uint64_t key = hash_bytes(random_at(launch->process, launch->shape->kernel->index),
+                              range->local[0] ? range->local : range->global, sizeof range->local);
+    bool first = g_hash_table_add(walk->launched, GSIZE_TO_POINTER(key));
+    double ready = fmax(launch->entered, walk->free_at[launch->track]);
+    if (first && launch->start - ready > least_s && !(launch->flags & FLAG_GATED))
+        walk->visit(walk->context,
+                    &(struct event){ EVENT_BUILD, .process = launch->process, .start = ready,
+                                     .end = launch->start, .shape = launch->shape });
+}
+
+static void visit_command(struct walk *walk, const struct command_record *command)
+{
+    struct event event =
+        host_event(walk, EVENT_KERNEL + command->kind, command->entered, command->left);
+    event.flags = command->flags;
+    event.bytes = command->bytes;
+    const struct track *track =
+        g_hash_table_lookup(walk->log->tracks, GUINT_TO_POINTER(command->queue));
+    if (track) {
+        bool timed = !track->untrusted && command->end && command->end >= command->start;
+        event.track = track->index;
+        event.start = timed ? moment(walk, command->start + (uint64_t)track->clock.offset) : NAN;
+        event.end = event.start + (double)(command->end - command->start) * 1e-9;
+    }
+    if (event.kind == EVENT_KERNEL) {
+        if (!track ||
+            !(event.shape = g_hash_table_lookup(track->shapes, GUINT_TO_POINTER(command->subject))))
+            return;
+        if (event.flags & FLAG_SKIPPED && !track->untrusted) {
+            event.start = fmax(event.left, walk->free_at[event.track]);
+            event.end = event.start + event.shape->latest_s;
+        } else if (!isnan(event.start)) {
+            event.shape->latest_s = event.end - event.start;
+        }
+        visit_deferred_build(walk, &event);
+    }
+    walk->free_at[event.track] = fmax(walk->free_at[event.track], event.end);
+    walk->visit(walk->context, &event);
+}
+
+static void visit_record(void *context, const struct record *record)
+{
+    struct walk *walk = context;
+    if (record->type == RECORD_COMMAND) {
+        visit_command(walk, (const struct command_record *)record);
+    } else if (record->type == RECORD_WAIT) {
+        const struct wait_record *wait = (const struct wait_record *)record;
+        struct event event = host_event(walk, EVENT_WAIT, wait->entered, wait->left);
+        walk->visit(walk->context, &event);
+    } else if (record->type == RECORD_BUILD) {
+        const struct build_record *build = (const struct build_record *)record;
+        struct event event = host_event(walk, EVENT_BUILD, build->entered, build->left);
+        event.program = build->program;
+        event.from_source = build->origin == ORIGIN_SOURCE;
+        walk->visit(walk->context, &event);
+    }
+}
+
+bool events_walk(const struct recording *recording, event_visitor *visit, void *context,
+                 clroof_error *error)
+{
+    g_autofree double *free_at = g_new0(double, recording->tracks.count);
+    g_autoptr(GHashTable) launched = g_hash_table_new(NULL, NULL);
+    LIST_EACH (log, &recording->logs) {
+        struct walk walk = { recording, visit, context, free_at, launched, log };
+        if (!log_file_read(log->path, log->records, visit_record, &walk, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,19 @@
+/* Choosing how the recorder gets into a program. A layer is best, but the program runs only once,
+ * so a loader that would ignore it has to be found out beforehand. */
+#ifndef COMMAND_PROFILE_INJECTION_H
+#define COMMAND_PROFILE_INJECTION_H
+
+#include "result/profile.h"
+
+struct injection {
+    enum capture_method method;
+    char *loader;       /* the one that ignores layers, if that was the trouble */
+    char **environment; /* for the program */
+};
+
+/* `folder` is the workspace's. Free the injection either way. */
+bool injection_plan(struct injection *injection, const char *program, const char *folder,
+                    clroof_error *error);
+void injection_free(struct injection *injection);
+
+#endif

@@ -1,0 +1,36 @@
+/* Analysing a kernel of the application, by launching a saved launch again. */
+#ifndef COMMAND_PROFILE_RELAUNCH_H
+#define COMMAND_PROFILE_RELAUNCH_H
+
+#include "command/profile/recording.h"
+#include "command/profile/workspace.h"
+#include "device/device.h"
+#include "result/kernel.h"
+#include "result/roof.h"
+
+/* Keeps one device open at a time, and must not move while it does. */
+struct relauncher {
+    /* Set by the caller. */
+    const struct workspace *workspace;
+    const char *save_dir; /* or NULL */
+    clroof_options options;
+    struct arena *arena; /* the result's */
+
+    struct device *device;
+    const struct track *track; /* whose device it is; NULL if the user chose it */
+    const struct roof *roof;
+    bool roof_sought;
+};
+
+/* Opens the device for `track`, which may be NULL if the user chose one. */
+bool relauncher_open(struct relauncher *relauncher, const struct track *track, clroof_error *error);
+void relauncher_close(struct relauncher *relauncher);
+
+/* The open device's roof, or NULL; with a note the first time, unless none was wanted. */
+const struct roof *relauncher_roof(struct relauncher *relauncher, string_list *notes);
+
+/* Adds the analysis to the kernel's entry, or the reason that there is none. */
+void relaunch_kernel(struct relauncher *relauncher, const struct recorded_kernel *kernel,
+                     struct kernel_result *entry);
+
+#endif

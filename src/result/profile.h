@@ -1,0 +1,130 @@
+/* What `clroof profile` adds to a result; docs/profile.md says what each key means. */
+#ifndef RESULT_PROFILE_H
+#define RESULT_PROFILE_H
+
+#include "result/finding.h"
+
+/* Each moment of a run counts under the first of these that applies. */
+enum time_part {
+    PART_UNKNOWN,
+    PART_KERNELS,
+    PART_TRANSFERS,
+    PART_BUILDS,
+    PART_LAUNCHES,
+    PART_HOST,
+    PART_COUNT
+};
+
+enum event_kind {
+    EVENT_UNKNOWN,
+    EVENT_KERNEL,
+    EVENT_WRITE, /* the first transfer */
+    EVENT_READ,
+    EVENT_COPY,
+    EVENT_FILL,
+    EVENT_MAP,
+    EVENT_UNMAP,
+    EVENT_MIGRATE,
+    EVENT_CREATE,  /* the last transfer: a buffer made from host data */
+    EVENT_CAPTURE, /* clroof's own copying */
+    EVENT_BUILD,
+    EVENT_WAIT,
+    EVENT_KINDS
+};
+
+enum capture_method { METHOD_UNKNOWN, METHOD_LAYER, METHOD_PRELOAD, METHOD_LOADER };
+enum program_form { FORM_UNKNOWN, FORM_BINARY, FORM_IL, FORM_SOURCE };
+
+struct transfer_total {
+    enum event_kind kind;
+    double count, bytes, total_s, rate, peak, share;
+    const struct leftover *leftovers;
+};
+
+struct idle_gap {
+    double start_s, duration_s;
+    const char *after, *before; /* a kernel's name, or a kind of transfer */
+    enum time_part cause;
+    const struct leftover *leftovers;
+};
+
+/* One event, or `count` neighbours of one kind on one track. */
+struct timeline_event {
+    uint64_t track;
+    enum event_kind kind;
+    const char *name;
+    double start_s, duration_s, bytes, count, busy_s;
+    const struct leftover *leftovers;
+};
+
+struct event_timeline {
+    double duration_s;
+    bool merged;
+    string_list tracks;
+    LIST(struct timeline_event) events;
+    const struct leftover *leftovers;
+};
+
+struct application {
+    string_list command;
+    double exit_status, signal;
+    enum capture_method method;
+    double processes, launches, waits;
+    double wall_s, capture_s;
+    struct {
+        double part_s[PART_COUNT];
+        const struct leftover *leftovers;
+    } time;
+    struct {
+        enum time_part bound;
+        double share;
+        const char *reason;
+        const struct leftover *leftovers;
+    } verdict;
+    LIST(struct transfer_total) transfers;
+    struct {
+        double count, total_s, repeated, repeated_s, deferred_s;
+        const struct leftover *leftovers;
+    } builds;
+    struct {
+        double total_s, count;
+        LIST(struct idle_gap) gaps;
+        const struct leftover *leftovers;
+    } idle;
+    finding_list findings;
+    string_list notes;
+    struct event_timeline timeline;
+    const struct leftover *leftovers;
+};
+
+/* A kernel's launches at one size. Without a global size it stands for all that were too many to
+ * tell apart; without a local size, the driver chose. */
+struct shape_total {
+    size_list global, local;
+    double launches, total_s, median_s;
+    const struct leftover *leftovers;
+};
+
+struct replayed_launch {
+    double launch, time_s;
+    const char *saved;
+    const struct leftover *leftovers;
+};
+
+/* A kernel as the application ran it. */
+struct kernel_profile {
+    const char *device;
+    enum program_form origin;
+    double total_s, share, median_s, min_s, max_s, untimed, estimated;
+    double shape_count;
+    LIST(struct shape_total) shapes;
+    bool analysed;
+    const char *reason;
+    struct replayed_launch *replayed;
+    const struct leftover *leftovers;
+};
+
+extern const struct schema time_part_schema, event_kind_schema, application_schema,
+    replayed_launch_schema, kernel_profile_schema;
+
+#endif
