@@ -21,8 +21,8 @@ TWO_TILES = """
 
 
 def findings(source, folder, word, each_ns, *words):
-    """Every launch takes 1 ms, and `each_ns` more for each `word` in its source."""
-    env = fake(f"event-ns=1000000 word={word} word-ns={each_ns}")
+    """Every launch takes 60 us, and `each_ns` more for each `word` in its source."""
+    env = fake(f"event-ns=60000 word={word} word-ns={each_ns}")
     found = result("analyze", source, *LAUNCH, "--budget", 0.1, "--emit", folder, *words, env=env)
     return [each for each in found["kernels"][0]["findings"] if each["object"]]
 
@@ -30,7 +30,7 @@ def findings(source, folder, word, each_ns, *words):
 def test_declarations_are_padded_alone_and_together(tmp_path):
     write(tmp_path / "turn.h", "#define SIDE 1 << 5\n" + TWO_TILES)
     source = write(tmp_path / "main.cl", '#include "turn.h"\n')
-    found = findings(source, tmp_path, "1]", -250000)
+    found = findings(source, tmp_path, "1]", -15000)
     assert {each["object"]: each["together"] for each in found} == {"a": ["b"], "b": ["a"]}
     for each in found:
         assert (each["alone_speedup"], each["speedup"]) == pytest.approx((4 / 3, 2))
@@ -45,14 +45,15 @@ def test_a_padding_that_changes_the_output_is_made_by_addresses(tmp_path):
         {
             local float tile[32][32];
             int me = get_local_id(0), i = get_global_id(0);
+            float first = in[i];
             for (int row = 0; row < 32; row++)
-                ((local float *)tile)[row * 32 + me] = in[i] + row;
+                ((local float *)tile)[row * 32 + me] = first + row;
             barrier(CLK_LOCAL_MEM_FENCE);
             out[i] = tile[me][3];
         }""")
-    (slower,) = findings(source, tmp_path, "clroof_zero", 500000)
+    (slower,) = findings(source, tmp_path, "clroof_along", 30000)
     assert (slower["speedup"], slower["fixed_s"], slower["severity"]) == (None, None, "warning")
-    assert "inconclusive: 1.50 ms without it, which is slower" in slower["notes"][-1]
+    assert "inconclusive: 90.0 us without it, which is slower" in slower["notes"][-1]
 
 
 def test_rewritten_addresses_lose_the_faults_and_keep_the_work(tmp_path):

@@ -8,6 +8,11 @@
  * for each call: a share of what was asked for the kernel, or else so many seconds. */
 static const double precision = 0.02, budget_share = 0.1, usual_budget_s = 0.25;
 
+/* Three samples of each of two equal calls lie apart by chance one time in ten, and six one time in
+ * five hundred. Launches too long for six are also the steadiest. */
+static const size_t sure_samples = 6;
+static const double long_launch_s = 0.1;
+
 static bool writes_the_same(struct run *run, handle call, clroof_error *error)
 {
     struct outputs *expected =
@@ -43,6 +48,7 @@ bool changes_time(struct analysis *analysis, struct timed *timed, size_t count, 
     double asked = policy.budget_s > 0 ? policy.budget_s : analysis->options->budget_s;
     policy.budget_s = (double)count * (asked > 0 ? budget_share * asked : usual_budget_s);
     policy.precision = precision;
+    policy.min_samples = analysis->timings.full < long_launch_s ? sure_samples : 0;
     policy.launched = policy.warm = true;
     return timer_measure(analysis->run.device, timed, count, &policy, error);
 }
