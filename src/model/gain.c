@@ -11,35 +11,48 @@ static const double ruled_out_gain = 1.1;
  * below one to have beaten it. */
 static const double beaten_share = 0.8;
 
+/* A what-if could gain on a control that is this much slower than the kernel just by escaping what
+ * slows the control. It is then set against the kernel itself. */
+static const double slow_control = 1.25;
+
+static enum gain_outcome compare(const struct summary *before, const struct summary *after)
+{
+    double speedup = before->median / after->median;
+    if (speedup >= LEAST_GAIN)
+        return isfinite(speedup) && after->high < before->low ? GAIN_FOUND : GAIN_NOISY;
+    if (speedup <= 1 / LEAST_GAIN)
+        return after->low > before->high ? GAIN_SLOWER : GAIN_NOISY;
+    return before->high <= ruled_out_gain * after->low ? GAIN_NONE : GAIN_NOISY;
+}
+
 /* A floor that the kernel itself beats is wrong, and proves nothing. */
 static bool beats(const struct gain_facts *facts, double floor_s)
 {
-    return facts->after.median < beaten_share * floor_s && facts->before.median >= floor_s;
+    return facts->after.median < beaten_share * floor_s && facts->original.median >= floor_s;
 }
 
-static enum gain_outcome outcome_of(const struct gain_facts *facts, double speedup)
+/* Rewriting can add work, which hides a gain, or lose some, which feigns one. */
+static enum gain_outcome compare_rewritten(const struct gain_facts *facts,
+                                           const struct summary *before)
 {
-    const struct summary *before = &facts->before, *after = &facts->after;
-    if (speedup >= LEAST_GAIN && after->high < before->low) {
-        if (!facts->checked && facts->now_cached)
-            return GAIN_CACHED;
-        bool lost = beats(facts, facts->empty_s) || beats(facts, facts->least_s);
-        return !facts->checked && lost ? GAIN_LOST_WORK : GAIN_FOUND;
-    }
-    if (speedup <= 1 / LEAST_GAIN && after->low > before->high)
-        return GAIN_SLOWER;
-    bool level = speedup > 1 / LEAST_GAIN && speedup < LEAST_GAIN;
-    if (!level || !(before->high <= ruled_out_gain * after->low))
-        return GAIN_NOISY;
-    bool may_hide = before->high > ruled_out_gain * (after->low - facts->added_s);
-    return !facts->checked && may_hide ? GAIN_HIDDEN : GAIN_NONE;
+    enum gain_outcome outcome = compare(before, &facts->after);
+    double added_s = facts->added_s + fmax(0, facts->control.median - facts->original.median);
+    if (outcome == GAIN_NONE && before->high > ruled_out_gain * (facts->after.low - added_s))
+        return GAIN_HIDDEN;
+    if (outcome == GAIN_FOUND && facts->now_cached)
+        return GAIN_CACHED;
+    if (outcome == GAIN_FOUND && (beats(facts, facts->empty_s) || beats(facts, facts->least_s)))
+        return GAIN_LOST_WORK;
+    return outcome;
 }
 
 struct gain gain_judge(const struct gain_facts *facts)
 {
-    double speedup = facts->before.median / facts->after.median;
-    return (struct gain){ isfinite(speedup) ? outcome_of(facts, speedup) : GAIN_NOISY, speedup,
-                          facts->checked };
+    bool slow = facts->control.median > slow_control * facts->original.median;
+    const struct summary *before = facts->checked || slow ? &facts->original : &facts->control;
+    return (struct gain){ facts->checked ? compare(before, &facts->after)
+                                         : compare_rewritten(facts, before),
+                          before->median / facts->after.median, facts->checked };
 }
 
 static const char *const doubts[] = {

@@ -7,8 +7,9 @@
 
 /* Any figure may be NAN, and then rules nothing out. */
 struct gain_facts {
-    struct summary before, after; /* with the fault and without it, timed in turn */
-    bool checked;    /* it is a changed source with the kernel's output, so nothing below counts */
+    struct summary original, after; /* timed in turn, as is the control */
+    bool checked; /* it is a changed source with the kernel's output, so nothing below counts */
+    struct summary control;
     double added_s;  /* the most that the what-if's own additions may take */
     double empty_s;  /* of an empty kernel of its shape */
     double least_s;  /* for the kernel's work, at the ceilings */

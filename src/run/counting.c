@@ -198,7 +198,7 @@ static bool count_with(struct run *run, bool flat, double patience, clroof_error
     const uint64_t *local = run->local;
     json_t *settings = json_pack("{sb s[III]}", "flat", flat, "local", (json_int_t)local[0],
                                  (json_int_t)local[1], (json_int_t)local[2]);
-    handle program = variant_build(run, "count", NULL, settings, NULL, error);
+    handle program = variant_build(run, "count", NULL, settings, error);
     struct pass pass = { 0 };
     bool ran = program && launch_pass(run, program, patience, &pass, error);
     for (int round = 0; ran && round < MOST_ROUNDS && grow(run, &pass, round); round++) {

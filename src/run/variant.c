@@ -55,18 +55,15 @@ bool variant_save(const struct run *run, const char *label, const char *source, 
 }
 
 handle variant_build(struct run *run, const char *variant, const char *label, json_t *settings,
-                     json_t **reply, clroof_error *error)
+                     clroof_error *error)
 {
     label = label ? label : variant;
     g_autofree char *name = g_strdup_printf("the %s variant", label);
     progress(run->options, "building %s", name);
-    json_t *emitted = rewriter_emit(run->rewriter, variant, settings, error);
+    json_auto_t *emitted = rewriter_emit(run->rewriter, variant, settings, error);
     const char *source = get_string(emitted, "source");
     handle program = 0;
     if (emitted && variant_save(run, label, source, error))
         program = device_build(run->device, name, source, rewriter_options(run->rewriter), error);
-    if (reply)
-        *reply = json_incref(emitted);
-    json_decref(emitted);
     return run_own(run, program);
 }

@@ -19,10 +19,9 @@ void variants_give_up(struct run *run, const char *reason);
 void variants_stop(struct run *run);
 
 /* Emits and builds a variant, saving it for --emit under `label`, or under its name if that is
- * NULL. It takes over `settings`, which may be NULL. If `reply` is not NULL it receives the
- * rewriter's, for json_decref(). The run owns the program. */
+ * NULL. It takes over `settings`, which may be NULL. The run owns the program. */
 handle variant_build(struct run *run, const char *variant, const char *label, json_t *settings,
-                     json_t **reply, clroof_error *error);
+                     clroof_error *error);
 
 /* Saves a source under `label`, if --emit asks for that. */
 bool variant_save(const struct run *run, const char *label, const char *source,

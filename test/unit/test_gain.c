@@ -9,7 +9,11 @@
     {                                                                                              \
         .median = (seconds), .low = (seconds) * (1 - (within)), .high = (seconds) * (1 + (within)) \
     }
-#define FROM_100_TO(seconds) TIME(100, 0.01), TIME(seconds, 0.01)
+#define ROUGHLY_100_TO(seconds, within)                                                            \
+    TIME(100, within), TIME(seconds, within), .control = TIME(100, within)
+#define FROM_100_TO(seconds) ROUGHLY_100_TO(seconds, 0.01)
+#define WITH_CONTROL(control_s, seconds)                                                           \
+    TIME(100, 0.01), TIME(seconds, 0.01), .control = TIME(control_s, 0.01)
 
 /* Each threshold has a case on either side. */
 static const struct {
@@ -24,17 +28,23 @@ static const struct {
     { { FROM_100_TO(NAN) }, GAIN_NOISY },
     { { FROM_100_TO(0) }, GAIN_NOISY },
 
-    { { TIME(100, 0.2), TIME(80, 0.2) }, GAIN_NOISY },
-    { { TIME(100, 0.2), TIME(50, 0.2) }, GAIN_FOUND },
-    { { TIME(100, 0.2), TIME(120, 0.2) }, GAIN_NOISY },
-    { { TIME(100, 0.04), TIME(100, 0.04) }, GAIN_NONE },
-    { { TIME(100, 0.05), TIME(100, 0.05) }, GAIN_NOISY },
+    { { ROUGHLY_100_TO(80, 0.2) }, GAIN_NOISY },
+    { { ROUGHLY_100_TO(50, 0.2) }, GAIN_FOUND },
+    { { ROUGHLY_100_TO(120, 0.2) }, GAIN_NOISY },
+    { { ROUGHLY_100_TO(100, 0.04) }, GAIN_NONE },
+    { { ROUGHLY_100_TO(100, 0.05) }, GAIN_NOISY },
 
     { { FROM_100_TO(100), .added_s = 7 }, GAIN_NONE },
     { { FROM_100_TO(100), .added_s = 8 }, GAIN_HIDDEN },
     { { FROM_100_TO(100), .added_s = 500 }, GAIN_HIDDEN },
     { { FROM_100_TO(100), .added_s = 500, .checked = true }, GAIN_NONE },
     { { FROM_100_TO(50), .added_s = 500 }, GAIN_FOUND },
+
+    { { WITH_CONTROL(115, 115) }, GAIN_HIDDEN },
+    { { WITH_CONTROL(124, 110) }, GAIN_FOUND },
+    { { WITH_CONTROL(126, 110) }, GAIN_SLOWER },
+    { { WITH_CONTROL(50, 60) }, GAIN_SLOWER },
+    { { WITH_CONTROL(50, 60), .checked = true }, GAIN_FOUND },
 
     { { FROM_100_TO(41), .empty_s = 50, .least_s = NAN }, GAIN_FOUND },
     { { FROM_100_TO(39), .empty_s = 50 }, GAIN_LOST_WORK },

@@ -121,30 +121,24 @@ static void build_tiled(struct docket *docket, struct subject *subject)
     build(docket, subject, &subject->tiled, "-tile", &ignored);
 }
 
-/* Changed sources are timed in turn with the original, and rewritten kernels with the control. */
 static bool time_waiting(struct docket *docket, clroof_error *error)
 {
+    enum { ORIGINAL, CONTROL, FIRST };
     struct analysis *analysis = docket->analysis;
     size_t count;
     g_autofree struct trial **trials = (struct trial **)g_ptr_array_steal(docket->waiting, &count);
-    g_autofree struct timed *timed = g_new0(struct timed, count + 2);
-    struct timed *original = NULL, *control = NULL, *next = timed + count;
-    for (size_t i = 0; i < count; i++) {
-        timed[i].call = trials[i]->what_if.call;
-        if (trials[i]->what_if.checked && !original) {
-            original = next++;
-            original->call = analysis->run.call;
-        } else if (!trials[i]->what_if.checked && !control) {
-            control = next++;
-            control->call = analysis->control;
-        }
-    }
-    if (count && !changes_time(analysis, timed, (size_t)(next - timed), error))
+    g_autofree struct timed *timed = g_new0(struct timed, FIRST + count);
+    timed[ORIGINAL].call = analysis->run.call;
+    timed[CONTROL].call = analysis->control;
+    for (size_t i = 0; i < count; i++)
+        timed[FIRST + i].call = trials[i]->what_if.call;
+    if (count && !changes_time(analysis, timed, FIRST + count, error))
         return false;
     for (size_t i = 0; i < count; i++) {
-        const struct what_if *what_if = &trials[i]->what_if;
-        struct gain_facts facts = what_if_facts(
-            what_if, analysis, (what_if->checked ? original : control)->time, timed[i].time);
+        struct gain_facts facts = what_if_facts(&trials[i]->what_if, analysis);
+        facts.original = timed[ORIGINAL].time;
+        facts.control = timed[CONTROL].time;
+        facts.after = timed[FIRST + i].time;
         trials[i]->gain = gain_judge(&facts);
     }
     return true;

@@ -248,7 +248,7 @@ bool access_trace(struct analysis *analysis, struct sample *sample, clroof_error
     tracer.program = variant_build(
         &analysis->run, "trace", NULL,
         json_pack("{sb so}", "whole", tracer.whole, "local", json_integers(analysis->run.local, 3)),
-        NULL, error);
+        error);
     bool traced = tracer.program && run_rounds(&tracer, error);
     free(tracer.round.words);
     return traced;

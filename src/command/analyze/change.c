@@ -42,9 +42,7 @@ handle change_check(struct run *run, const char *label, const char *text, clroof
 
 bool changes_time(struct analysis *analysis, struct timed *timed, size_t count, clroof_error *error)
 {
-    struct timer_policy policy;
-    if (!timing_policy(analysis, &policy, error))
-        return false;
+    struct timer_policy policy = timing_policy(analysis);
     double asked = policy.budget_s > 0 ? policy.budget_s : analysis->options->budget_s;
     policy.budget_s = (double)count * (asked > 0 ? budget_share * asked : usual_budget_s);
     policy.precision = precision;

@@ -30,7 +30,7 @@ static uint64_t undefined_outputs(struct analysis *analysis, clroof_error *error
                                 ? outputs_save(&analysis->run.arguments, error)
                                 : NULL;
     handle loud = quiet ? variant_build(&analysis->run, "control", "control-undefined",
-                                        json_pack("{sb}", "loud_undefined", true), NULL, error)
+                                        json_pack("{sb}", "loud_undefined", true), error)
                         : 0;
     const struct check *comparison =
         loud ? compare_run(analysis, run_bind(&analysis->run, loud, NULL, 0, error), quiet, error)
@@ -98,7 +98,7 @@ static void check_plain(struct analysis *analysis, const struct outputs *expecte
     struct run *run = &analysis->run;
     clroof_error error;
     rewriter_set_form(run->rewriter, (struct timed_form){ LOWERING_PLAIN });
-    handle program = variant_build(run, "control", "control-plain", NULL, NULL, &error);
+    handle program = variant_build(run, "control", "control-plain", NULL, &error);
     rewriter_set_form(run->rewriter, (struct timed_form){ LOWERING_OPTIMISED });
     analysis->plain_control = run_bind(run, program, NULL, 0, &error);
     const struct check *comparison =
@@ -118,7 +118,7 @@ bool check_control(struct analysis *analysis, bool timed, clroof_error *error)
     struct outputs *expected = outputs_save(&analysis->run.arguments, error);
     if (!expected)
         return false;
-    handle program = variant_build(&analysis->run, "control", NULL, NULL, NULL, error);
+    handle program = variant_build(&analysis->run, "control", NULL, NULL, error);
     analysis->control = run_bind(&analysis->run, program, NULL, 0, error);
     bool compared = compare_control(analysis, original, expected, error);
     if (compared && timed && analysis->run.rewriter && device_alive(analysis->run.device))

@@ -36,9 +36,8 @@ static handle bind_variant(struct run *run, struct timed_form form, enum entrant
     if (control)
         form.lowering = entrant == ENTRANT_PLAIN ? LOWERING_PLAIN : LOWERING_OPTIMISED;
     rewriter_set_form(run->rewriter, form);
-    handle program =
-        variant_build(run, variant_names[entrant],
-                      entrant == ENTRANT_PLAIN ? "control-plain" : NULL, NULL, NULL, error);
+    handle program = variant_build(run, variant_names[entrant],
+                                   entrant == ENTRANT_PLAIN ? "control-plain" : NULL, NULL, error);
     struct call_arg extra[] = { sink_for(run), ARG_VALUE(zero), ARG_VALUE(seed) };
     return run_bind(run, program, extra, control ? 0 : COUNT(extra), error);
 }
@@ -73,7 +72,7 @@ bool emit_untimed(struct analysis *analysis, clroof_error *error)
 {
     for (enum entrant entrant = ENTRANT_MEMORY; entrant < ENTRANT_COUNT; entrant++)
         if (is_wanted(analysis, entrant) &&
-            !variant_build(&analysis->run, variant_names[entrant], NULL, NULL, NULL, error))
+            !variant_build(&analysis->run, variant_names[entrant], NULL, NULL, error))
             return false;
     return true;
 }

@@ -27,12 +27,11 @@ static bool is_read(const struct analysis *analysis, size_t argument)
     return !analysis->run.rewriter;
 }
 
-bool timing_policy(struct analysis *analysis, struct timer_policy *policy, clroof_error *error)
+struct timer_policy timing_policy(struct analysis *analysis)
 {
     struct copy *copies =
         arena_array(&analysis->arena, analysis->run.plan.arg_count, sizeof *copies);
-    (void)error;
-    *policy = (struct timer_policy){
+    struct timer_policy policy = {
         .budget_s = analysis->request->budget_s,
         .restore = copies,
         .evict_bytes =
@@ -41,9 +40,9 @@ bool timing_policy(struct analysis *analysis, struct timer_policy *policy, clroo
     for (size_t i = 0; i < analysis->run.plan.arg_count; i++) {
         const struct argument *argument = &analysis->run.arguments.each[i];
         if (argument->pristine && is_read(analysis, i))
-            copies[policy->restore_count++] = (struct copy){ argument->pristine, argument->object };
+            copies[policy.restore_count++] = (struct copy){ argument->pristine, argument->object };
     }
-    return true;
+    return policy;
 }
 
 /* CPU drivers say nothing true of private memory, and have few registers. On a GPU, what is left of
@@ -119,8 +118,7 @@ static bool run_race(struct analysis *analysis, struct timed_form form, struct r
         }
     }
     progress(analysis->options, "timing");
-    struct timer_policy policy;
-    timing_policy(analysis, &policy, error);
+    struct timer_policy policy = timing_policy(analysis);
     policy.launched = true;
     if (!timer_measure(analysis->run.device, items, count, &policy, error))
         return false;

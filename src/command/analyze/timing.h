@@ -9,6 +9,6 @@
 bool time_kernel(struct analysis *analysis, clroof_error *error);
 
 /* How to time this launch: inputs restored, and the caches as the options ask. */
-bool timing_policy(struct analysis *analysis, struct timer_policy *policy, clroof_error *error);
+struct timer_policy timing_policy(struct analysis *analysis);
 
 #endif

@@ -123,7 +123,7 @@ bool what_if_build(struct what_if *what_if, struct run *run, const char *label, 
     what_if->checked = what_if->call != 0;
     if (what_if->checked || (text && !device_alive(run->device)))
         return what_if->checked;
-    handle program = variant_build(run, "what-if", label, request_for(what_if, run), NULL, error);
+    handle program = variant_build(run, "what-if", label, request_for(what_if, run), error);
     handle call = program ? bind_rewritten(what_if, run, program, error) : 0;
     what_if->call = run_launch(run, call, error) ? call : 0;
     return what_if->call != 0;
@@ -144,19 +144,16 @@ static double rewritten_accesses(const struct remedy *remedy, const struct outli
 }
 
 /* Added operations take at most their share of the kernel's instructions. A GPU also does them at
- * its peak rate, whereas on a CPU they may keep the compiler from using vectors. What the control
- * already takes beyond the original was added too. */
+ * its peak rate, whereas on a CPU they may keep the compiler from using vectors. */
 static double added_seconds(const struct remedy *remedy, const struct analysis *analysis,
                             const struct roof *roof)
 {
     const struct outline *outline = &analysis->run.outline;
-    const struct timings *times = &analysis->timings;
     double added = added_operations * rewritten_accesses(remedy, outline), instructions = 0;
     for (size_t i = 0; i < outline->block_count; i++)
         instructions += (double)outline->blocks[i].count * outline->blocks[i].instructions;
     double rate = roof && roof->type == DEVICE_GPU ? roof->int_ops.int32 / 2 : NAN;
-    return fmin(times->control * added / instructions, added / rate) +
-           fmax(0, times->control - times->full);
+    return fmin(analysis->timings.full * added / instructions, added / rate);
 }
 
 /* Moved accesses use whole sectors, so their objects may shrink to the bytes that are touched. */
@@ -176,15 +173,12 @@ static bool drops_into_cache(const struct remedy *remedy, const struct outline *
     return after <= cache && cache < before;
 }
 
-struct gain_facts what_if_facts(const struct what_if *what_if, const struct analysis *analysis,
-                                struct summary before, struct summary after)
+struct gain_facts what_if_facts(const struct what_if *what_if, const struct analysis *analysis)
 {
     const struct outline *outline = &analysis->run.outline;
     /* Another device's ceilings say nothing about a time taken here. */
     const struct roof *roof = analysis->roof && !analysis->roof->projected ? analysis->roof : NULL;
     return (struct gain_facts){
-        .before = before,
-        .after = after,
         .checked = what_if->checked,
         .added_s = added_seconds(&what_if->remedy, analysis, roof),
         .empty_s = analysis->timings.empty / MAX(what_if->turns, 1),

@@ -24,8 +24,7 @@ bool remedy_is_safe(const struct run *run, const struct remedy *remedy, clroof_e
 bool what_if_build(struct what_if *what_if, struct run *run, const char *label,
                    clroof_error *error);
 
-/* What gain_judge() needs to know of it, beside its time and that of what it was set against. */
-struct gain_facts what_if_facts(const struct what_if *what_if, const struct analysis *analysis,
-                                struct summary before, struct summary after);
+/* What gain_judge() needs to know of it, save for the times. */
+struct gain_facts what_if_facts(const struct what_if *what_if, const struct analysis *analysis);
 
 #endif
