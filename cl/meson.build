@@ -97,7 +97,7 @@ cl_files = files(
   'variants/trace.cl',
   'variants/true_ids.cl',
 )
-style_files = files('../src/report/page.css', '../src/report/plot.css')
+style_files = files('../src/report/layout/page.css', '../src/report/plot/plot.css')
 embedded = custom_target('embedded', input: cl_files + style_files, output: 'embedded_files.c',
                          command: [python, files('embed.py'), '@OUTPUT@', meson.current_source_dir(),
                                    '@INPUT@'])

@@ -1,76 +1,86 @@
-/* Choosing a renderer, and saving what it writes. */
+/* Choosing a format, and saving what it writes. */
+#include "clroof/report.h"
+
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/file.h"
-#include "report/report.h"
-#include "result/result.h"
+#include "report/export/csv.h"
+#include "report/layout/html.h"
+#include "report/layout/markdown.h"
+#include "report/layout/svg.h"
+#include "report/layout/terminal.h"
+#include "report/view/terms.h"
+#include "report/view/view.h"
 
-static void render_text(struct text *out, const json_t *root, const clroof_style *style)
-{
-    static const struct {
-        const char *command;
-        renderer *render;
-    } views[] = {
-        { "devices", text_devices }, { "roof", text_roof },      { "profile", text_profile },
-        { "sweep", text_sweep },     { "verify", text_verify },  { "compare", text_compare },
-        { "lab", text_lab },         { "report", text_overlay },
-    };
-    renderer *render = text_analyze;
-    for (size_t i = 0; i < COUNT(views); i++)
-        if (same(views[i].command, get_string(root, "command")))
-            render = views[i].render;
-    render(out, root, style);
-}
-
-static void render_json(struct text *out, const json_t *root, const clroof_style *style)
-{
-    (void)style;
-    char *json = json_dumps(root, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
-    if (json)
-        text_printf(out, "%s\n", json);
-    else
-        out->failed = true;
-    free(json);
-}
-
-static const struct {
-    const char *extension;
-    renderer *render;
-} formats[] = {
-    [CLROOF_TEXT] = { ".txt", render_text }, [CLROOF_JSON] = { ".json", render_json },
-    [CLROOF_CSV] = { ".csv", render_csv },   [CLROOF_MARKDOWN] = { ".md", render_markdown },
-    [CLROOF_SVG] = { ".svg", render_svg },   [CLROOF_HTML] = { ".html", render_html },
+static const char *const extensions[] = {
+    [CLROOF_TEXT] = ".txt",    [CLROOF_JSON] = ".json", [CLROOF_CSV] = ".csv",
+    [CLROOF_MARKDOWN] = ".md", [CLROOF_SVG] = ".svg",   [CLROOF_HTML] = ".html",
 };
 
-static char *render_with(renderer *render, const clroof_result *result, const clroof_style *style,
-                         clroof_error *error)
+static char *report_of(const clroof_result *result, const struct layout *layout,
+                       const clroof_style *style)
 {
-    struct text out = { 0 };
-    render(&out, result_json(result), style ? style : &(clroof_style){ 0 });
-    char *report = text_take(&out);
-    if (!report)
-        fail_memory(error);
-    return report;
+    struct page page = page_open(layout);
+    page.colour = style && style->colour;
+    page.source |= style && style->source;
+    show_result(&page, result);
+    return page_close(&page);
+}
+
+static char *html_of(const clroof_result *result)
+{
+    struct page page = page_open(&html_layout);
+    struct device_facts device = result->device ? *result->device : BLANK(device_facts);
+    const char *command = WORD(made_by, result->command);
+    const char *subject = result->kernels.count == 1 ? result->kernels.items->name : command;
+    html_begin(&page, join(&page, " on ", subject, device.name), command);
+    show_result(&page, result);
+    html_end(&page, join(&page, " · ", join(&page, " ", "clroof", result->clroof), device.name,
+                         device.platform, phrase(&page, "driver %s", device.driver)));
+    return page_close(&page);
+}
+
+static char *svg_of(const clroof_result *result, bool prefer_roofline)
+{
+    struct page page = page_open(&svg_layout);
+    draw_result(&page, result, prefer_roofline);
+    return page_close(&page);
+}
+
+static char *json_of(const clroof_result *result)
+{
+    g_autofree char *text = RECORD_TEXT(clroof_result, result);
+    return g_strconcat(text, "\n", NULL);
 }
 
 char *clroof_render(const clroof_result *result, clroof_format format, const clroof_style *style,
                     clroof_error *error)
 {
-    if ((size_t)format >= COUNT(formats)) {
-        error_set(error, CLROOF_INPUT, "there is no report format %d", (int)format);
-        return NULL;
+    switch (format) {
+    case CLROOF_TEXT:
+        return report_of(result, &terminal_layout, style);
+    case CLROOF_MARKDOWN:
+        return report_of(result, &markdown_layout, style);
+    case CLROOF_HTML:
+        return html_of(result);
+    case CLROOF_SVG:
+        return svg_of(result, false);
+    case CLROOF_CSV:
+        return csv_of(result);
+    case CLROOF_JSON:
+        return json_of(result);
     }
-    return render_with(formats[format].render, result, style, error);
+    error_set(error, CLROOF_INPUT, "there is no report format %d", (int)format);
+    return NULL;
 }
 
 static bool format_of(const char *path, clroof_format *format, clroof_error *error)
 {
-    const char *extension = strrchr(path_name(path), '.');
-    for (*format = 0; extension && (size_t)*format < COUNT(formats); ++*format)
-        if (strcasecmp(extension, formats[*format].extension) == 0)
+    const char *extension = strrchr(path, '.');
+    for (*format = 0; extension && (size_t)*format < COUNT(extensions); ++*format)
+        if (g_ascii_strcasecmp(extension, extensions[*format]) == 0)
             return true;
     return fail(error, CLROOF_INPUT,
                 "cannot tell the format of %s; end it in .txt, .json, .csv, .md, .svg or .html",
@@ -82,12 +92,9 @@ bool clroof_can_save(const char *path, clroof_error *error)
     clroof_format format;
     if (!format_of(path, &format, error))
         return false;
-    char *folder = path_folder(path);
-    bool writable = folder && access(folder, W_OK) == 0;
-    if (!writable)
-        error_set(error, CLROOF_INPUT, "cannot write %s: %s", path, strerror(errno));
-    free(folder);
-    return writable;
+    g_autofree char *folder = g_path_get_dirname(path);
+    return access(folder, W_OK) == 0 ||
+           fail(error, CLROOF_INPUT, "cannot write %s: %s", path, strerror(errno));
 }
 
 bool clroof_save(const clroof_result *result, const char *path, const clroof_style *style,
@@ -96,10 +103,8 @@ bool clroof_save(const clroof_result *result, const char *path, const clroof_sty
     clroof_format format;
     if (!format_of(path, &format, error))
         return false;
-    bool roofline = format == CLROOF_SVG && strcasestr(path_name(path), "roofline");
-    char *report =
-        render_with(roofline ? render_roofline : formats[format].render, result, style, error);
-    bool saved = report && file_replace(path, report, strlen(report), error);
-    free(report);
-    return saved;
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *report = format == CLROOF_SVG ? svg_of(result, strcasestr(name, "roofline"))
+                                                   : clroof_render(result, format, style, error);
+    return file_replace(path, report, strlen(report), error);
 }

@@ -39,6 +39,7 @@ struct device_list {
     string_list problems;
 };
 
-extern const struct schema device_type_schema, device_facts_schema, device_list_schema;
+extern const struct schema device_type_schema, device_facts_schema, listed_device_schema,
+    device_list_schema;
 
 #endif

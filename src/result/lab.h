@@ -66,6 +66,6 @@ struct lab_result {
 };
 
 extern const struct schema lab_unit_schema, lab_ceiling_schema, lab_step_schema, lab_summary_schema,
-    lab_result_schema;
+    lab_title_schema, lab_result_schema;
 
 #endif

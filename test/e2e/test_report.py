@@ -146,6 +146,61 @@ def test_any_key_may_be_absent_or_wrong(tmp_path, kind):
         assert len({len(row) for row in csv.reader(io.StringIO(reports["csv"]))}) == 1
 
 
+def readable(reports):
+    """The three layouts as their words, in lower case and on one line."""
+    body = html.unescape(re.sub("<.*?>", "", reports["html"].split("<main>")[1]))
+    return [" ".join(text.replace("\\", "").lower().split())
+            for text in (reports["txt"], reports["md"], body)]
+
+
+def test_every_layout_names_the_models_and_gives_the_same_warnings(tmp_path):
+    kernel = samples.kernel(seconds=1e-5)
+    kernel["time"]["spread"] = 0.3
+    kernel["transfer"] = {"seconds": 1.1e-3}
+    kernel["findings"][0].update(models=["nvidia", "intel"], speedup=110)
+    kernel["access"]["models"] = [{"model": "nvidia"}, {"model": "intel"}]
+    for text in readable(render(tmp_path, samples.result("analyze", [kernel]))):
+        assert "on nvidia, intel" in text and "the times vary widely" in text
+        assert "110 times the kernel" in text and re.search("makes it 110[x×] faster", text)
+
+
+@pytest.mark.parametrize("bound, headline, rows", [
+    ("memory", "bound by global memory", ["memory only", "dram"]),
+    ("local-memory", "bound by local memory", ["memory only", "local memory"]),
+    ("compute", "bound by arithmetic", ["math only", "fp32"]),
+    ("balanced", "balanced between memory and", ["memory only", "math only", "dram", "fp32"]),
+    ("launch", "bound by the launch", ["empty"]),
+    ("latency", "bound by latency", []),
+])
+def test_every_layout_has_one_headline_and_marks_the_rows_it_names(tmp_path, bound, headline, rows):
+    kernel = samples.kernel(bound=bound)
+    kernel["variants"]["math"] = {"median_s": 5e-5}
+    reports = render(tmp_path, samples.result("analyze", [kernel]))
+    assert all(headline in text for text in readable(reports))
+    for kind, mark in [("txt", r"(?m)^> (.*?)  "), ("md", r"(?m)^\| \*\*(.*?)\*\*"),
+                       ("html", r'<tr class="strong"><td class="name">(.*?)<')]:
+        assert re.findall(mark, reports[kind].lower()) == rows, kind
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_format_passes_on_a_control_or_reordering_character(tmp_path, kind):
+    text = json.dumps(poisoned(KINDS[kind])).replace("\\u001b", "\\u009b\\u202e\\u2066")
+    reports = render(tmp_path, json.loads(text))
+    assert "???" in reports["txt"]
+    assert [name for name, report in reports.items()
+            if name != "json" and re.search("[\x9b\u202e\u2066]", report)] == []
+
+
+def test_a_sweep_of_many_parameters_fits_the_terminal(tmp_path):
+    result = samples.sweep([8, 16], [1, 2])
+    for kernel in result["kernels"]:
+        kernel["params"].update({f"A_LONG_NAME_{i}": 16 for i in range(8)})
+    lines = render(tmp_path, result)["txt"].splitlines()
+    assert max(map(len, lines)) <= 80
+    assert [line.split()[:14] for line in lines if line.startswith(">")] == [
+        [">", "16", "1", *["16"] * 8, "100", "us", "best"]]
+
+
 def test_points_and_ceilings_lie_where_the_axes_say(tmp_path):
     kernels = [samples.kernel("low", 0.1, 4e11, "memory"), samples.kernel("mid", 1, 4e12, "memory"),
                samples.kernel("top", 100, 6e13, "memory")]

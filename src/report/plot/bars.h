@@ -1,0 +1,22 @@
+/* Bars from zero, one under the other. */
+#ifndef REPORT_PLOT_BARS_H
+#define REPORT_PLOT_BARS_H
+
+#include "report/plot/axes.h"
+#include "result/list.h"
+
+struct bar {
+    const char *name, *remark;
+    enum tone tone;
+    double value;
+};
+
+struct bar_chart {
+    struct axis axis;
+    double level; /* where a line crosses them all, unless 0 */
+    LIST(struct bar) bars;
+};
+
+painter paint_bars;
+
+#endif

@@ -1,0 +1,17 @@
+/* A profile's commands along time, a row for the host and for each queue. */
+#ifndef REPORT_PLOT_TIMELINE_H
+#define REPORT_PLOT_TIMELINE_H
+
+#include "report/page/page.h"
+#include "result/kernel.h"
+#include "result/profile.h"
+
+struct stretch {
+    const struct event_timeline *timeline;
+    const kernel_list *kernels; /* the first few get colours of their own */
+    double from_s, to_s;
+};
+
+painter paint_timeline;
+
+#endif

@@ -1,0 +1,14 @@
+/* What a kernel's accesses cost under an architecture's model. */
+#ifndef REPORT_VIEW_ACCESS_H
+#define REPORT_VIEW_ACCESS_H
+
+#include "report/page/page.h"
+#include "result/access.h"
+
+/* The totals in one line. Only what the kernel does is named. */
+const char *access_words(struct page *page, const struct access_summary *access);
+
+/* A table of the models, if there are several; and in detail each access, some with a picture. */
+void add_accesses(struct page *page, const struct access_summary *access, size_t most_pictures);
+
+#endif

@@ -1,0 +1,13 @@
+/* A kernel's findings. */
+#ifndef REPORT_VIEW_FINDINGS_H
+#define REPORT_VIEW_FINDINGS_H
+
+#include "report/page/page.h"
+#include "result/kernel.h"
+
+struct diagnostic diagnostic_of(struct page *page, const struct kernel_result *kernel,
+                                const struct finding *finding);
+
+void add_findings(struct page *page, const struct kernel_result *kernel);
+
+#endif

@@ -1,0 +1,52 @@
+#include "report/view/pictures.h"
+
+#include "report/plot/bars.h"
+#include "report/view/terms.h"
+
+struct spot *add_spot(struct page *page, struct roofline_plot *plot,
+                      const struct kernel_result *kernel, const char *label)
+{
+    const struct kernel_result *analysis = analysis_of(kernel);
+    const struct outcome *outcome = outcome_of(kernel);
+    plot->has_kernels = true;
+    if (!analysis->roofline || has_failed(kernel))
+        return NULL;
+    return LIST_ADD(&page->arena, &plot->spots,
+                    { analysis->roofline, analysis->time.median_s, label, outcome->headline,
+                      kernel->verdict.bound ? outcome->brief : outcome->headline, outcome->tone,
+                      page_section(page, kernel) });
+}
+
+struct figure roofline_figure(struct page *page, const struct roofline_plot *plot)
+{
+    string_list idle = { 0 };
+    LIST_EACH (spot, &plot->spots)
+        if (spot->place->operations == 0)
+            LIST_ADD(&page->arena, &idle, spot->label);
+    return (struct figure){ "Roofline", paint_roofline, plot,
+                            phrase(page, "not drawn, since they do no arithmetic: %s",
+                                   list_words(page, ", ", &idle)) };
+}
+
+bool draw_roofline(struct page *page, const clroof_result *result)
+{
+    struct roofline_plot plot = { 0 };
+    LIST_ADD(&page->arena, &plot.roofs, { roof_name(page, result), result->roof });
+    LIST_EACH (kernel, &result->kernels) {
+        const char *params =
+            result->command == MADE_BY_SWEEP ? params_words(page, &kernel->params) : "";
+        add_spot(page, &plot, kernel, either(params, kernel_label(page, kernel)));
+    }
+    return page_figure(page, roofline_figure(page, &plot));
+}
+
+bool draw_times(struct page *page, const clroof_result *result)
+{
+    struct bar_chart plot = { { "Time", "s" } };
+    LIST_EACH (kernel, &result->kernels)
+        LIST_ADD(&page->arena, &plot.bars,
+                 { either(kernel->device, kernel_label(page, kernel)),
+                   join(page, ", ", as_time(page, time_of(kernel)), outcome_of(kernel)->brief),
+                   outcome_of(kernel)->tone, time_of(kernel) });
+    return page_figure(page, (struct figure){ "Times", paint_bars, &plot });
+}

@@ -1,0 +1,148 @@
+#include "report/view/source.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "report/view/findings.h"
+#include "report/view/terms.h"
+
+/* No line's time can be measured, so each resource has a column. */
+enum { FLOPS, INTEGER, GLOBAL, SECTORS, USED, IMAGE, LOCAL, CONFLICTS, LANES, COSTS };
+
+static const struct {
+    struct gauge gauge;
+    const char *unit;
+    bool detail;
+} costs[COSTS] = {
+    [FLOPS] = { { "flops", TONE_COMPUTE }, "" },
+    [INTEGER] = { { "integer", TONE_PLAIN }, "", true },
+    [GLOBAL] = { { "global", TONE_MEMORY }, "B", true },
+    [SECTORS] = { { "~sectors", TONE_BALANCED }, "" },
+    [USED] = { { "used", TONE_PLAIN } },
+    [IMAGE] = { { "image", TONE_GOOD }, "B", true },
+    [LOCAL] = { { "local", TONE_LOCAL }, "B", true },
+    [CONFLICTS] = { { "~conflicts", TONE_BAD }, "" },
+    [LANES] = { { "lanes", TONE_PLAIN } },
+};
+G_STATIC_ASSERT((int)COSTS <= (int)MAX_GAUGES);
+
+struct figures {
+    double of[COSTS];
+};
+
+static struct figures figures_of(const struct source_line *line)
+{
+    const struct work *work = &line->work;
+    struct access_counts counts = line->access ? *line->access : BLANK(access_counts);
+    double sectors = plus(counts.global_load_sectors, counts.global_store_sectors);
+    return (struct figures){ {
+        [FLOPS] = plus(plus(work->fp16, work->fp32), plus(work->fp64, work->special)),
+        [INTEGER] = work->integer,
+        [GLOBAL] = plus(plus(work->global_load_bytes, work->global_store_bytes),
+                        work->constant_load_bytes),
+        [SECTORS] = sectors,
+        [USED] = sectors > 0 ? counts.global_efficiency : NAN,
+        [IMAGE] = plus(work->image_load_bytes, work->image_store_bytes),
+        [LOCAL] = plus(work->local_load_bytes, work->local_store_bytes),
+        [CONFLICTS] = plus(plus(counts.local_load_conflicts, counts.local_store_conflicts),
+                           plus(counts.constant_conflicts, counts.atomic_conflicts)),
+        [LANES] = counts.active_lanes,
+    } };
+}
+
+/* 0 for a cost that is not shown. */
+static struct figures hottest_of(const struct page *page, const line_list *lines)
+{
+    struct figures hottest = { 0 };
+    LIST_EACH (line, lines) {
+        struct figures figures = figures_of(line);
+        for (size_t i = 0; i < COSTS; i++)
+            if (page->detailed || !costs[i].detail)
+                hottest.of[i] = fmax(hottest.of[i], figures.of[i]);
+    }
+    return hottest;
+}
+
+static struct reading reading_of(struct page *page, size_t cost, double figure, double hottest)
+{
+    if (!(figure > 0))
+        return (struct reading){ "" };
+    if (!costs[cost].unit)
+        return (struct reading){ cost == USED ? as_percent(page, figure)
+                                              : as_integer(page, figure) };
+    return (struct reading){ as_scaled(page, figure, costs[cost].unit),
+                             0.1 + 0.9 * figure / hottest };
+}
+
+/* Shows the line with those around it, and returns it; NULL if it is not in this file. A brace in
+ * the first column ends a function, and its neighbours are of no interest. */
+static struct listed_line *reveal(const struct page *page, struct listing *listing,
+                                  const char *file, int number)
+{
+    size_t context = page->detailed ? 10 : 3, at = (size_t)number - 1;
+    struct listed_line *lines = listing->lines;
+    if (!text_equal(file, listing->file) || at >= listing->line_count)
+        return NULL;
+    for (size_t i = at; i-- > 0 && at - i <= context && *lines[i].code != '}';)
+        lines[i].shown = true;
+    for (size_t i = at; i + 1 < listing->line_count && i - at < context && *lines[i].code != '}';
+         i++)
+        lines[i + 1].shown = true;
+    lines[at].shown = true;
+    return &lines[at];
+}
+
+static struct listing listing_of(struct page *page, const struct source_text *source)
+{
+    LIST(struct listed_line) lines = { 0 };
+    for (const char *at = source->text; has_text(at);) {
+        size_t length = strcspn(at, "\n");
+        LIST_ADD(&page->arena, &lines, { arena_keep(&page->arena, g_strndup(at, length)) });
+        at += length + (at[length] != '\0');
+    }
+    return (struct listing){ source->file, .lines = lines.items, .line_count = lines.count };
+}
+
+/* Says whether the kernel has anything to do with the file. */
+static bool annotate(struct page *page, struct listing *listing, const struct kernel_result *kernel)
+{
+    struct figures hottest = hottest_of(page, &kernel->lines);
+    bool any = false;
+    for (size_t i = 0; i < COSTS; i++)
+        if (hottest.of[i] > 0)
+            listing->gauges[listing->gauge_count++] = costs[i].gauge;
+    LIST_EACH (line, &kernel->lines) {
+        struct listed_line *listed = reveal(page, listing, line->file, line->line);
+        if (!listed)
+            continue;
+        struct figures figures = figures_of(line);
+        listed->readings = page_array(page, struct reading, COSTS);
+        for (size_t i = 0, gauge = 0; i < COSTS; i++)
+            if (hottest.of[i] > 0)
+                listed->readings[gauge++] = reading_of(page, i, figures.of[i], hottest.of[i]);
+        any = true;
+    }
+    LIST_EACH (finding, &kernel->findings) {
+        struct listed_line *listed =
+            reveal(page, listing, finding->place.file, finding->place.line);
+        if (listed)
+            LIST_ADD(&page->arena, &listed->findings, diagnostic_of(page, kernel, finding));
+        any |= listed != NULL;
+    }
+    return any;
+}
+
+void add_source(struct page *page, const struct kernel_result *kernel)
+{
+    if (!page->source)
+        return;
+    const char *heading = "Source";
+    LIST_EACH (source, &kernel->sources) {
+        struct listing listing = listing_of(page, source);
+        if (!annotate(page, &listing, kernel))
+            continue;
+        page_text(page, TEXT_HEADING, heading);
+        page_listing(page, &listing);
+        heading = "";
+    }
+}

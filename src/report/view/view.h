@@ -1,0 +1,27 @@
+/* What a command's result looks like on a page. */
+#ifndef REPORT_VIEW_VIEW_H
+#define REPORT_VIEW_VIEW_H
+
+#include "report/page/page.h"
+#include "result/result.h"
+
+struct view {
+    /* Adds all but the notes and the kernels' sections. */
+    void (*show)(struct page *page, const clroof_result *result);
+    /* Adds the one figure that stands for the result, and says whether there was any. May be NULL.
+     */
+    bool (*draw)(struct page *page, const clroof_result *result);
+    /* When analysed kernels get a section each. */
+    enum { SECTIONS_IN_DETAIL, SECTIONS_ALWAYS, SECTIONS_NEVER } sections;
+};
+
+/* The whole report. */
+void show_result(struct page *page, const clroof_result *result);
+
+/* The same without the kernels' sections. */
+void show_summary(struct page *page, const clroof_result *result);
+
+/* Exactly one figure: the command's own, or the roofline if it is preferred and there is one. */
+void draw_result(struct page *page, const clroof_result *result, bool prefer_roofline);
+
+#endif
