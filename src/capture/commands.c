@@ -1,10 +1,12 @@
-/* Following commands to their end. Each is logged as it is enqueued, and its times are added when
- * a later call finds it finished. Event callbacks would do the same at the price of waking a
- * driver thread for every launch. */
+#include "capture/commands.h"
+
 #include <errno.h>
 #include <sys/mman.h>
 
-#include "capture/layer.h"
+#include "capture/kernels.h"
+#include "capture/log.h"
+#include "capture/queues.h"
+#include "capture/snapshots.h"
 
 /* Questions to a driver can cost microseconds, so while enqueueing they are asked in batches. */
 enum { BATCH_NS = 1000000, WORTH_LOGGING_NS = 20000 };

@@ -1,11 +1,15 @@
-/* Copying a launch's arguments to files. The copies go on the application's queue, behind the
- * events that the launch waits for, and nothing here waits for them: the launch may depend on a
- * user event that the application sets only after the call returns. */
+#include "capture/copying.h"
+
 #include <stdio.h>
 #include <sys/mman.h>
 
+#include "capture/allocations.h"
+#include "capture/commands.h"
 #include "capture/image_names.h"
-#include "capture/layer.h"
+#include "capture/kernels.h"
+#include "capture/log.h"
+#include "capture/queues.h"
+#include "capture/snapshots.h"
 
 enum { CONSTANT_NAME_BYTES = sizeof((struct arg_record *)0)->order };
 

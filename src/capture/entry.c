@@ -1,5 +1,5 @@
 /* The entry points of an OpenCL layer. */
-#include "capture/layer.h"
+#include "capture/log.h"
 
 /* From cl_layer.h, which not every set of headers has. */
 enum { LAYER_API_VERSION = 0x4240, LAYER_NAME = 0x4241, LAYER_VERSION_100 = 100 };

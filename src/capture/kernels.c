@@ -1,8 +1,14 @@
-/* Kernel objects, their arguments and their launches. */
+#include "capture/kernels.h"
+
 #include <errno.h>
 #include <fnmatch.h>
 
-#include "capture/layer.h"
+#include "capture/allocations.h"
+#include "capture/commands.h"
+#include "capture/log.h"
+#include "capture/programs.h"
+#include "capture/queues.h"
+#include "capture/snapshots.h"
 
 static bool *constant_arguments(cl_kernel handle, cl_uint count)
 {

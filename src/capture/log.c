@@ -1,12 +1,11 @@
-/* The process's log, and the state that all hooks share. */
+#include "capture/log.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
-
-#include "capture/layer.h"
 
 struct layer layer = { .lock = PTHREAD_MUTEX_INITIALIZER };
 

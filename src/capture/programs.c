@@ -1,11 +1,11 @@
-/* Programs: what each was built from, and how long that took. A program is known by the hash of
- * its source and options, so that one built twice, or in two processes, counts as one. */
+#include "capture/programs.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "capture/layer.h"
+#include "capture/log.h"
 
 /* Locked. Takes over `program.parts`. Entries are replaced when their address is used again. */
 static void remember(cl_program handle, struct program program)

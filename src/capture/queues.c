@@ -1,7 +1,9 @@
-/* Command queues: profiling is turned on, and hidden from an application that did not ask. */
+#include "capture/queues.h"
+
 #include <errno.h>
 
-#include "capture/layer.h"
+#include "capture/commands.h"
+#include "capture/log.h"
 
 static void name_device(cl_device_id device, struct queue_record *names)
 {

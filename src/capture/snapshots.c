@@ -1,10 +1,13 @@
-/* Which launches to copy, and keeping the copies within the disk limit. The application runs only
- * once, so nobody knows yet which kernels and launches will matter: every kernel's first launch is
- * copied, and later ones when there is reason to think that they stand for more of its time. */
+#include "capture/snapshots.h"
+
 #include <stdio.h>
 #include <unistd.h>
 
-#include "capture/layer.h"
+#include "capture/allocations.h"
+#include "capture/commands.h"
+#include "capture/copying.h"
+#include "capture/kernels.h"
+#include "capture/log.h"
 
 /* A copy made on suspicion alone must cost less than this part of the kernel's time so far. */
 enum { COST_RATIO = 100, LEAST_COST_NS = 200000 };

@@ -1,5 +1,8 @@
 /* Commands that move data. */
-#include "capture/layer.h"
+#include "capture/allocations.h"
+#include "capture/commands.h"
+#include "capture/log.h"
+#include "capture/queues.h"
 
 #define WAITING cl_uint wait_count, const cl_event *waits, cl_event *event
 #define PASS_ON wait_count, waits, command.event
@@ -40,6 +43,14 @@ static struct upload begin(struct command *command, cl_command_queue queue, cl_e
     unlock();
     return last;
 }
+
+/* Makes a hook's call, which passes PASS_ON, and records it as the transfer with those members. */
+#define FOLLOW(call, ...)                                                                          \
+    __extension__({                                                                                \
+        struct command command;                                                                    \
+        begin(&command, queue, event, (struct transfer){ __VA_ARGS__ });                           \
+        command_end(&command, next()->call);                                                       \
+    })
 
 /* A hash of a few pieces spread over the data, which tells most changes at little cost. */
 static uint64_t glance_at(const char *data, size_t size)
@@ -112,28 +123,22 @@ cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool block
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                            size_t size, void *data, WAITING)
 {
-    struct command command;
-    begin(&command, queue, event, (struct transfer){ COMMAND_READ, buffer, size, blocking });
-    return command_end(&command, next()->clEnqueueReadBuffer(queue, buffer, blocking, offset, size,
-                                                             data, PASS_ON));
+    return FOLLOW(clEnqueueReadBuffer(queue, buffer, blocking, offset, size, data, PASS_ON),
+                  COMMAND_READ, buffer, size, blocking);
 }
 
 cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
                            size_t to_offset, size_t size, WAITING)
 {
-    struct command command;
-    begin(&command, queue, event, (struct transfer){ COMMAND_COPY, to, size });
-    return command_end(&command, next()->clEnqueueCopyBuffer(queue, from, to, from_offset,
-                                                             to_offset, size, PASS_ON));
+    return FOLLOW(clEnqueueCopyBuffer(queue, from, to, from_offset, to_offset, size, PASS_ON),
+                  COMMAND_COPY, to, size);
 }
 
 cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern,
                            size_t pattern_size, size_t offset, size_t size, WAITING)
 {
-    struct command command;
-    begin(&command, queue, event, (struct transfer){ COMMAND_FILL, buffer, size });
-    return command_end(&command, next()->clEnqueueFillBuffer(queue, buffer, pattern, pattern_size,
-                                                             offset, size, PASS_ON));
+    return FOLLOW(clEnqueueFillBuffer(queue, buffer, pattern, pattern_size, offset, size, PASS_ON),
+                  COMMAND_FILL, buffer, size);
 }
 
 cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
@@ -141,12 +146,9 @@ cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool b
                                 const size_t *region, size_t row, size_t slice, size_t host_row,
                                 size_t host_slice, const void *data, WAITING)
 {
-    struct command command;
-    begin(&command, queue, event,
-          (struct transfer){ COMMAND_WRITE, buffer, volume(region), blocking });
-    return command_end(&command, next()->clEnqueueWriteBufferRect(
-                                     queue, buffer, blocking, origin, host_origin, region, row,
-                                     slice, host_row, host_slice, data, PASS_ON));
+    return FOLLOW(clEnqueueWriteBufferRect(queue, buffer, blocking, origin, host_origin, region,
+                                           row, slice, host_row, host_slice, data, PASS_ON),
+                  COMMAND_WRITE, buffer, volume(region), blocking);
 }
 
 cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
@@ -154,12 +156,9 @@ cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool bl
                                const size_t *region, size_t row, size_t slice, size_t host_row,
                                size_t host_slice, void *data, WAITING)
 {
-    struct command command;
-    begin(&command, queue, event,
-          (struct transfer){ COMMAND_READ, buffer, volume(region), blocking });
-    return command_end(&command, next()->clEnqueueReadBufferRect(
-                                     queue, buffer, blocking, origin, host_origin, region, row,
-                                     slice, host_row, host_slice, data, PASS_ON));
+    return FOLLOW(clEnqueueReadBufferRect(queue, buffer, blocking, origin, host_origin, region, row,
+                                          slice, host_row, host_slice, data, PASS_ON),
+                  COMMAND_READ, buffer, volume(region), blocking);
 }
 
 cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem from, cl_mem to,
@@ -167,51 +166,41 @@ cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem from, cl_mem to,
                                const size_t *region, size_t from_row, size_t from_slice,
                                size_t to_row, size_t to_slice, WAITING)
 {
-    struct command command;
-    begin(&command, queue, event, (struct transfer){ COMMAND_COPY, to, volume(region) });
-    return command_end(
-        &command, next()->clEnqueueCopyBufferRect(queue, from, to, from_origin, to_origin, region,
-                                                  from_row, from_slice, to_row, to_slice, PASS_ON));
+    return FOLLOW(clEnqueueCopyBufferRect(queue, from, to, from_origin, to_origin, region, from_row,
+                                          from_slice, to_row, to_slice, PASS_ON),
+                  COMMAND_COPY, to, volume(region));
 }
 
 cl_int clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
                            const size_t *origin, const size_t *region, size_t row, size_t slice,
                            const void *data, WAITING)
 {
-    struct command command;
-    begin(&command, queue, event,
-          (struct transfer){ COMMAND_WRITE, image, volume(region), blocking });
-    return command_end(&command, next()->clEnqueueWriteImage(queue, image, blocking, origin, region,
-                                                             row, slice, data, PASS_ON));
+    return FOLLOW(
+        clEnqueueWriteImage(queue, image, blocking, origin, region, row, slice, data, PASS_ON),
+        COMMAND_WRITE, image, volume(region), blocking);
 }
 
 cl_int clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
                           const size_t *origin, const size_t *region, size_t row, size_t slice,
                           void *data, WAITING)
 {
-    struct command command;
-    begin(&command, queue, event,
-          (struct transfer){ COMMAND_READ, image, volume(region), blocking });
-    return command_end(&command, next()->clEnqueueReadImage(queue, image, blocking, origin, region,
-                                                            row, slice, data, PASS_ON));
+    return FOLLOW(
+        clEnqueueReadImage(queue, image, blocking, origin, region, row, slice, data, PASS_ON),
+        COMMAND_READ, image, volume(region), blocking);
 }
 
 cl_int clEnqueueCopyImage(cl_command_queue queue, cl_mem from, cl_mem to, const size_t *from_origin,
                           const size_t *to_origin, const size_t *region, WAITING)
 {
-    struct command command;
-    begin(&command, queue, event, (struct transfer){ COMMAND_COPY, to, volume(region) });
-    return command_end(&command, next()->clEnqueueCopyImage(queue, from, to, from_origin, to_origin,
-                                                            region, PASS_ON));
+    return FOLLOW(clEnqueueCopyImage(queue, from, to, from_origin, to_origin, region, PASS_ON),
+                  COMMAND_COPY, to, volume(region));
 }
 
 cl_int clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void *colour,
                           const size_t *origin, const size_t *region, WAITING)
 {
-    struct command command;
-    begin(&command, queue, event, (struct transfer){ COMMAND_FILL, image, volume(region) });
-    return command_end(&command,
-                       next()->clEnqueueFillImage(queue, image, colour, origin, region, PASS_ON));
+    return FOLLOW(clEnqueueFillImage(queue, image, colour, origin, region, PASS_ON), COMMAND_FILL,
+                  image, volume(region));
 }
 
 cl_int clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem image, cl_mem buffer,
@@ -230,10 +219,8 @@ cl_int clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buffer, cl_mem 
                                   size_t offset, const size_t *origin, const size_t *region,
                                   WAITING)
 {
-    struct command command;
-    begin(&command, queue, event, (struct transfer){ COMMAND_COPY, image, volume(region) });
-    return command_end(&command, next()->clEnqueueCopyBufferToImage(queue, buffer, image, offset,
-                                                                    origin, region, PASS_ON));
+    return FOLLOW(clEnqueueCopyBufferToImage(queue, buffer, image, offset, origin, region, PASS_ON),
+                  COMMAND_COPY, image, volume(region));
 }
 
 /* Unmapping sends back what was last mapped for writing. */
@@ -301,33 +288,25 @@ cl_int clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void *to, co
     enum command_kind kind = to_svm == from_svm ? COMMAND_COPY
                              : to_svm           ? COMMAND_WRITE
                                                 : COMMAND_READ;
-    struct command command;
-    begin(&command, queue, event, (struct transfer){ kind, NULL, size, blocking });
-    return command_end(&command,
-                       next()->clEnqueueSVMMemcpy(queue, blocking, to, from, size, PASS_ON));
+    return FOLLOW(clEnqueueSVMMemcpy(queue, blocking, to, from, size, PASS_ON), kind, NULL, size,
+                  blocking);
 }
 
 cl_int clEnqueueSVMMemFill(cl_command_queue queue, void *to, const void *pattern,
                            size_t pattern_size, size_t size, WAITING)
 {
-    struct command command;
-    begin(&command, queue, event, (struct transfer){ COMMAND_FILL, NULL, size });
-    return command_end(
-        &command, next()->clEnqueueSVMMemFill(queue, to, pattern, pattern_size, size, PASS_ON));
+    return FOLLOW(clEnqueueSVMMemFill(queue, to, pattern, pattern_size, size, PASS_ON),
+                  COMMAND_FILL, NULL, size);
 }
 
 cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags flags, void *pointer,
                        size_t size, WAITING)
 {
-    struct command command;
-    begin(&command, queue, event, (struct transfer){ COMMAND_MAP, NULL, size, blocking });
-    return command_end(&command,
-                       next()->clEnqueueSVMMap(queue, blocking, flags, pointer, size, PASS_ON));
+    return FOLLOW(clEnqueueSVMMap(queue, blocking, flags, pointer, size, PASS_ON), COMMAND_MAP,
+                  NULL, size, blocking);
 }
 
 cl_int clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, WAITING)
 {
-    struct command command;
-    begin(&command, queue, event, (struct transfer){ COMMAND_UNMAP });
-    return command_end(&command, next()->clEnqueueSVMUnmap(queue, pointer, PASS_ON));
+    return FOLLOW(clEnqueueSVMUnmap(queue, pointer, PASS_ON), COMMAND_UNMAP);
 }

@@ -1,7 +1,8 @@
-/* Which buffers, images, samplers and SVM allocations are alive. */
+#include "capture/allocations.h"
+
 #include <errno.h>
 
-#include "capture/layer.h"
+#include "capture/log.h"
 
 static void ask(cl_mem handle, cl_mem_info name, size_t size, void *value)
 {

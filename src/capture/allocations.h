@@ -1,0 +1,28 @@
+/* Which buffers, images, samplers and SVM allocations are alive. */
+#ifndef CAPTURE_ALLOCATIONS_H
+#define CAPTURE_ALLOCATIONS_H
+
+#include "capture/layer.h"
+
+struct memory {
+    unsigned references;
+    uint32_t id;
+    cl_mem root; /* itself, or the buffer that it is a part or a view of */
+    cl_mem_flags flags;
+    uint64_t offset, bytes, pixel_bytes, mapped_bytes;
+    struct upload {
+        uint64_t offset, bytes, glance, hash;
+    } upload;
+    bool exposed; /* a kernel may have written to it since that upload */
+};
+
+struct svm {
+    struct svm *older;
+    char *start;
+    size_t bytes;
+};
+
+/* Locked. The allocation that holds `pointer`, or NULL. */
+const struct svm *svm_holding(const void *pointer);
+
+#endif

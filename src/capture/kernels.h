@@ -1,0 +1,51 @@
+/* Kernel objects, their arguments and their launches. */
+#ifndef CAPTURE_KERNELS_H
+#define CAPTURE_KERNELS_H
+
+#include "capture/layer.h"
+
+/* All kernel objects of one name in one program. Never freed. */
+struct kernel {
+    uint32_t id, shape_count;
+    bool wanted;
+    bool *constant; /* for each argument, whether it is known to be only read */
+    uint64_t launches, ended, total_ns, last_ns;
+    /* As of its last snapshot. */
+    uint64_t most_items, most_bytes, cost_ns, copied_ns;
+    double weight_then;
+    bool refused;       /* for want of room */
+    unsigned snapshots; /* now on disk */
+};
+
+struct arg {
+    enum arg_kind kind;
+    size_t size;
+    void *object; /* a cl_mem, a cl_sampler or an SVM pointer */
+    bool svm;
+    void *value;
+    size_t capacity;
+};
+
+/* One cl_kernel. */
+struct instance {
+    unsigned references;
+    struct kernel *kernel;
+    bool indirect;
+    cl_uint arg_count;
+    struct arg args[];
+};
+
+/* A launch on its way to the driver. */
+struct launch {
+    cl_command_queue handle;
+    struct queue *queue;
+    const struct instance *instance;
+    struct shape_record shape;
+    const size_t *offset;
+    uint64_t number, bytes;
+    cl_uint wait_count;
+    const cl_event *waits;
+    cl_event copied; /* the last copy, for the caller to release */
+};
+
+#endif

@@ -1,0 +1,19 @@
+/* Programs: what each was built from, and how long that took. A program is known by the hash of
+ * its source and options, so that one built twice, or in two processes, counts as one. */
+#ifndef CAPTURE_PROGRAMS_H
+#define CAPTURE_PROGRAMS_H
+
+#include "capture/layer.h"
+
+struct program {
+    enum program_origin origin;
+    uint64_t hash;
+    char *parts; /* as in a program file; kept only for what may be linked */
+    size_t part_bytes;
+    bool reloaded; /* from a binary whose source this process built */
+};
+
+/* One that was made out of sight counts as a binary. */
+struct program program_of(cl_program handle);
+
+#endif
