@@ -39,7 +39,10 @@ def test_declarations_are_padded_alone_and_together(tmp_path):
     assert "local float a[32][(SIDE) + 1], b[32][(SIDE) + 1];" in padded
 
 
-def test_a_padding_that_changes_the_output_is_made_by_addresses(tmp_path):
+@pytest.mark.parametrize("each_ns, doubt", [
+    (30000, "90.0 us without it, which is slower"),
+    (-30000, "30.0 us without it, which the device cannot do")])
+def test_a_padding_that_changes_the_output_is_made_by_addresses(tmp_path, each_ns, doubt):
     source = write(tmp_path / "mixed.cl", """
         kernel void mixed(global const float *in, global float *out)
         {
@@ -51,21 +54,22 @@ def test_a_padding_that_changes_the_output_is_made_by_addresses(tmp_path):
             barrier(CLK_LOCAL_MEM_FENCE);
             out[i] = tile[me][3];
         }""")
-    (slower,) = findings(source, tmp_path, "clroof_along", 30000)
-    assert (slower["speedup"], slower["fixed_s"], slower["severity"]) == (None, None, "warning")
-    assert "inconclusive: 90.0 us without it, which is slower" in slower["notes"][-1]
+    (found,) = findings(source, tmp_path, "clroof_along", each_ns)
+    assert (found["speedup"], found["fixed_s"], found["severity"]) == (None, None, "warning")
+    assert f"inconclusive: {doubt}" in found["notes"][-1]
 
 
 def test_rewritten_addresses_lose_the_faults_and_keep_the_work(tmp_path):
+    """All of `to` is written only if the padded `rows` gives back every index."""
     source = write(tmp_path / "flat.cl", """
-        kernel void flat(global const float *from, global float *to, local float *rows)
+        kernel void flat(global const float *from, global float *to, local int *rows)
         {
             int me = get_local_id(0), cell = get_global_id(0);
             for (int k = 0; k < 24; k++)
-                rows[me * 24 + k] = from[cell * 24 + k];
+                rows[me * 24 + k] = get_group_id(0) * 768 + me * 24 + k;
             barrier(CLK_LOCAL_MEM_FENCE);
             for (int k = 0; k < 24; k++)
-                to[cell * 24 + k] = rows[767 - me * 24 - k];
+                to[rows[767 - me * 24 - k]] = from[cell * 24 + k];
         }""")
     found = findings(source, tmp_path, "none", 0, "--arg", "rows=768")
     assert all(each["speedup"] is None and "could hide a gain" in "".join(each["notes"])
