@@ -11,6 +11,11 @@
     "(?<block>(?:[^{}]++|\\{(?&block)\\})*))"
 #define SUBSCRIPT "(?&subscript)"
 #define ROW_POINTER "\\(\\s*\\*[\\w\\s]*\\)"
+/* A statement, or the rest of a list of parameters, for as long as it is about local memory. */
+#define LOCAL_DECLARATIONS "\\b(?:__)?local\\b(?:(?!global\\b|constant\\b)[^;{}])*+"
+/* The end of `(*name)[spelling]` or of `name[...][spelling]`. */
+#define LAST_EXTENT(spelling)                                                                      \
+    "(?:" ROW_POINTER SUBSCRIPT "*?|\\w" SUBSCRIPT "+?)\\K\\s*\\[" spelling "\\](?!\\s*\\[)"
 
 /* Offsets into the text; `end` is 0 for none. */
 struct span {
@@ -93,61 +98,69 @@ static struct extent add_extent(struct editor *editor, struct span span, uint64_
     return extent;
 }
 
-/* Adds the local declarators, here or in any function, whose last extent is spelt as `model` is.
- * Returns whether some are pointers or parameters. */
-static bool add_alike(struct editor *editor, struct extent model)
+/* Adds the local declarators, in any function, whose last extent is spelt as `model` is. Adds none,
+ * and returns false, unless some of them are pointers or parameters. */
+static bool add_row_pointers(struct editor *editor, struct extent model)
 {
     const char *code = editor->code;
     g_autofree char *spelling = g_regex_escape_string(code + model.start, model.end - model.start);
+    unsigned before = editor->extents->len;
     bool pointers = false;
-    for (struct span rest = editor->all, statement;; rest.start = statement.end) {
-        statement = find(code, rest, "\\b(?:__)?local\\b(?:(?!global\\b|constant\\b)[^;{}])*+");
-        if (!statement.end)
-            return pointers;
-        bool parameters = code[statement.end] != ';';
-        for (struct span next = statement, last;; next.start = last.end) {
-            last =
-                find(code, next,
-                     "(?:" ROW_POINTER SUBSCRIPT "*?|\\w" SUBSCRIPT "+?)\\K\\s*\\[%s\\](?!\\s*\\[)",
-                     spelling);
-            if (!last.end)
-                break;
+    struct span rest = editor->all, statement, last;
+    for (; (statement = find(code, rest, LOCAL_DECLARATIONS)).end; rest.start = statement.end) {
+        bool point = code[statement.end] != ';' || find(code, statement, ROW_POINTER).end;
+        for (; (last = find(code, statement, LAST_EXTENT("%s"), spelling)).end;
+             statement.start = last.end) {
             add_extent(editor, last, model.added);
-            pointers |= parameters || find(code, statement, ROW_POINTER).end;
+            pointers |= point;
         }
     }
+    if (!pointers)
+        g_array_set_size(editor->extents, before);
+    return pointers;
+}
+
+/* The last subscript of the first `name[` on `line`, if it has as many as `rank`. */
+static struct span find_last_extent(const struct editor *editor, struct span line, const char *name,
+                                    int rank)
+{
+    struct span start = find(editor->code, line, "\\b%s(?=\\s*(?:\\[|$))", name);
+    if (!start.end)
+        return start;
+    return find(editor->code, (struct span){ start.end, editor->all.end },
+                "\\G" SUBSCRIPT "{%d}\\K" SUBSCRIPT "(?!\\s*\\[)", rank - 1);
+}
+
+/* Whether the kernel's `body`, or a macro, takes some row but the first. Longer rows change nothing
+ * for a kernel that only ever counts from the array's start. */
+static bool picks_rows(const struct editor *editor, struct span body, const char *name, int rank)
+{
+    g_autofree char *use =
+        g_strdup_printf("\\b%s" SUBSCRIPT "{%d}\\s*\\[(?!\\s*0\\s*\\])", name, rank - 2);
+    return find(editor->code, body, "%s", use).end ||
+           find(editor->code, editor->all, "^\\s*#\\s*define\\b.*%s", use).end;
 }
 
 static bool add_declaration(struct editor *editor, const struct wider_rows *change,
                             struct span line, clroof_error *error)
 {
     const struct object *array = change->array;
-    const char *code = editor->code;
     g_autofree char *name = g_regex_escape_string(array->name, -1);
     int rank = 0;
     while (rank < (int)COUNT(array->extents) && array->extents[rank])
         rank++;
-
-    struct span rest = { line.start, editor->all.end };
-    struct span first = find(code, rest, "\\b%s(?=\\s*\\[)", name);
-    struct span last =
-        find(code, rest, "\\b%s" SUBSCRIPT "{%d}\\K" SUBSCRIPT "(?!\\s*\\[)", name, rank - 1);
-    if (!first.end || first.start > line.end || !last.end ||
-        find(code, (struct span){ first.end, last.start }, ";").end)
+    struct span last = find_last_extent(editor, line, name, rank);
+    if (!last.end)
         return fail(error, CLROOF_UNSUPPORTED, "a macro or typedef hides the rows of `%s`",
                     array->name);
     struct extent extent = add_extent(editor, last, change->elements);
 
     /* A local array is declared in its kernel's outermost block. */
-    struct span body = find(code, (struct span){ last.end, editor->all.end }, "(?&block)");
-    bool decays = find(code, body, "\\b%s\\b(?!" SUBSCRIPT "{%d})", name, rank - 1).end;
-    if (decays && add_alike(editor, extent))
+    struct span body = find(editor->code, (struct span){ last.end, editor->all.end }, "(?&block)");
+    bool decays = find(editor->code, body, "\\b%s\\b(?!" SUBSCRIPT "{%d})", name, rank - 1).end;
+    if ((decays && add_row_pointers(editor, extent)) || picks_rows(editor, body, name, rank))
         return true;
-    g_autofree char *picks_row =
-        g_strdup_printf("\\b%s" SUBSCRIPT "{%d}\\s*\\[(?!\\s*0\\s*\\])", name, rank - 2);
-    return find(code, body, "%s", picks_row).end ||
-           find(code, editor->all, "^\\s*#\\s*define\\b.*%s", picks_row).end ||
-           fail(error, CLROOF_UNSUPPORTED, "the kernel uses `%s` as a flat array", array->name);
+    return fail(error, CLROOF_UNSUPPORTED, "the kernel uses `%s` as a flat array", array->name);
 }
 
 static bool add_array(struct editor *editor, const struct wider_rows *change, clroof_error *error)

@@ -33,6 +33,8 @@ static const struct {
     { "void f(local float r[][N], global float g[][N]) {} kernel void k() {\n"
       " local float t[N][N]; f(t, 0); }",
       "r[][(N) + 2], global float g[][N]) {} kernel void k() {\n local float t[N][(N) + 2];", 2 },
+    { "kernel void k() {\n local float t[N][N], u[N][N]; t[x][y] = sizeof t; }",
+      "t[N][(N) + 2], u[N][N];", 2 },
 
     { "kernel void k() {\n TILE(t);\n t[x][y] = 0; }", "a macro or typedef hides", 2 },
     { "kernel void k() {\n local row t[8]; t[x][y] = 0; }", "a macro or typedef hides", 2 },

@@ -172,9 +172,7 @@ static const char *padded(struct emitter *e, const struct ir_site *site)
 static bool rewrite(struct emitter *e, const struct node *node)
 {
     const struct change *change = e->variant->state;
-    const char *value = text_equal(node->callee, "printf") ? "0"
-                        : change->turns                    ? true_id(e, node)
-                                                           : NULL;
+    const char *value = change->turns ? true_id(e, node) : NULL;
     if (value) {
         emit_assign(e, node, value);
         return true;
