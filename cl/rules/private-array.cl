@@ -1,7 +1,8 @@
 /* A private array is indexed by a run-time value.
  *
  * Registers cannot be indexed, so such an array mostly goes to memory, with
- * a load or store for every use.
+ * a load or store for every use. A loop's counter is such a value too, unless
+ * the loop has constant bounds and can be unrolled.
  *
  * For a small array, visit every element in an unrolled loop and select.
  * Move a large one to local memory. */

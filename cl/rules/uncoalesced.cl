@@ -6,7 +6,10 @@
  *
  * Let get_global_id(0) step through consecutive elements. Here that means
  * storing the matrix by columns. Where one buffer needs rows and another
- * columns, as in a transpose, go through a tile in local memory. */
+ * columns, as in a transpose, go through a tile in local memory.
+ *
+ * A CPU wants the opposite of a long loop. It runs one work-item's loop whole
+ * before the next one's, so there each should step through its own row. */
 
 kernel void before(global const float *m, global float *sums, int n)
 {

@@ -24,6 +24,33 @@ CLROOF_HELPER void clroof_add(global uint *sum, ulong amount)
         atomic_add(sum + 1, high);
 }
 
+#define clroof_place(dimension) (get_global_id(dimension) - get_global_offset(dimension))
+#define clroof_item()                                                                             \
+    (clroof_place(0) +                                                                            \
+     (ulong)get_global_size(0) * (clroof_place(1) + get_global_size(1) * clroof_place(2)))
+
+/* Among equals the first work-item keeps the record, which spares nearly all the atomics. */
+CLROOF_HELPER void clroof_record(global uint *records, uint rows, uint row_words, ulong item,
+                                 ulong work)
+{
+    global uint *record = records + item / 64 % rows * row_words;
+    uint place = (uint)(item / 64 / rows * 64 + item % 64);
+    uint key = (uint)(64 - clz(work)) << 26 | (~place & 0x3ffffff);
+    if (work && *record < key)
+        atomic_max(record, key);
+}
+
+/* llvmpipe allows a work-item 65,535 iterations in all, and then ends every loop after one. The
+ * flag is volatile so that this loop stays a loop. */
+CLROOF_HELPER void clroof_try_loop(volatile global uint *cut, ulong work)
+{
+    uint turns = 0, wanted = work > 1000 ? 8 : 0;
+    while (turns < wanted && !*cut)
+        turns++;
+    if (turns < wanted)
+        *cut = 1;
+}
+
 /* Marks granules that share a word. Looking first spares most of the atomics. */
 void clroof_mark(global uint *marks, ulong first, uint count)
 {

@@ -2,10 +2,14 @@
 
 #include <string.h>
 
+enum { USUAL_GROUP = 256 };
+
 const struct architecture architecture_defaults = {
     .request_bytes = 16,
     .banks = UNKNOWN_BANKS,
     .bank_bytes = 4,
+    .largest_group = USUAL_GROUP,
+    .cache_bytes = 32768,
     .lockstep = true,
 };
 
@@ -15,6 +19,30 @@ void architecture_group_lanes(struct architecture *model, bool stores, int width
         together = MAX(1, model->banks * (int)model->bank_bytes / (4 << width));
     for (int lane = 0; lane < MAX_LANES; lane++)
         model->group[stores][width][lane] = (uint8_t)(lane / together);
+}
+
+/* 0 if none is a multiple of `unit`. */
+static uint64_t largest_divisor(uint64_t size, double most, unsigned unit)
+{
+    uint64_t divisor = (uint64_t)most / unit * unit;
+    while (divisor && size % divisor)
+        divisor -= unit;
+    return divisor;
+}
+
+/* The first dimension gets whole sets of lanes if it can, and else all that it can. */
+void architecture_group_shape(const struct architecture *model, const struct device_facts *facts,
+                              const uint64_t global[3], uint64_t local[3])
+{
+    double most = fmin(model->largest_group, facts->max_group), room = fmin(most, USUAL_GROUP);
+    most = fmin(most, device_max_local(facts, 0));
+    local[0] = largest_divisor(global[0], fmin(most, room), model->lanes);
+    if (!local[0])
+        local[0] = largest_divisor(global[0], most, 1);
+    for (unsigned i = 1; i < 3; i++) {
+        room = fmax(1, room / (double)local[i - 1]);
+        local[i] = largest_divisor(global[i], fmin(room, device_max_local(facts, i)), 1);
+    }
 }
 
 struct architecture *architecture_named(const architecture_list *models, const char *name)

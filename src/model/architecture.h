@@ -13,14 +13,16 @@ enum { WIDTH_CLASSES = 3 };
 
 struct architecture {
     const char *name;
-    unsigned lanes, granule, request_bytes, bank_bytes;
-    int banks; /* 0 for none, or UNKNOWN_BANKS */
+    unsigned lanes, granule, request_bytes, bank_bytes, largest_group;
+    unsigned cache_bytes; /* of the nearest cache, where work-items run in turn */
+    int banks;            /* 0 for none, or UNKNOWN_BANKS */
     /* For loads, then stores: lanes with the same number go to the banks together. */
     uint8_t group[2][WIDTH_CLASSES][MAX_LANES];
     bool paired_loads, stores_conflict, constant_serialises, lockstep;
     size_list lane_choices;
     string_list match, unconfirmed;
-    bool native; /* it describes the device in use */
+    string_list macros; /* in order: "NAME=VALUE" defines one, and "NAME" takes it away */
+    bool native;        /* it describes the device in use */
 };
 typedef LIST(struct architecture) architecture_list;
 
@@ -40,6 +42,11 @@ void architecture_group_lanes(struct architecture *model, bool stores, int width
 /* Finds the device's own model among `models`, or adds one, and fits it to the device. */
 struct architecture *architecture_native(architecture_list *models, const struct hardware *hardware,
                                          struct arena *arena);
+
+/* The group that a GPU's driver makes of a range when no local size is given, within what the
+ * device of `facts` can run. */
+void architecture_group_shape(const struct architecture *model, const struct device_facts *facts,
+                              const uint64_t global[3], uint64_t local[3]);
 
 /* NULL if there is none. */
 struct architecture *architecture_named(const architecture_list *models, const char *name);

@@ -1,25 +1,41 @@
 #include "model/facts.h"
 
+#include <string.h>
+
 struct launch_facts facts_of_launch(const struct evidence *evidence)
 {
-    const struct outline *outline = evidence->traffic->outline;
-    struct launch_facts facts = { .model = evidence->traffic->model,
+    const struct traffic *traffic = evidence->traffic;
+    const struct outline *outline = traffic->outline;
+    struct launch_facts facts = { .model = traffic->model,
                                   .place = outline->place,
-                                  .groups = evidence->groups,
-                                  .group_items = evidence->group_items,
+                                  .groups = (double)traffic->groups,
+                                  .group_items = (double)(traffic->local[0] * traffic->local[1] *
+                                                          traffic->local[2]),
                                   .compute_units = evidence->compute_units,
                                   .times = evidence->times,
                                   .launch_s = evidence->launch_s };
     for (size_t i = 0; i < outline->block_count; i++)
         facts.loops |= outline->blocks[i].loop_depth > 0;
+    double busy = 1;
     for (size_t i = 0; i < outline->site_count; i++) {
         const struct site *site = &outline->sites[i];
-        double bytes = (double)outline->blocks[site->block].count * site->bytes;
-        if (site->space == SPACE_GLOBAL || site->space == SPACE_IMAGE)
-            *(site->kind == ACCESS_LOAD ? &facts.item_load_bytes : &facts.item_store_bytes) +=
-                bytes / (facts.groups * facts.group_items);
+        double count = (double)outline->blocks[site->block].count;
+        if (site->space != SPACE_GLOBAL && site->space != SPACE_IMAGE)
+            continue;
+        *(site->kind == ACCESS_LOAD ? &facts.item_load_bytes : &facts.item_store_bytes) +=
+            count * site->bytes;
+        busy = fmax(busy, count);
     }
+    /* Work-items past the end of the data do not lighten the others' work. */
+    busy = fmin(busy, facts.groups * facts.group_items);
+    facts.item_load_bytes /= busy;
+    facts.item_store_bytes /= busy;
     return facts;
+}
+
+bool is_accident(const struct architecture *model, unsigned origins)
+{
+    return !model->native && origins & FROM_ATOMIC;
 }
 
 struct branch_facts facts_of_branch(const struct traffic *traffic, struct place place)
@@ -32,7 +48,8 @@ struct branch_facts facts_of_branch(const struct traffic *traffic, struct place 
         struct block_sums sums = estimate_block(traffic, i, ALL_FOLDS);
         lane_time += sums.runs * block->instructions * traffic->model->lanes;
         bool branches = block->successor_count >= (sums.divergent > 0 ? 1 : 2);
-        if (!branches || !on_one_line(block->branch, place))
+        if (!branches || !on_one_line(block->branch, place) ||
+            is_accident(traffic->model, block->origins))
             continue;
         facts.runs += sums.runs;
         facts.divergent += sums.divergent;
@@ -44,11 +61,28 @@ struct branch_facts facts_of_branch(const struct traffic *traffic, struct place 
     return facts;
 }
 
+/* Whether the line casts to a name that some source makes stand for double. */
+static bool casts_to_double(const char *text, const source_list *sources)
+{
+    g_autoptr(GRegex) cast = g_regex_new("\\( *(\\w+) *\\)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match_full(cast, text, (gssize)strcspn(text, "\n"), 0, 0, &match, NULL);
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *alias = g_match_info_expand_references(
+            match, "typedef +double\\\\d* +\\1 *;|define +\\1 +double", NULL);
+        LIST_EACH (source, sources)
+            if (g_regex_match_simple(alias, source->text, G_REGEX_RAW, 0))
+                return true;
+    }
+    return false;
+}
+
 struct line_facts facts_of_line(const struct evidence *evidence, struct place place)
 {
     const struct outline *outline = evidence->traffic->outline;
     struct line_facts facts = { place,
                                 source_from_line(evidence->sources, place.file, place.line) };
+    bool literal = false;
     for (size_t i = 0; i < outline->tally_count; i++) {
         const uint64_t *each = outline->tallies[i].operations;
         double count = (double)outline->blocks[outline->tallies[i].block].count;
@@ -56,10 +90,12 @@ struct line_facts facts_of_line(const struct evidence *evidence, struct place pl
             facts.all_operations += count * (double)each[operation];
         if (!on_one_line(outline->tallies[i].place, place))
             continue;
+        literal |= outline->tallies[i].double_literal;
         facts.widened += count * (double)each[OP_WIDEN];
         facts.narrowed += count * (double)each[OP_NARROW];
         facts.double_operations +=
             count * (double)(each[OP_FP64] + 2 * each[OP_FP64_FMA] + each[OP_FP64_DIVIDE]);
     }
+    facts.deliberate = !literal || casts_to_double(facts.text, evidence->sources);
     return facts;
 }

@@ -2,7 +2,6 @@
 #ifndef MODEL_FACTS_H
 #define MODEL_FACTS_H
 
-#include "model/reuse.h"
 #include "model/traffic.h"
 #include "model/verdict.h"
 #include "result/place.h"
@@ -10,9 +9,8 @@
 /* All that an analysis has learnt, under one model. */
 struct evidence {
     const struct traffic *traffic;
-    const struct reuse *reuse; /* for each object */
     const source_list *sources;
-    double groups, group_items, compute_units;
+    double compute_units;
     struct timings times; /* NAN when not timed, or set aside */
     double launch_s;      /* of an empty kernel of one work-item, or NAN */
 };
@@ -21,13 +19,17 @@ struct launch_facts {
     const struct architecture *model;
     struct place place;
     double groups, group_items, compute_units;
-    double item_load_bytes, item_store_bytes; /* global, for each work-item */
+    double item_load_bytes, item_store_bytes; /* global, for each work-item that has any */
     bool loops;
     struct timings times;
     double launch_s;
 };
 
 struct launch_facts facts_of_launch(const struct evidence *evidence);
+
+/* Whether what has these origins came out as it did only by the order in which another kind of
+ * device ran the work-items. */
+bool is_accident(const struct architecture *model, unsigned origins);
 
 struct branch_facts {
     const struct architecture *model;
@@ -45,6 +47,7 @@ struct line_facts {
     struct place place;
     const char *text; /* of the source line, up to a newline */
     double widened, narrowed, double_operations, all_operations;
+    bool deliberate; /* no literal brings the doubles in, or a cast to an alias of double does */
 };
 
 struct line_facts facts_of_line(const struct evidence *evidence, struct place place);

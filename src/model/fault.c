@@ -15,7 +15,7 @@ bool strides_structs(const struct site_facts *facts)
 
 bool wants_tile(const struct site_facts *facts)
 {
-    return llabs(facts->stride) > 128 && !facts->indirect && !facts->walks &&
+    return llabs(facts->stride) > 128 && !facts->indirect && !facts->walks && !facts->jumps &&
            !strides_structs(facts);
 }
 
@@ -42,9 +42,9 @@ static unsigned partner_bytes(const struct traffic *traffic, size_t index, int64
     return bytes;
 }
 
-static void add_object_facts(struct site_facts *facts, const struct evidence *evidence)
+static void add_object_facts(struct site_facts *facts, const struct traffic *traffic)
 {
-    const struct outline *outline = evidence->traffic->outline;
+    const struct outline *outline = traffic->outline;
     int object = facts->site->object;
     /* Neighbours a megabyte apart are hardly rows of a matrix. */
     bool patternless = !facts->stride || llabs(facts->stride) > 1 << 20;
@@ -54,35 +54,43 @@ static void add_object_facts(struct site_facts *facts, const struct evidence *ev
         facts->indirect |= patternless && other->steers && other < facts->site;
         if (other->object != object || other->kind != facts->site->kind)
             continue;
-        facts->runs_per_item += count / (evidence->groups * evidence->group_items);
+        facts->runs_per_item += count / (double)outline->blocks[0].count;
         if (facts->object->touched_bytes)
             facts->launch_reuse += count * other->bytes / (double)facts->object->touched_bytes;
     }
-    if (object >= 0 && evidence->reuse[object].distinct > 0)
-        facts->group_reuse = evidence->reuse[object].loads / evidence->reuse[object].distinct;
+    if (object >= 0 && traffic->reuse[object].distinct > 0)
+        facts->group_reuse = traffic->reuse[object].loads / traffic->reuse[object].distinct;
 }
 
-static struct site_facts facts_of_site(const struct evidence *evidence, size_t index)
+static int first_object(const struct site *site)
 {
-    static const struct object varying = { .name = "a pointer", .param = -1 };
-    const struct traffic *traffic = evidence->traffic;
+    return site->reached.count ? (int)site->reached.items[0] : -1;
+}
+
+static struct site_facts facts_of_site(const struct traffic *traffic, size_t index)
+{
+    static const struct object unknown = { .name = "a pointer", .param = -1 };
     const struct outline *outline = traffic->outline;
     const struct site *site = &outline->sites[index];
     const struct site_examples *examples = &traffic->examples[index];
     struct site_facts facts = {
         .model = traffic->model,
         .site = site,
-        .object = site->object < 0 ? &varying : &outline->objects[site->object],
+        .object = first_object(site) < 0 ? &unknown : &outline->objects[first_object(site)],
+        .in_registers = in_registers(outline, site),
         .sums = estimate_site(traffic, index, ALL_FOLDS),
         .walks =
             outline->blocks[site->block].loop_depth > 0 && examples->walked * 5 > examples->runs,
     };
-    if (examples->worst && site->bytes) {
+    facts.jumps = facts.sums.jumps > facts.sums.runs / 2;
+    if (facts.jumps) {
+        facts.stride = examples->walk.step;
+    } else if (examples->worst && site->bytes) {
         struct request request = { site->kind, site->bytes, examples->worst };
         facts.stride = lane_spacing(traffic->model, &request).stride;
         facts.partner_bytes = partner_bytes(traffic, index, facts.stride);
     }
-    add_object_facts(&facts, evidence);
+    add_object_facts(&facts, traffic);
     return facts;
 }
 
@@ -91,11 +99,42 @@ struct survey survey_sites(const struct evidence *evidence)
     const struct outline *outline = evidence->traffic->outline;
     struct survey survey = { evidence->traffic, g_new(struct site_facts, outline->site_count) };
     for (size_t i = 0; i < outline->site_count; i++) {
-        survey.sites[i] = facts_of_site(evidence, i);
-        survey.taken += survey.sites[i].sums.taken;
+        survey.sites[i] = facts_of_site(evidence->traffic, i);
+        survey.taken += survey.sites[i].in_registers ? 0 : survey.sites[i].sums.taken;
         survey.sectors += is_sectored(&outline->sites[i]) ? survey.sites[i].sums.taken : 0;
     }
     return survey;
+}
+
+/* Arrays that one pointer may be in must keep one layout. */
+static void name_objects(struct fault *fault, const struct traffic *traffic)
+{
+    const struct outline *outline = traffic->outline;
+    size_list *objects = &fault->objects;
+    LIST_EACH (object, &fault->worst.site->reached)
+        LIST_ADD(traffic->arena, objects, *object);
+    for (size_t i = 0; fault->worst.site->space == SPACE_LOCAL && i < objects->count; i++)
+        for (size_t site = 0; site < outline->site_count; site++)
+            LIST_EACH (other, &outline->sites[site].reached)
+                if (size_list_holds(&outline->sites[site].reached, objects->items[i]) &&
+                    !size_list_holds(objects, *other))
+                    LIST_ADD(traffic->arena, objects, *other);
+    GString *names = g_string_new(objects->count ? "" : "a pointer");
+    for (size_t i = 0; i < objects->count; i++)
+        g_string_append_printf(names, "%s`%s`",
+                               i == 0                   ? ""
+                               : i + 1 < objects->count ? ", "
+                                                        : " and ",
+                               outline->objects[objects->items[i]].name);
+    fault->names = arena_keep(traffic->arena, g_string_free(names, FALSE));
+}
+
+static double excess_at(const struct fault *fault, size_t site, int object)
+{
+    const struct site_facts *facts = &fault->survey->sites[site];
+    return first_object(facts->site) == object && !is_accident(facts->model, facts->site->origins)
+               ? fault->excess_of(facts)
+               : 0;
 }
 
 struct fault fault_gather(const struct survey *survey, site_excess *excess_of, int object)
@@ -104,7 +143,7 @@ struct fault fault_gather(const struct survey *survey, site_excess *excess_of, i
     double most = 0;
     for (size_t i = 0; i < survey->traffic->outline->site_count; i++) {
         const struct site_facts *facts = &survey->sites[i];
-        double excess = facts->site->object == object ? excess_of(facts) : 0;
+        double excess = excess_at(&fault, i, object);
         if (!(excess > 0))
             continue;
         fault.excess += excess;
@@ -116,13 +155,14 @@ struct fault fault_gather(const struct survey *survey, site_excess *excess_of, i
             fault.worst = *facts;
         }
     }
+    if (fault.worst.site)
+        name_objects(&fault, survey->traffic);
     return fault;
 }
 
 static bool at_fault(const struct fault *fault, size_t site)
 {
-    const struct site_facts *facts = &fault->survey->sites[site];
-    return facts->object == fault->worst.object && fault->excess_of(facts) > 0;
+    return excess_at(fault, site, first_object(fault->worst.site)) > 0;
 }
 
 /* The fault's first line after `last` in the file of its worst, leaving that out; 0 if none. */
@@ -156,14 +196,16 @@ struct remedy fault_remedy(const struct fault *fault, struct arena *arena)
     struct padding padding = fault->padding;
     struct remedy remedy = { .tile = !padding.pad_bytes };
     if (padding.pad_bytes) {
-        LIST_ADD(arena, &remedy.pads,
-                 { fault->worst.site->object, padding.row_bytes, padding.pad_bytes });
+        LIST_EACH (object, &fault->objects)
+            LIST_ADD(arena, &remedy.pads, { (int)*object, padding.row_bytes, padding.pad_bytes });
         return remedy;
     }
     for (size_t i = 0; i < fault->survey->traffic->outline->site_count; i++) {
         if (!at_fault(fault, i))
             continue;
         const struct site_facts *facts = &fault->survey->sites[i];
+        if (facts->site->object < 0)
+            return (struct remedy){ 0 };
         uint64_t stride = (uint64_t)llabs(facts->stride), bytes = facts->site->bytes;
         bool transposes = facts->site->space == SPACE_GLOBAL && !facts->indirect &&
                           stride > bytes && !(stride % bytes);

@@ -10,9 +10,11 @@
 struct site_facts {
     const struct architecture *model;
     const struct site *site;
-    const struct object *object; /* never NULL: a stand-in when the object varies */
+    const struct object *object; /* the first that it reaches, or a stand-in if there is none */
     struct site_sums sums;
-    int64_t stride;         /* bytes from lane to lane, or 0 if irregular */
+    bool jumps;     /* work-items run it in turn, and leap over more than a cache holds */
+    int64_t stride; /* bytes from lane to lane, or in such a leap; 0 if irregular */
+    bool in_registers;
     unsigned partner_bytes; /* its own, and those of like accesses within a stride of it */
     bool walks;             /* in a loop, each work-item goes on where it left off */
     bool indirect;          /* scattered, after a load that steers: a gather */
@@ -43,20 +45,24 @@ struct fault {
     const struct survey *survey;
     site_excess *excess_of;
     struct site_facts worst;
+    size_list
+        objects; /* that it reaches, and for local memory all that share a pointer with them */
+    const char *names;     /* of those, as "`a` and `b`" */
     struct site_sums sums; /* of them all */
     double excess;
     bool loads, stores;
     struct padding padding; /* for the caller to fill, where one may cure it */
 };
 
-/* Gathers the accesses to `object`, or with -1 those whose object varies. `excess` is 0 if none of
- * them has the fault. */
+/* Gathers the accesses that reach `object` before any other, or with -1 those that reach none.
+ * `excess` is 0 if none of them has the fault. It lasts as long as the traffic. */
 struct fault fault_gather(const struct survey *survey, site_excess *excess_of, int object);
 
 /* "also on lines 4, 9", for g_free(); NULL if the fault is on its worst line only. */
 char *fault_other_lines(const struct fault *fault);
 
-/* The fault's padding if it has one, and else a move of each of its accesses. */
+/* The fault's padding if it has one, and else a move of each of its accesses, unless the object of
+ * one varies. */
 struct remedy fault_remedy(const struct fault *fault, struct arena *arena);
 
 #endif

@@ -68,7 +68,7 @@ static void check_object(const struct inquiry *inquiry, const struct rule *rule,
         return;
     enum remedy_kind remedy = object < 0 ? REMEDY_NONE : rule->access.remedy;
     if (remedy == REMEDY_PAD)
-        fault.padding = padding_find(survey->traffic, object, llabs(worst->stride));
+        fault.padding = padding_find(survey->traffic, &fault.objects, llabs(worst->stride));
     struct diagnosis diagnosis = { worst->site->place, fault.excess / survey->taken };
     rule->access.describe(&fault, &diagnosis);
     struct finding *finding =

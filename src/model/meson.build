@@ -16,6 +16,7 @@ core_sources += files(
   'sampling.c',
   'traffic.c',
   'traffic_record.c',
+  'turns.c',
   'variants.c',
   'verdict.c',
   'work.c',

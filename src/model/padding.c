@@ -33,46 +33,53 @@ static double site_conflicts(const struct traffic *traffic, size_t site, struct 
     return weight > 0 ? conflicts / weight * estimate_site(traffic, site, ALL_FOLDS).runs : 0;
 }
 
-static double object_conflicts(const struct traffic *traffic, int object, struct padding padding)
+static bool reaches_any(const struct site *site, const size_list *objects)
+{
+    return site->reached.count && size_list_holds(objects, site->reached.items[0]);
+}
+
+static double object_conflicts(const struct traffic *traffic, const size_list *objects,
+                               struct padding padding)
 {
     double conflicts = 0;
     for (size_t i = 0; i < traffic->outline->site_count; i++)
-        if (traffic->outline->sites[i].object == object)
+        if (reaches_any(&traffic->outline->sites[i], objects))
             conflicts += site_conflicts(traffic, i, padding);
     return conflicts;
 }
 
 /* Rows and pads are multiples of this, which keeps every access aligned. */
-static uint64_t pad_unit(const struct outline *outline, int index)
+static uint64_t pad_unit(const struct outline *outline, const size_list *objects)
 {
-    const struct object *object = &outline->objects[index];
+    const struct object *object = &outline->objects[objects->items[0]];
     uint64_t unit = object->is_struct || !object->element_bytes ? 1 : object->element_bytes;
     for (size_t i = 0; i < outline->site_count; i++) {
         const struct site *site = &outline->sites[i];
         uint64_t needed = site->alignment < site->bytes ? site->alignment : site->bytes;
-        if (site->object == index && needed > unit)
+        if (reaches_any(site, objects) && needed > unit)
             unit = needed;
     }
     return unit;
 }
 
-struct padding padding_find(const struct traffic *traffic, int object, uint64_t stride)
+struct padding padding_find(const struct traffic *traffic, const size_list *objects,
+                            uint64_t stride)
 {
     static const unsigned pads[] = { 1, 2, 3, 4, 8, 16 };
-    const struct object *array = &traffic->outline->objects[object];
-    uint64_t unit = pad_unit(traffic->outline, object), declared = declared_row_bytes(array);
+    const struct object *array = &traffic->outline->objects[objects->items[0]];
+    uint64_t unit = pad_unit(traffic->outline, objects), declared = declared_row_bytes(array);
     uint64_t all_banks = (uint64_t)traffic->model->banks * traffic->model->bank_bytes;
     /* The easiest to write come first, and win ties. */
     const uint64_t rows[] = { declared, array->is_struct ? array->element_bytes : 0,
                               !declared && stride >= 8 * unit ? stride : 0, all_banks };
     struct padding best = { .left = 1 };
-    double before = object_conflicts(traffic, object, best);
+    double before = object_conflicts(traffic, objects, best);
     for (size_t i = 0; i < COUNT(rows) && before > 0; i++) {
         for (size_t j = 0; j < COUNT(pads) && best.left > 0; j++) {
             struct padding tried = { rows[i], pads[j] * unit };
             if (tried.pad_bytes * 2 > tried.row_bytes || tried.row_bytes % unit)
                 break;
-            tried.left = object_conflicts(traffic, object, tried) / before;
+            tried.left = object_conflicts(traffic, objects, tried) / before;
             if (tried.left <= most_left && tried.left < best.left)
                 best = tried;
         }

@@ -10,9 +10,10 @@ struct padding {
     double left; /* the share of the array's conflicts that remains */
 };
 
-/* Tries paddings on the requests seen at every access to the object, so that one which cures the
+/* Tries paddings on the requests seen at every access to the objects, so that one which cures the
  * loads and harms the stores is not chosen. `stride` is that of the worst access, or 0. */
-struct padding padding_find(const struct traffic *traffic, int object, uint64_t stride);
+struct padding padding_find(const struct traffic *traffic, const size_list *objects,
+                            uint64_t stride);
 
 /* The bytes in an innermost row of a declared array of several dimensions, else 0. */
 uint64_t declared_row_bytes(const struct object *object);

@@ -4,11 +4,13 @@
 #include "model/replay.h"
 
 #include <limits.h>
-#include <stdlib.h>
 
 #include "model/request.h"
 
 enum { FINISHED = INT_MAX };
+
+/* Accesses that share a cache line are looked for this many records before and after each other. */
+enum { NEARBY = 32 };
 
 struct lane {
     const uint64_t *next, *end;
@@ -17,12 +19,17 @@ struct lane {
     int parted_at; /* the block where it last left the others, or -1 */
 };
 
+struct iteration {
+    uint32_t number;
+    double weight; /* how many it stands for */
+};
+
 struct warp {
     struct traffic *traffic;
     const struct loops *loops;
     size_t fold;
     unsigned dense, count;
-    double *loop_weight; /* for each loop, how many iterations the present one stands for */
+    struct iteration *iterations; /* for each loop */
     struct lane lanes[MAX_LANES];
     unsigned active[MAX_LANES], active_count;
 };
@@ -57,16 +64,18 @@ static bool choose_active(struct warp *warp)
     return least != FINISHED;
 }
 
-static double enter(struct warp *warp, uint64_t record)
+static struct iteration enter(struct warp *warp, uint64_t record)
 {
     int block = record_block(record), index = warp->loops->innermost[block];
     if (index == NO_LOOP)
-        return 1;
+        return (struct iteration){ 0, 1 };
     const struct loop *loop = &warp->loops->each[index];
+    double outer = loop->parent == NO_LOOP ? 1 : warp->iterations[loop->parent].weight;
+    uint32_t number = record_iteration(record);
     if (loop->header == block)
-        warp->loop_weight[index] = (loop->parent == NO_LOOP ? 1 : warp->loop_weight[loop->parent]) *
-                                   iteration_weight(record_iteration(record), warp->dense);
-    return warp->loop_weight[index];
+        warp->iterations[index] =
+            (struct iteration){ number, outer * iteration_weight(number, warp->dense) };
+    return warp->iterations[index];
 }
 
 static bool at_access(const struct lane *lane)
@@ -74,8 +83,24 @@ static bool at_access(const struct lane *lane)
     return lane->next < lane->end && !is_block_record(*lane->next);
 }
 
+/* The bytes that the block's accesses like the lane's next one use of that one's cache line. */
+static unsigned line_bytes(const struct traffic *traffic, const struct lane *lane)
+{
+    const struct site *sites = traffic->outline->sites;
+    const uint64_t *own = lane->next, *at = own;
+    while (own - at < NEARBY && !is_block_record(at[-1]))
+        at--;
+    unsigned bytes = 0, line = traffic->model->granule;
+    for (; at < lane->end && at - own <= NEARBY && !is_block_record(*at); at++)
+        if (record_site(*at) < traffic->outline->site_count &&
+            record_address(*at) / line == record_address(*own) / line &&
+            sites[record_site(*at)].kind == sites[record_site(*own)].kind)
+            bytes += sites[record_site(*at)].bytes;
+    return bytes;
+}
+
 /* Runs the next access of the block, if there is one. */
-static bool run_access(struct warp *warp, double weight)
+static bool run_access(struct warp *warp, struct iteration iteration)
 {
     size_t site = SIZE_MAX;
     for (unsigned i = 0; i < warp->active_count; i++) {
@@ -88,14 +113,18 @@ static bool run_access(struct warp *warp, double weight)
     if (site >= warp->traffic->outline->site_count)
         return false;
     uint64_t address[MAX_LANES];
+    struct visit visit = { warp->fold, site, address, iteration.weight, iteration.number };
     for (unsigned i = 0; i < warp->traffic->model->lanes; i++)
         address[i] = IDLE_LANE;
     for (unsigned i = 0; i < warp->active_count; i++) {
         struct lane *lane = &warp->lanes[warp->active[i]];
-        if (at_access(lane) && record_site(*lane->next) == site)
-            address[warp->active[i]] = record_address(*lane->next++);
+        if (!at_access(lane) || record_site(*lane->next) != site)
+            continue;
+        if (!visit.line_bytes && warp->traffic->examples[site].walk.turn > 1)
+            visit.line_bytes = line_bytes(warp->traffic, lane);
+        address[warp->active[i]] = record_address(*lane->next++);
     }
-    traffic_add_access(warp->traffic, warp->fold, site, address, weight);
+    traffic_add_access(warp->traffic, &visit);
     return true;
 }
 
@@ -114,7 +143,8 @@ static bool run_block(struct warp *warp)
 {
     const struct lane *first = &warp->lanes[warp->active[0]];
     int block = record_block(*first->next);
-    double weight = enter(warp, *first->next);
+    struct iteration iteration = enter(warp, *first->next);
+    double weight = iteration.weight;
     struct block_sums *sums = traffic_block(warp->traffic, warp->fold, block);
     warp->traffic->thinned |= weight > 1;
     sums->runs += weight;
@@ -123,7 +153,7 @@ static bool run_block(struct warp *warp)
         blame_idle_lanes(warp, weight * warp->traffic->outline->blocks[block].instructions);
     for (unsigned i = 0; i < warp->active_count; i++)
         warp->lanes[warp->active[i]].next++;
-    while (run_access(warp, weight))
+    while (run_access(warp, iteration))
         continue;
     bool parted = false;
     for (unsigned i = 0; i < warp->active_count; i++) {
@@ -143,7 +173,7 @@ static void run_warp(struct warp *warp, const struct group_trace *trace, size_t 
     size_t left = trace->items - first_item, lanes = warp->traffic->model->lanes;
     warp->count = (unsigned)(left < lanes ? left : lanes);
     for (size_t i = 0; i < warp->loops->count; i++)
-        warp->loop_weight[i] = 1;
+        warp->iterations[i] = (struct iteration){ 0, 1 };
     for (unsigned i = 0; i < warp->count; i++) {
         const uint64_t *log = trace->words + (first_item + i) * trace->capacity;
         bool cut = log[0] >= trace->capacity;
@@ -158,15 +188,11 @@ static void run_warp(struct warp *warp, const struct group_trace *trace, size_t 
         continue;
 }
 
-bool replay_group(struct traffic *traffic, const struct loops *loops,
-                  const struct group_trace *trace, size_t fold, clroof_error *error)
+void replay_group(struct traffic *traffic, const struct group_trace *trace, size_t fold)
 {
-    struct warp warp = { .traffic = traffic, .loops = loops, .fold = fold, .dense = trace->dense };
-    warp.loop_weight = calloc(loops->count + 1, sizeof *warp.loop_weight);
-    if (!warp.loop_weight)
-        return fail_memory(error);
+    g_autofree struct iteration *iterations = g_new(struct iteration, traffic->loops->count);
+    struct warp warp = { traffic, traffic->loops, fold, trace->dense, .iterations = iterations };
     for (size_t item = 0; item < trace->items; item += traffic->model->lanes)
         run_warp(&warp, trace, item);
-    free(warp.loop_weight);
-    return !traffic->failed || fail_memory(error);
+    traffic->replayed[fold]++;
 }

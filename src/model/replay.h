@@ -4,10 +4,8 @@
 
 #include "model/trace.h"
 #include "model/traffic.h"
-#include "rewrite/loops.h"
 
 /* Adds the group's requests and branches to one fold of `traffic`. */
-bool replay_group(struct traffic *traffic, const struct loops *loops,
-                  const struct group_trace *trace, size_t fold, clroof_error *error);
+void replay_group(struct traffic *traffic, const struct group_trace *trace, size_t fold);
 
 #endif

@@ -1,7 +1,5 @@
 #include "model/reuse.h"
 
-#include <stdlib.h>
-
 #include "base/random.h"
 
 /* An open-addressed set that can never fill; a slot holds its address plus one. */
@@ -30,15 +28,14 @@ static int object_loaded(const struct outline *outline, uint64_t record)
     return counted ? site->object : -1;
 }
 
-bool reuse_add_group(struct reuse *reuse, const struct outline *outline,
-                     const struct group_trace *trace, clroof_error *error)
+void reuse_add_group(struct reuse *reuse, const struct outline *outline,
+                     const struct group_trace *trace)
 {
     size_t size = 2;
     while (size <= trace->items * trace->capacity)
         size *= 2;
-    struct address_set set = { calloc(size, sizeof *set.slots), size - 1 };
-    if (!set.slots)
-        return fail_memory(error);
+    g_autofree uint64_t *slots = g_new0(uint64_t, size);
+    struct address_set set = { slots, size - 1 };
     for (size_t item = 0; item < trace->items; item++) {
         const uint64_t *log = trace->words + item * trace->capacity;
         for (size_t i = 1; i <= log[0] && i < trace->capacity; i++) {
@@ -49,6 +46,4 @@ bool reuse_add_group(struct reuse *reuse, const struct outline *outline,
             reuse[object].distinct += add_new(&set, record_address(log[i]));
         }
     }
-    free(set.slots);
-    return true;
 }

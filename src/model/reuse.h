@@ -11,7 +11,7 @@ struct reuse {
 
 /* Adds one group to `reuse`, which has an entry for each object. Only buffers that the kernel
  * never writes are counted. */
-bool reuse_add_group(struct reuse *reuse, const struct outline *outline,
-                     const struct group_trace *trace, clroof_error *error);
+void reuse_add_group(struct reuse *reuse, const struct outline *outline,
+                     const struct group_trace *trace);
 
 #endif

@@ -4,6 +4,15 @@
 
 #include "model/ceilings.h"
 
+/* Every floating-point operation brings a few on indices, so integers take over only where they
+ * outnumber it by far. */
+static bool is_integer_work(const struct counts *counts)
+{
+    return counts_integer(counts) >
+           16 * (counts_flops(counts, OP_FP16) + counts_flops(counts, OP_FP32) +
+                 counts_flops(counts, OP_FP64));
+}
+
 /* The floating-point type that would take longest at its peak, or else the integers. */
 static void choose_kind(struct roofline_point *point, const struct load *load,
                         const struct roof *roof)
@@ -19,7 +28,8 @@ static void choose_kind(struct roofline_point *point, const struct load *load,
     };
     struct kind chosen = { ARITHMETIC_INT32, roof->int_ops.int32, OP_INT32 };
     double operations = load->counts ? counts_integer(load->counts) : NAN, longest = 0;
-    for (size_t i = 0; load->counts && i < COUNT(kinds); i++) {
+    bool floats = load->counts && (!isnan(load->user_flops) || !is_integer_work(load->counts));
+    for (size_t i = 0; floats && i < COUNT(kinds); i++) {
         double count = counts_flops(load->counts, kinds[i].type);
         double seconds = count / fmax(kinds[i].peak, 1);
         if (seconds > longest) {

@@ -39,37 +39,47 @@ static double uncoalesced(const struct site_facts *facts)
 
 static void say_sectors(const struct fault *fault, const char *adjective, struct diagnosis *out)
 {
-    out->message =
-        g_strdup_printf("%s %s of `%s` take ~%.3g sectors, not %.3g", adjective, kinds(fault),
-                        fault->worst.object->name, fault->sums.whole_taken / fault->sums.runs,
-                        fault->sums.whole_ideal / fault->sums.runs);
+    out->message = g_strdup_printf(
+        "%s %s of %s take ~%.3g sectors, not %.3g", adjective, kinds(fault), fault->names,
+        fault->sums.whole_taken / fault->sums.runs, fault->sums.whole_ideal / fault->sums.runs);
 }
 
 static void describe_uncoalesced(const struct fault *fault, struct diagnosis *out)
 {
     const struct site_facts *worst = &fault->worst;
-    const char *name = worst->object->name;
     long long stride = llabs(worst->stride);
     say_sectors(fault, "uncoalesced", out);
-    if (stride)
+    if (worst->jumps)
+        out->note = g_strdup_printf("a processor runs each work-item's loop whole, and this one "
+                                    "leaps %lld bytes at a time to use %u",
+                                    stride, worst->site->bytes);
+    else if (stride)
         out->note = g_strdup_printf("neighbouring work-items are %lld bytes apart and use %u each",
                                     stride, worst->site->bytes);
     else
         out->note = g_strdup("neighbouring work-items are at irregular distances");
-    if (worst->indirect)
+    if (worst->jumps)
+        out->help = g_strdup_printf("let the loop go through consecutive elements of %s: give each "
+                                    "work-item a chunk, or store it transposed",
+                                    fault->names);
+    else if (worst->indirect)
         out->help = g_strdup_printf(
-            "sort the indices, or reorder `%s` so that neighbours want nearby elements", name);
+            "sort the indices, or reorder %s so that neighbours want nearby elements",
+            fault->names);
     else if (worst->walks)
-        out->help =
-            g_strdup_printf("store `%s` transposed, or let a work-group share each row", name);
+        out->help = g_strdup_printf("store %s transposed, or let a work-group share each row",
+                                    fault->names);
+    else if (stride && worst->partner_bytes >= stride)
+        out->help = g_strdup_printf(
+            "lay %s out so that the k-th values of all work-items lie side by side", fault->names);
     else if (stride && !wants_tile(worst))
         out->help = g_strdup_printf(
-            "pack the elements of `%s` that are used into a buffer of their own", name);
+            "pack the elements of %s that are used into a buffer of their own", fault->names);
     else
         out->help = g_strdup_printf(
-            "index `%s` so that get_global_id(0) moves one element at a time, through a local "
+            "index %s so that get_global_id(0) moves one element at a time, through a local "
             "tile if another buffer needs the opposite order",
-            name);
+            fault->names);
 }
 
 static double array_of_structs(const struct site_facts *facts)
@@ -84,7 +94,7 @@ static void describe_array_of_structs(const struct fault *fault, struct diagnosi
     out->note =
         g_strdup_printf("each access uses %u bytes of a struct of %llu", fault->worst.site->bytes,
                         (unsigned long long)object->element_bytes);
-    out->help = g_strdup_printf("split `%s` into one array for each member", object->name);
+    out->help = g_strdup_printf("split %s into one array for each member", fault->names);
 }
 
 static double misaligned(const struct site_facts *facts)
@@ -102,8 +112,8 @@ static void describe_misaligned(const struct fault *fault, struct diagnosis *out
     unsigned granule = fault->worst.model->granule;
     say_sectors(fault, "misaligned", out);
     out->note = g_strdup("neighbouring work-items are adjacent, but start inside a sector");
-    out->help = g_strdup_printf("make the offset and the row length of `%s` multiples of %u bytes",
-                                fault->worst.object->name, granule);
+    out->help = g_strdup_printf("make the offset and the row length of %s multiples of %u bytes",
+                                fault->names, granule);
 }
 
 static double bank_conflict(const struct site_facts *facts)
@@ -125,21 +135,21 @@ static void propose_padding(const struct fault *fault, struct diagnosis *out)
                          : g_strdup("no conflict");
     if (padding.row_bytes % element || padding.pad_bytes % element)
         out->help =
-            g_strdup_printf("add %llu bytes after every %llu of `%s`; the model then finds %s",
+            g_strdup_printf("add %llu bytes after every %llu of %s; the model then finds %s",
                             (unsigned long long)padding.pad_bytes,
-                            (unsigned long long)padding.row_bytes, array->name, outcome);
+                            (unsigned long long)padding.row_bytes, fault->names, outcome);
     else if (padding.row_bytes == declared_row_bytes(array))
         out->help = g_strdup_printf(
-            "pad each row of `%s` from %llu to %llu elements; the model then finds %s", array->name,
+            "pad each row of %s from %llu to %llu elements; the model then finds %s", fault->names,
             row, row + pad, outcome);
     else if (pad == 1)
         out->help =
-            g_strdup_printf("pad `%s`: put element i at i + i / %llu; the model then finds %s",
-                            array->name, row, outcome);
+            g_strdup_printf("pad %s: put element i at i + i / %llu; the model then finds %s",
+                            fault->names, row, outcome);
     else
-        out->help = g_strdup_printf(
-            "pad `%s`: put element i at i + i / %llu * %llu; the model then finds %s", array->name,
-            row, pad, outcome);
+        out->help =
+            g_strdup_printf("pad %s: put element i at i + i / %llu * %llu; the model then finds %s",
+                            fault->names, row, pad, outcome);
 }
 
 static void describe_bank_conflict(const struct fault *fault, struct diagnosis *out)
@@ -148,8 +158,8 @@ static void describe_bank_conflict(const struct fault *fault, struct diagnosis *
     long long stride = llabs(worst->stride);
     long long all_banks = (long long)worst->model->banks * worst->model->bank_bytes;
     out->message = g_strdup_printf(
-        "~%.*g-way bank conflict on %s of `%s`", fault->sums.taken < 99 * fault->sums.ideal ? 2 : 3,
-        fault->sums.taken / fault->sums.ideal, kinds(fault), worst->object->name);
+        "~%.*g-way bank conflict on %s of %s", fault->sums.taken < 99 * fault->sums.ideal ? 2 : 3,
+        fault->sums.taken / fault->sums.ideal, kinds(fault), fault->names);
     if (stride)
         out->note = g_strdup_printf("neighbouring work-items are %lld bytes apart%s", stride,
                                     stride % all_banks == 0 ? ", all in one bank" : "");
@@ -157,8 +167,8 @@ static void describe_bank_conflict(const struct fault *fault, struct diagnosis *
         propose_padding(fault, out);
     else
         out->help = g_strdup_printf(
-            "no padding cures it; let neighbouring work-items use neighbouring elements of `%s`",
-            worst->object->name);
+            "no padding cures it; let neighbouring work-items use neighbouring elements of %s",
+            fault->names);
 }
 
 /* Passes beyond the first, once requests average `least`. */
@@ -175,11 +185,11 @@ static double divergent_constant(const struct site_facts *facts)
 
 static void describe_divergent_constant(const struct fault *fault, struct diagnosis *out)
 {
-    const char *name = fault->worst.object->name;
-    out->message = g_strdup_printf("loads of constant `%s` take ~%.3g passes, not 1", name,
+    out->message = g_strdup_printf("loads of constant %s take ~%.3g passes, not 1", fault->names,
                                    fault->sums.taken / fault->sums.ideal);
     out->note = g_strdup("constant memory serves one address at a time");
-    out->help = g_strdup_printf("pass `%s` as `global const`, or copy it to local memory", name);
+    out->help =
+        g_strdup_printf("pass %s as `global const`, or copy it to local memory", fault->names);
 }
 
 static double contended_atomic(const struct site_facts *facts)
@@ -189,33 +199,31 @@ static double contended_atomic(const struct site_facts *facts)
 
 static void describe_contended_atomic(const struct fault *fault, struct diagnosis *out)
 {
-    const char *name = fault->worst.object->name;
-    out->message = g_strdup_printf("~%.3g lanes update one element of `%s` at once",
-                                   fault->sums.taken / fault->sums.ideal, name);
+    out->message = g_strdup_printf("~%.3g lanes update one element of %s at once",
+                                   fault->sums.taken / fault->sums.ideal, fault->names);
     out->note = g_strdup("they take turns, unless the compiler combines them");
     if (fault->worst.site->space == SPACE_LOCAL)
         out->help =
-            g_strdup_printf("combine the values first, or keep several copies of `%s`", name);
+            g_strdup_printf("combine the values first, or keep several copies of %s", fault->names);
     else
         out->help = g_strdup_printf(
-            "combine the values in local memory, and update `%s` once for each group", name);
+            "combine the values in local memory, and update %s once for each group", fault->names);
 }
 
 static double private_array(const struct site_facts *facts)
 {
-    /* A short loop's counter becomes a constant when the vendor's compiler unrolls it. */
-    bool by_counter = facts->sums.uniform >= facts->sums.runs && facts->walks;
-    bool indexed = facts->site->space == SPACE_PRIVATE && facts->site->indexed;
-    return indexed && facts->model->lockstep && !by_counter ? facts->sums.taken : 0;
+    bool in_memory = facts->site->space == SPACE_PRIVATE && !facts->in_registers;
+    return in_memory && facts->model->lockstep ? facts->sums.taken : 0;
 }
 
 static void describe_private_array(const struct fault *fault, struct diagnosis *out)
 {
-    const char *name = fault->worst.object->name;
-    out->message = g_strdup_printf("private array `%s` is indexed at run time", name);
-    out->note = g_strdup("registers have no addresses, so compilers mostly put it in slow memory");
+    out->message = g_strdup_printf("private array %s is indexed at run time", fault->names);
+    out->note = g_strdup_printf("registers have no addresses, so its %s of loads and stores go to "
+                                "slow memory",
+                                show_scaled(fault->sums.used_bytes, "B").s);
     out->help = g_strdup_printf(
-        "index `%s` by constants only, in unrolled loops, or move it to local memory", name);
+        "index %s by constants only, in unrolled loops, or move it to local memory", fault->names);
 }
 
 static double rereads(const struct site_facts *facts)
@@ -230,12 +238,11 @@ static double rereads(const struct site_facts *facts)
 
 static void describe_rereads(const struct fault *fault, struct diagnosis *out)
 {
-    const char *name = fault->worst.object->name;
-    out->message = g_strdup_printf("each work-group loads the same data of `%s` ~%.0f times", name,
-                                   fault->worst.group_reuse);
+    out->message = g_strdup_printf("each work-group loads the same data of %s ~%.0f times",
+                                   fault->names, fault->worst.group_reuse);
     out->note = g_strdup("the cache serves the repeats, but each is still a request");
-    out->help =
-        g_strdup_printf("load a tile of `%s` into local memory once, and read it there", name);
+    out->help = g_strdup_printf("load a tile of %s into local memory once, and read it there",
+                                fault->names);
 }
 
 static bool few_groups(const struct launch_facts *facts, struct diagnosis *out)
@@ -310,8 +317,12 @@ static bool divergence(const struct branch_facts *facts, struct diagnosis *out)
     out->message =
         g_strdup_printf("divergent %s idles ~%s of the lanes", facts->ends_loop ? "loop" : "branch",
                         show_percent(facts->idle_share).s);
-    out->note = g_strdup_printf("lanes part here %s of the time, and then wait for each other",
-                                show_percent(facts->divergent / facts->runs).s);
+    double often = facts->divergent / facts->runs;
+    out->note =
+        often < 0.001
+            ? g_strdup("lanes seldom part here, but then most wait long for a few")
+            : g_strdup_printf("lanes part here %s of the time, and then wait for each other",
+                              show_percent(often).s);
     out->help = g_strdup_printf("arrange the work so that each %u neighbouring work-items %s",
                                 facts->model->lanes,
                                 facts->ends_loop ? "loop about as often" : "take the same side");
@@ -351,7 +362,7 @@ static bool accidental_double(const struct line_facts *facts, struct diagnosis *
     const char *comment = memmem(facts->text, length, "//", 2);
     length = comment ? (size_t)(comment - facts->text) : length;
     if (facts->widened == 0 || facts->narrowed == 0 || facts->double_operations == 0 ||
-        memmem(facts->text, length, "double", 6))
+        facts->deliberate || memmem(facts->text, length, "double", 6))
         return false;
     int size = 0;
     const char *literal = double_literal(facts->text, length, &size);

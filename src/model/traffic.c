@@ -6,21 +6,17 @@
 #include "base/random.h"
 #include "model/request.h"
 
-bool traffic_start(struct traffic *traffic, const struct outline *outline,
-                   const struct architecture *model, clroof_error *error)
+struct traffic traffic_start(const struct outline *outline, const struct loops *loops,
+                             const struct architecture *model, struct arena *arena)
 {
-    *traffic = (struct traffic){ .outline = outline, .model = model };
-    struct arena *arena = &traffic->arena;
-    traffic->sites = arena_array(arena, (FOLDS + 1) * outline->site_count, sizeof *traffic->sites);
-    traffic->blocks =
-        arena_array(arena, (FOLDS + 1) * outline->block_count, sizeof *traffic->blocks);
-    traffic->examples = arena_array(arena, outline->site_count, sizeof *traffic->examples);
-    return (traffic->sites && traffic->blocks && traffic->examples) || fail_memory(error);
-}
-
-void traffic_free(struct traffic *traffic)
-{
-    arena_free(&traffic->arena);
+    struct traffic traffic = { outline, loops, model, .arena = arena };
+    traffic.sites = arena_array(arena, (FOLDS + 1) * outline->site_count, sizeof *traffic.sites);
+    traffic.blocks = arena_array(arena, (FOLDS + 1) * outline->block_count, sizeof *traffic.blocks);
+    traffic.examples = arena_array(arena, outline->site_count, sizeof *traffic.examples);
+    for (size_t i = 0; !model->lockstep && i < outline->site_count; i++)
+        if (is_sectored(&outline->sites[i]))
+            traffic.examples[i].walk = walk_start(outline, loops, &outline->sites[i]);
+    return traffic;
 }
 
 struct block_sums *traffic_block(struct traffic *traffic, size_t fold, int block)
@@ -42,22 +38,15 @@ bool is_sectored(const struct site *site)
 static void keep_addresses(struct traffic *traffic, uint64_t **kept, const uint64_t *address)
 {
     if (!*kept)
-        *kept = arena_array(&traffic->arena, traffic->model->lanes, sizeof **kept);
-    if (*kept)
-        memcpy(*kept, address, traffic->model->lanes * sizeof **kept);
-    else
-        traffic->failed = true;
+        *kept = arena_array(traffic->arena, traffic->model->lanes, sizeof **kept);
+    memcpy(*kept, address, traffic->model->lanes * sizeof **kept);
 }
 
 static void keep_pattern(struct traffic *traffic, struct site_examples *examples,
                          const uint64_t *address, double weight)
 {
     if (!examples->patterns)
-        examples->patterns = arena_array(&traffic->arena, MAX_PATTERNS, sizeof(struct pattern));
-    if (!examples->patterns) {
-        traffic->failed = true;
-        return;
-    }
+        examples->patterns = arena_array(traffic->arena, MAX_PATTERNS, sizeof(struct pattern));
     uint64_t hash = 0;
     for (unsigned lane = 0; lane < traffic->model->lanes; lane++)
         hash += random_at(address[lane], lane);
@@ -79,58 +68,93 @@ static void keep_pattern(struct traffic *traffic, struct site_examples *examples
     keep_addresses(traffic, &slot->address, address);
 }
 
-static void add_shape(struct site_sums *sums, const struct architecture *model,
-                      const struct site *site, const uint64_t *address, struct cost split,
-                      double weight)
+static struct site_sums side_by_side(const struct architecture *model, const struct site *site,
+                                     const uint64_t *address, unsigned active)
 {
+    struct cost cost = access_cost(model, site, address);
+    struct site_sums sums = { .taken = cost.taken,
+                              .ideal = cost.ideal,
+                              .used_bytes = active * site->bytes };
+    if (!is_sectored(site) || !site->bytes)
+        return sums;
     struct request request = { site->kind, site->bytes, address };
     struct cost whole =
-        piece_bytes(model, site) < site->bytes ? global_sectors(model, &request) : split;
+        piece_bytes(model, site) < site->bytes ? global_sectors(model, &request) : cost;
     struct spacing spacing = lane_spacing(model, &request);
-    sums->whole_taken += weight * whole.taken;
-    sums->whole_ideal += weight * whole.ideal;
-    sums->pairs += weight * spacing.pairs;
-    sums->apart += weight * spacing.apart;
-    sums->aligned += weight * (spacing.aligned < whole.taken ? spacing.aligned : whole.taken);
+    /* A word that several lanes want is used several times, so a broadcast wastes nothing. */
+    sums.used_bytes = fmin(sums.used_bytes, cost.taken * model->granule);
+    sums.whole_taken = whole.taken;
+    sums.whole_ideal = whole.ideal;
+    sums.pairs = spacing.pairs;
+    sums.apart = spacing.apart;
+    sums.aligned = MIN(spacing.aligned, whole.taken);
+    return sums;
 }
 
-void traffic_add_access(struct traffic *traffic, size_t fold, size_t site, const uint64_t *address,
-                        double weight)
+/* A work-item has the use of what it last fetched itself, and of what its neighbour fetched only if
+ * that is still in the cache. */
+static struct site_sums in_turn(const struct architecture *model, struct walk_cost walk,
+                                unsigned active, struct site_sums shared)
+{
+    double taken = active * walk.taken, ideal = active * walk.ideal;
+    if (walk.cached && shared.taken <= taken)
+        return shared;
+    bool jumps = !walk.cached && taken > ideal;
+    return (struct site_sums){ .taken = taken,
+                               .ideal = ideal,
+                               .used_bytes = ideal * model->granule,
+                               .whole_taken = taken,
+                               .whole_ideal = ideal,
+                               .pairs = active,
+                               .apart = jumps ? active : 0,
+                               .aligned = taken,
+                               .jumps = jumps };
+}
+
+static void keep_examples(struct traffic *traffic, const struct visit *visit,
+                          const struct site_sums *run, uint64_t first)
 {
     const struct architecture *model = traffic->model;
-    const struct site *access = &traffic->outline->sites[site];
-    struct site_sums *sums = &traffic->sites[fold * traffic->outline->site_count + site];
-    struct site_examples *examples = &traffic->examples[site];
-    uint64_t first = IDLE_LANE;
-    unsigned active = 0, alike = 0, piece = piece_bytes(model, access);
-    for (unsigned lane = 0; lane < model->lanes; lane++) {
-        first = active ? first : address[lane];
-        active += address[lane] != IDLE_LANE;
-        alike += address[lane] != IDLE_LANE && address[lane] == first;
-    }
-    struct cost cost = access_cost(model, access, address);
-    unsigned pieces = (access->bytes + piece - 1) / piece;
-    sums->lanes += weight * active;
-    sums->runs += weight;
-    sums->uniform += alike == active ? weight : 0;
-    sums->requests += weight * pieces;
-    sums->taken += weight * cost.taken;
-    sums->ideal += weight * cost.ideal;
-    sums->used_bytes += weight * cost.used_bytes;
-    if (is_sectored(access) && access->bytes)
-        add_shape(sums, model, access, address, cost, weight);
-    if (access->space == SPACE_LOCAL && access->kind != ACCESS_ATOMIC && model->banks > 0)
-        keep_pattern(traffic, examples, address, weight);
+    const struct site *site = &traffic->outline->sites[visit->site];
+    struct site_examples *examples = &traffic->examples[visit->site];
+    if (site->space == SPACE_LOCAL && site->kind != ACCESS_ATOMIC && model->banks > 0)
+        keep_pattern(traffic, examples, visit->address, visit->weight);
 
     /* Among equals, the fullest request shows the pattern best. */
-    double score = (double)cost.taken - cost.ideal + active / (MAX_LANES + 1.0);
+    double score = run->taken - run->ideal + run->lanes / (MAX_LANES + 1.0);
     if (score > examples->worst_score) {
         examples->worst_score = score;
-        keep_addresses(traffic, &examples->worst, address);
+        keep_addresses(traffic, &examples->worst, visit->address);
     }
     examples->runs++;
     examples->walked += first - examples->last_address + model->granule < 2 * model->granule;
     examples->last_address = first;
+}
+
+void traffic_add_access(struct traffic *traffic, const struct visit *visit)
+{
+    const struct architecture *model = traffic->model;
+    const struct site *site = &traffic->outline->sites[visit->site];
+    const uint64_t *address = visit->address;
+    unsigned first = 0, active = 0, alike = 0;
+    for (unsigned lane = 0; lane < model->lanes; lane++) {
+        first = active ? first : lane;
+        active += address[lane] != IDLE_LANE;
+        alike += address[lane] != IDLE_LANE && address[lane] == address[first];
+    }
+    struct site_sums run = side_by_side(model, site, address, active);
+    struct walk *walk = &traffic->examples[visit->site].walk;
+    if (walk->turn > 1) {
+        walk_step(walk, first, visit->iteration, address[first]);
+        run = in_turn(model, walk_cost(walk, model, site->bytes, visit->line_bytes), active, run);
+    }
+    run.lanes = active;
+    run.runs = 1;
+    run.uniform = alike == active;
+    run.requests = ceil((double)site->bytes / piece_bytes(model, site));
+    site_sums_add(&traffic->sites[visit->fold * traffic->outline->site_count + visit->site], &run,
+                  visit->weight);
+    keep_examples(traffic, visit, &run, address[first]);
 }
 
 void site_sums_add(struct site_sums *sum, const struct site_sums *part, double scale)
@@ -147,6 +171,7 @@ void site_sums_add(struct site_sums *sum, const struct site_sums *part, double s
     sum->apart += scale * part->apart;
     sum->aligned += scale * part->aligned;
     sum->uniform += scale * part->uniform;
+    sum->jumps += scale * part->jumps;
 }
 
 static void add_block(struct block_sums *sum, const struct block_sums *part, double scale)
@@ -157,12 +182,30 @@ static void add_block(struct block_sums *sum, const struct block_sums *part, dou
     sum->idle += scale * part->idle;
 }
 
+static uint64_t drawn_groups(const struct traffic *traffic, int left_out)
+{
+    uint64_t drawn = 0;
+    for (int fold = 0; fold < FOLDS; fold++)
+        drawn += fold == left_out ? 0 : traffic->replayed[fold];
+    return drawn;
+}
+
+/* How many of the launch's groups each one in a fold stands for. */
+static double fold_weight(const struct traffic *traffic, int fold, int left_out)
+{
+    if (fold == left_out || !traffic->replayed[fold])
+        return 0;
+    return fold == PICKED_FOLD ? 1
+                               : (double)(traffic->groups - traffic->replayed[PICKED_FOLD]) /
+                                     (double)drawn_groups(traffic, left_out);
+}
+
 static struct site_sums sampled_site(const struct traffic *traffic, size_t site, int left_out)
 {
     struct site_sums sum = { 0 };
-    for (int fold = 0; fold <= SPARE_FOLD; fold++)
-        if (fold == SPARE_FOLD ? sum.lanes == 0 : fold != left_out)
-            site_sums_add(&sum, &traffic->sites[fold * traffic->outline->site_count + site], 1);
+    for (int fold = 0; fold <= PICKED_FOLD; fold++)
+        site_sums_add(&sum, &traffic->sites[fold * traffic->outline->site_count + site],
+                      fold_weight(traffic, fold, left_out));
     return sum;
 }
 
@@ -195,26 +238,33 @@ struct site_sums estimate_site(const struct traffic *traffic, size_t site, int l
 struct block_sums estimate_block(const struct traffic *traffic, int block, int left_out)
 {
     struct block_sums sample = { 0 }, whole = { 0 };
-    for (int fold = 0; fold <= SPARE_FOLD; fold++)
-        if (fold == SPARE_FOLD ? sample.lanes == 0 : fold != left_out)
-            add_block(&sample, &traffic->blocks[fold * traffic->outline->block_count + block], 1);
+    for (int fold = 0; fold <= PICKED_FOLD; fold++)
+        add_block(&sample, &traffic->blocks[fold * traffic->outline->block_count + block],
+                  fold_weight(traffic, fold, left_out));
     if (sample.lanes == 0)
         sample = (struct block_sums){ .lanes = 1, .runs = 1 };
     add_block(&whole, &sample, (double)traffic->outline->blocks[block].count / sample.lanes);
     return whole;
 }
 
-double traffic_unseen(const struct traffic *traffic)
+uint64_t traffic_sampled(const struct traffic *traffic)
+{
+    return MIN(traffic->groups, drawn_groups(traffic, ALL_FOLDS) + traffic->replayed[PICKED_FOLD]);
+}
+
+/* Chance makes a fair sample run a site somewhat less than its share, but not half as much. */
+double traffic_missed(const struct traffic *traffic)
 {
     const struct outline *outline = traffic->outline;
-    double all = 0, unseen = 0;
+    double all = 0, missed = 0;
     for (size_t i = 0; i < outline->site_count; i++) {
         const struct site *site = &outline->sites[i];
         double count = is_modelled(site) ? (double)outline->blocks[site->block].count : 0;
+        double seen = sampled_site(traffic, i, ALL_FOLDS).lanes;
         all += count;
-        unseen += traffic->examples[i].worst ? 0 : count;
+        missed += seen < count / 2 ? count - seen : 0;
     }
-    return all > 0 ? unseen / all : 0;
+    return all > 0 ? missed / all : 0;
 }
 
 enum total { LOAD_SECTORS, STORE_SECTORS, LOCAL_PASSES, OTHER_PASSES, INSTRUCTIONS, TOTALS };
@@ -238,12 +288,12 @@ static void sum_totals(const struct traffic *traffic, int left_out, double total
 }
 
 /* The jackknife: the estimate is made again without each fold in turn. */
-double traffic_uncertainty(const struct traffic *traffic, size_t folds)
+static double sampling_error(const struct traffic *traffic)
 {
     static const double student_t[FOLDS + 1] = { 0, 0, 12.7, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36 };
+    size_t folds = MIN(drawn_groups(traffic, ALL_FOLDS), FOLDS);
     if (folds < 2)
         return NAN;
-    folds = folds < FOLDS ? folds : FOLDS;
     double all[TOTALS] = { 0 }, squares[TOTALS] = { 0 }, worst = 0;
     sum_totals(traffic, ALL_FOLDS, all);
     for (size_t fold = 0; fold < folds; fold++) {
@@ -257,4 +307,13 @@ double traffic_uncertainty(const struct traffic *traffic, size_t folds)
             worst = fmax(worst, sqrt(squares[i] * (double)(folds - 1) / (double)folds) / all[i]);
     /* Less than this is rounding, not sampling. */
     return worst < 1e-9 ? 0 : student_t[folds] * worst;
+}
+
+double traffic_uncertainty(const struct traffic *traffic)
+{
+    double left =
+        traffic->thinned ? 1 : 1 - (double)traffic_sampled(traffic) / (double)traffic->groups;
+    double error = left > 0 ? sqrt(left) * sampling_error(traffic) : 0;
+    double missed = traffic_missed(traffic);
+    return missed > error ? missed : error;
 }

@@ -3,11 +3,12 @@
 #define MODEL_TRAFFIC_H
 
 #include "model/architecture.h"
-#include "rewrite/outline.h"
+#include "model/reuse.h"
+#include "model/turns.h"
 
-/* Sampled groups are dealt into folds, whose disagreement gives the uncertainty. Groups that were
- * picked rather than drawn go in the spare fold, which speaks only for code that no other ran. */
-enum { FOLDS = 8, SPARE_FOLD = FOLDS, ALL_FOLDS = -1, MAX_PATTERNS = 48 };
+/* Groups that are drawn at random are dealt into folds, whose disagreement gives the uncertainty.
+ * Those that were picked for being unusual have a fold apart, and stand only for themselves. */
+enum { FOLDS = 8, PICKED_FOLD = FOLDS, ALL_FOLDS = -1, MAX_PATTERNS = 48 };
 
 /* Sums are weighted by the iterations that each logged one stands for. */
 struct site_sums {
@@ -16,6 +17,7 @@ struct site_sums {
     double whole_taken, whole_ideal;           /* sectors, were it never split */
     double pairs, apart, aligned;              /* as in struct spacing */
     double uniform;                            /* runs in which all lanes had one address */
+    double jumps; /* runs in which work-items, in turn, leapt over more than a cache holds */
 };
 
 struct block_sums {
@@ -38,28 +40,39 @@ struct site_examples {
     size_t pattern_count;
     /* Runs, and those in which the first active lane was within a sector of its last address. */
     uint64_t last_address, runs, walked;
+    struct walk walk;
 };
 
 struct traffic {
     const struct outline *outline;
+    const struct loops *loops;
     const struct architecture *model;
-    struct site_sums *sites;   /* by fold, then site */
-    struct block_sums *blocks; /* by fold, then block */
+    uint64_t global[3], local[3], groups; /* the launch, in the groups that are traced */
+
+    uint64_t replayed[FOLDS + 1]; /* groups in each fold; thinned ones may come several times */
+    struct site_sums *sites;      /* by fold, then site */
+    struct block_sums *blocks;    /* by fold, then block */
     struct site_examples *examples;
-    bool thinned; /* some loop's iterations were sampled */
-    bool failed;  /* memory ran out */
-    struct arena arena;
+    const struct reuse *reuse; /* for each object */
+    bool thinned;              /* some loop's iterations were sampled */
+    bool cut;                  /* some logs did not fit */
+    struct arena *arena;
 };
 
-/* Keeps `outline` and `model`. */
-bool traffic_start(struct traffic *traffic, const struct outline *outline,
-                   const struct architecture *model, clroof_error *error);
+/* Keeps all its arguments, and lives in the arena. */
+struct traffic traffic_start(const struct outline *outline, const struct loops *loops,
+                             const struct architecture *model, struct arena *arena);
 
-/* Accepts zeroed traffic. */
-void traffic_free(struct traffic *traffic);
+/* One run of a site by a set of lanes. */
+struct visit {
+    size_t fold, site;
+    const uint64_t *address; /* for each lane, or IDLE_LANE */
+    double weight;           /* the iterations that it stands for */
+    uint32_t iteration;      /* of its innermost loop */
+    unsigned line_bytes;     /* where work-items run in turn: see walk_cost() */
+};
 
-void traffic_add_access(struct traffic *traffic, size_t fold, size_t site, const uint64_t *address,
-                        double weight);
+void traffic_add_access(struct traffic *traffic, const struct visit *visit);
 struct block_sums *traffic_block(struct traffic *traffic, size_t fold, int block);
 
 /* Sums for the whole launch: the sample's, scaled by the block's exact count. Code that no sampled
@@ -75,10 +88,14 @@ bool is_sectored(const struct site *site);
 
 void site_sums_add(struct site_sums *sum, const struct site_sums *part, double scale);
 
-/* The share of the launch's accesses that lie in code which no sampled group ran. */
-double traffic_unseen(const struct traffic *traffic);
+/* The distinct groups that were replayed. */
+uint64_t traffic_sampled(const struct traffic *traffic);
 
-/* Half a 95% interval, as a share of the least certain total. NAN with under two `folds`. */
-double traffic_uncertainty(const struct traffic *traffic, size_t folds);
+/* The share of the launch's accesses which, by the exact counts, the sample does not stand for. */
+double traffic_missed(const struct traffic *traffic);
+
+/* Half a 95% interval, as a share of the least certain total, and at least the share missed. NAN if
+ * there are too few groups to tell. */
+double traffic_uncertainty(const struct traffic *traffic);
 
 #endif

@@ -82,7 +82,7 @@ static double conflicts(const struct site_sums *sums)
     return round(sums->taken - sums->ideal);
 }
 
-static struct access_counts counts_of(const struct traffic *traffic, const struct place *line)
+static struct access_counts counts_on(const struct traffic *traffic, const struct place *line)
 {
     struct totals totals = totals_of(traffic, line);
     const struct site_sums *flows = totals.flows;
@@ -119,7 +119,8 @@ struct access_totals traffic_totals(const struct traffic *traffic, struct arena 
         .granule_bytes = model->granule,
         .banks = model->banks == UNKNOWN_BANKS ? NAN : (double)model->banks,
         .bank_bytes = model->banks > 0 ? (double)model->bank_bytes : NAN,
-        .counts = counts_of(traffic, NULL),
+        .cache_bytes = model->lockstep ? NAN : (double)model->cache_bytes,
+        .counts = counts_on(traffic, NULL),
     };
     LIST_EACH (doubt, &model->unconfirmed)
         list_printf(arena, &totals.unconfirmed, "%s", *doubt);
@@ -154,7 +155,7 @@ void traffic_add_lines(line_list *lines, const struct traffic *traffic, struct a
     }
     LIST_EACH (line, lines) {
         line->access = RECORD_NEW(arena, access_counts);
-        *line->access = counts_of(traffic, &(struct place){ line->file, line->line });
+        *line->access = counts_on(traffic, &(struct place){ line->file, line->line });
     }
 }
 

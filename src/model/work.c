@@ -12,6 +12,8 @@ static void add_tally(struct counts *counts, const struct outline *outline,
 static void add_site(struct counts *counts, const struct outline *outline, const struct site *site)
 {
     uint64_t count = outline->blocks[site->block].count;
+    if (in_registers(outline, site))
+        return;
     if (site->kind != ACCESS_STORE)
         counts->loaded[site->space] += count * site->bytes;
     if (site->kind != ACCESS_LOAD)
@@ -82,6 +84,8 @@ static struct work work_of(const struct counts *counts)
         .constant_load_bytes = counts->loaded[SPACE_CONSTANT],
         .image_load_bytes = counts->loaded[SPACE_IMAGE],
         .image_store_bytes = counts->stored[SPACE_IMAGE],
+        .private_load_bytes = counts->loaded[SPACE_PRIVATE],
+        .private_store_bytes = counts->stored[SPACE_PRIVATE],
         .atomics = counts->atomics,
         .barriers = operations[OP_BARRIER],
         .footprint_bytes = NAN,

@@ -33,6 +33,7 @@ static const struct member access_totals_members[] = {
     MEMBER(struct access_totals, granule_bytes, WHOLE),
     MEMBER(struct access_totals, banks, WHOLE),
     MEMBER(struct access_totals, bank_bytes, WHOLE),
+    MEMBER(struct access_totals, cache_bytes, WHOLE, OMITTED),
     MEMBER(struct access_totals, unconfirmed),
     RECORD_MEMBER(struct access_totals, counts, access_counts, FLAT),
 };

@@ -23,6 +23,7 @@ struct access_counts {
 struct access_totals {
     const char *model;
     double lanes, granule_bytes, banks, bank_bytes;
+    double cache_bytes; /* NAN unless work-items run their loops in turn */
     string_list unconfirmed;
     struct access_counts counts;
     const struct leftover *leftovers;

@@ -37,3 +37,11 @@ bool list_holds(const string_list *list, const char *string)
             return true;
     return false;
 }
+
+bool size_list_holds(const size_list *list, uint64_t value)
+{
+    LIST_EACH (item, list)
+        if (*item == value)
+            return true;
+    return false;
+}

@@ -42,6 +42,7 @@ typedef MAP(double) figure_map;
 void *list_add(struct arena *arena, void *list, const void *item, size_t size);
 
 bool list_holds(const string_list *list, const char *string);
+bool size_list_holds(const size_list *list, uint64_t value);
 
 /* A launch's sizes, say. */
 size_list size_list_of(struct arena *arena, const uint64_t *sizes, size_t count);

@@ -14,6 +14,8 @@ static const struct member work_members[] = {
     MEMBER(struct work, constant_load_bytes, WHOLE, OMITTED),
     MEMBER(struct work, image_load_bytes, WHOLE, OMITTED),
     MEMBER(struct work, image_store_bytes, WHOLE, OMITTED),
+    MEMBER(struct work, private_load_bytes, WHOLE, OMITTED),
+    MEMBER(struct work, private_store_bytes, WHOLE, OMITTED),
     MEMBER(struct work, atomics, WHOLE, OMITTED),
     MEMBER(struct work, barriers, WHOLE, OMITTED),
 };

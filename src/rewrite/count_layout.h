@@ -1,7 +1,8 @@
 /* What the count variant's four extra arguments hold:
  *   extents   ulong pairs, one for each object: its bytes, and the first word of its marks
  *   marks     uint pairs, read then written, with a bit for each granule of a buffer
- *   counters  COUNT_SHARDS rows of 64-bit sums; work-groups spread over the rows
+ *   counters  COUNT_SHARDS rows of 64-bit sums; work-groups spread over the rows. After its sums
+ *             each row has a record of a work-item that looped much
  *   state     a struct count_state
  * cl/variants/count.cl is the other side. */
 #ifndef REWRITE_COUNT_LAYOUT_H
@@ -21,15 +22,29 @@ struct count_miss {
 };
 
 struct count_state {
-    uint32_t local[4];
+    uint32_t local[3];
+    uint32_t loops_cut;
     /* For each object, past its end and before its start; then for pointers into no object. */
     struct count_miss misses[][2];
 };
 
-/* Sums in a row, which is a whole number of cache lines. */
+/* Words in a row, which is a whole number of cache lines. */
 static inline size_t count_row(size_t counters)
 {
     return (counters / 16 + 1) * 16;
+}
+
+struct count_record {
+    uint64_t least_work; /* its counts within loops, rounded down to a power of two */
+    uint64_t item;
+};
+
+/* Each row keeps the heaviest among its share of the work-items, which are dealt out in 64s. */
+static inline struct count_record count_record(const uint64_t *rows, size_t counters, size_t row)
+{
+    uint32_t key = (uint32_t)rows[row * count_row(counters) + counters], place = ~key & 0x3ffffff;
+    return (struct count_record){ (UINT64_C(1) << (key >> 26)) / 2,
+                                  (place / 64 * (uint64_t)COUNT_SHARDS + row) * 64 + place % 64 };
 }
 
 static inline bool has_marks(const struct object *object)

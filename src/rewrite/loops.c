@@ -90,6 +90,17 @@ bool loop_leads_to(const struct loops *loops, const struct outline *outline, int
     return false;
 }
 
+unsigned loop_exit_origins(const struct loops *loops, const struct outline *outline, int loop)
+{
+    unsigned origins = 0;
+    for (int from = 0; from < (int)outline->block_count; from++) {
+        const struct block *block = &outline->blocks[from];
+        for (size_t i = 0; i < block->successor_count && loop_contains(loops, loop, from); i++)
+            origins |= loop_contains(loops, loop, block->successors[i]) ? 0 : block->origins;
+    }
+    return origins;
+}
+
 double loop_trips(const struct loops *loops, const struct outline *outline, int loop)
 {
     int header = loops->each[loop].header;
@@ -102,4 +113,20 @@ double loop_trips(const struct loops *loops, const struct outline *outline, int 
     }
     double trips = entries > 0 ? (double)outline->blocks[header].count / entries : 1;
     return trips > 1 ? trips : 1;
+}
+
+double retry_factor(const struct outline *outline, const struct loops *loops)
+{
+    double factor = NAN;
+    for (size_t i = 0; i < outline->block_count; i++)
+        factor = outline->blocks[i].origins & FROM_ATOMIC ? 1 : factor;
+    for (size_t i = 0; i < outline->site_count; i++) {
+        const struct site *site = &outline->sites[i];
+        int loop = loops->innermost[site->block];
+        if (site->origins & FROM_ATOMIC)
+            factor = fmax(factor, 1);
+        if (site->swaps && loop != NO_LOOP && loop_exit_origins(loops, outline, loop) & FROM_ATOMIC)
+            factor = fmax(factor, loop_trips(loops, outline, loop));
+    }
+    return factor;
 }

@@ -28,7 +28,14 @@ bool loop_contains(const struct loops *loops, int loop, int block);
 /* Whether a work-item can leave the loop by coming to `block`. */
 bool loop_leads_to(const struct loops *loops, const struct outline *outline, int loop, int block);
 
+/* What the branches that leave the loop depend on, as a set of enum origin. */
+unsigned loop_exit_origins(const struct loops *loops, const struct outline *outline, int loop);
+
 /* The mean number of iterations each time that the loop is entered, from the blocks' counts. */
 double loop_trips(const struct loops *loops, const struct outline *outline, int loop);
+
+/* NAN unless the results of atomics steer the kernel. Otherwise the most by which retries, which
+ * the order of work-items decides, can have multiplied its counts. */
+double retry_factor(const struct outline *outline, const struct loops *loops);
 
 #endif

@@ -1,5 +1,52 @@
 #include "rewrite/outline.h"
 
+#include <stdlib.h>
+
+#include "rewrite/count_layout.h"
+
+/* A work-item is heavy if it loops this many times as much as the mean. */
+enum { HEAVY = 8 };
+
+bool in_registers(const struct outline *outline, const struct site *site)
+{
+    LIST_EACH (object, &site->reached)
+        if (outline->objects[*object].in_memory)
+            return false;
+    return site->space == SPACE_PRIVATE;
+}
+
+static int by_work(const void *a, const void *b)
+{
+    const struct count_record *x = a, *y = b;
+    if (x->least_work != y->least_work)
+        return x->least_work < y->least_work ? 1 : -1;
+    return (x->item > y->item) - (x->item < y->item);
+}
+
+static void find_heavy_items(struct outline *outline, const uint64_t *counters, uint64_t items)
+{
+    double work = 0;
+    for (size_t i = 0; i < outline->block_count; i++)
+        if (outline->blocks[i].counter >= 0 && outline->blocks[i].loop_depth > 0)
+            work += (double)outline->blocks[i].count;
+    struct count_record records[COUNT_SHARDS];
+    for (size_t i = 0; i < COUNT_SHARDS; i++)
+        records[i] = count_record(counters, outline->counter_count, i);
+    qsort(records, COUNT_SHARDS, sizeof *records, by_work);
+    outline->heavy_items.count = 0;
+    for (size_t i = 0; i < COUNT_SHARDS; i++)
+        if ((double)records[i].least_work > HEAVY * work / (double)items)
+            LIST_ADD(&outline->arena, &outline->heavy_items, records[i].item);
+}
+
+static uint64_t sum_of(const uint64_t *counters, size_t counter_count, int counter)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < COUNT_SHARDS; i++)
+        sum += counters[i * count_row(counter_count) + (size_t)counter];
+    return sum;
+}
+
 /* As many work-items leave a junction as enter it, so one with a single unknown block gives it. */
 struct junction {
     uint64_t surplus; /* entering less leaving, among the known blocks */
@@ -27,7 +74,8 @@ bool outline_set_counts(struct outline *outline, const uint64_t *counters, uint6
         junctions[block->to].unknown++;
         known[i] = i == 0 || block->counter >= 0;
         if (known[i])
-            settle(junctions, block, i == 0 ? items : counters[block->counter]);
+            settle(junctions, block,
+                   i == 0 ? items : sum_of(counters, outline->counter_count, block->counter));
     }
     for (bool changed = true; changed;) {
         changed = false;
@@ -43,6 +91,7 @@ bool outline_set_counts(struct outline *outline, const uint64_t *counters, uint6
     for (size_t i = 0; i < count; i++)
         if (outline->blocks[i].count > INT64_MAX)
             return fail(error, CLROOF_UNSUPPORTED, "the device returned counts that do not add up");
+    find_heavy_items(outline, counters, items);
     return true;
 }
 

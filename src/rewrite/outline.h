@@ -71,6 +71,7 @@ struct site {
     bool decides;     /* a branch depends on it, so every variant keeps it */
     bool chained;     /* a load whose address comes from its own earlier value: a pointer chase */
     bool indexed;     /* its address is not a constant offset into the object */
+    bool answers;     /* an atomic whose result is used, and depends on the order of work-items */
     bool swaps;       /* an atomic exchange, which may have to be tried again */
 };
 
@@ -102,10 +103,19 @@ struct outline {
     struct tally *tallies;
     size_t block_count, object_count, site_count, tally_count, counter_count;
     struct place place; /* of the kernel */
+    bool knows_groups;  /* it asks about its work-group, or shares memory with it */
+    /* Counted: the linear global ids of work-items that looped far more than most, heaviest first.
+     */
+    size_list heavy_items;
+    bool loops_cut; /* the driver ended a loop before its condition did */
     struct arena arena;
 };
 
-/* Fills every block's count from the counters and the number of work-items. */
+/* Whether the site is in a private array that a compiler can keep out of memory. */
+bool in_registers(const struct outline *outline, const struct site *site);
+
+/* Fills every block's count, and finds the heavy work-items, from the count variant's counters
+ * (count_layout.h) and the number of work-items. */
 bool outline_set_counts(struct outline *outline, const uint64_t *counters, uint64_t items,
                         clroof_error *error);
 

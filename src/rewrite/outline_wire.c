@@ -38,6 +38,7 @@ static const struct member site_members[] = {
     MEMBER(struct site, decides),
     MEMBER(struct site, chained),
     MEMBER(struct site, indexed),
+    MEMBER(struct site, answers),
     MEMBER(struct site, swaps),
 };
 static PLAIN_SCHEMA(site);
@@ -74,6 +75,7 @@ void outline_write(const struct outline *outline, json_t *message)
     put(message, "objects", write_all(&object_schema, outline->objects, outline->object_count));
     put(message, "sites", write_all(&site_schema, outline->sites, outline->site_count));
     put(message, "place", RECORD_WRITE(place, &outline->place));
+    put_flag(message, "knows_groups", outline->knows_groups);
     put_integer(message, "counters", (int64_t)outline->counter_count);
 }
 
@@ -91,7 +93,8 @@ static void *read_all(const struct schema *schema, const json_t *list, size_t *c
 void outline_read(struct outline *outline, const json_t *message)
 {
     const json_t *blocks = get(message, "blocks"), *tallies = get(message, "tallies");
-    *outline = (struct outline){ .counter_count = (size_t)get_integer(message, "counters") };
+    *outline = (struct outline){ .counter_count = (size_t)get_integer(message, "counters"),
+                                 .knows_groups = get_flag(message, "knows_groups") };
     struct arena *arena = &outline->arena;
     outline->blocks = read_all(&block_schema, blocks, &outline->block_count, arena);
     outline->tallies = read_all(&tally_schema, tallies, &outline->tally_count, arena);

@@ -155,16 +155,14 @@ static bool grow(struct run *run, const struct pass *pass, int round)
 
 static bool read_counts(struct run *run, struct pass *pass, clroof_error *error)
 {
-    size_t row = count_row(run->outline.counter_count);
     uint64_t *sums = arena_array(&pass->arena, 1, pass->counter_bytes);
     if (!device_read(run->device, pass->counters, 0, sums, pass->counter_bytes, error))
         return false;
-    for (size_t i = row; i < COUNT_SHARDS * row; i++)
-        sums[i % row] += sums[i];
     if (pass->seen->local[0] == 0)
         return fail(error, CLROOF_UNSUPPORTED, "the count variant did not run to its end");
     for (size_t i = 0; i < 3; i++)
         run->local[i] = pass->seen->local[i];
+    run->outline.loops_cut = pass->seen->loops_cut;
     return outline_set_counts(&run->outline, sums,
                               range_product(&run->plan.range, run->plan.range.global), error) &&
            footprint_read(run, pass->marks, pass->words, error);

@@ -63,6 +63,23 @@ static bool find_signature(struct run *run, clroof_error *error)
     return ask_driver(run, run->builds ? run->original : build_source(run, options, error), error);
 }
 
+/* They go before the text, since OpenCL has no option to take a driver's macro away. */
+static void redefine(struct run *run, const string_list *macros)
+{
+    g_autoptr(GString) lines = g_string_new(NULL);
+    LIST_EACH (macro, macros) {
+        g_auto(GStrv) parts = g_strsplit(*macro, "=", 2);
+        if (!parts[0] || !text_mentions(run->program.text, parts[0]))
+            continue;
+        g_string_append_printf(lines, "#undef %s\n", parts[0]);
+        if (parts[1])
+            g_string_append_printf(lines, "#define %s %s\n", parts[0], parts[1]);
+    }
+    run->redefined = lines->len > 0;
+    if (run->redefined)
+        run->program.text = arena_printf(&run->arena, "%s%s", lines->str, run->program.text);
+}
+
 static bool load_program(struct run *run, struct device *device, const struct run_request *request,
                          clroof_error *error)
 {
@@ -85,6 +102,8 @@ bool run_build(struct run *run, struct device *device, const struct run_request 
 {
     if (!load_program(run, device, request, error))
         return false;
+    if (request->macros)
+        redefine(run, request->macros);
     g_autofree char *name = g_path_get_basename(run->program.files[0].path);
     progress(run->options, "building %s", name);
     run->original = run->builds ? builds_get(run->builds, device, &run->program, request->launch,

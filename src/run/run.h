@@ -23,6 +23,7 @@ struct run_request {
     const json_t *params;          /* as for program_load(), or NULL */
     const clroof_options *options; /* for progress and --emit; NULL for neither */
     struct builds *builds;         /* for one of many runs on a device, which then opens sooner */
+    const string_list *macros; /* or NULL: "NAME=VALUE" or "NAME", to define or undefine in order */
 };
 
 struct run {
@@ -32,6 +33,7 @@ struct run {
     bool restarted; /* by run_recover(), which voids what other runs have on the device */
 
     struct program program;
+    bool redefined;  /* it uses some of the request's macros */
     handle original; /* the untouched program */
     struct signature signature;
 

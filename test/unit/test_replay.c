@@ -89,17 +89,14 @@ START_TEST(lanes_part_and_meet_again)
     for (int lane = 0; lane < LANES; lane++)
         write_log(words[lane], cases[_i].paths[lane]);
     struct architecture model = { .lanes = LANES };
-    struct traffic traffic;
-    clroof_error error;
-    ck_assert(traffic_start(&traffic, &graph.outline, &model, &error));
+    struct traffic traffic = traffic_start(&graph.outline, &graph.loops, &model, &graph.arena);
     struct group_trace trace = { (const uint64_t *)words, LANES, CAPACITY, .dense = 8 };
-    ck_assert(replay_group(&traffic, &graph.loops, &trace, 0, &error));
+    replay_group(&traffic, &trace, 0);
     for (int block = 0; block < 6; block++) {
         ck_assert_double_eq(traffic_block(&traffic, 0, block)->runs, cases[_i].runs[block]);
         ck_assert_double_eq(traffic_block(&traffic, 0, block)->divergent,
                             cases[_i].divergent[block]);
     }
-    traffic_free(&traffic);
     arena_free(&graph.arena);
 }
 END_TEST

@@ -1,22 +1,38 @@
 #include "command/analyze/access.h"
 
-#include <math.h>
-#include <stdlib.h>
+#include <inttypes.h>
+#include <string.h>
 
 #include "base/progress.h"
 #include "base/units.h"
 #include "command/analyze/access_gain.h"
+#include "command/analyze/access_trace.h"
 #include "command/analyze/model_file.h"
+#include "launch/mention.h"
+#include "model/findings.h"
 #include "model/traffic_record.h"
+#include "model/variants.h"
 
-bool check_model(const struct device *device, clroof_error *error)
+/* A sample that misses less of the accesses than this gets no note. */
+static const double notable_miss = 0.005;
+
+typedef LIST(struct traffic) traffic_list;
+
+bool check_model(const struct device *device, string_list *macros, struct arena *arena,
+                 clroof_error *error)
 {
-    struct arena arena = { 0 };
     architecture_list models;
     struct hardware hardware = { device_facts(device) };
-    bool found = models_choose(&models, device_options(device)->model, &hardware, &arena, error);
-    arena_free(&arena);
-    return found;
+    if (!models_choose(&models, device_options(device)->model, &hardware, arena, error))
+        return false;
+    *macros = models.items->native ? (string_list){ 0 } : models.items->macros;
+    return true;
+}
+
+/* Another device's roof says nothing about this one. */
+static const struct roof *own_roof(const struct analysis *analysis)
+{
+    return analysis->roof && !analysis->roof->projected ? analysis->roof : NULL;
 }
 
 static bool choose_models(struct analysis *analysis, architecture_list *models, clroof_error *error)
@@ -24,107 +40,158 @@ static bool choose_models(struct analysis *analysis, architecture_list *models, 
     struct call_resources resources = { 0 };
     if (analysis->control)
         device_resources(analysis->run.device, analysis->control, &resources, error);
-    const struct roof *roof = analysis->roof;
-    struct hardware hardware = { device_facts(analysis->run.device),
-                                 roof && !roof->projected ? roof : NULL, resources.group_multiple };
+    struct hardware hardware = { device_facts(analysis->run.device), own_roof(analysis),
+                                 resources.group_multiple };
     return models_choose(models, analysis->options->model, &hardware, &analysis->arena, error);
 }
 
-static void put_access(struct analysis *analysis, const struct sample *sample)
+static bool has_foreign_groups(const struct run *run, const struct architecture *model)
 {
-    struct arena *arena = &analysis->arena;
-    struct kernel_result *kernel = RECORD_READ(arena, kernel_result, analysis->entry);
-    struct access_summary *access = kernel->access = RECORD_NEW(arena, access_summary);
-    access->totals = traffic_totals(sample->traffic, arena);
-    access->groups = (double)sample->groups;
-    access->sampled_groups = (double)sample->sampled_groups;
-    access->uncertainty = sample->uncertainty;
-    traffic_add_sites(access, sample->traffic, arena);
-    for (size_t i = 0; sample->model_count > 1 && i < sample->model_count; i++)
-        LIST_ADD(arena, &access->models, traffic_totals(&sample->traffic[i], arena));
-    traffic_add_lines(&kernel->lines, sample->traffic, arena);
-    json_object_update_new(analysis->entry, RECORD_WRITE(kernel_result, kernel));
-
-    double unseen = traffic_unseen(sample->traffic);
-    if (sample->cut)
-        put_note(analysis->entry,
-                 "Some work-items' logs did not fit, so the access figures lean towards "
-                 "the start of the kernel.");
-    if (unseen > 0.005)
-        put_note(analysis->entry,
-                 "%s of the accesses are in code that no sampled work-group ran; each is counted "
-                 "as a request of its own.",
-                 show_percent(unseen).s);
+    return !model->native && !run->plan.range.local[0];
 }
 
-static void put_findings(struct analysis *analysis, const struct sample *sample,
-                         const architecture_list *models)
+/* The counts hold for groups of any shape, unless the kernel can tell. */
+static void shape_groups(struct traffic *traffic, const struct run *run)
 {
-    const json_t *facts = device_facts_json(analysis->run.device), *kernel = analysis->entry;
-    const struct program *program = &analysis->run.program;
-    source_list sources = { 0 };
-    for (size_t i = 0; i < program->file_count; i++)
-        LIST_ADD(&analysis->arena, &sources, { program->files[i].path, program->files[i].text });
+    const struct range *range = &run->plan.range;
+    for (unsigned i = 0; i < 3; i++)
+        traffic->global[i] = i < range->dimensions ? range->global[i] : 1;
+    memcpy(traffic->local, run->local, sizeof run->local);
+    if (has_foreign_groups(run, traffic->model) && !run->outline.knows_groups)
+        architecture_group_shape(traffic->model, device_facts(run->device), traffic->global,
+                                 traffic->local);
+    traffic->groups = range_product(range, range->global) / range_product(range, traffic->local);
+}
+
+static bool is_reshaped(const struct traffic *traffic, const struct run *run)
+{
+    return memcmp(traffic->local, run->local, sizeof run->local) != 0;
+}
+
+static char *shape_text(const struct run *run, const uint64_t *local)
+{
+    GString *text = g_string_new(NULL);
+    for (unsigned i = 0; i < run->plan.range.dimensions; i++)
+        g_string_append_printf(text, "%s%" PRIu64, i ? "x" : "", local[i]);
+    return g_string_free(text, FALSE);
+}
+
+/* Says where what the device did is no guide to a model that is not its own. */
+static void note_foreign(struct analysis *analysis, const struct traffic *traffic)
+{
+    const struct run *run = &analysis->run;
+    const char *name = traffic->model->name;
+    g_autofree char *own = shape_text(run, run->local), *taken = shape_text(run, traffic->local);
+    if (is_reshaped(traffic, run))
+        ANALYSIS_NOTE(analysis,
+                      "No local size is given, so the `%s` model takes groups of %s, as a GPU "
+                      "would; this device took %s.",
+                      name, taken, own);
+    else if (has_foreign_groups(run, traffic->model) && run->outline.knows_groups)
+        ANALYSIS_NOTE(analysis,
+                      "The kernel depends on its groups, so the `%s` model keeps this device's "
+                      "choice of %s. Give the local size that you would use there.",
+                      name, own);
+    if (!isnan(analysis->kernel->access->retries))
+        ANALYSIS_NOTE(analysis,
+                      "Atomics answered in this device's order, which is not that of the `%s` "
+                      "model. The branches and addresses that they decide give no findings.",
+                      name);
+}
+
+static bool tests_macros(const struct run *run, const struct architecture *model)
+{
+    LIST_EACH (macro, &model->macros)
+        if (text_mentions(run->program.text, *macro))
+            return true;
+    return false;
+}
+
+static void note_limits(struct analysis *analysis, const traffic_list *traffic)
+{
+    double missed = traffic_missed(traffic->items);
+    if (traffic->items->cut)
+        ANALYSIS_NOTE(analysis, "Some work-items' logs did not fit, so the access figures lean "
+                                "towards the start of the kernel.");
+    else if (missed > notable_miss)
+        ANALYSIS_NOTE(analysis,
+                      "%s of the accesses are made by work-groups unlike any that were sampled, "
+                      "so their cost is a guess.",
+                      show_percent(missed).s);
+    if (traffic->count > 1 && tests_macros(&analysis->run, traffic->items->model))
+        ANALYSIS_NOTE(analysis, "The source tests vendors' macros, and every model here saw this "
+                                "device's. Name one model to see its vendor's code.");
+    const struct traffic *foreign = traffic->items + traffic->items->model->native;
+    if (foreign < traffic->items + traffic->count)
+        note_foreign(analysis, foreign);
+}
+
+static void describe_access(struct analysis *analysis, const traffic_list *traffic)
+{
+    struct arena *arena = analysis->kept;
+    const struct traffic *first = traffic->items;
+    struct access_summary *access = analysis->kernel->access = RECORD_NEW(arena, access_summary);
+    access->totals = traffic_totals(first, arena);
+    access->groups = (double)first->groups;
+    access->sampled_groups = (double)traffic_sampled(first);
+    access->retries = retry_factor(first->outline, first->loops);
+    if (first->model->native || isnan(access->retries))
+        access->uncertainty = traffic_uncertainty(first);
+    for (unsigned i = 0; i < analysis->run.plan.range.dimensions; i++)
+        if (is_reshaped(first, &analysis->run))
+            LIST_ADD(arena, &access->local, first->local[i]);
+    for (size_t i = 0; traffic->count > 1 && i < traffic->count; i++)
+        LIST_ADD(arena, &access->models, traffic_totals(&traffic->items[i], arena));
+    traffic_add_sites(access, first, arena);
+    traffic_add_lines(&analysis->kernel->lines, first, arena);
+}
+
+static void find_faults(struct analysis *analysis, const architecture_list *models,
+                        const traffic_list *traffic)
+{
+    struct kernel_result *kernel = analysis->kernel;
+    struct verdict_facts known = BLANK(verdict_facts);
+    known.times = analysis->timings;
     struct evidence evidence = {
-        .reuse = sample->reuse,
-        .sources = &sources,
-        .groups = (double)sample->groups,
-        .group_items =
-            (double)(analysis->run.local[0] * analysis->run.local[1] * analysis->run.local[2]),
-        .compute_units = get_number(facts, "compute_units"),
-        .times = analysis->timings,
-        .launch_s = get_flag(analysis->roof_json, "projected")
-                        ? NAN
-                        : get_number(analysis->roof_json, "launch_s"),
+        .sources = &kernel->sources,
+        .compute_units = device_facts(analysis->run.device)->compute_units,
+        .times = sound_timings(&known),
+        .launch_s = own_roof(analysis) ? analysis->roof->launch_s : NAN,
     };
-    if (*get_string(kernel, "variants.empty.set_aside"))
-        evidence.times.empty = NAN;
-    finding_list *findings = &analysis->kernel->findings;
-    for (size_t i = 0; i < sample->model_count; i++) {
-        evidence.traffic = &sample->traffic[i];
-        findings_add(findings, &evidence, analysis->kept);
+    LIST_EACH (each, traffic) {
+        evidence.traffic = each;
+        findings_add(&kernel->findings, &evidence, analysis->kept);
     }
-    findings_rank(findings);
+    findings_rank(&kernel->findings);
     if (analysis->control && !isnan(evidence.times.full) && !analysis->request->no_what_if)
         access_measure_gains(analysis, models);
-    findings_rank(findings);
-    LIST_EACH (finding, findings)
-        json_array_append_new(put_list(analysis->entry, "findings"),
-                              RECORD_WRITE(finding, finding));
-}
-
-static bool sample_start(struct sample *sample, struct analysis *analysis,
-                         const struct architecture *models, clroof_error *error)
-{
-    const struct range *range = &analysis->run.plan.range;
-    sample->groups =
-        range_product(range, range->global) / range_product(range, analysis->run.local);
-    sample->traffic = arena_array(&analysis->arena, sample->model_count, sizeof *sample->traffic);
-    for (size_t i = 0; i < sample->model_count; i++)
-        if (!traffic_start(&sample->traffic[i], &analysis->run.outline, &models[i], error))
-            return false;
-    sample->reuse = calloc(analysis->run.outline.object_count + 1, sizeof *sample->reuse);
-    return sample->reuse || fail_memory(error);
+    findings_rank(&kernel->findings);
 }
 
 bool analyze_access(struct analysis *analysis, clroof_error *error)
 {
     progress(analysis->options, "tracing accesses");
+    struct run *run = &analysis->run;
+    struct arena *arena = &analysis->arena;
     architecture_list models;
     if (!choose_models(analysis, &models, error))
         return false;
-    struct sample sample = { .model_count = models.count };
+    struct loops loops = loops_find(&run->outline, arena);
+    traffic_list traffic = { 0 };
+    LIST_EACH (model, &models)
+        shape_groups(LIST_ADD(arena, &traffic, traffic_start(&run->outline, &loops, model, arena)),
+                     run);
     clroof_error problem;
-    if (sample_start(&sample, analysis, models.items, &problem) &&
-        access_trace(analysis, &sample, &problem)) {
-        put_access(analysis, &sample);
-        put_findings(analysis, &sample, &models);
-    } else {
-        put_note(analysis->entry, "There is no access analysis, and so no findings: %.300s",
-                 problem.message);
+    for (size_t i = 0; i < traffic.count; i++) {
+        if (!traffic_sampled(&traffic.items[i]) &&
+            !access_trace(run, &traffic.items[i], traffic.count - i, &problem)) {
+            ANALYSIS_NOTE(analysis, "There is no access analysis, and so no findings: %.300s",
+                          problem.message);
+            return true;
+        }
     }
-    for (size_t i = 0; i < sample.model_count; i++)
-        traffic_free(&sample.traffic[i]);
-    free(sample.reuse);
+    describe_access(analysis, &traffic);
+    note_limits(analysis, &traffic);
+    find_faults(analysis, &models, &traffic);
     return true;
 }

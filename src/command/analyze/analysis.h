@@ -12,7 +12,6 @@ struct analysis {
     const struct roof *roof;      /* or NULL */
     struct kernel_result *kernel; /* what the steps have found */
     struct arena *kept;           /* the caller's, for all that `kernel` points to */
-    json_t *entry, *roof_json;    /* bridges for analyze_access() */
 
     struct run run;         /* counted, before any other step sees it */
     handle control;         /* the optimised control variant, bound; or 0 */

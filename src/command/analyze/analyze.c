@@ -43,35 +43,73 @@ static bool run_steps(struct analysis *analysis, clroof_error *error)
         return false;
     if (analysis->run.refusal)
         note_refusal(analysis);
+    if (analysis->run.outline.loops_cut)
+        ANALYSIS_NOTE(analysis,
+                      "This driver ended loops early, as llvmpipe does after 65,535 iterations. "
+                      "The counts, times and output are those of less work than the source asks.");
     if (timed ? !find_roof(analysis, error) || !time_kernel(analysis, error)
               : analysis->options->emit_dir && !emit_untimed(analysis, error))
         return false;
     describe_roofline(analysis);
-    if (analysis->run.rewriter)
+    if (analysis->run.rewriter) {
         describe_work(analysis);
-
-    /* A bridge, until the access analysis is typed. */
-    json_auto_t *entry = analysis->entry = result_kernel("");
-    json_auto_t *roof = analysis->roof_json = RECORD_WRITE(roof, analysis->roof);
-    json_object_update_new(entry, RECORD_WRITE(kernel_result, analysis->kernel));
-    bool done = !analysis->run.rewriter || analyze_access(analysis, error);
-    analysis->kernel = RECORD_READ(analysis->kept, kernel_result, entry);
+        if (!analyze_access(analysis, error))
+            return false;
+    }
     give_verdict(analysis);
-    return done;
+    return true;
+}
+
+static bool run_under(struct analysis *analysis, struct device *device, const string_list *macros,
+                      clroof_error *error)
+{
+    const struct analysis_request *request = analysis->request;
+    struct run_request launch = { request->launch, request->params, analysis->options,
+                                  .macros = macros };
+    analysis->timings = BLANK(timings);
+    return run_open(&analysis->run, device, &launch, error) && run_count(&analysis->run, error) &&
+           run_steps(analysis, error);
+}
+
+/* Findings must be about the code that the model's vendor would compile, and the time and the
+ * checks about the same code as the findings. That code may be beyond this device. */
+static bool run_as_modelled(struct analysis *analysis, struct device *device,
+                            const string_list *macros, clroof_error *error)
+{
+    const char *model = analysis->options->model;
+    bool done = run_under(analysis, device, macros, error);
+    if (!analysis->run.redefined)
+        return done;
+    if (done) {
+        ANALYSIS_NOTE(analysis,
+                      "The source tests vendors' macros, so it was built, checked and timed with "
+                      "those of `%s`, not this device's.",
+                      model);
+        return true;
+    }
+    if (error->status != CLROOF_COMPILE && error->status != CLROOF_CRASH)
+        return false;
+    run_close(&analysis->run);
+    analysis->control = 0;
+    if (!(device_alive(device) || device_restart(device, error)) ||
+        !run_under(analysis, device, NULL, error))
+        return false;
+    ANALYSIS_NOTE(analysis,
+                  "This device cannot run the source with the macros of `%s`, so the figures and "
+                  "findings may be about code that is never compiled there.",
+                  model);
+    return true;
 }
 
 struct kernel_result *analyze_launch(struct device *device, const struct analysis_request *request,
                                      struct arena *arena, clroof_error *error)
 {
     const clroof_options *options = device_options(device);
-    if (!check_model(device, error) ||
-        (options->emit_dir && !folder_create(options->emit_dir, error)))
-        return NULL;
-    struct analysis analysis = { options, request, request->roof, .kept = arena,
-                                 .timings = BLANK(timings) };
-    struct run_request launch = { request->launch, request->params, options };
-    bool done = run_open(&analysis.run, device, &launch, error) &&
-                run_count(&analysis.run, error) && run_steps(&analysis, error);
+    struct analysis analysis = { options, request, request->roof, .kept = arena };
+    string_list macros;
+    bool done = check_model(device, &macros, &analysis.arena, error) &&
+                (!options->emit_dir || folder_create(options->emit_dir, error)) &&
+                run_as_modelled(&analysis, device, &macros, error);
     run_close(&analysis.run);
     arena_free(&analysis.arena);
     return done ? analysis.kernel : NULL;

@@ -79,6 +79,14 @@ static bool explain_mismatch(struct analysis *analysis, handle original,
     return true;
 }
 
+static bool depends_on_order(const struct outline *outline)
+{
+    for (size_t i = 0; i < outline->site_count; i++)
+        if (outline->sites[i].answers)
+            return true;
+    return false;
+}
+
 static bool compare_control(struct analysis *analysis, handle original,
                             const struct outputs *expected, clroof_error *error)
 {
@@ -89,6 +97,13 @@ static bool compare_control(struct analysis *analysis, handle original,
     control->identical = maybe_of(comparison->identical);
     if (comparison->matches)
         control->matches = maybe_of(true);
+    /* Two runs of such a kernel may agree by chance, so a repeat would settle nothing. */
+    if (depends_on_order(&analysis->run.outline)) {
+        ANALYSIS_NOTE(analysis,
+                      "The kernel uses what its atomics return, so its output and counts can "
+                      "change from run to run, and a difference is not held against the rewrite.");
+        return true;
+    }
     return comparison->matches || explain_mismatch(analysis, original, expected, comparison, error);
 }
 

@@ -147,11 +147,14 @@ static const struct key {
     { "banks", read_banks },
     { "load_groups", read_groups, AT(group[false]) },
     { "store_groups", read_groups, AT(group[true]) },
+    { "largest_group", read_count, AT(largest_group), 1 << 16 },
+    { "cache_bytes", read_count, AT(cache_bytes), 1 << 30 },
     { "paired_loads", read_flag, AT(paired_loads) },
     { "stores_conflict", read_flag, AT(stores_conflict) },
     { "constant_serialises", read_flag, AT(constant_serialises) },
     { "lockstep", read_flag, AT(lockstep) },
     { "match", read_words, AT(match) },
+    { "macros", read_words, AT(macros) },
     { "unconfirmed", read_words, AT(unconfirmed) },
 };
 
@@ -218,6 +221,19 @@ static bool refuse_name(const architecture_list *known, const char *wanted, clro
                 names->str);
 }
 
+/* What one vendor's compiler defines, the others' do not. */
+static void deny_other_macros(struct architecture *model, const architecture_list *known,
+                              struct arena *arena)
+{
+    string_list macros = { 0 };
+    LIST_EACH (other, known)
+        LIST_EACH (macro, &other->macros)
+            list_printf(arena, &macros, "%.*s", (int)strcspn(*macro, "="), *macro);
+    LIST_EACH (macro, &model->macros)
+        LIST_ADD(arena, &macros, *macro);
+    model->macros = macros;
+}
+
 bool models_choose(architecture_list *models, const char *wanted, const struct hardware *hardware,
                    struct arena *arena, clroof_error *error)
 {
@@ -231,7 +247,7 @@ bool models_choose(architecture_list *models, const char *wanted, const struct h
     if (wanted && *wanted && !all)
         first = architecture_named(&known, wanted);
     if (first) {
-        LIST_ADD(arena, models, *first);
+        deny_other_macros(LIST_ADD(arena, models, *first), &known, arena);
         LIST_EACH (model, &known)
             if (all && model != first)
                 LIST_ADD(arena, models, *model);

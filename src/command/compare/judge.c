@@ -68,10 +68,26 @@ static struct costs costs_of(const struct kernel_result *kernel)
     } };
 }
 
+static bool is_ordered(const struct kernel_result *kernel)
+{
+    return kernel->access && !isnan(kernel->access->retries);
+}
+
+/* A change by `factor`, less all that retries of atomics can explain. */
+static double beyond_retries(const struct pair *pair, double factor)
+{
+    if (factor > 1 && is_ordered(pair->after))
+        return fmax(1, factor / pair->after->access->retries);
+    if (factor < 1 && is_ordered(pair->before))
+        return fmin(1, factor * pair->before->access->retries);
+    return factor;
+}
+
 static bool share_a_model(const struct pair *pair)
 {
     const struct access_summary *before = pair->before->access, *after = pair->after->access;
-    return before && after && g_strcmp0(before->totals.model, after->totals.model) == 0;
+    return before && after && g_strcmp0(before->totals.model, after->totals.model) == 0 &&
+           isnan(before->totals.cache_bytes) == isnan(after->totals.cache_bytes);
 }
 
 /* New over old: INFINITY for a cost that is new, and NAN for one that is unknown. */
@@ -99,8 +115,11 @@ static void by_counts(const struct pair *pair)
     g_autoptr(GString) reason = g_string_new(NULL);
     double threshold = pair->criteria->threshold, dearest = NAN;
     bool known = false, rose = false, regression = false;
+    /* Where atomics steer, the modelled figures change with the order of work-items. */
+    bool ordered = is_ordered(pair->before) || is_ordered(pair->after);
     for (size_t i = 0; i < COUNT(before.each); i++) {
-        double factor = growth(before.each[i], after.each[i], share_a_model(pair));
+        double factor = growth(before.each[i], after.each[i], share_a_model(pair) && !ordered);
+        factor = beyond_retries(pair, factor);
         known = known || !isnan(factor);
         if (!(factor > 1 + threshold || factor < 1 / (1 + threshold)))
             continue;
@@ -114,8 +133,9 @@ static void by_counts(const struct pair *pair)
                          : reason->len    ? CHANGE_FASTER
                                           : CHANGE_SAME;
     g_string_append(reason, reason->len ? "."
-                            : known     ? "No count moved by more than the threshold."
-                                        : "There are neither times nor counts to compare.");
+                            : ordered ? "No count moved by more than the order of atomics explains."
+                            : known   ? "No count moved by more than the threshold."
+                                      : "There are neither times nor counts to compare.");
     decide(pair, BASIS_COUNTS, change, regression, arena_string(pair->arena, reason->str));
 }
 

@@ -1,5 +1,8 @@
 #include "rewrite/worker/ir/describe.h"
 
+#include <string.h>
+
+#include "rewrite/worker/ir/builtins.h"
 #include "rewrite/worker/ir/operations.h"
 
 static bool has_double_literal(LLVMValueRef value)
@@ -37,13 +40,27 @@ static void describe_block(const struct kernel *kernel, int number, struct outli
     }
 }
 
+static bool knows_groups(const struct kernel *kernel)
+{
+    for (int i = 0; i < kernel->object_count; i++)
+        if (kernel->objects[i].facts.space == SPACE_LOCAL)
+            return true;
+    for (int i = 0; i < kernel->node_count; i++) {
+        const char *callee = kernel->nodes[i].callee;
+        if (is_barrier(callee) || strstr(callee, "group") || strstr(callee, "_local_"))
+            return true;
+    }
+    return false;
+}
+
 struct outline describe_outline(struct kernel *kernel)
 {
     struct outline outline = { .block_count = (size_t)kernel->block_count,
                                .object_count = (size_t)kernel->object_count,
                                .site_count = (size_t)kernel->site_count,
                                .counter_count = (size_t)kernel->counter_count,
-                               .place = kernel->place };
+                               .place = kernel->place,
+                               .knows_groups = knows_groups(kernel) };
     outline.blocks = allocate(kernel, outline.block_count, sizeof *outline.blocks);
     outline.objects = allocate(kernel, outline.object_count, sizeof *outline.objects);
     outline.sites = allocate(kernel, outline.site_count, sizeof *outline.sites);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "rewrite/worker/ir/builtins.h"
+#include "rewrite/worker/ir/narrow.h"
 #include "rewrite/worker/ir/normalise.h"
 
 #if LLVM_VERSION_MAJOR >= 18
@@ -17,6 +18,7 @@ static const char thorough[] =
     "loop-mssa(loop-rotate,licm),loop(indvars,loop-unroll-full),sroa,gvn," COMBINE
     ",dse,adce,simplifycfg)";
 static const char plain[] = "function(sroa,early-cse,adce,simplifycfg)";
+static const char tidy[] = "function(" COMBINE ",adce)";
 
 static void run_passes(struct kernel *kernel, const char *passes)
 {
@@ -81,5 +83,9 @@ void lower(struct kernel *kernel)
         inline_everything(kernel);
         run_passes(kernel, kernel->plain ? plain : thorough);
     }
+    if (!kernel->plain && narrow_stores(kernel))
+        run_passes(kernel, tidy);
+    if (!kernel->plain && narrow_loads(kernel))
+        run_passes(kernel, tidy);
     erase_hints(kernel);
 }

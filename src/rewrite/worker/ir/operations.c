@@ -62,6 +62,15 @@ static bool count_geometric(struct counter counter, const char *name, uint64_t l
     return true;
 }
 
+/* convert_float4() and its kin count as casts do. */
+static enum operation conversion_of(const struct node *node)
+{
+    LLVMTypeRef from = LLVMTypeOf(LLVMGetOperand(node->value, 0));
+    bool narrows = g_str_has_prefix(node->callee, "convert_") && is_floating(from) &&
+                   bits_of(from) == 64 && !strstr(node->callee, "double");
+    return narrows ? OP_NARROW : OP_OTHER;
+}
+
 static void count_call(const struct node *node, uint64_t *operations)
 {
     const char *name = node->callee;
@@ -85,7 +94,7 @@ static void count_call(const struct node *node, uint64_t *operations)
         }
     }
     bool native = g_str_has_prefix(name, "native_") || g_str_has_prefix(name, "half_");
-    operations[native ? OP_NATIVE : OP_OTHER] += lanes;
+    operations[native ? OP_NATIVE : conversion_of(node)] += lanes;
 }
 
 /* LLVM spells `(long)(int)x` as two shifts by 32, which no device spends arithmetic on. */
@@ -117,14 +126,14 @@ static void count_instruction(const struct node *node, uint64_t *operations)
         operations[bits_of(counter.type) == 64 ? OP_WIDEN : OP_OTHER] += lanes;
         break;
     case LLVMFPTrunc:
+    case LLVMFPToUI:
+    case LLVMFPToSI:
         operations[bits_of(LLVMTypeOf(LLVMGetOperand(value, 0))) == 64 ? OP_NARROW : OP_OTHER] +=
             lanes;
         break;
     case LLVMICmp:
     case LLVMFCmp:
     case LLVMSelect:
-    case LLVMFPToUI:
-    case LLVMFPToSI:
     case LLVMUIToFP:
     case LLVMSIToFP:
         operations[OP_OTHER] += lanes;

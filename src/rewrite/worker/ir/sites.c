@@ -35,6 +35,7 @@ static void read_call(struct kernel *kernel, const struct node *node, struct ir_
     } else if (is_atomic(callee)) {
         site->pointer = LLVMGetOperand(call, 0);
         facts->kind = ACCESS_ATOMIC;
+        facts->answers = LLVMGetFirstUse(call) != NULL;
         facts->swaps = strstr(callee, "xchg") || strstr(callee, "exchange");
         facts->alignment = facts->bytes = pointee_bytes(param_type_of(kernel, call, 0));
     } else if (has_out_pointer(callee)) {

@@ -113,6 +113,20 @@ static bool check_access(struct emitter *e, const struct node *node)
     return true;
 }
 
+static void weigh_loops(struct emitter *e)
+{
+    struct kernel *k = e->kernel;
+    const char *work = NULL;
+    for (int i = 0; i < k->block_count; i++)
+        if (k->blocks[i].facts.counter >= 0 && k->blocks[i].loop >= 0)
+            work = work ? format(k, "%s + count%d", work, i) : format(k, "count%d", i);
+    if (!work)
+        return;
+    emit_line(e, "clroof_record(clroof_counters + %d, %d, %zu, clroof_item(), %s);",
+              2 * k->counter_count, COUNT_SHARDS, 2 * count_row((size_t)k->counter_count), work);
+    emit_line(e, "clroof_try_loop(clroof_state + 3, %s);", work);
+}
+
 static void epilogue(struct emitter *e)
 {
     const struct kernel *k = e->kernel;
@@ -121,6 +135,7 @@ static void epilogue(struct emitter *e)
     for (int i = 0; i < k->block_count; i++)
         if (k->blocks[i].facts.counter >= 0)
             emit_line(e, "clroof_add(row + %d, count%d);", 2 * k->blocks[i].facts.counter, i);
+    weigh_loops(e);
     emit_line(e, "clroof_report(clroof_state, clroof_group_id() + clroof_local_id(), "
                  "get_local_size(0), get_local_size(1), get_local_size(2));");
 }

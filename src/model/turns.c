@@ -1,0 +1,55 @@
+#include "model/turns.h"
+
+#include <stdlib.h>
+
+/* With NO_LOOP, anywhere in the kernel. */
+static bool has_barrier(const struct outline *outline, const struct loops *loops, int loop)
+{
+    for (size_t i = 0; i < outline->tally_count; i++)
+        if (outline->tallies[i].operations[OP_BARRIER] &&
+            (loop == NO_LOOP || loop_contains(loops, loop, outline->tallies[i].block)))
+            return true;
+    return false;
+}
+
+/* In a kernel that has barriers anyway, PoCL adds one to each innermost loop that all work-items
+ * run alike, so as to vectorise across them. */
+static bool gets_barrier(const struct outline *outline, const struct loops *loops, int loop)
+{
+    return has_barrier(outline, loops, NO_LOOP) &&
+           !(loop_exit_origins(loops, outline, loop) & FROM_ITEM);
+}
+
+struct walk walk_start(const struct outline *outline, const struct loops *loops,
+                       const struct site *site)
+{
+    struct walk walk = { .turn = 1 };
+    LIST_EACH (object, &site->reached)
+        walk.bytes = fmax(walk.bytes, (double)outline->objects[*object].bytes);
+    int loop = loops->innermost[site->block];
+    if (loop == NO_LOOP || gets_barrier(outline, loops, loop))
+        return walk;
+    for (; loop != NO_LOOP && !has_barrier(outline, loops, loop); loop = loops->each[loop].parent)
+        walk.turn *= loop_trips(loops, outline, loop);
+    return walk;
+}
+
+void walk_step(struct walk *walk, unsigned lane, uint32_t iteration, uint64_t address)
+{
+    if (lane == walk->last.lane && iteration == walk->last.iteration + 1)
+        walk->step = (int64_t)(address - walk->last.address);
+    walk->last.lane = lane;
+    walk->last.iteration = iteration;
+    walk->last.address = address;
+}
+
+struct walk_cost walk_cost(const struct walk *walk, const struct architecture *model,
+                           unsigned bytes, unsigned line_bytes)
+{
+    double line = model->granule, step = (double)llabs(walk->step);
+    double used = fmin(line_bytes, line), ideal = bytes / line;
+    double fetched = fmin(walk->turn * fmin(step, line), walk->bytes * line / fmax(step, line));
+    return (struct walk_cost){ .taken = ideal * CLAMP(step, used, line) / used,
+                               .ideal = ideal,
+                               .cached = fetched <= model->cache_bytes };
+}
