@@ -54,28 +54,3 @@ double drift_between_runs(const struct device_facts *facts)
 {
     return facts && facts->type == DEVICE_GPU ? 0.02 : 0.06;
 }
-
-static struct timing timing_of(struct arena *arena, const struct json_t *json)
-{
-    const struct timing *time = RECORD_READ(arena, timing, json);
-    return time ? *time : BLANK(timing);
-}
-
-double undisturbed_time_json(const struct json_t *time)
-{
-    struct arena arena = { 0 };
-    struct timing typed = timing_of(&arena, time);
-    double seconds = undisturbed_time(&typed);
-    arena_free(&arena);
-    return seconds;
-}
-
-struct contrast contrast_times_json(const struct json_t *first, const struct json_t *second,
-                                    double drift, bool in_turn)
-{
-    struct arena arena = { 0 };
-    struct timing a = timing_of(&arena, first), b = timing_of(&arena, second);
-    struct contrast contrast = contrast_times(&a, &b, drift, in_turn);
-    arena_free(&arena);
-    return contrast;
-}

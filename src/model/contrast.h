@@ -22,9 +22,4 @@ struct contrast contrast_times(const struct timing *first, const struct timing *
 /* That share, for timings taken apart on the device with these facts, which may be NULL. */
 double drift_between_runs(const struct device_facts *facts);
 
-/* Bridges, until their callers are typed. */
-double undisturbed_time_json(const struct json_t *time);
-struct contrast contrast_times_json(const struct json_t *first, const struct json_t *second,
-                                    double drift, bool in_turn);
-
 #endif

@@ -26,7 +26,8 @@ static char *shared_options(const struct program *program, const clroof_launch *
 {
     if (!params)
         return describing_options(program);
-    json_t *seen = json_object(), *value;
+    json_auto_t *seen = json_object();
+    json_t *value;
     const char *name;
     json_object_foreach ((json_t *)params, name, value)
         if (build_sees(program, launch, name))
@@ -34,7 +35,6 @@ static char *shared_options(const struct program *program, const clroof_launch *
     struct program shared;
     char *options = program_load(&shared, launch, seen, error) ? describing_options(&shared) : NULL;
     program_free(&shared);
-    json_decref(seen);
     return options;
 }
 

@@ -175,7 +175,7 @@ static bool shrink(struct run *run)
     for (size_t i = 0; i < run->outline.object_count; i++) {
         const struct object *object = &run->outline.objects[i];
         struct plan_arg *arg = object->param >= 0 ? &run->plan.args[object->param] : NULL;
-        if (!size_is_inferred(arg) || !has_marks(object))
+        if (!arg || !size_is_inferred(arg) || !has_marks(object))
             continue;
         uint64_t needed = whole_elements(arg, object->reach_bytes);
         shrank = shrank || needed < arg->bytes;

@@ -2,43 +2,38 @@
 
 #include "base/embedded.h"
 #include "base/text.h"
+#include "launch/mention.h"
 
 enum { ANSWER_BYTES = 1 << 15 };
-
-static size_t word_length(const char *at)
-{
-    size_t length = 0;
-    while (g_ascii_isalnum(at[length]) || at[length] == '_')
-        length++;
-    return length;
-}
 
 /* Adds the names in the rest of a directive, or only the first. */
 static void add_names(json_t *names, const char *at, bool first_only)
 {
-    for (; *at && *at != '\n' && !g_str_has_prefix(at, "//"); at++) {
-        size_t length = word_length(at);
-        if (length && !g_ascii_isdigit(*at))
-            json_object_setn_new(names, at, length, json_null());
-        if (length && first_only)
+    size_t length = strcspn(at, "\n");
+    while (length && at[length] && at[length - 1] == '\\')
+        length += 1 + strcspn(at + length + 1, "\n");
+    g_autofree char *directive = g_strndup(at, length);
+    for (const char *rest = directive, *name; (name = next_name(&rest, &length));) {
+        json_object_setn_new(names, name, length, json_null());
+        if (first_only)
             return;
-        at += length ? length - 1 : g_str_has_prefix(at, "\\\n") ? 1 : 0;
     }
 }
 
 /* clang is told the device's extensions and the user's macros, and gets those right by itself. */
 static json_t *names_to_ask(const struct program *program)
 {
-    json_t *tested = json_object(), *own = json_pack("{sn}", "defined");
+    json_auto_t *tested = json_object();
+    json_auto_t *own = json_pack("{sn}", "defined");
     for (const char *line = program->text; line; line = strchr(line, '\n')) {
         line += strspn(line, " \t\n");
         if (*line != '#')
             continue;
         line += 1 + strspn(line + 1, " \t");
         if (g_str_has_prefix(line, "if") || g_str_has_prefix(line, "elif"))
-            add_names(tested, line + word_length(line), false);
+            add_names(tested, line + name_length(line), false);
         else if (g_str_has_prefix(line, "define"))
-            add_names(own, line + word_length(line), true);
+            add_names(own, line + name_length(line), true);
     }
     for (const char *const *word = program->option_words; *word; word++)
         add_names(own, *word + (g_str_has_prefix(*word, "-D") ? 2 : 0), true);
@@ -48,8 +43,6 @@ static json_t *names_to_ask(const struct program *program)
         if (!json_object_get(own, name) && !g_str_has_prefix(name, "cl_khr_") &&
             !g_str_has_prefix(name, "__has_"))
             put(names, name, json_null());
-    json_decref(tested);
-    json_decref(own);
     return names;
 }
 
@@ -87,26 +80,23 @@ static bool ask(struct device *device, handle question, char *answer, clroof_err
 json_t *device_macros(struct device *device, const struct program *program, clroof_error *error)
 {
     char answer[ANSWER_BYTES] = "";
-    json_t *names = names_to_ask(program), *macros = json_object();
+    json_auto_t *names = names_to_ask(program);
+    json_auto_t *macros = json_object();
     handle question = json_object_size(names) ? build_question(device, program, names, error) : 0;
     if (question && ask(device, question, answer, error)) {
         const char *line = answer, *name;
         const json_t *value;
         json_object_foreach (names, name, value) {
             size_t length = strcspn(line, "\n");
-            json_t *definition = *line == '=' ? json_stringn(line + 1, length - 1) : json_null();
+            json_auto_t *definition =
+                *line == '=' ? json_stringn(line + 1, length - 1) : json_null();
             /* A macro that takes arguments gives back its own name. */
             if (!text_equal(json_string_value(definition), name))
                 json_object_set(macros, name, definition);
-            json_decref(definition);
             line += length + (line[length] != '\0');
         }
     }
     device_release(device, question);
-    json_decref(names);
     /* If the device will not say, the control variant shows whether it mattered. */
-    if (device_alive(device))
-        return macros;
-    json_decref(macros);
-    return NULL;
+    return device_alive(device) ? json_incref(macros) : NULL;
 }

@@ -39,13 +39,13 @@ static void note_doubts(struct sweep *sweep)
         noisy |= kernel->row.timed == ROW_TIMED_TOGETHER && kernel->time.spread > 0.1;
     }
     if (noisy)
-        LIST_ADD(sweep->arena, notes,
-                 "The times are unsteady, so ranks rest on each row's fastest samples.");
+        list_printf(sweep->arena, notes,
+                    "The times are unsteady, so ranks rest on each row's fastest samples.");
     if (wrong && wrong >= right && !settings_name_reference(&sweep->settings))
-        LIST_ADD(sweep->arena, notes,
-                 "Many rows disagree with the first configuration, which may itself be the "
-                 "wrong one: name a reference with --reference or --expect. If a parameter "
-                 "is meant to change the output, name it with --problem.");
+        list_printf(sweep->arena, notes,
+                    "Many rows disagree with the first configuration, which may itself be the "
+                    "wrong one: name a reference with --reference or --expect. If a parameter "
+                    "is meant to change the output, name it with --problem.");
     LIST_EACH (name, &sweep->result->sweep->unused)
         list_printf(sweep->arena, notes, "Neither the source nor the launch uses %s.", *name);
     const char *doubt = timer_doubt(sweep->runner.device);

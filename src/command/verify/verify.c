@@ -116,11 +116,11 @@ static void judge(clroof_result *result)
 {
     const struct verify_summary *verify = result->verify;
     if (verify->devices.items[0].index == verify->devices.items[1].index)
-        LIST_ADD(&result->arena, &result->notes,
-                 "Both runs were on the same device. `clroof devices` lists the others.");
+        list_printf(&result->arena, &result->notes,
+                    "Both runs were on the same device. `clroof devices` lists the others.");
     if (verify->passed && !verify->buffers.count)
-        LIST_ADD(&result->arena, &result->notes,
-                 "The kernel writes no buffer, so there was nothing to compare.");
+        list_printf(&result->arena, &result->notes,
+                    "The kernel writes no buffer, so there was nothing to compare.");
     if (!verify->passed && verify->buffers.count)
         result->kernels.items[1].status = STATUS_WRONG_OUTPUT;
 }
