@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 
 struct child {
@@ -118,7 +118,7 @@ json_t *child_call(struct child *child, const char *verb, json_t *request, doubl
     double deadline = clock_now() + timeout_s;
     bool sent = channel_send(child->socket, message);
     json_auto_t *answer = sent ? channel_receive(child->socket, deadline) : NULL;
-    json_t *reply = json_incref(get(answer, "reply"));
+    json_t *reply = json_incref(json_at(answer, "reply"));
     if (answer && !reply) {
         error_set(error, (clroof_status)get_integer(answer, "status"), "%s",
                   get_string(answer, "message"));

@@ -1,17 +1,13 @@
 #include "base/file.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdint.h>
+#include <glib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include "base/text.h"
-#include "config.h"
 
 /* Stops once it is past `limit`, where g_file_get_contents() would read /dev/zero for ever.
  * Returns 0 or an errno. */
@@ -122,69 +118,4 @@ bool folder_create(const char *path, clroof_error *error)
 {
     return g_mkdir_with_parents(path, 0777) == 0 ||
            fail(error, CLROOF_INPUT, "cannot create %s: %s", path, strerror(errno));
-}
-
-char *path_join(const char *folder, const char *name)
-{
-    return g_path_is_absolute(name) || text_equal(folder, ".")
-               ? g_strdup(name)
-               : g_build_filename(folder, name, NULL);
-}
-
-bool file_exists_in(const char *folder, const char *name)
-{
-    g_autofree char *path = path_join(folder, name);
-    return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
-char *path_folder(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? strndup(path, slash == path ? 1 : (size_t)(slash - path)) : strdup(".");
-}
-
-const char *path_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-/* The file from which `address` is mapped. The loader's name for it may be relative to a folder
- * that the process has since left, so the kernel is asked first. */
-static char *path_of_mapping(const void *address)
-{
-    g_autofree char *maps = NULL;
-    g_file_get_contents("/proc/self/maps", &maps, NULL, NULL);
-    for (char *rest = maps, *line; (line = strsep(&rest, "\n")) && *line;) {
-        uintptr_t start = strtoull(line, &line, 16), end = strtoull(line + 1, &line, 16);
-        if (start <= (uintptr_t)address && (uintptr_t)address < end && strchr(line, '/'))
-            return g_strdup(strchr(line, '/'));
-    }
-    Dl_info self;
-    return dladdr(address, &self) ? realpath(self.dli_fname, NULL) : NULL;
-}
-
-char *path_of_helper(const char *name, clroof_error *error)
-{
-    /* Beside the library in a build folder, and at a fixed relative place once installed. */
-    static const char *const places[] = { ".", HELPERS_FROM_LIBRARY };
-    g_autofree char *library = path_of_mapping(places);
-    for (size_t i = 0; library && i < COUNT(places); i++) {
-        g_autofree char *folder = g_path_get_dirname(library);
-        g_autofree char *path = g_build_filename(folder, places[i], name, NULL);
-        char *found = realpath(path, NULL);
-        if (found)
-            return found;
-    }
-    error_set(error, CLROOF_SYSTEM, "cannot find %s near %s; install clroof again", name,
-              library ? library : "libclroof");
-    return NULL;
-}
-
-char *path_of_cache(clroof_error *error)
-{
-    const char *own = g_getenv("CLROOF_CACHE");
-    g_autofree char *path =
-        own && *own ? g_strdup(own) : g_build_filename(g_get_user_cache_dir(), "clroof", NULL);
-    return folder_create(path, error) ? g_steal_pointer(&path) : NULL;
 }

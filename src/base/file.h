@@ -1,4 +1,4 @@
-/* Files and paths. Returned strings are for free(). */
+/* Reading, replacing and creating files. */
 #ifndef BASE_FILE_H
 #define BASE_FILE_H
 
@@ -6,7 +6,8 @@
 
 #include "base/error.h"
 
-/* The whole file with a terminator added; refused above `limit` bytes. `size` may be NULL. */
+/* The whole file with a terminator, for g_free(); refused above `limit` bytes. `size` may be NULL.
+ */
 char *file_read(const char *path, size_t limit, size_t *size, clroof_error *error);
 
 /* Replaces `path` whole or not at all. */
@@ -20,23 +21,5 @@ int file_scratch(clroof_error *error);
 
 /* Creates a folder and its parents. */
 bool folder_create(const char *path, clroof_error *error);
-
-/* `name` itself if it is absolute, else `name` under `folder`. NULL if memory ran out. */
-char *path_join(const char *folder, const char *name);
-
-/* Whether path_join() names something that exists. */
-bool file_exists_in(const char *folder, const char *name);
-
-/* The folder that holds `path`: "." for a bare name. NULL if memory ran out. */
-char *path_folder(const char *path);
-
-/* The last part of `path`; it points into `path`. */
-const char *path_name(const char *path);
-
-/* The path of a program or library that is installed with libclroof. */
-char *path_of_helper(const char *name, clroof_error *error);
-
-/* clroof's folder under $CLROOF_CACHE, $XDG_CACHE_HOME or ~/.cache, created if need be. */
-char *path_of_cache(clroof_error *error);
 
 #endif

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-json_t *get(const json_t *root, const char *path)
+json_t *json_at(const json_t *root, const char *path)
 {
     json_t *value = (json_t *)root;
     while (value && *path) {
@@ -24,13 +24,13 @@ json_t *get(const json_t *root, const char *path)
 
 double get_number(const json_t *root, const char *path)
 {
-    const json_t *value = get(root, path);
+    const json_t *value = json_at(root, path);
     return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
 int64_t get_integer(const json_t *root, const char *path)
 {
-    const json_t *value = get(root, path);
+    const json_t *value = json_at(root, path);
     if (json_is_real(value) && fabs(json_real_value(value)) < 0x1p63)
         return (int64_t)json_real_value(value);
     return json_integer_value(value);
@@ -38,13 +38,13 @@ int64_t get_integer(const json_t *root, const char *path)
 
 bool get_flag(const json_t *root, const char *path)
 {
-    const json_t *value = get(root, path);
+    const json_t *value = json_at(root, path);
     return json_is_true(value);
 }
 
 const char *get_string(const json_t *root, const char *path)
 {
-    const char *string = json_string_value(get(root, path));
+    const char *string = json_string_value(json_at(root, path));
     return string ? string : "";
 }
 
@@ -67,42 +67,42 @@ json_t *json_integers(const uint64_t *numbers, size_t count)
     return list;
 }
 
-void put(json_t *object, const char *key, json_t *value)
+void json_put(json_t *object, const char *key, json_t *value)
 {
     json_object_set_new(object, key, value ? value : json_null());
 }
 
 void put_number(json_t *object, const char *key, double value)
 {
-    put(object, key, json_figure(value));
+    json_put(object, key, json_figure(value));
 }
 
 void put_integer(json_t *object, const char *key, int64_t value)
 {
-    put(object, key, json_integer(value));
+    json_put(object, key, json_integer(value));
 }
 
 void put_flag(json_t *object, const char *key, bool value)
 {
-    put(object, key, json_boolean(value));
+    json_put(object, key, json_boolean(value));
 }
 
 void put_string(json_t *object, const char *key, const char *value)
 {
-    put(object, key, json_text(value));
+    json_put(object, key, json_text(value));
 }
 
 json_t *put_object(json_t *object, const char *key)
 {
     if (!json_is_object(json_object_get(object, key)))
-        put(object, key, json_object());
+        json_put(object, key, json_object());
     return json_object_get(object, key);
 }
 
 json_t *put_list(json_t *object, const char *key)
 {
     if (!json_is_array(json_object_get(object, key)))
-        put(object, key, json_array());
+        json_put(object, key, json_array());
     return json_object_get(object, key);
 }
 

@@ -9,7 +9,7 @@
 
 #include "base/error.h"
 
-json_t *get(const json_t *root, const char *path);
+json_t *json_at(const json_t *root, const char *path);
 
 /* NAN when absent. */
 double get_number(const json_t *root, const char *path);
@@ -29,8 +29,8 @@ json_t *json_text(const char *string);
 
 json_t *json_integers(const uint64_t *numbers, size_t count);
 
-/* Writers set one key of an object; `put` takes over `value`. */
-void put(json_t *object, const char *key, json_t *value);
+/* Writers set one key of an object; json_put() takes over `value`. */
+void json_put(json_t *object, const char *key, json_t *value);
 void put_number(json_t *object, const char *key, double value);
 void put_integer(json_t *object, const char *key, int64_t value);
 void put_flag(json_t *object, const char *key, bool value);

@@ -9,6 +9,7 @@ core_sources += files(
   'file.c',
   'headroom.c',
   'json.c',
+  'path.c',
   'progress.c',
   'serve.c',
   'stats.c',

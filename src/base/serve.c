@@ -30,7 +30,7 @@ static json_t *answer(const struct handler *handlers, size_t count, void *state,
     json_auto_t *reply = json_object();
     for (size_t i = 0; i < count; i++)
         if (text_equal(handlers[i].verb, verb) &&
-            handlers[i].run(state, get(message, "request"), reply, &error))
+            handlers[i].run(state, json_at(message, "request"), reply, &error))
             return json_pack("{sO}", "reply", reply);
     return json_pack("{si so}", "status", (int)error.status, "message", json_text(error.message));
 }
@@ -39,6 +39,8 @@ int serve(const struct handler *handlers, size_t count, void *state, void **wind
 {
     /* A crashing kernel is an answer here, not a reason to leave gigabytes of core. */
     setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
+    /* Jansson would leave out of a reply what it cannot allocate. */
+    json_set_alloc_funcs(g_malloc, g_free);
     /* A process group of its own, so that one signal also ends the compilers that it runs. */
     setpgid(0, 0);
     pthread_t watcher;

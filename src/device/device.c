@@ -147,7 +147,7 @@ json_t *device_kernels(struct device *device, handle program, clroof_error *erro
 {
     json_t *reply = child_call(device->worker, "kernels", json_pack("{si}", "program", program),
                                DRIVER_TIMEOUT_S, "listing the kernels", error);
-    json_t *kernels = json_incref(get(reply, "kernels"));
+    json_t *kernels = json_incref(json_at(reply, "kernels"));
     json_decref(reply);
     return kernels;
 }

@@ -56,12 +56,12 @@ static bool read_type(struct plan_arg *arg, struct scope *scope, const json_t *g
 
 static bool read_size(struct plan_arg *arg, struct scope *scope, const json_t *spec, bool typed)
 {
-    const char *key = get(spec, "count") ? "count" : "bytes";
-    if (get(spec, "count") && get(spec, "bytes"))
+    const char *key = json_at(spec, "count") ? "count" : "bytes";
+    if (json_at(spec, "count") && json_at(spec, "bytes"))
         return fail(scope->error, CLROOF_INPUT, "give `count` or `bytes`, not both");
-    if (!get(spec, key))
+    if (!json_at(spec, key))
         return true;
-    if (!within(scope_size(scope, get(spec, key), 1, &arg->bytes), "", key, scope->error))
+    if (!within(scope_size(scope, json_at(spec, key), 1, &arg->bytes), "", key, scope->error))
         return false;
     size_t element = text_equal(key, "bytes") ? 1
                      : typed                  ? arg->layout.size
@@ -80,7 +80,7 @@ static bool read_size(struct plan_arg *arg, struct scope *scope, const json_t *s
 static bool read_sharing(struct plan_arg *arg, struct scope *scope, const json_t *spec)
 {
     const struct param *other = scope_param(scope, get_string(spec, "same_as"));
-    if (json_object_size(spec) > 1 + (size_t)(get(spec, "comment") != NULL))
+    if (json_object_size(spec) > 1 + (size_t)(json_at(spec, "comment") != NULL))
         return fail(scope->error, CLROOF_INPUT, "`same_as` takes no other key beside it");
     if (!other || (other->kind != PARAM_GLOBAL && other->kind != PARAM_CONSTANT))
         return fail(scope->error, CLROOF_INPUT, "`same_as` must name a global or constant pointer");
@@ -93,16 +93,16 @@ static bool read_spec(struct plan_arg *arg, struct scope *scope, const json_t *s
     bool local = arg->param->kind == PARAM_LOCAL;
     if (!check_keys(spec, "type count bytes same_as " DATA_KEYS, scope->error) ||
         (local && !check_keys(spec, "type count bytes", scope->error)) ||
-        !read_type(arg, scope, get(spec, "type")))
+        !read_type(arg, scope, json_at(spec, "type")))
         return false;
-    if (get(spec, "same_as"))
+    if (json_at(spec, "same_as"))
         return read_sharing(arg, scope, spec);
     bool typed = layout_scalars(&arg->param->layout) > 0 ||
-                 (get(spec, "type") && !text_equal(get_string(spec, "type"), arg->param->type));
-    const json_t *fill = get(spec, "fill");
+                 (json_at(spec, "type") && !text_equal(get_string(spec, "type"), arg->param->type));
+    const json_t *fill = json_at(spec, "fill");
     bool invents = !fill || text_equal(json_string_value(fill), "random") ||
                    (json_is_number(fill) && json_number_value(fill) == 0);
-    if (!typed && (!invents || get(spec, "ramp") || json_is_array(get(spec, "values"))))
+    if (!typed && (!invents || json_at(spec, "ramp") || json_is_array(json_at(spec, "values"))))
         return fail(scope->error, CLROOF_INPUT,
                     "the layout of a `%s` is not known here; give its data a `type`",
                     arg->param->type);
@@ -123,7 +123,7 @@ bool buffer_read(struct plan_arg *arg, struct scope *scope, const json_t *given)
     const char *key = json_is_array(plain) || g_str_has_prefix(text, "hex:") ? "values"
                       : text_equal(text, "random")                           ? "fill"
                                                                              : "count";
-    if (plain && !get(spec, key) && !(text_equal(key, "count") && get(spec, "bytes")))
+    if (plain && !json_at(spec, key) && !(text_equal(key, "count") && json_at(spec, "bytes")))
         json_object_set(spec, key, (json_t *)plain);
     return read_spec(arg, scope, spec);
 }

@@ -37,7 +37,7 @@ static bool fits(enum scalar scalar, union word word, clroof_error *error)
 
 static bool read_range(const struct reading *reading, struct fill_rule *rule)
 {
-    const json_t *range = get(reading->spec, "range");
+    const json_t *range = json_at(reading->spec, "range");
     enum scalar scalar = rule->field.scalar;
     bool real = scalar_is_float(scalar);
     union word high;
@@ -48,8 +48,8 @@ static bool read_range(const struct reading *reading, struct fill_rule *rule)
         return true;
     if (json_array_size(range) != 2)
         return fail(reading->error, CLROOF_INPUT, "write [low, high], or low:high in a flag");
-    if (!read_word(reading->scope, get(range, "0"), scalar, &rule->first) ||
-        !read_word(reading->scope, get(range, "1"), scalar, &high))
+    if (!read_word(reading->scope, json_at(range, "0"), scalar, &rule->first) ||
+        !read_word(reading->scope, json_at(range, "1"), scalar, &high))
         return false;
     if (real ? !(high.real > rule->first.real) || !isfinite(high.real - rule->first.real)
              : high.integer <= rule->first.integer)
@@ -152,19 +152,19 @@ static bool read_ramp(const struct reading *reading, const json_t *ramp)
         return fail(reading->error, CLROOF_INPUT, "the struct mixes types; give a `type`");
     for (struct fill_rule *rule = rules; rule < rules + reading->contents->rule_count; rule++) {
         rule->kind = RULE_RAMP;
-        if (!read_word(reading->scope, get(ramp, "0"), rule->field.scalar, &rule->first) ||
-            !read_word(reading->scope, get(ramp, "1"), rule->field.scalar, &rule->step) ||
+        if (!read_word(reading->scope, json_at(ramp, "0"), rule->field.scalar, &rule->first) ||
+            !read_word(reading->scope, json_at(ramp, "1"), rule->field.scalar, &rule->step) ||
             !fits(rule->field.scalar, rule->first, reading->error))
             return false;
     }
-    return check_last(reading, rules, get(ramp, "2"));
+    return check_last(reading, rules, json_at(ramp, "2"));
 }
 
 static bool read_rules(const struct reading *reading)
 {
     const struct layout *layout = &reading->arg->layout;
     struct contents *contents = reading->contents;
-    const json_t *fill = get(reading->spec, "fill"), *ramp = get(reading->spec, "ramp");
+    const json_t *fill = json_at(reading->spec, "fill"), *ramp = json_at(reading->spec, "ramp");
     contents->rules = arena_array(reading->arena, layout->field_count + json_array_size(fill),
                                   sizeof *contents->rules);
     if (json_is_array(fill))
@@ -298,9 +298,9 @@ static uint64_t seed_of(const char *name)
 
 bool contents_read(struct plan_arg *arg, struct scope *scope, const json_t *spec, bool adopt_type)
 {
-    const json_t *file = get(spec, "file"), *values = get(spec, "values");
+    const json_t *file = json_at(spec, "file"), *values = json_at(spec, "values");
     clroof_error *error = scope->error;
-    if (!!file + !!values + !!get(spec, "fill") + !!get(spec, "ramp") > 1)
+    if (!!file + !!values + !!json_at(spec, "fill") + !!json_at(spec, "ramp") > 1)
         return fail(error, CLROOF_INPUT, "give only one of `fill`, `ramp`, `values` and `file`");
     arg->contents = arena_array(scope->arena, 1, sizeof *arg->contents);
     arg->contents->seed = seed_of(arg->param->name);
@@ -311,6 +311,6 @@ bool contents_read(struct plan_arg *arg, struct scope *scope, const json_t *spec
     for (size_t i = 0; ok && i < arg->contents->rule_count; i++)
         arg->random |= arg->contents->rules[i].kind == RULE_RANDOM;
     return ok &&
-           (arg->random || !get(spec, "range") ||
+           (arg->random || !json_at(spec, "range") ||
             fail(error, CLROOF_INPUT, "`range` bounds random data, and these are not random"));
 }

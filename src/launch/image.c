@@ -30,7 +30,7 @@ static const char *tidy_name(const char *name, struct arena *arena)
 static bool read_name(struct scope *scope, const json_t *spec, const char *key, const char *known,
                       const char **name)
 {
-    if (get(spec, key))
+    if (json_at(spec, key))
         *name = tidy_name(scope_word(scope, get_string(spec, key)), scope->arena);
     return check_word(*name, known, key, scope->error);
 }
@@ -88,7 +88,7 @@ static bool read_extents(struct plan_arg *arg, struct scope *scope, const json_t
     if (!shape_from_file(&arg->image, sizes, spec, scope->error))
         return false;
     for (unsigned i = 0; i < 3; i++) {
-        const json_t *given = get(spec, extents[i]);
+        const json_t *given = json_at(spec, extents[i]);
         if (given && !within(scope_size(scope, given, 1, &sizes[i]), "", extents[i], scope->error))
             return false;
         if (i >= dimensions && sizes[i] > 1)
@@ -143,7 +143,7 @@ bool image_read(struct plan_arg *arg, struct scope *scope, const json_t *given,
     if (count > COUNT(extents))
         return fail(scope->error, CLROOF_INPUT, "an image has at most three sizes");
     for (size_t i = 0; i < count; i++)
-        if (!get(spec, extents[i]))
+        if (!json_at(spec, extents[i]))
             json_object_set(spec, extents[i], json_array_get(sizes, i));
     return read_image(arg, scope, spec, range);
 }
@@ -177,7 +177,8 @@ static bool read_sampler(struct sampler_shape *sampler, struct scope *scope, con
     if (!check_keys(spec, "normalized addressing filter", error) ||
         !read_name(scope, spec, "addressing", ADDRESSINGS, &sampler->addressing) ||
         !read_name(scope, spec, "filter", "nearest linear", &filter) ||
-        (get(spec, "normalized") && !scope_number(scope, get(spec, "normalized"), &normalized)))
+        (json_at(spec, "normalized") &&
+         !scope_number(scope, json_at(spec, "normalized"), &normalized)))
         return false;
     sampler->linear = text_equal(filter, "linear");
     sampler->normalized = number_value(normalized) != 0;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "base/embedded.h"
-#include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "launch/lines.h"
 #include "launch/saved.h"

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "launch/options.h"
 #include "launch/refusal.h"
@@ -32,7 +32,7 @@ static clroof_launch *read_contents(json_t *contents, const char *folder, clroof
             return NULL;
     clroof_launch *launch = g_new(clroof_launch, 1);
     *launch =
-        (clroof_launch){ json_incref(canonical), json_copy(get(canonical, "params")), !folder };
+        (clroof_launch){ json_incref(canonical), json_copy(json_at(canonical, "params")), !folder };
     return launch;
 }
 
@@ -45,7 +45,8 @@ clroof_launch *launch_from_json(const json_t *contents, const char *folder, clro
 static json_t *parse_json(const char *text, const char *path, clroof_error *error)
 {
     json_auto_t *root = saved_json(text, path, error);
-    return get(root, "KernelSpecification") ? t1_to_launch(root, path, error) : json_incref(root);
+    return json_at(root, "KernelSpecification") ? t1_to_launch(root, path, error)
+                                                : json_incref(root);
 }
 
 static bool has_extension(const char *path, const char *extension)
@@ -68,7 +69,7 @@ clroof_launch *clroof_launch_open(const char *path, clroof_error *error)
     g_autofree char *folder = g_path_get_dirname(path);
     /* Oclgrind itself looks for the program in the current folder. */
     const char *source = get_string(contents, "source");
-    bool here = is_sim && !file_exists_in(folder, source) && file_exists_in(".", source);
+    bool here = is_sim && !path_exists_in(folder, source) && path_exists_in(".", source);
     clroof_launch *launch = read_contents(contents, here ? "." : folder, error);
     if (!launch)
         error_set(error, error->status, "%s: %s", path, error->message);
@@ -80,7 +81,7 @@ clroof_launch *clroof_launch_open(const char *path, clroof_error *error)
 static bool set_member(const struct setting *setting, const char *name, const char *key,
                        const char *text)
 {
-    json_t *old = json_object_get(get(setting->contents, "args"), name);
+    json_t *old = json_object_get(json_at(setting->contents, "args"), name);
     size_t depth = 0;
     for (const json_t *earlier = old; earlier; earlier = json_object_get(earlier, ""))
         depth++;
@@ -157,9 +158,9 @@ json_t *launch_params(const clroof_launch *launch, const json_t *params)
 {
     json_t *chosen = json_object(), *values;
     const char *name;
-    json_object_foreach (get(launch->contents, "params"), name, values)
-        put(chosen, name, json_copy(json_array_get(values, 0)));
+    json_object_foreach (json_at(launch->contents, "params"), name, values)
+        json_put(chosen, name, json_copy(json_array_get(values, 0)));
     json_object_foreach ((json_t *)params, name, values)
-        put(chosen, name, json_copy(values));
+        json_put(chosen, name, json_copy(values));
     return chosen;
 }

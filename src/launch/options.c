@@ -88,10 +88,10 @@ bool options_read(struct options *options, const json_t *contents, clroof_error 
     g_auto(GStrv) words = options_split(get_string(contents, "options"), error);
     if (!words || !sort_words(options, words, error))
         return false;
-    json_object_update(options->macros, get(contents, "define"));
+    json_object_update(options->macros, json_at(contents, "define"));
     size_t i;
     json_t *folder;
-    json_array_foreach (get(contents, "include"), i, folder)
+    json_array_foreach (json_at(contents, "include"), i, folder)
         g_ptr_array_add(options->folders, g_strdup(json_string_value(folder)));
     return true;
 }

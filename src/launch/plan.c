@@ -34,7 +34,7 @@ static bool check_names(const struct scope *scope)
 {
     const char *name;
     json_t *value;
-    json_object_foreach (get(scope->contents, "args"), name, value) {
+    json_object_foreach (json_at(scope->contents, "args"), name, value) {
         if (scope_param(scope, name))
             continue;
         const char *near = likely_name(scope, name);
@@ -130,7 +130,7 @@ static bool read_arguments(struct plan *plan, struct scope *scope)
 
 static bool read_figure(struct scope *scope, const char *key, double *figure)
 {
-    const json_t *given = get(scope->contents, key);
+    const json_t *given = json_at(scope->contents, key);
     struct expr_names names = scope->names;
     struct number number;
     if (!given)

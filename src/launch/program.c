@@ -23,7 +23,7 @@ static void define_params(struct options *options, const clroof_launch *launch,
     json_t *value;
     const char *name;
     json_object_foreach (chosen, name, value) {
-        if (json_object_get(get(launch_contents(launch), "args"), name) ||
+        if (json_object_get(json_at(launch_contents(launch), "args"), name) ||
             source_has_parameter(source, name))
             continue;
         g_autofree char *body = spelling_show(value);
@@ -86,7 +86,8 @@ bool program_load(struct program *program, const clroof_launch *launch, const js
             place_folders(&options, get_string(contents, "source"));
         keep_words(program, options.others);
         program->text = arena_keep(&program->arena, g_strconcat(head->str, body->str, NULL));
-        program->kernel = arena_string(&program->arena, json_string_value(get(contents, "kernel")));
+        program->kernel =
+            arena_string(&program->arena, json_string_value(json_at(contents, "kernel")));
     }
     options_free(&options);
     return ok;

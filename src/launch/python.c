@@ -145,7 +145,7 @@ static const char *read_atom(struct python *reader)
         return name;
     const char *index = read_number(reader);
     python_expect(reader, "]");
-    return literal(reader, *index ? get(json_object_get(reader->lists, name), index) : NULL);
+    return literal(reader, *index ? json_at(json_object_get(reader->lists, name), index) : NULL);
 }
 
 static const char *nested(struct python *reader, const char *(*read)(struct python *))

@@ -22,7 +22,7 @@ static struct sizes show_sizes(const uint64_t sizes[3], unsigned count)
 /* Sizes that are not given are `least`. */
 static bool read_sizes(struct scope *scope, const char *key, uint64_t least, uint64_t sizes[3])
 {
-    const json_t *list = get(scope->contents, key);
+    const json_t *list = json_at(scope->contents, key);
     for (size_t i = 0; i < 3; i++) {
         sizes[i] = least;
         if (i < json_array_size(list) &&
@@ -68,7 +68,7 @@ static unsigned used_dimensions(const uint64_t sizes[3], uint64_t unused)
 static bool read_local(struct range *range, struct scope *scope)
 {
     const uint64_t *required = scope->signature->required_local;
-    size_t given = json_array_size(get(scope->contents, "local"));
+    size_t given = json_array_size(json_at(scope->contents, "local"));
     if (!given && !required[0])
         return true;
     if (!read_sizes(scope, "local", 1, range->local))
@@ -91,7 +91,7 @@ static bool read_local(struct range *range, struct scope *scope)
 
 bool range_read(struct range *range, struct scope *scope)
 {
-    range->dimensions = (unsigned)json_array_size(get(scope->contents, "global"));
+    range->dimensions = (unsigned)json_array_size(json_at(scope->contents, "global"));
     if (range->dimensions == 0)
         return fail(scope->error, CLROOF_INPUT,
                     "the launch has no global size; give one, as in --global 1024,1024");

@@ -30,7 +30,7 @@ const json_t *scope_given(const struct scope *scope, const struct param *param)
     json_t *value;
     if (found)
         return found;
-    json_object_foreach (get(scope->contents, "args"), name, value)
+    json_object_foreach (json_at(scope->contents, "args"), name, value)
         if (text_equal(name, param->name) ||
             (g_str_has_prefix(name, "arg") && scope_param(scope, name) == param))
             found = value;
@@ -40,9 +40,9 @@ const json_t *scope_given(const struct scope *scope, const struct param *param)
 /* A scalar from a simulation is spelt like a buffer of one element. */
 static const json_t *plain_value(const json_t *given)
 {
-    if (json_array_size(get(given, "values")) == 1)
-        return get(given, "values.0");
-    return json_is_object(given) && get(given, "fill") ? get(given, "fill") : given;
+    if (json_array_size(json_at(given, "values")) == 1)
+        return json_at(given, "values.0");
+    return json_is_object(given) && json_at(given, "fill") ? json_at(given, "fill") : given;
 }
 
 static const json_t *definition(const struct scope *scope, const char *name,
@@ -52,7 +52,7 @@ static const json_t *definition(const struct scope *scope, const char *name,
     if (!given && param && param->kind == PARAM_VALUE)
         given = plain_value(scope_given(scope, param));
     if (!given && !scope->signature)
-        given = plain_value(json_object_get(get(scope->contents, "args"), name));
+        given = plain_value(json_object_get(json_at(scope->contents, "args"), name));
     return given ? given : json_object_get(scope->options.macros, name);
 }
 
@@ -72,7 +72,7 @@ static bool refuse_name(const struct scope *scope, const char *name, const struc
                     name, name);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     add_names(names, scope->params);
-    add_names(names, get(scope->contents, "args"));
+    add_names(names, json_at(scope->contents, "args"));
     add_names(names, scope->options.macros);
     const char *near = param ? NULL : nearest_word(name, (const char **)names->pdata, names->len);
     return fail(scope->error, CLROOF_INPUT,

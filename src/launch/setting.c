@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "launch/options.h"
 #include "launch/refusal.h"
@@ -24,12 +24,12 @@ static json_t *resolve(const char *folder, const char *name)
 static void resolve_key(json_t *object, const char *key, const char *folder)
 {
     if (*get_string(object, key))
-        put(object, key, resolve(folder, get_string(object, key)));
+        json_put(object, key, resolve(folder, get_string(object, key)));
 }
 
 static bool read_copy(const struct setting *setting, const json_t *value)
 {
-    put(setting->contents, setting->key, json_deep_copy(value));
+    json_put(setting->contents, setting->key, json_deep_copy(value));
     return true;
 }
 
@@ -45,7 +45,7 @@ static bool read_name(const struct setting *setting, const json_t *value)
         return wrong_shape(setting, "a name in a string");
     if (text_equal(setting->key, "kernel"))
         return read_copy(setting, value);
-    put(setting->contents, setting->key, resolve(setting->folder, json_string_value(value)));
+    json_put(setting->contents, setting->key, resolve(setting->folder, json_string_value(value)));
     return true;
 }
 
@@ -92,7 +92,7 @@ static bool read_options(const struct setting *setting, const json_t *value)
         options_quote("-I", joined);
         options_quote(json_string_value(folder), joined);
     }
-    put(setting->contents, "options", json_string_nocheck(joined->str));
+    json_put(setting->contents, "options", json_string_nocheck(joined->str));
     return true;
 }
 
@@ -118,7 +118,7 @@ static bool read_sizes(const struct setting *setting, const json_t *value)
     }
     json_auto_t *sizes = text ? spelling_sizes(text) : spelling_list(value);
     size_t count = json_array_size(sizes);
-    put(setting->contents, setting->key, json_deep_copy(sizes));
+    json_put(setting->contents, setting->key, json_deep_copy(sizes));
     return (count >= 1 && count <= 3) || wrong_shape(setting, "one, two or three sizes");
 }
 
@@ -168,7 +168,7 @@ bool setting_param(const struct setting *setting, const char *name, const json_t
         return fail(setting->error, CLROOF_INPUT, "there are more than the limit of 64 parameters");
     json_t *values = spelling_values(given, setting->error);
     if (values)
-        put(params, name, values);
+        json_put(params, name, values);
     return within(values != NULL, "parameter", name, setting->error);
 }
 
@@ -189,9 +189,9 @@ static bool read_sweep(const struct setting *setting, const json_t *value)
     const char *name, *reference = get_string(sweep, "reference");
     if (strchr(reference, '.'))
         resolve_key(sweep, "reference", setting->folder);
-    json_object_foreach (get(sweep, "expect"), name, expected)
+    json_object_foreach (json_at(sweep, "expect"), name, expected)
         resolve_key(expected, "file", setting->folder);
-    put(setting->contents, "sweep", sweep);
+    json_put(setting->contents, "sweep", sweep);
     return true;
 }
 
@@ -218,14 +218,14 @@ bool settings_check(const json_t *contents, clroof_error *error)
 {
     if (!json_is_object(contents))
         return fail(error, CLROOF_INPUT, "a launch is an object with \"source\" and \"global\"");
-    if (get(contents, "kernels") && get(contents, "device"))
+    if (json_at(contents, "kernels") && json_at(contents, "device"))
         return fail(error, CLROOF_INPUT, "this is a result, not a launch; try `clroof report`");
     g_autoptr(GString) known = g_string_new(NULL);
     for (size_t i = 0; i < COUNT(readers); i++)
         g_string_append_printf(known, "%s%s", i ? " " : "", readers[i].key);
     /* A later format's keys would be unknown too, which is not the cause. */
     struct setting format = { .key = "format", .error = error };
-    return (!get(contents, "format") || setting_read(&format, get(contents, "format"))) &&
+    return (!json_at(contents, "format") || setting_read(&format, json_at(contents, "format"))) &&
            check_keys(contents, known->str, error) &&
            (*get_string(contents, "source") ||
             fail(error, CLROOF_INPUT, "the launch needs \"source\": the kernel's file"));

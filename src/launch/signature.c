@@ -25,7 +25,7 @@ static bool read_field(struct field *field, const json_t *given, size_t size, st
 static bool read_layout(struct param *param, const json_t *given, struct arena *arena,
                         clroof_error *error)
 {
-    const json_t *list = get(given, "fields");
+    const json_t *list = json_at(given, "fields");
     struct field builtin;
     if (get_integer(given, "size") <= 0) {
         if (builtin_type(param->type, &builtin))
@@ -54,20 +54,20 @@ static bool read_param(struct param *param, const json_t *given, struct arena *a
                     param->type, param->name);
     param->kind = (enum param_kind)kind;
     param->read_only = get_flag(given, "read_only");
-    return read_layout(param, get(given, "layout"), arena, error);
+    return read_layout(param, json_at(given, "layout"), arena, error);
 }
 
 bool signature_read(struct signature *signature, const json_t *kernel, struct arena *arena,
                     clroof_error *error)
 {
-    const json_t *list = get(kernel, "params");
+    const json_t *list = json_at(kernel, "params");
     struct param *params = arena_array(arena, json_array_size(list), sizeof *params);
     *signature = (struct signature){ .kernel = arena_string(arena, get_string(kernel, "name")),
                                      .params = params,
                                      .param_count = json_array_size(list) };
     for (size_t i = 0; i < COUNT(signature->required_local); i++)
         signature->required_local[i] =
-            (uint64_t)get_integer(json_array_get(get(kernel, "required_local"), i), "");
+            (uint64_t)get_integer(json_array_get(json_at(kernel, "required_local"), i), "");
     for (size_t i = 0; i < signature->param_count; i++)
         if (!read_param(&params[i], json_array_get(list, i), arena, error))
             return false;

@@ -3,7 +3,6 @@
 #define LAUNCH_SIGNATURE_H
 
 #include "base/json.h"
-#include "base/text.h"
 #include "launch/layout.h"
 
 enum param_kind {

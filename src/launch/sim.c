@@ -124,21 +124,21 @@ static bool put_parsed(json_t *arg, const char *key, const char *word, bool hex,
 static bool read_argument(struct reader *reader, const json_t *header, json_t *args)
 {
     clroof_error *error = reader->error;
-    if (get(header, "null") || text_equal(get_string(header, "size"), "0"))
+    if (json_at(header, "null") || text_equal(get_string(header, "size"), "0"))
         return json_array_append_new(args, json_null()) == 0;
     if (!*get_string(header, "size"))
         return fail(error, CLROOF_INPUT, "the header needs size=BYTES");
     json_t *arg = append_object(args);
-    bool hex = get(header, "hex") != NULL;
-    if (get(header, "type"))
+    bool hex = json_at(header, "hex") != NULL;
+    if (json_at(header, "type"))
         put_string(arg, "type", get_string(header, "type"));
     if (!put_parsed(arg, "bytes", get_string(header, "size"), false, error))
         return false;
-    if (get(header, "range"))
+    if (json_at(header, "range"))
         return read_ramp(get_string(header, "range"), hex, arg, error);
-    if (get(header, "fill") || get(header, "noinit"))
-        return put_parsed(arg, "fill", get(header, "fill") ? get_string(header, "fill") : "0", hex,
-                          error);
+    if (json_at(header, "fill") || json_at(header, "noinit"))
+        return put_parsed(arg, "fill", json_at(header, "fill") ? get_string(header, "fill") : "0",
+                          hex, error);
     while (*next(reader))
         if (!add_number(put_list(arg, "values"), reader->word->str, hex, error))
             return false;

@@ -130,7 +130,7 @@ json_t *spelling_argument(const char *text, clroof_error *error)
     json_t *buffer = json_pack("{ss%}", "type", text, name);
     g_autofree char *count = g_strndup(text + name + 1, strlen(text) - name - 2);
     if (text[name + 1] != ']')
-        put(buffer, "count", json_string_nocheck(g_strstrip(count)));
+        json_put(buffer, "count", json_string_nocheck(g_strstrip(count)));
     return buffer;
 }
 

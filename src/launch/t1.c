@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "launch/python.h"
 #include "launch/python_list.h"
@@ -33,13 +33,13 @@ static json_t *expression(const struct t1 *t1, const json_t *given, const char *
 static bool put_expression(const struct t1 *t1, json_t *object, const char *key,
                            const json_t *source, const char *what)
 {
-    return json_object_set_new(object, key, expression(t1, get(source, what), what)) == 0;
+    return json_object_set_new(object, key, expression(t1, json_at(source, what), what)) == 0;
 }
 
 static bool read_parameter(const struct t1 *t1, const json_t *parameter)
 {
     const char *name = get_string(parameter, "Name");
-    json_t *given = get(parameter, "Values"), *value;
+    json_t *given = json_at(parameter, "Values"), *value;
     json_t *values = json_is_array(given) ? json_deep_copy(given)
                                           : python_list(get_string(given, ""), t1->error);
     if (!values)
@@ -52,21 +52,21 @@ static bool read_parameter(const struct t1 *t1, const json_t *parameter)
             json_array_set_new(values, i, json_integer((json_int_t)real));
     }
     json_object_set(t1->lists, name, values);
-    put(put_object(t1->launch, "params"), name, values);
+    json_put(put_object(t1->launch, "params"), name, values);
     return true;
 }
 
 static bool read_space(const struct t1 *t1)
 {
     size_t i;
-    json_t *item, *problem = get(t1->kernel, "ProblemSize");
-    json_array_foreach (get(t1->root, "ConfigurationSpace.TuningParameters"), i, item)
+    json_t *item, *problem = json_at(t1->kernel, "ProblemSize");
+    json_array_foreach (json_at(t1->root, "ConfigurationSpace.TuningParameters"), i, item)
         if (!read_parameter(t1, item))
             return false;
     if (problem)
-        put(t1->lists, "ProblemSize", spelling_list(problem));
-    json_array_foreach (get(t1->root, "ConfigurationSpace.Conditions"), i, item) {
-        json_t *condition = expression(t1, get(item, "Expression"), "a condition's Expression");
+        json_put(t1->lists, "ProblemSize", spelling_list(problem));
+    json_array_foreach (json_at(t1->root, "ConfigurationSpace.Conditions"), i, item) {
+        json_t *condition = expression(t1, json_at(item, "Expression"), "a condition's Expression");
         if (json_array_append_new(put_list(t1->launch, "where"), condition) != 0)
             return false;
     }
@@ -79,7 +79,7 @@ static void add_term(GString *out, const struct t1 *t1, const json_t *term)
     const char *text = get_string(term, "");
     if (json_is_number(term))
         g_string_append_printf(out, "%.0f", json_number_value(term));
-    else if (!term || (has_word("block_size_y block_size_z", text) && !get(t1->lists, text)))
+    else if (!term || (has_word("block_size_y block_size_z", text) && !json_at(t1->lists, text)))
         g_string_append(out, "1");
     else
         g_string_append_printf(out, "(%s)", text);
@@ -90,9 +90,10 @@ static void add_global(GString *out, const struct t1 *t1, size_t axis, const cha
 {
     static const char *const divisors[] = { "GridDivX", "GridDivY", "GridDivZ" };
     static const char *const sizes[] = { "GlobalSize.X", "GlobalSize.Y", "GlobalSize.Z" };
-    const json_t *list = get(t1->kernel, divisors[axis]), *problem = get(t1->lists, "ProblemSize");
+    const json_t *list = json_at(t1->kernel, divisors[axis]),
+                 *problem = json_at(t1->lists, "ProblemSize");
     if (!problem) {
-        add_term(out, t1, get(t1->kernel, sizes[axis]));
+        add_term(out, t1, json_at(t1->kernel, sizes[axis]));
         if (has_word("CUDA Vulkan", get_string(t1->kernel, "GlobalSizeType")))
             g_string_append_printf(out, " * %s", local);
         return;
@@ -116,13 +117,13 @@ static bool add_size(const struct t1 *t1, const char *key, const char *text)
 static bool read_sizes(const struct t1 *t1)
 {
     static const char *const sizes[] = { "LocalSize.X", "LocalSize.Y", "LocalSize.Z" };
-    if (!get(t1->kernel, sizes[0]) ||
-        !(get(t1->kernel, "GlobalSize.X") || get(t1->kernel, "ProblemSize")))
+    if (!json_at(t1->kernel, sizes[0]) ||
+        !(json_at(t1->kernel, "GlobalSize.X") || json_at(t1->kernel, "ProblemSize")))
         return fail(t1->error, CLROOF_INPUT, "GlobalSize and LocalSize each need an X");
     for (size_t axis = 0; axis < COUNT(sizes); axis++) {
         g_autoptr(GString) local = g_string_new(NULL);
         g_autoptr(GString) global = g_string_new(NULL);
-        add_term(local, t1, get(t1->kernel, sizes[axis]));
+        add_term(local, t1, json_at(t1->kernel, sizes[axis]));
         add_global(global, t1, axis, local->str);
         if (!add_size(t1, "local", local->str) || !add_size(t1, "global", global->str))
             return false;
@@ -154,7 +155,7 @@ static bool read_fill(const struct t1 *t1, const json_t *given, json_t *out)
     if (text_equal(kind, "BinaryRaw"))
         put_string(out, "file", get_string(given, "DataSource"));
     else if (text_equal(kind, "Random") && get_number(given, "FillValue") > 0)
-        put(out, "range", json_pack("[iO]", 0, get(given, "FillValue")));
+        json_put(out, "range", json_pack("[iO]", 0, json_at(given, "FillValue")));
     else if (*kind && !text_equal(kind, "Random"))
         return fail(t1->error, CLROOF_INPUT,
                     "the FillType `%s` is not supported; use Constant, Random, Generator or "
@@ -169,7 +170,8 @@ static bool read_argument(const struct t1 *t1, const json_t *given, json_t *args
     if (text_equal(type, "custom") || !has_word("Scalar Vector Local", memory))
         return fail(t1->error, CLROOF_INPUT, "a `%s` of Type `%s` is not supported", memory, type);
     if (text_equal(memory, "Scalar"))
-        return !json_array_append_new(args, expression(t1, get(given, "FillValue"), "FillValue"));
+        return !json_array_append_new(args,
+                                      expression(t1, json_at(given, "FillValue"), "FillValue"));
     json_t *out = append_object(args);
     put_string(out, "type", opencl_type(type));
     return put_expression(t1, out, "count", given, "Size") &&
@@ -178,7 +180,7 @@ static bool read_argument(const struct t1 *t1, const json_t *given, json_t *args
 
 static bool read_reference(const struct t1 *t1, const json_t *given, json_t *sweep)
 {
-    const json_t *arguments = get(t1->kernel, "Arguments");
+    const json_t *arguments = json_at(t1->kernel, "Arguments");
     const char *target = get_string(given, "TargetName");
     const char *method = get_string(given, "ValidationMethod");
     size_t index = 0;
@@ -206,10 +208,10 @@ static bool read_arguments(const struct t1 *t1)
 {
     size_t i;
     json_t *item;
-    json_array_foreach (get(t1->kernel, "Arguments"), i, item)
+    json_array_foreach (json_at(t1->kernel, "Arguments"), i, item)
         if (!read_argument(t1, item, put_list(t1->launch, "args")))
             return fail(t1->error, CLROOF_INPUT, "argument %zu: %s", i + 1, t1->error->message);
-    json_array_foreach (get(t1->kernel, "ReferenceArguments"), i, item)
+    json_array_foreach (json_at(t1->kernel, "ReferenceArguments"), i, item)
         if (!read_reference(t1, item, put_object(t1->launch, "sweep")))
             return fail(t1->error, CLROOF_INPUT, "reference %zu: %s", i + 1, t1->error->message);
     return true;
@@ -229,10 +231,10 @@ static bool read_search(const struct t1 *t1)
                     name);
     put_string(sweep, "search", search);
     put_string(sweep, "problem", "none");
-    if (!get(t1->root, "Budget.0"))
+    if (!json_at(t1->root, "Budget.0"))
         put_number(sweep, "fraction", 1);
     size_t i;
-    json_array_foreach (get(t1->root, "Budget"), i, budget) {
+    json_array_foreach (json_at(t1->root, "Budget"), i, budget) {
         const char *type = get_string(budget, "Type");
         const char *key = text_equal(type, "TuningDuration")          ? "time_limit_s"
                           : text_equal(type, "ConfigurationCount")    ? "limit"
@@ -250,7 +252,7 @@ static json_t *source_path(const struct t1 *t1, const char *file)
 {
     g_autofree char *folder = g_path_get_dirname(t1->path);
     g_autofree char *above = path_join("..", file);
-    return json_text(!file_exists_in(folder, file) && file_exists_in(folder, above) ? above : file);
+    return json_text(!path_exists_in(folder, file) && path_exists_in(folder, above) ? above : file);
 }
 
 static bool read_program(const struct t1 *t1)
@@ -260,17 +262,17 @@ static bool read_program(const struct t1 *t1)
     if (!text_equal(language, "OpenCL"))
         return fail(t1->error, CLROOF_INPUT, "the Language is `%s`, and clroof runs only OpenCL",
                     language);
-    if (get(t1->kernel, "SimulationInput"))
+    if (json_at(t1->kernel, "SimulationInput"))
         return fail(t1->error, CLROOF_INPUT,
                     "SimulationInput is not supported; leave it out to run on a device");
     if (!*file)
         return fail(t1->error, CLROOF_INPUT, "there is no KernelFile");
-    put(t1->launch, "source", source_path(t1, file));
-    json_object_set(t1->launch, "kernel", get(t1->kernel, "KernelName"));
+    json_put(t1->launch, "source", source_path(t1, file));
+    json_object_set(t1->launch, "kernel", json_at(t1->kernel, "KernelName"));
     g_autoptr(GString) options = g_string_new(NULL);
     size_t i;
     json_t *option;
-    json_array_foreach (get(t1->kernel, "CompilerOptions"), i, option)
+    json_array_foreach (json_at(t1->kernel, "CompilerOptions"), i, option)
         g_string_append_printf(options, "%s%s", i ? " " : "", get_string(option, ""));
     put_string(t1->launch, "options", options->str);
     return true;
@@ -279,7 +281,7 @@ static bool read_program(const struct t1 *t1)
 json_t *t1_to_launch(const json_t *t1, const char *path, clroof_error *error)
 {
     json_auto_t *launch = json_object(), *lists = json_object();
-    struct t1 file = { t1, get(t1, "KernelSpecification"), path, launch, lists, error };
+    struct t1 file = { t1, json_at(t1, "KernelSpecification"), path, launch, lists, error };
     if (read_program(&file) && read_space(&file) && read_sizes(&file) && read_arguments(&file) &&
         read_search(&file))
         return json_incref(launch);

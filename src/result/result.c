@@ -113,7 +113,7 @@ static const json_t *look_up(const clroof_result *result, const char *path)
 {
     if (!result->document)
         ((clroof_result *)result)->document = RECORD_WRITE(clroof_result, result);
-    return get(result->document, path);
+    return json_at(result->document, path);
 }
 
 bool clroof_result_number(const clroof_result *result, const char *path, double *value)
@@ -160,18 +160,20 @@ clroof_result *result_wrap(json_t *root, clroof_error *error)
 json_t *result_kernel(const char *name)
 {
     json_t *kernel = json_pack("{so ss}", "name", json_text(name), "status", "ok");
-    put(kernel, "time", json_pack("{sn sn sn}", "median_s", "samples", "clock"));
-    put(kernel, "work",
-        json_pack("{sn sn sn sn sn sn sn sn sn sn}", "fp16", "fp32", "fp64", "int", "special",
-                  "global_load_bytes", "global_store_bytes", "local_load_bytes",
-                  "local_store_bytes", "footprint_bytes"));
-    put(kernel, "variants",
-        json_pack("{s{sn sn} s{sn} s{sn} s{sn} s{sn}}", "control", "matches", "median_s", "memory",
-                  "median_s", "global", "median_s", "math", "median_s", "empty", "median_s"));
-    put(kernel, "access",
-        json_pack("{sn sn sn sn sn sn}", "model", "global_load_sectors", "global_store_sectors",
-                  "local_load_conflicts", "local_store_conflicts", "active_lanes"));
-    put(kernel, "verdict", json_pack("{ss}", "bound", "unknown"));
+    json_put(kernel, "time", json_pack("{sn sn sn}", "median_s", "samples", "clock"));
+    json_put(kernel, "work",
+             json_pack("{sn sn sn sn sn sn sn sn sn sn}", "fp16", "fp32", "fp64", "int", "special",
+                       "global_load_bytes", "global_store_bytes", "local_load_bytes",
+                       "local_store_bytes", "footprint_bytes"));
+    json_put(kernel, "variants",
+             json_pack("{s{sn sn} s{sn} s{sn} s{sn} s{sn}}", "control", "matches", "median_s",
+                       "memory", "median_s", "global", "median_s", "math", "median_s", "empty",
+                       "median_s"));
+    json_put(kernel, "access",
+             json_pack("{sn sn sn sn sn sn}", "model", "global_load_sectors",
+                       "global_store_sectors", "local_load_conflicts", "local_store_conflicts",
+                       "active_lanes"));
+    json_put(kernel, "verdict", json_pack("{ss}", "bound", "unknown"));
     put_list(kernel, "lines");
     put_list(kernel, "findings");
     put_list(kernel, "notes");

@@ -68,13 +68,14 @@ void outline_write(const struct outline *outline, json_t *message)
             json_array_append_new(successors, json_integer(outline->blocks[i].successors[j]));
     }
     for (size_t i = 0; i < outline->tally_count; i++)
-        put(json_array_get(tallies, i), "operations",
-            json_integers(outline->tallies[i].operations, OPERATION_COUNT));
-    put(message, "blocks", blocks);
-    put(message, "tallies", tallies);
-    put(message, "objects", write_all(&object_schema, outline->objects, outline->object_count));
-    put(message, "sites", write_all(&site_schema, outline->sites, outline->site_count));
-    put(message, "place", RECORD_WRITE(place, &outline->place));
+        json_put(json_array_get(tallies, i), "operations",
+                 json_integers(outline->tallies[i].operations, OPERATION_COUNT));
+    json_put(message, "blocks", blocks);
+    json_put(message, "tallies", tallies);
+    json_put(message, "objects",
+             write_all(&object_schema, outline->objects, outline->object_count));
+    json_put(message, "sites", write_all(&site_schema, outline->sites, outline->site_count));
+    json_put(message, "place", RECORD_WRITE(place, &outline->place));
     put_flag(message, "knows_groups", outline->knows_groups);
     put_integer(message, "counters", (int64_t)outline->counter_count);
 }
@@ -92,18 +93,18 @@ static void *read_all(const struct schema *schema, const json_t *list, size_t *c
 
 void outline_read(struct outline *outline, const json_t *message)
 {
-    const json_t *blocks = get(message, "blocks"), *tallies = get(message, "tallies");
+    const json_t *blocks = json_at(message, "blocks"), *tallies = json_at(message, "tallies");
     *outline = (struct outline){ .counter_count = (size_t)get_integer(message, "counters"),
                                  .knows_groups = get_flag(message, "knows_groups") };
     struct arena *arena = &outline->arena;
     outline->blocks = read_all(&block_schema, blocks, &outline->block_count, arena);
     outline->tallies = read_all(&tally_schema, tallies, &outline->tally_count, arena);
     outline->objects =
-        read_all(&object_schema, get(message, "objects"), &outline->object_count, arena);
-    outline->sites = read_all(&site_schema, get(message, "sites"), &outline->site_count, arena);
-    outline->place = *RECORD_READ(arena, place, get(message, "place"));
+        read_all(&object_schema, json_at(message, "objects"), &outline->object_count, arena);
+    outline->sites = read_all(&site_schema, json_at(message, "sites"), &outline->site_count, arena);
+    outline->place = *RECORD_READ(arena, place, json_at(message, "place"));
     for (size_t i = 0; i < outline->block_count; i++) {
-        const json_t *list = get(json_array_get(blocks, i), "successors");
+        const json_t *list = json_at(json_array_get(blocks, i), "successors");
         int *successors = arena_array(arena, json_array_size(list), sizeof *successors);
         for (size_t j = 0; j < json_array_size(list); j++)
             successors[j] = (int)json_integer_value(json_array_get(list, j));
@@ -111,7 +112,7 @@ void outline_read(struct outline *outline, const json_t *message)
         outline->blocks[i].successor_count = json_array_size(list);
     }
     for (size_t i = 0; i < outline->tally_count; i++) {
-        const json_t *list = get(json_array_get(tallies, i), "operations");
+        const json_t *list = json_at(json_array_get(tallies, i), "operations");
         for (size_t j = 0; j < OPERATION_COUNT; j++)
             outline->tallies[i].operations[j] = json_integer_value(json_array_get(list, j));
     }

@@ -69,7 +69,7 @@ void rewriter_close(struct rewriter *rewriter)
 
 const json_t *rewriter_kernels(const struct rewriter *rewriter)
 {
-    return get(rewriter->compiled, "kernels");
+    return json_at(rewriter->compiled, "kernels");
 }
 
 bool rewriter_choose(struct rewriter *rewriter, const char *kernel, clroof_error *error)

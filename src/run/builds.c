@@ -11,7 +11,7 @@ bool build_sees(const struct program *program, const clroof_launch *launch, cons
     const char *options = get_string(contents, "options");
     return text_mentions(program->text, name) || strstr(program->text, "##") ||
            strstr(program->text, "#include") || strstr(options, name) ||
-           strstr(options, "-include") || json_mentions(get(contents, "define"), name) ||
+           strstr(options, "-include") || json_mentions(json_at(contents, "define"), name) ||
            *name == '_' || g_str_has_prefix(name, "cl_");
 }
 
@@ -31,7 +31,7 @@ static char *shared_options(const struct program *program, const clroof_launch *
     const char *name;
     json_object_foreach ((json_t *)params, name, value)
         if (build_sees(program, launch, name))
-            put(seen, name, json_copy(value));
+            json_put(seen, name, json_copy(value));
     struct program shared;
     char *options = program_load(&shared, launch, seen, error) ? describing_options(&shared) : NULL;
     program_free(&shared);

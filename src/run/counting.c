@@ -4,6 +4,7 @@
 #include "run/counting.h"
 
 #include "base/progress.h"
+#include "base/text.h"
 #include "base/units.h"
 #include "run/bounds.h"
 #include "run/footprint.h"

@@ -42,7 +42,7 @@ static json_t *names_to_ask(const struct program *program)
     json_object_foreach (tested, name, value)
         if (!json_object_get(own, name) && !g_str_has_prefix(name, "cl_khr_") &&
             !g_str_has_prefix(name, "__has_"))
-            put(names, name, json_null());
+            json_put(names, name, json_null());
     return names;
 }
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/progress.h"
+#include "base/text.h"
 #include "launch/mention.h"
 #include "run/variant.h"
 
@@ -135,7 +136,7 @@ static char *recipe_of(const struct plan *plan, const struct run_request *reques
     const char *name;
     json_t *value;
     json_object_foreach ((json_t *)request->params, name, value)
-        if (json_mentions(get(launch_contents(request->launch), "args"), name)) {
+        if (json_mentions(json_at(launch_contents(request->launch), "args"), name)) {
             g_autofree char *spelt = json_dumps(value, JSON_ENCODE_ANY);
             g_string_append_printf(recipe, "\n%s=%s", name, spelt);
         }

@@ -36,11 +36,11 @@ static json_t *describe_kernel(void)
     for (size_t i = 0; i < COUNT(params); i++) {
         json_t *param =
             json_pack("{ssssss}", "name", params[i][0], "kind", params[i][1], "type", params[i][2]);
-        if (same(params[i][2], "body"))
-            put(param, "layout",
-                json_pack("{si s[{ss ss si si} {ss ss si si}]}", "size", 24, "fields", "name", "id",
-                          "scalar", "char", "offset", 0, "count", 1, "name", "at[0].xy", "scalar",
-                          "double", "offset", 8, "count", 2));
+        if (text_equal(params[i][2], "body"))
+            json_put(param, "layout",
+                     json_pack("{si s[{ss ss si si} {ss ss si si}]}", "size", 24, "fields", "name",
+                               "id", "scalar", "char", "offset", 0, "count", 1, "name", "at[0].xy",
+                               "scalar", "double", "offset", 8, "count", 2));
         json_array_append_new(put_list(kernel, "params"), param);
     }
     return kernel;
@@ -66,9 +66,9 @@ void fuzz_plan(clroof_launch *launch)
     struct signature signature;
     struct plan plan = { 0 };
     json_t *kernel = describe_kernel();
-    const json_t *args = launch ? get(launch_contents(launch), "args") : NULL;
-    for (size_t i = 0; launch && !get(args, "arg7") && i < COUNT(values); i++)
-        if (!get(args, values[i][0]))
+    const json_t *args = launch ? json_at(launch_contents(launch), "args") : NULL;
+    for (size_t i = 0; launch && !json_at(args, "arg7") && i < COUNT(values); i++)
+        if (!json_at(args, values[i][0]))
             clroof_launch_set(launch, "arg", values[i][1], &error);
     if (!signature_read(&signature, kernel, &arena, &error))
         abort();

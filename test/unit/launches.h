@@ -89,16 +89,16 @@ static inline bool open_launch(const char *path, const char *const *settings)
 static inline json_t *describe_param(const char *declaration)
 {
     json_t *words = spelling_split(declaration, ' ');
-    json_t *param = json_pack("{sOsOsO}", "kind", get(words, "0"), "type", get(words, "1"), "name",
-                              get(words, "2"));
-    if (same(get_string(param, "type"), "body"))
-        put(param, "layout",
-            json_loads(
-                quoted("{'size': 24, 'fields': ["
-                       "{'name': 'id', 'scalar': 'char', 'offset': 0, 'count': 1},"
-                       "{'name': 'at.xy', 'scalar': 'float', 'offset': 8, 'count': 2},"
-                       "{'name': 'at.mass', 'scalar': 'double', 'offset': 16, 'count': 1}]}"),
-                0, NULL));
+    json_t *param = json_pack("{sOsOsO}", "kind", json_at(words, "0"), "type", json_at(words, "1"),
+                              "name", json_at(words, "2"));
+    if (text_equal(get_string(param, "type"), "body"))
+        json_put(param, "layout",
+                 json_loads(
+                     quoted("{'size': 24, 'fields': ["
+                            "{'name': 'id', 'scalar': 'char', 'offset': 0, 'count': 1},"
+                            "{'name': 'at.xy', 'scalar': 'float', 'offset': 8, 'count': 2},"
+                            "{'name': 'at.mass', 'scalar': 'double', 'offset': 16, 'count': 1}]}"),
+                     0, NULL));
     json_decref(words);
     return param;
 }

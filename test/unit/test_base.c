@@ -1,6 +1,5 @@
 /* Text, figures, JSON, statistics and errors. */
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/arena.h"
@@ -11,25 +10,11 @@
 #include "base/units.h"
 #include "unit.h"
 
-START_TEST(text_grows_and_hands_over)
-{
-    struct text text = { 0 };
-    ck_assert_str_eq(text_view(&text), "");
-    text_repeat(&text, '-', 1000);
-    text_printf(&text, "%d%s", 4, "2");
-    char *taken = text_take(&text);
-    ck_assert_str_eq(taken + 999, "-42");
-    ck_assert_uint_eq(text.length, 0);
-    free(taken);
-}
-END_TEST
-
 START_TEST(words_match_whole)
 {
     ck_assert(has_word("cl_khr_fp64x cl_khr_fp64", "cl_khr_fp64"));
     ck_assert(!has_word("cl_khr_fp64x xcl_khr_fp64", "cl_khr_fp64"));
-    ck_assert(!same(NULL, NULL));
-    ck_assert(!ends_with("cl", ".cl"));
+    ck_assert(!text_equal(NULL, NULL));
     const char *const keys[] = { "global", "local", "kernel" };
     ck_assert_str_eq(nearest_word("golbal", keys, COUNT(keys)), "global");
     ck_assert_str_eq(nearest_word("LOCAL", keys, COUNT(keys)), "local");
@@ -37,7 +22,7 @@ START_TEST(words_match_whole)
 }
 END_TEST
 
-#define SHOWS(shown, expected) ck_assert_msg(same((shown).s, expected), "got %s", (shown).s)
+#define SHOWS(shown, expected) ck_assert_msg(text_equal((shown).s, expected), "got %s", (shown).s)
 
 START_TEST(figures_keep_three_digits_across_a_rounding_edge)
 {
@@ -65,9 +50,9 @@ START_TEST(json_paths_and_unknowns)
     put_number(kernel, "rate", INFINITY);
     put_string(kernel, "name", "caf\xe9 \xc3\xa9\xc3");
     ck_assert_int_eq(get_integer(root, "kernels.0.count"), (1LL << 60) + 1);
-    ck_assert(json_is_null(get(root, "kernels.0.rate")));
+    ck_assert(json_is_null(json_at(root, "kernels.0.rate")));
     ck_assert(isnan(get_number(root, "kernels.1.count")));
-    ck_assert_ptr_null(get(root, "kernels.count"));
+    ck_assert_ptr_null(json_at(root, "kernels.count"));
     ck_assert_str_eq(get_string(root, "kernels.0.name"), "caf\xef\xbf\xbd \xc3\xa9\xef\xbf\xbd");
     ck_assert_str_eq(get_string(NULL, "name"), "");
     json_decref(root);
@@ -99,7 +84,7 @@ START_TEST(an_error_wraps_its_cause_and_is_cut_visibly)
     ck_assert_str_eq(error.message, "outer: inner");
     ck_assert_int_eq(error.status, CLROOF_INPUT);
     error_set(&error, CLROOF_INPUT, "%9000d", 1);
-    ck_assert(ends_with(error.message, "[cut short]"));
+    ck_assert(g_str_has_suffix(error.message, "[cut short]"));
 }
 END_TEST
 
@@ -111,6 +96,7 @@ START_TEST(an_arena_refuses_a_size_that_wraps)
     ck_assert_int_eq(error.status, CLROOF_SYSTEM);
     ck_assert_ptr_nonnull(arena_array(&arena, 0, 4));
     ck_assert_str_eq(arena_string(&arena, "kept"), "kept");
+    ck_assert_str_eq(arena_printf(&arena, "%d%s", 4, "2"), "42");
     arena_free(&arena);
 }
 END_TEST
@@ -124,7 +110,6 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_test(tests, text_grows_and_hands_over);
     tcase_add_test(tests, words_match_whole);
     tcase_add_test(tests, figures_keep_three_digits_across_a_rounding_edge);
     tcase_add_test(tests, json_paths_and_unknowns);

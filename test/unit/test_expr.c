@@ -9,7 +9,7 @@ static clroof_error error;
 static bool look_up(void *context, const char *name, struct number *value, clroof_error *problem)
 {
     *value = number_integer(*(int *)context);
-    return same(name, "n") || fail(problem, CLROOF_INPUT, "no such name");
+    return text_equal(name, "n") || fail(problem, CLROOF_INPUT, "no such name");
 }
 
 static int n = 1000;
@@ -89,13 +89,12 @@ START_TEST(depth_and_length_are_limited)
     static const char *const pieces[] = { "(", "-", "1?1:", "i+", "abs(", "       " };
     struct arena arena = { 0 };
     for (size_t i = 0; i < COUNT(pieces); i++) {
-        struct text text = { 0 };
+        g_autoptr(GString) text = g_string_new(NULL);
         for (int k = 0; k < 1000; k++)
-            text_add(&text, pieces[i]);
-        text_add(&text, "1");
-        ck_assert(!expr_compile(text_view(&text), NULL, &arena, &error));
+            g_string_append(text, pieces[i]);
+        g_string_append(text, "1");
+        ck_assert(!expr_compile(text->str, NULL, &arena, &error));
         ck_assert_msg(strstr(error.message, "limit"), "%s", error.message);
-        text_free(&text);
     }
     arena_free(&arena);
 }

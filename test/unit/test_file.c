@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "unit.h"
 
@@ -106,14 +107,11 @@ START_TEST(folders_are_created_with_their_parents)
 }
 END_TEST
 
-START_TEST(paths_split_and_join)
+START_TEST(an_absolute_name_wins_over_its_folder)
 {
-    expect_string(path_folder("a.cl"), ".");
-    expect_string(path_folder("/a.cl"), "/");
     expect_string(path_join(".", "a.cl"), "a.cl");
     expect_string(path_join("x/", "a.cl"), "x/a.cl");
     expect_string(path_join("x", "/a.cl"), "/a.cl");
-    ck_assert_str_eq(path_name("x/a.cl"), "a.cl");
 }
 END_TEST
 
@@ -134,6 +132,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_write_that_fails_leaves_the_old_file_and_no_draft);
     tcase_add_test(tests, a_name_of_the_greatest_length_can_be_replaced);
     tcase_add_test(tests, folders_are_created_with_their_parents);
-    tcase_add_test(tests, paths_split_and_join);
+    tcase_add_test(tests, an_absolute_name_wins_over_its_folder);
     tcase_add_test(tests, helpers_are_found_after_a_change_of_folder);
 }

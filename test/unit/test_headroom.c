@@ -1,5 +1,6 @@
 /* The host's room for a launch, read from a made-up /proc and /sys. */
 #include <ftw.h>
+#include <glib.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,12 +8,13 @@
 
 #include "base/file.h"
 #include "base/headroom.h"
+#include "base/path.h"
 #include "unit.h"
 
 static void create(const char *root, const char *name, const char *text)
 {
     clroof_error error;
-    char *path = path_join(root, name), *folder = path_folder(path);
+    char *path = path_join(root, name), *folder = g_path_get_dirname(path);
     ck_assert(folder_create(folder, &error) && file_replace(path, text, strlen(text), &error));
     free(folder);
     free(path);

@@ -9,7 +9,8 @@ static bool open_text(const char *path, const char *text, const char *const *set
 
 static void expect_json(const char *key, const char *expected)
 {
-    char *made = json_dumps(get(launch_contents(the.launch), key), JSON_ENCODE_ANY | JSON_COMPACT);
+    char *made =
+        json_dumps(json_at(launch_contents(the.launch), key), JSON_ENCODE_ANY | JSON_COMPACT);
     ck_assert_pstr_eq(made, quoted(expected));
     free(made);
 }
@@ -27,7 +28,7 @@ START_TEST(paths_start_from_the_file_and_flags_override_it)
     expect_json("sweep", "{'reference':'é a/r.json','expect':{'c':{'file':'é a/c'}}}");
     expect_json("include", "['x']");
     expect_json("args", "{'a':{'file':'é a/a.npy'},'n':2,'b':{'':{'count':2},'file':'b.npy'}}");
-    ck_assert(!get(launch_contents(the.launch), "local"));
+    ck_assert(!json_at(launch_contents(the.launch), "local"));
     clroof_launch *copy = launch_from_json(launch_contents(the.launch), ".", &the.error);
     ck_assert(copy && json_equal(launch_contents(copy), launch_contents(the.launch)));
     clroof_launch_free(copy);
@@ -181,7 +182,7 @@ START_TEST(arrays_arrive_in_c_order)
     HOLDS(0, int16_t, 0, 1, 10, 11, 20, 21, 100, 101, 110, 111, 120, 121);
     HOLDS(1, float, 0, 1, 10, 11, 20, 21, 100, 101, 110, 111, 120, 121);
     ck_assert(the.plan.args[1].bytes == 48 && the.plan.args[2].bytes == 24);
-    ck_assert(the.plan.args[3].image.width == 3 && same(the.plan.args[3].image.order, "rg"));
+    ck_assert(the.plan.args[3].image.width == 3 && text_equal(the.plan.args[3].image.order, "rg"));
     int16_t middle[4];
     SUCCEEDS(plan_fill(&the.plan.args[0], 6, middle, sizeof middle, &the.error));
     expect_bytes(middle, ARRAY(int16_t, 11, 20, 21, 100));

@@ -158,7 +158,7 @@ START_TEST(the_first_user_owns_a_shared_buffer)
                        WORDS("a=same_as=c", "b=null", "c=4,5", "d=same_as=a")));
     const struct plan_arg *args = the.plan.args;
     ck_assert(args[0].same_as == -1 && args[2].same_as == 0 && args[3].same_as == 0);
-    ck_assert(args[1].null && args[0].bytes == 8 && same(args[0].param->name, "a"));
+    ck_assert(args[1].null && args[0].bytes == 8 && text_equal(args[0].param->name, "a"));
     HOLDS(0, int32_t, 4, 5);
 }
 END_TEST
@@ -175,7 +175,7 @@ START_TEST(images_and_samplers)
     ck_assert_str_eq(args[1].image.order, "rg");
     ck_assert_uint_eq(args[1].bytes, 4 * 2 * 3 * 4);
     HOLDS(1, uint16_t, 0, 0, 1, 1);
-    ck_assert(!args[2].sampler.linear && same(args[2].sampler.addressing, "clamp_to_edge"));
+    ck_assert(!args[2].sampler.linear && text_equal(args[2].sampler.addressing, "clamp_to_edge"));
     ck_assert(args[3].sampler.linear && args[3].sampler.normalized);
     ck_assert_str_eq(args[3].sampler.addressing, "repeat");
 }

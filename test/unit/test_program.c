@@ -47,7 +47,7 @@ START_TEST(headers_and_macros_survive_awkward_forms)
                                "NAME=\"a b\"", "define", "TWICE(v)=(2 * (v))", "param", "N=3,4",
                                "param", "n=8", "param", "size=2", "param", "y=2")));
     ck_assert_uint_eq(the.program.file_count, 5);
-    ck_assert(starts_with(the.program.text, "#line"));
+    ck_assert(g_str_has_prefix(the.program.text, "#line"));
     ck_assert(!strstr(the.program.options, "-Dn=") && !strstr(the.program.options, "-I"));
     SUCCEEDS(builds());
 }
@@ -138,7 +138,7 @@ END_TEST
 START_TEST(an_unknown_kernel_lists_the_others)
 {
     json_t *kernels = json_pack("[{ss}{ss}]", "name", "naive", "name", "tiled");
-    ck_assert_ptr_eq(signature_choose(kernels, "tiled", "k.cl", &the.error), get(kernels, "1"));
+    ck_assert_ptr_eq(signature_choose(kernels, "tiled", "k.cl", &the.error), json_at(kernels, "1"));
     REFUSED(signature_choose(kernels, "tield", "k.cl", &the.error),
             "`tiled`? It has: naive, tiled");
     REFUSED(signature_choose(kernels, NULL, "k.cl", &the.error), "choose one with -k");

@@ -90,11 +90,12 @@ static unsigned group_of(const char *name, const struct request *request, unsign
     static const unsigned cdna3[8] = { 0, 1, 2, 3, 1, 0, 3, 2 };
     unsigned width = request->bytes < 4 ? 4 : request->bytes;
     bool load = request->kind == ACCESS_LOAD;
-    if (same(name, "amd-cdna3") && load && width == 16)
+    if (text_equal(name, "amd-cdna3") && load && width == 16)
         return cdna3[lane % 32 / 4] + lane / 32 * 4;
-    if (same(name, "nvidia") && load && width > 4 && (pairs_up(request, 1) || pairs_up(request, 2)))
+    if (text_equal(name, "nvidia") && load && width > 4 &&
+        (pairs_up(request, 1) || pairs_up(request, 2)))
         width /= 2;
-    return lane / ((same(name, "intel") ? 64 : 128) / width);
+    return lane / ((text_equal(name, "intel") ? 64 : 128) / width);
 }
 
 /* Plays the banks pass by pass, until no lane waits for a word. */
@@ -107,7 +108,7 @@ static unsigned passes_played(const struct architecture *model, const struct req
         if (active(request, lane) && group_of(model->name, request, lane) == group)
             for (unsigned i = 0; i < request->bytes; i += 4)
                 wanted[waiting++] = (request->address[lane] + i) / 4;
-    bool shared = request->kind == ACCESS_LOAD || !same(model->name, "intel");
+    bool shared = request->kind == ACCESS_LOAD || !text_equal(model->name, "intel");
     unsigned passes = 0;
     for (; waiting > 0; passes++) {
         uint64_t serving[MAX_BANKS];
@@ -211,7 +212,7 @@ START_TEST(a_device_gets_its_own_model)
     struct roof roof = { .geometry = { .lanes = 24, .granule_bytes = 16, .banks = 8 } };
     architecture_list all = models_for("all", &(struct hardware){ &facts, &roof, 8 });
     const struct architecture *models = all.items;
-    bool generic = same(devices[_i].model, "generic");
+    bool generic = text_equal(devices[_i].model, "generic");
     ck_assert_uint_eq(all.count, COUNT(names) + generic);
     ck_assert_str_eq(models[0].name, devices[_i].model);
     ck_assert_uint_eq(models[0].lanes, devices[_i].lanes);
@@ -239,7 +240,8 @@ START_TEST(a_wrong_model_is_explained)
     clroof_error error;
     g_autofree char *text = json_dumps(contents, 0);
     ck_assert(!model_parse(&model, text, "mine.json", &arena, &error));
-    ck_assert_msg(starts_with(error.message, "mine.json: ") && strstr(error.message, slips[_i][1]),
+    ck_assert_msg(g_str_has_prefix(error.message, "mine.json: ") &&
+                      strstr(error.message, slips[_i][1]),
                   "%s", error.message);
     json_decref(contents);
 }

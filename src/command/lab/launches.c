@@ -26,9 +26,9 @@ static clroof_launch *open_built_in(const char *file, clroof_error *error)
     g_autofree char *path = g_build_filename("labs", file, NULL);
     g_autofree char *folder = g_path_get_dirname(path);
     json_auto_t *contents = json_loads(embedded_text(path), 0, NULL);
-    put(contents, "source", json_sprintf("%s/%s", folder, get_string(contents, "source")));
-    if (get(contents, "include"))
-        put(contents, "include", json_pack("[s]", "labs"));
+    json_put(contents, "source", json_sprintf("%s/%s", folder, get_string(contents, "source")));
+    if (json_at(contents, "include"))
+        json_put(contents, "include", json_pack("[s]", "labs"));
     return launch_from_json(contents, NULL, error);
 }
 

@@ -6,7 +6,7 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
-#include "base/file.h"
+#include "base/path.h"
 #include "capture/record.h"
 
 /* The path of the loader that `program` links to, or NULL. The dynamic linker tells without

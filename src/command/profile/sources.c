@@ -1,6 +1,7 @@
 #include "command/profile/sources.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "capture/record.h"
 #include "launch/options.h"

@@ -74,7 +74,7 @@ const char *sweep_identity(const struct sweep *sweep, const struct program *prog
     add_json(&digest, settings->expect);
     for (size_t i = 0; i < program->file_count; i++)
         add_string(&digest, program->files[i].text);
-    add_json(&digest, get(summary, "problem"));
+    add_json(&digest, json_at(summary, "problem"));
     add_string(&digest, or_empty(sweep->result->sweep->reference));
     add_string(&digest, sweep->options.model);
     add_bytes(&digest, choices, sizeof choices);
@@ -90,7 +90,7 @@ uint64_t journal_identity(const struct sweep *sweep)
     uint64_t digest = fnv_start;
     add_string(&digest, journal_release);
     for (size_t i = 0; i < COUNT(keys); i++)
-        add_json(&digest, get(saved, keys[i]));
+        add_json(&digest, json_at(saved, keys[i]));
     add_bytes(&digest, &sweep->options.timeout_s, sizeof sweep->options.timeout_s);
     return digest;
 }

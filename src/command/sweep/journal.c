@@ -8,6 +8,7 @@
 
 #include "base/file.h"
 #include "base/json.h"
+#include "base/path.h"
 
 static char *journal_path(uint64_t digest, clroof_error *error)
 {

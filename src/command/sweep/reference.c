@@ -38,7 +38,7 @@ static clroof_launch *fitted_launch(const clroof_launch *launch, const struct si
     json_auto_t *args = json_object();
     for (size_t i = 0; i < signature->param_count; i++) {
         const char *name = signature->params[i].name;
-        json_object_set(args, name, json_object_get(get(contents, "args"), name));
+        json_object_set(args, name, json_object_get(json_at(contents, "args"), name));
     }
     if (json_object_size(args))
         json_object_set(contents, "args", args);
@@ -94,9 +94,11 @@ static bool expect_in(clroof_launch *launch, const struct plan *plan, const char
     const struct plan_arg *arg = &plan->args[i];
     wanted[i] = true;
     json_auto_t *spelling = json_deep_copy(contents);
-    if (arg->param->kind != PARAM_IMAGE && !get(spelling, "file") && !get(spelling, "values"))
+    if (arg->param->kind != PARAM_IMAGE && !json_at(spelling, "file") &&
+        !json_at(spelling, "values"))
         put_integer(spelling, "bytes", (int64_t)arg->bytes);
-    if (arg->param->kind != PARAM_IMAGE && !get(spelling, "type") && arg->layout.field_count == 1)
+    if (arg->param->kind != PARAM_IMAGE && !json_at(spelling, "type") &&
+        arg->layout.field_count == 1)
         put_string(spelling, "type", scalar_name(arg->layout.fields[0].scalar));
     g_autofree char *json = json_dumps(spelling, JSON_ENCODE_ANY);
     g_autofree char *setting = g_strdup_printf("%s=%s", name, json);

@@ -30,7 +30,7 @@ static bool check_file_settings(const json_t *object, clroof_error *error)
 
 static const char *string_or(const char *given, const json_t *file, const char *key)
 {
-    return given ? given : json_string_value(get(file, key));
+    return given ? given : json_string_value(json_at(file, key));
 }
 
 static bool read_strategy(struct settings *settings, const json_t *file, clroof_error *error)
@@ -81,7 +81,7 @@ static bool read_reference(struct settings *settings, const json_t *file, clroof
     }
     if (!settings_name_reference(settings) && !given->no_check) {
         given->reference = string_or(NULL, file, "reference");
-        json_object_update(settings->expect, get(file, "expect"));
+        json_object_update(settings->expect, json_at(file, "expect"));
     }
     if (!!given->reference + !!json_object_size(settings->expect) + given->no_check > 1)
         return fail(error, CLROOF_INPUT, "give only one of --reference, --expect and --no-check");
@@ -97,7 +97,7 @@ static bool read_reference(struct settings *settings, const json_t *file, clroof
 bool settings_read(struct settings *settings, const clroof_sweep_options *given,
                    const json_t *contents, clroof_error *error)
 {
-    const json_t *file = get(contents, "sweep");
+    const json_t *file = json_at(contents, "sweep");
     *settings = (struct settings){ .given = given ? *given : (clroof_sweep_options){ 0 } };
     settings->given.problem = string_or(settings->given.problem, file, "problem");
     return check_file_settings(file, error) && read_strategy(settings, file, error) &&

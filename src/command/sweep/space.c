@@ -18,7 +18,7 @@ json_t *space_params(const struct search_space *space, uint64_t index)
 {
     json_t *params = json_object();
     for (size_t i = 0; i < space->axis_count; i++)
-        put(params, space->axes[i].name, json_deep_copy(space_value(&space->axes[i], index)));
+        json_put(params, space->axes[i].name, json_deep_copy(space_value(&space->axes[i], index)));
     return params;
 }
 
@@ -39,8 +39,8 @@ static const json_t *meaning(struct point *point, const char *name)
             point->stride = axis->stride < point->stride ? axis->stride : point->stride;
             return space_value(axis, point->index);
         }
-    const json_t *argument = json_object_get(get(space->contents, "args"), name);
-    return argument ? argument : json_object_get(get(space->contents, "define"), name);
+    const json_t *argument = json_object_get(json_at(space->contents, "args"), name);
+    return argument ? argument : json_object_get(json_at(space->contents, "define"), name);
 }
 
 static bool evaluate(struct point *point, const json_t *expression, struct number *value,
@@ -76,7 +76,7 @@ static bool evaluate(struct point *point, const json_t *expression, struct numbe
  * this can help, which lets a walk leap over most of a tightly bound space. */
 static uint64_t obstacle(const struct search_space *space, uint64_t index)
 {
-    const json_t *conditions = get(space->contents, "where");
+    const json_t *conditions = json_at(space->contents, "where");
     for (size_t i = 0; i < json_array_size(conditions); i++) {
         struct number value;
         clroof_error ignored;
@@ -110,7 +110,7 @@ static bool check_condition(const struct search_space *space, const json_t *cond
 bool space_init(struct search_space *space, const json_t *contents, clroof_error *error)
 {
     *space = (struct search_space){ .size = 1, .contents = contents };
-    json_t *params = get(contents, "params"), *values;
+    json_t *params = json_at(contents, "params"), *values;
     if (json_object_size(params) == 0)
         return fail(error, CLROOF_INPUT,
                     "there is nothing to sweep; give a parameter, as in --param BLOCK=8,16,32");
@@ -129,8 +129,8 @@ bool space_init(struct search_space *space, const json_t *contents, clroof_error
         axis->stride = space->size;
         space->size *= axis->length;
     }
-    for (size_t i = 0; i < json_array_size(get(contents, "where")); i++)
-        if (!check_condition(space, json_array_get(get(contents, "where"), i), error))
+    for (size_t i = 0; i < json_array_size(json_at(contents, "where")); i++)
+        if (!check_condition(space, json_array_get(json_at(contents, "where"), i), error))
             return false;
     return true;
 }

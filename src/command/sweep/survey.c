@@ -30,7 +30,9 @@ static const json_t *given_for(const json_t *args, const struct param *param, si
 {
     g_autofree char *alias = g_strdup_printf("arg%zu", position);
     const json_t *given = json_object_get(args, param->name);
-    return given ? given : json_is_array(args) ? json_array_get(args, position) : get(args, alias);
+    return given                 ? given
+           : json_is_array(args) ? json_array_get(args, position)
+                                 : json_at(args, alias);
 }
 
 static bool data_names(const json_t *args, const struct signature *signature, const char *name)
@@ -63,8 +65,8 @@ static double items_if_unsized(const struct sweep *sweep, const struct signature
 static bool sets_problem(const struct sweep *sweep, const struct axis *axis,
                          const struct run *first)
 {
-    const json_t *contents = sweep->space.contents, *args = get(contents, "args");
-    if (axis->length < 2 || json_mentions(get(contents, "local"), axis->name))
+    const json_t *contents = sweep->space.contents, *args = json_at(contents, "args");
+    if (axis->length < 2 || json_mentions(json_at(contents, "local"), axis->name))
         return false;
     if (!first->device)
         return json_mentions(args, axis->name);
@@ -97,14 +99,14 @@ static bool is_unused(const struct sweep *sweep, const struct program *program, 
 {
     static const char *const keys[] = { "global", "local", "offset", "args" };
     for (size_t i = 0; i < COUNT(keys); i++)
-        if (json_mentions(get(sweep->space.contents, keys[i]), name))
+        if (json_mentions(json_at(sweep->space.contents, keys[i]), name))
             return false;
     return !build_sees(program, sweep->launch, name);
 }
 
 static double count_allowed(const struct search_space *space)
 {
-    if (!json_array_size(get(space->contents, "where")))
+    if (!json_array_size(json_at(space->contents, "where")))
         return (double)space->size;
     if (space->size > MOST_COUNTED)
         return NAN;
@@ -146,7 +148,7 @@ static void describe(struct sweep *sweep, const struct program *program)
         else if (axis->length > 1 && is_unused(sweep, program, name))
             LIST_ADD(arena, &summary->unused, name);
     }
-    summary->where = literals_of(arena, get(space->contents, "where"));
+    summary->where = literals_of(arena, json_at(space->contents, "where"));
     summary->configurations = count_allowed(space);
     summary->search = arena_string(arena, given->search);
     summary->reference = reference_phrase(&sweep->settings, arena);

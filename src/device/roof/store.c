@@ -10,6 +10,7 @@
 #include "base/embedded.h"
 #include "base/file.h"
 #include "base/json.h"
+#include "base/path.h"
 #include "base/random.h"
 #include "result/result.h"
 
@@ -55,7 +56,7 @@ struct roof *store_read(const char *path, const struct device_facts *facts, stru
     size_t size;
     g_autofree char *text = file_read(path, 1 << 20, &size, &ignored);
     json_auto_t *file = text ? json_loadb(text, size, 0, NULL) : NULL;
-    const json_t *written = get(file, "roof");
+    const json_t *written = json_at(file, "roof");
     g_autofree char *seal = seal_of(facts, written);
     return g_str_equal(seal, get_string(file, "seal")) ? RECORD_READ(arena, roof, written) : NULL;
 }
@@ -102,7 +103,7 @@ static bool check_import(const char *path, const struct roof *roof, clroof_error
     /* A figure of the wrong type reads as unknown, and shows only as it is written. */
     json_auto_t *written = RECORD_WRITE(roof, roof);
     for (size_t i = 0; i < COUNT(groups); i++)
-        if (!are_ceilings(get(written, groups[i])))
+        if (!are_ceilings(json_at(written, groups[i])))
             return fail(error, CLROOF_INPUT,
                         "%s: each figure in roof.%s must be a positive number or null", path,
                         groups[i]);

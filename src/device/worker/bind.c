@@ -3,13 +3,13 @@
 static cl_int set_arg(const struct worker *worker, cl_kernel kernel, cl_uint index,
                       const json_t *arg)
 {
-    const struct object *object = object_of(worker, get(arg, "object"));
+    const struct object *object = object_of(worker, json_at(arg, "object"));
     size_t size = (size_t)get_integer(arg, "size");
     if (object->sampler)
         return clSetKernelArg(kernel, index, sizeof(cl_sampler), &object->sampler);
     if (object->memory || size == 0)
         return clSetKernelArg(kernel, index, sizeof(cl_mem), &object->memory);
-    const char *encoded = json_string_value(get(arg, "base64"));
+    const char *encoded = json_string_value(json_at(arg, "base64"));
     g_autofree guchar *value = encoded ? g_base64_decode(encoded, &size) : NULL;
     return clSetKernelArg(kernel, index, size, value);
 }
@@ -68,15 +68,16 @@ bool serve_bind(void *state, const json_t *request, json_t *reply, clroof_error 
     struct object *call = object_slot(worker, request);
     cl_int code;
     const char *name = get_string(request, "kernel");
-    call->kernel = clCreateKernel(object_of(worker, get(request, "program"))->program, name, &code);
+    call->kernel =
+        clCreateKernel(object_of(worker, json_at(request, "program"))->program, name, &code);
     if (code != CL_SUCCESS)
         return fail(error, CLROOF_DRIVER, "cannot create kernel `%s`: %s", name, cl_name(code));
-    call->dimensions = (cl_uint)json_array_size(get(request, "global"));
-    read_sizes(call->global, get(request, "global"));
-    read_sizes(call->local, get(request, "local"));
-    read_sizes(call->offset, get(request, "offset"));
+    call->dimensions = (cl_uint)json_array_size(json_at(request, "global"));
+    read_sizes(call->global, json_at(request, "global"));
+    read_sizes(call->local, json_at(request, "local"));
+    read_sizes(call->offset, json_at(request, "offset"));
 
-    const json_t *args = get(request, "args");
+    const json_t *args = json_at(request, "args");
     for (cl_uint i = 0; code == CL_SUCCESS && i < json_array_size(args); i++) {
         code = set_arg(worker, call->kernel, i, json_array_get(args, i));
         if (code != CL_SUCCESS)
@@ -93,7 +94,7 @@ bool serve_resources(void *state, const json_t *request, json_t *reply, clroof_e
 {
     (void)error;
     const struct worker *worker = state;
-    cl_kernel kernel = object_of(worker, get(request, "call"))->kernel;
+    cl_kernel kernel = object_of(worker, json_at(request, "call"))->kernel;
     put_number(reply, "max_group", kernel_size(worker, kernel, CL_KERNEL_WORK_GROUP_SIZE));
     put_number(reply, "group_multiple",
                kernel_size(worker, kernel, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE));

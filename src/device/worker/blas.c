@@ -21,9 +21,9 @@ union routine {
 static int enqueue(struct worker *worker, union routine routine, const json_t *request)
 {
     size_t n = (size_t)get_integer(request, "n");
-    cl_mem a = object_of(worker, get(request, "a"))->memory;
-    cl_mem b = object_of(worker, get(request, "b"))->memory;
-    cl_mem out = object_of(worker, get(request, "out"))->memory;
+    cl_mem a = object_of(worker, json_at(request, "a"))->memory;
+    cl_mem b = object_of(worker, json_at(request, "b"))->memory;
+    cl_mem out = object_of(worker, json_at(request, "out"))->memory;
     if (!b)
         return routine.sum(n, out, 0, a, 0, 1, &worker->queue, NULL);
     if (get_flag(request, "double"))

@@ -60,7 +60,7 @@ bool serve_launch(void *state, const json_t *request, json_t *reply, clroof_erro
     (void)reply;
     const struct worker *worker = state;
     cl_event event;
-    if (!enqueue(worker, get(request, "call"), &event, error))
+    if (!enqueue(worker, json_at(request, "call"), &event, error))
         return false;
     clFlush(worker->queue);
     double limit = get_number(request, "timeout_s"), start = clock_now();
@@ -99,7 +99,7 @@ struct batch {
 static bool prepare(const struct worker *worker, const json_t *request, struct batch *batch,
                     clroof_error *error)
 {
-    const json_t *copies = get(request, "copies"), *before = get(request, "before");
+    const json_t *copies = json_at(request, "copies"), *before = json_at(request, "before");
     if (!json_array_size(copies) && !json_integer_value(before))
         return true;
     bool stop = get_flag(request, "host");
@@ -121,7 +121,7 @@ static bool prepare(const struct worker *worker, const json_t *request, struct b
 static bool run_batch(const struct worker *worker, const json_t *request, struct batch *batch,
                       clroof_error *error)
 {
-    const json_t *calls = get(request, "calls");
+    const json_t *calls = json_at(request, "calls");
     batch->started = clock_now();
     for (int64_t left = get_integer(request, "repeats"); left > 0; left--) {
         if (!prepare(worker, request, batch, error))
@@ -139,7 +139,8 @@ static bool run_batch(const struct worker *worker, const json_t *request, struct
 
 bool serve_time(void *state, const json_t *request, json_t *reply, clroof_error *error)
 {
-    size_t total = json_array_size(get(request, "calls")) * (size_t)get_integer(request, "repeats");
+    size_t total =
+        json_array_size(json_at(request, "calls")) * (size_t)get_integer(request, "repeats");
     g_autofree cl_event *events = g_new0(cl_event, total);
     struct batch batch = { .events = events };
     bool done = run_batch(state, request, &batch, error);

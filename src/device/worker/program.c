@@ -84,8 +84,8 @@ static void describe_kernel(const struct worker *worker, cl_kernel kernel, json_
     clGetKernelWorkGroupInfo(kernel, worker->device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
                              sizeof required, required, NULL);
     put_string(entry, "name", name);
-    put(entry, "required_local",
-        json_pack("[iii]", (int)required[0], (int)required[1], (int)required[2]));
+    json_put(entry, "required_local",
+             json_pack("[iii]", (int)required[0], (int)required[1], (int)required[2]));
     json_t *params = put_list(entry, "params");
     for (cl_uint i = 0; i < count; i++)
         describe_param(kernel, i, append_object(params));
@@ -94,7 +94,7 @@ static void describe_kernel(const struct worker *worker, cl_kernel kernel, json_
 bool serve_kernels(void *state, const json_t *request, json_t *reply, clroof_error *error)
 {
     const struct worker *worker = state;
-    cl_program program = object_of(worker, get(request, "program"))->program;
+    cl_program program = object_of(worker, json_at(request, "program"))->program;
     json_t *list = put_list(reply, "kernels");
     cl_uint count = 0;
     if (!cl_check(clCreateKernelsInProgram(program, 0, NULL, &count), "list the kernels", error))

@@ -38,7 +38,7 @@ static bool serve_compile(void *context, const json_t *request, json_t *reply, c
         return false;
     state->kernels = describe_kernels(state->module);
     state->contract_off = strstr(get_string(request, "source"), "FP_CONTRACT OFF");
-    put(reply, "kernels", json_incref(state->kernels));
+    json_put(reply, "kernels", json_incref(state->kernels));
     return true;
 }
 

@@ -47,7 +47,7 @@ static const char *struct_for(struct emitter *e, int index)
 /* Drivers align a local argument, and judge a pointer's alignment, by what it points to. */
 static const char *pointee_name(struct emitter *e, const json_t *param)
 {
-    const json_t *field = get(param, "layout.fields.0");
+    const json_t *field = json_at(param, "layout.fields.0");
     const char *scalar = get_string(field, "scalar");
     int lanes = (int)get_integer(field, "count");
     bool simple = field && !*get_string(field, "name");

@@ -80,8 +80,8 @@ static GStrv command_for(const json_t *request, const struct attempt *attempt)
     if (attempt->full_header)
         g_strv_builder_add_many(command, "-cl-no-stdinc", "-Xclang", "-finclude-default-header",
                                 NULL);
-    add_extensions(command, get(request, "device"));
-    add_user_options(command, get(request, "options"));
+    add_extensions(command, json_at(request, "device"));
+    add_user_options(command, json_at(request, "options"));
     if (attempt->overrides)
         g_strv_builder_add(command, attempt->standard);
     g_strv_builder_add(command, "-");
@@ -95,7 +95,7 @@ static bool write_source(int file, const json_t *request)
     const json_t *value;
     if (strstr(source, "async_work_group"))
         g_string_append(text, embedded_text("variants/prelude.cl"));
-    json_object_foreach (get(request, "macros"), name, value) {
+    json_object_foreach (json_at(request, "macros"), name, value) {
         g_string_append_printf(text, "#undef %s\n", name);
         if (json_is_string(value))
             g_string_append_printf(text, "#define %s %s\n", name, json_string_value(value));

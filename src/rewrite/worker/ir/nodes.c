@@ -117,5 +117,5 @@ void index_nodes(struct kernel *kernel)
 
 const json_t *param_of(const struct kernel *kernel, int index)
 {
-    return json_array_get(get(kernel->signature, "params"), (size_t)index);
+    return json_array_get(json_at(kernel->signature, "params"), (size_t)index);
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "launch/signature.h"
 
 /* Where debug nodes keep their parts. The C interface has no accessors for them. */
@@ -71,7 +72,7 @@ static void add_members(json_t *fields, LLVMValueRef record, const char *name, s
             continue;
         end = at + size_of(member);
         const char *own = metadata_string(metadata_operand(member, NAME));
-        char *path = string_printf("%s%s%s", name, *name && *own ? "." : "", own);
+        char *path = g_strdup_printf("%s%s%s", name, *name && *own ? "." : "", own);
         add_fields(fields, metadata_operand(member, BASE), path ? path : "", offset + at);
         free(path);
     }
@@ -104,7 +105,7 @@ static void add_fields(json_t *fields, LLVMValueRef type, const char *name, size
         add_run(fields, element, name, offset, count);
     } else {
         for (size_t i = 0; i < count && i < MOST_FIELDS; i++) {
-            char *path = string_printf("%s[%zu]", name, i);
+            char *path = g_strdup_printf("%s[%zu]", name, i);
             add_fields(fields, element, path ? path : "", offset + i * size_of(element));
             free(path);
         }
@@ -141,7 +142,7 @@ static void describe_param(LLVMValueRef function, unsigned index, json_t *param)
     bool image = !text_equal(access, "none"), sampler = text_equal(base, "sampler_t");
 
     put_string(param, "name", arg_info(function, "kernel_arg_name", index));
-    put(param, "type", image ? json_text(base) : json_stringn(type, strcspn(type, "*")));
+    json_put(param, "type", image ? json_text(base) : json_stringn(type, strcspn(type, "*")));
     put_string(param, "kind", image ? "image" : sampler ? "sampler" : kinds[space]);
     put_string(param, "qualifiers", image ? access : qualifiers);
     put_flag(param, "read_only", text_equal(access, "read_only") || has_word(qualifiers, "const"));

@@ -95,7 +95,7 @@ void write_trace(struct kernel *kernel, const json_t *request, json_t *reply)
                   "    uint clroof_dense, uint clroof_seed",
         .kept = slice(kernel, ~0U),
         .names_objects = true,
-        .local = get(request, "local"),
+        .local = json_at(request, "local"),
         .state = &tracing,
         .prologue = prologue,
         .block = log_block,

@@ -200,13 +200,13 @@ static struct change read_change(struct kernel *kernel, const json_t *request)
         .along = (int)get_integer(request, "along"),
     };
     for (int i = 0; i < kernel->object_count; i++) {
-        const json_t *entry = json_array_get(get(request, "objects"), (size_t)i);
+        const json_t *entry = json_array_get(json_at(request, "objects"), (size_t)i);
         change.layouts[i] =
             (struct layout){ get_integer(entry, "bytes"), get_integer(entry, "touched_bytes"),
                              get_integer(entry, "row_bytes"), get_integer(entry, "pad_bytes") };
     }
     for (int i = 0; i < kernel->site_count; i++) {
-        const json_t *stride = json_array_get(get(request, "strides"), (size_t)i);
+        const json_t *stride = json_array_get(json_at(request, "strides"), (size_t)i);
         change.strides[i] = json_is_integer(stride) ? json_integer_value(stride) : STAYS;
     }
     return change;
