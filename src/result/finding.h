@@ -21,7 +21,7 @@ struct pad {
 };
 
 /* An access is transposed, so that lanes `stride` bytes apart become neighbours. With a stride of 0
- * its lanes are lined up, whatever they addressed. */
+ * its lanes are lined up, whatever they addressed. Its object must not vary. */
 struct move {
     int site;
     uint64_t stride;

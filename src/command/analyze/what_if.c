@@ -29,12 +29,10 @@ static bool steers(const struct run *run, const struct object *object)
 bool remedy_is_safe(const struct run *run, const struct remedy *remedy, clroof_error *error)
 {
     LIST_EACH (move, &remedy->moves) {
-        int object = run->outline.sites[move->site].object;
-        if (object < 0)
-            return fail(error, CLROOF_UNSUPPORTED, "a pointer is in several arrays");
-        if (steers(run, &run->outline.objects[object]))
+        const struct object *object = &run->outline.objects[run->outline.sites[move->site].object];
+        if (steers(run, object))
             return fail(error, CLROOF_UNSUPPORTED, "`%s` decides addresses or branches",
-                        run->outline.objects[object].name);
+                        object->name);
     }
     return true;
 }
