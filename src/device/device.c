@@ -16,7 +16,6 @@ struct device {
     clroof_options options;
     handle last_handle;
     struct device_clock clock;
-    json_t *facts_json;
 };
 
 /* How long the driver may take to move data or compile for a range. It follows the time-out, so
@@ -69,8 +68,6 @@ struct device *device_open(const clroof_options *options, clroof_error *error)
     const struct device_list *list = device_discover(&device->arena, &device->worker, error);
     if (list)
         device->listed = device_choose(list, wanted && *wanted ? wanted : NULL, error);
-    if (device->listed)
-        device->facts_json = RECORD_WRITE(device_facts, device_facts(device));
     if (device->listed && (device->worker ? attach(device, error) : device_restart(device, error)))
         return device;
     device_close(device);
@@ -82,7 +79,6 @@ void device_close(struct device *device)
     if (!device)
         return;
     child_stop(device->worker);
-    json_decref(device->facts_json);
     arena_free(&device->arena);
     g_free(device);
 }
@@ -90,11 +86,6 @@ void device_close(struct device *device)
 const struct device_facts *device_facts(const struct device *device)
 {
     return &device->listed->facts;
-}
-
-const json_t *device_facts_json(const struct device *device)
-{
-    return device->facts_json;
 }
 
 bool device_is(const struct device *device, enum device_type type)
@@ -143,20 +134,14 @@ handle device_build(struct device *device, const char *name, const char *source,
     return create(device, "build", request, BUILD_TIMEOUT_S, "the device's compiler", error);
 }
 
-json_t *device_kernels(struct device *device, handle program, clroof_error *error)
-{
-    json_t *reply = child_call(device->worker, "kernels", json_pack("{si}", "program", program),
-                               DRIVER_TIMEOUT_S, "listing the kernels", error);
-    json_t *kernels = json_incref(json_at(reply, "kernels"));
-    json_decref(reply);
-    return kernels;
-}
-
 bool device_signature(struct device *device, handle program, const char *wanted, const char *path,
                       struct signature *signature, struct arena *arena, clroof_error *error)
 {
-    json_auto_t *kernels = device_kernels(device, program, error);
-    const json_t *kernel = kernels ? signature_choose(kernels, wanted, path, error) : NULL;
+    json_auto_t *reply =
+        child_call(device->worker, "kernels", json_pack("{si}", "program", program),
+                   DRIVER_TIMEOUT_S, "listing the kernels", error);
+    const json_t *kernel =
+        reply ? signature_choose(json_object_get(reply, "kernels"), wanted, path, error) : NULL;
     return kernel && signature_read(signature, kernel, arena, error);
 }
 
@@ -276,16 +261,11 @@ handle device_bind(struct device *device, const struct call *call, clroof_error 
     return create(device, "bind", request, BUILD_TIMEOUT_S, "setting the arguments", error);
 }
 
-json_t *device_call_facts(struct device *device, handle call, clroof_error *error)
-{
-    return child_call(device->worker, "resources", json_pack("{si}", "call", call),
-                      DRIVER_TIMEOUT_S, "the driver", error);
-}
-
 bool device_resources(struct device *device, handle call, struct call_resources *resources,
                       clroof_error *error)
 {
-    json_auto_t *reply = device_call_facts(device, call, error);
+    json_auto_t *reply = child_call(device->worker, "resources", json_pack("{si}", "call", call),
+                                    DRIVER_TIMEOUT_S, "the driver", error);
     *resources = (struct call_resources){ get_number(reply, "max_group"),
                                           get_number(reply, "group_multiple"),
                                           get_number(reply, "local_bytes"),

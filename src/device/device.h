@@ -6,7 +6,6 @@
 #define DEVICE_DEVICE_H
 
 #include "base/error.h"
-#include "base/json.h"
 #include "clroof/options.h"
 #include "launch/geometry.h"
 #include "result/device.h"
@@ -128,10 +127,5 @@ struct device_clock {
     const char *doubt; /* why the host's clock is in use, or NULL while events are */
 };
 struct device_clock *device_clock(struct device *device);
-
-/* Bridges, until their callers are typed. */
-const json_t *device_facts_json(const struct device *device);
-json_t *device_kernels(struct device *device, handle program, clroof_error *error);
-json_t *device_call_facts(struct device *device, handle call, clroof_error *error);
 
 #endif

@@ -290,12 +290,3 @@ struct timing timer_result(struct device *device, const struct timed *item, stru
                        item->sample_count },
     };
 }
-
-json_t *timer_json(struct device *device, const struct timed *item)
-{
-    struct arena arena = { 0 };
-    struct timing time = timer_result(device, item, &arena);
-    json_t *json = RECORD_WRITE(timing, &time);
-    arena_free(&arena);
-    return json;
-}

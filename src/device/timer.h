@@ -43,9 +43,7 @@ bool timer_measure(struct device *device, struct timed *items, size_t count,
 /* Why the host's clock is in use, or NULL while events are. */
 const char *timer_doubt(struct device *device);
 
+/* The samples are copied into `arena`. */
 struct timing timer_result(struct device *device, const struct timed *item, struct arena *arena);
-
-/* A bridge, until its callers are typed. */
-json_t *timer_json(struct device *device, const struct timed *item);
 
 #endif

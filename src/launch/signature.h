@@ -29,7 +29,7 @@ struct signature {
     uint64_t required_local[3]; /* from reqd_work_group_size, else 0 */
 };
 
-/* Reads a kernel as the rewriter and device_kernels() describe it:
+/* Reads a kernel as the rewriter and the device's worker describe it:
  *   {"name", "required_local": [x, y, z], "params": [{"name", "type", "read_only",
  *    "kind": "value|global|constant|local|image|sampler",
  *    "layout": {"size", "fields": [{"name", "scalar": "float", "offset", "count"}]}}]}

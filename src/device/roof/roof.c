@@ -78,12 +78,3 @@ struct roof *roof_of_device(struct device *device, unsigned flags, struct arena 
 {
     return cached_or_measured(device, flags, roof_measure, arena, error);
 }
-
-json_t *roof_get(struct device *device, clroof_error *error)
-{
-    struct arena arena = { 0 };
-    const struct roof *roof = roof_obtain(device, &arena, error);
-    json_t *json = roof ? RECORD_WRITE(roof, roof) : NULL;
-    arena_free(&arena);
-    return json;
-}

@@ -13,7 +13,4 @@ struct roof *roof_obtain(struct device *device, struct arena *arena, clroof_erro
 struct roof *roof_of_device(struct device *device, unsigned flags, struct arena *arena,
                             clroof_error *error);
 
-/* A bridge, until its callers are typed. */
-json_t *roof_get(struct device *device, clroof_error *error);
-
 #endif
