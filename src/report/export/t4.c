@@ -106,7 +106,7 @@ static struct t4_entry entry_of(struct arena *arena, const struct kernel_result 
     for (size_t i = 0; counts && i < COUNT(figures); i++)
         if (isfinite(figures[i].value))
             LIST_ADD(arena, &entry.measurements, figures[i]);
-    LIST_ADD(arena, &entry.objectives, "time");
+    LIST_ADD(arena, &entry.objectives, figures[0].name);
     return entry;
 }
 

@@ -97,6 +97,8 @@ static void add_cell(struct page *page, const struct cell *cell, size_t width)
                0.7 * (double)width, cell->text, tone_class(cell->tone), 100 * cell->share);
     else if (cell->kind == CELL_BADGE)
         markup(out, "<span class=\"badge %s\">%s</span>", tone_class(cell->tone), cell->text);
+    else if (cell->kind == CELL_WORDS)
+        escape_prose(out, cell->text, escape_markup);
     else if (cell->section)
         markup(out, "<a href=\"#k%zu\">%s</a>", cell->section, cell->text);
     else

@@ -58,7 +58,7 @@ static void add_cell(struct page *page, const char *text, bool strong)
 {
     const char *mark = strong && *text ? "**" : "";
     g_string_append_printf(page->out, "| %s", mark);
-    escape_markdown(page->out, g_strstrip(arena_string(&page->arena, text)));
+    escape_prose(page->out, g_strstrip(arena_string(&page->arena, text)), escape_markdown);
     g_string_append_printf(page->out, "%s ", mark);
 }
 

@@ -42,9 +42,12 @@ const char *capitalised(struct page *page, const char *words)
 {
     if (!has_text(words))
         return "";
-    char after = words[strspn(words, "abcdefghijklmnopqrstuvwxyz")];
-    bool term = after && !strchr(" ,:;-", after);
-    return term ? words : compose(page, "%c%s", g_ascii_toupper(*words), words + 1);
+    const char *first = words + strspn(words, "~");
+    char after = first[strspn(first, "abcdefghijklmnopqrstuvwxyz")];
+    if (!g_ascii_islower(*first) || (after && !strchr(" ,:;-", after)))
+        return words;
+    return compose(page, "%.*s%c%s", (int)(first - words), words, g_ascii_toupper(*first),
+                   first + 1);
 }
 
 const char *sentence(struct page *page, const char *words)

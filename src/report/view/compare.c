@@ -123,18 +123,17 @@ static void show_comparison(struct page *page, const clroof_result *result)
     add_title(page, result, "New against old", "");
     add_verdict(page, result);
     /* Regressions lead, so that no limit on length hides one. */
-    LIST(const struct kernel_result *) ordered = { 0 };
-    for (int leading = 1; leading >= 0; leading--)
-        LIST_EACH (kernel, &result->kernels)
-            if (change_of(kernel).regression == leading)
-                LIST_ADD(&page->arena, &ordered, kernel);
+    g_autoptr(GPtrArray) ordered = g_ptr_array_new();
+    int regressions = 0;
+    LIST_EACH (kernel, &result->kernels)
+        g_ptr_array_insert(ordered, change_of(kernel).regression ? regressions++ : -1, kernel);
     struct table table = { page };
-    LIST_EACH (kernel, &ordered)
-        add_row(&table, *kernel);
+    for (size_t i = 0; i < ordered->len; i++)
+        add_row(&table, ordered->pdata[i]);
     table_end(&table);
-    for (size_t i = 0; i < MIN(ordered.count, page->layout->most_sections); i++)
-        add_reason(page, ordered.items[i]);
-    if (ordered.count > 1)
+    for (size_t i = 0; i < MIN(ordered->len, page->layout->most_sections); i++)
+        add_reason(page, ordered->pdata[i]);
+    if (ordered->len > 1)
         draw_ratios(page, result);
 }
 

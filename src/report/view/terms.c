@@ -96,7 +96,10 @@ const char *cause_of(struct page *page, const char *message)
     const char *start = either(strstr(message, "error:"), message);
     while (start > message && start[-1] != '\n')
         start--;
-    return compose(page, "%.*s", (int)strcspn(start, "\n"), start);
+    g_autoptr(GRegex) folders = g_regex_new("\\S*/(?=[^\\s/]+:\\d)", G_REGEX_RAW, 0, NULL);
+    return arena_keep(
+        &page->arena,
+        g_regex_replace_literal(folders, start, (gssize)strcspn(start, "\n"), 0, "", 0, NULL));
 }
 
 const char *device_name(const clroof_result *result)

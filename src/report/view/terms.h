@@ -42,7 +42,7 @@ const char *sizes_words(struct page *page, const size_list *sizes);
 /* "4096×1024 items in groups of 32×8" */
 const char *shape_words(struct page *page, const struct launch_summary *launch);
 
-/* The one line of a compiler's or driver's message that says most. */
+/* The one line of a compiler's or driver's message that says most, without its files' folders. */
 const char *cause_of(struct page *page, const char *message);
 
 const char *device_name(const clroof_result *result);
