@@ -164,6 +164,16 @@ def test_every_layout_names_the_models_and_gives_the_same_warnings(tmp_path):
         assert "110 times the kernel" in text and re.search("makes it 110[x×] faster", text)
 
 
+@pytest.mark.parametrize("share, shown", [(0.5, True), (0.1, False)])
+def test_steering_and_private_traffic_show_where_they_matter(tmp_path, share, shown):
+    kernel = samples.kernel(seconds=1e-4)
+    kernel["variants"]["steering"] = {"median_s": share * 1e-4}
+    kernel["work"]["private_store_bytes"] = 5e6 if shown else 0
+    for text in readable(render(tmp_path, samples.result("analyze", [kernel]))):
+        assert ("steering" in text) == shown
+        assert bool(re.search(r"private\W*5.00 mb stored", text)) == shown
+
+
 @pytest.mark.parametrize("bound, headline, rows", [
     ("memory", "bound by global memory", ["memory only", "dram"]),
     ("local-memory", "bound by local memory", ["memory only", "local memory"]),

@@ -179,6 +179,12 @@ static const char *amount(struct page *page, double count, const char *unit, con
     return count > 0 ? phrase(page, "%s %s", as_scaled(page, count, unit), what) : "";
 }
 
+static const char *traffic(struct page *page, double loaded, double stored)
+{
+    return join(page, ", ", amount(page, loaded, "B", "loaded"),
+                amount(page, stored, "B", "stored"));
+}
+
 static void add_work(struct page *page, const struct kernel_result *kernel)
 {
     const struct work *work = &kernel->work;
@@ -190,16 +196,13 @@ static void add_work(struct page *page, const struct kernel_result *kernel)
              amount(page, work->special, "", "special"), amount(page, work->atomics, "", "atomic"),
              amount(page, page->detailed ? work->barriers : 0, "", "barriers")));
     table_fact(&table, "global",
-               join(page, ", ", amount(page, work->global_load_bytes, "B", "loaded"),
-                    amount(page, work->global_store_bytes, "B", "stored"),
+               join(page, ", ", traffic(page, work->global_load_bytes, work->global_store_bytes),
                     amount(page, work->constant_load_bytes, "B", "constant"),
                     amount(page, work->footprint_bytes, "B", "distinct")));
-    table_fact(&table, "local",
-               join(page, ", ", amount(page, work->local_load_bytes, "B", "loaded"),
-                    amount(page, work->local_store_bytes, "B", "stored")));
-    table_fact(&table, "images",
-               join(page, ", ", amount(page, work->image_load_bytes, "B", "read"),
-                    amount(page, work->image_store_bytes, "B", "written")));
+    table_fact(&table, "local", traffic(page, work->local_load_bytes, work->local_store_bytes));
+    table_fact(&table, "private",
+               traffic(page, work->private_load_bytes, work->private_store_bytes));
+    table_fact(&table, "images", traffic(page, work->image_load_bytes, work->image_store_bytes));
     table_fact(&table, "access", kernel->access ? access_words(page, kernel->access) : "");
     table_end(&table);
 }

@@ -7,7 +7,7 @@
 #include "report/view/terms.h"
 
 /* No line's time can be measured, so each resource has a column. */
-enum { FLOPS, INTEGER, GLOBAL, SECTORS, USED, IMAGE, LOCAL, CONFLICTS, LANES, COSTS };
+enum { FLOPS, INTEGER, GLOBAL, SECTORS, USED, IMAGE, LOCAL, PRIVATE, CONFLICTS, LANES, COSTS };
 
 static const struct {
     struct gauge gauge;
@@ -21,6 +21,7 @@ static const struct {
     [USED] = { { "used", TONE_PLAIN } },
     [IMAGE] = { { "image", TONE_GOOD }, "B", true },
     [LOCAL] = { { "local", TONE_LOCAL }, "B", true },
+    [PRIVATE] = { { "private", TONE_LATENCY }, "B", true },
     [CONFLICTS] = { { "~conflicts", TONE_BAD }, "" },
     [LANES] = { { "lanes", TONE_PLAIN } },
 };
@@ -44,6 +45,7 @@ static struct figures figures_of(const struct source_line *line)
         [USED] = sectors > 0 ? counts.global_efficiency : NAN,
         [IMAGE] = plus(work->image_load_bytes, work->image_store_bytes),
         [LOCAL] = plus(work->local_load_bytes, work->local_store_bytes),
+        [PRIVATE] = plus(work->private_load_bytes, work->private_store_bytes),
         [CONFLICTS] = plus(plus(counts.local_load_conflicts, counts.local_store_conflicts),
                            plus(counts.constant_conflicts, counts.atomic_conflicts)),
         [LANES] = counts.active_lanes,
