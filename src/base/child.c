@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -11,7 +12,6 @@
 
 #include "base/clock.h"
 #include "base/path.h"
-#include "base/text.h"
 
 struct child {
     pid_t pid; /* 0 once it has ended */

@@ -106,15 +106,6 @@ json_t *put_list(json_t *object, const char *key)
     return json_object_get(object, key);
 }
 
-void put_note(json_t *object, const char *format, ...)
-{
-    va_list list;
-    va_start(list, format);
-    g_autofree char *note = g_strdup_vprintf(format, list);
-    va_end(list);
-    json_array_append_new(put_list(object, "notes"), json_text(note));
-}
-
 json_t *append_object(json_t *list)
 {
     json_t *object = json_object();

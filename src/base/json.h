@@ -40,9 +40,6 @@ void put_string(json_t *object, const char *key, const char *value);
 json_t *put_object(json_t *object, const char *key);
 json_t *put_list(json_t *object, const char *key);
 
-/* Adds a sentence to the object's "notes". */
-void put_note(json_t *object, const char *format, ...) PRINTF_LIKE(2, 3);
-
 /* A new object at the end of `list`, which owns it. */
 json_t *append_object(json_t *list);
 

@@ -73,8 +73,10 @@ static char **option_words(const struct setting *setting, const json_t *value)
     bool listed = json_is_array(value);
     for (size_t i = 0; listed && i < json_array_size(value); i++)
         listed = (words[i] = g_strdup(json_string_value(json_array_get(value, i)))) != NULL;
-    return listed || wrong_shape(setting, "a string or a list of words") ? g_steal_pointer(&words)
-                                                                         : NULL;
+    if (listed)
+        return g_steal_pointer(&words);
+    wrong_shape(setting, "a string or a list of words");
+    return NULL;
 }
 
 static bool read_options(const struct setting *setting, const json_t *value)
