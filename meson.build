@@ -38,6 +38,11 @@ if llvm.found()
   executable('clroof-rewrite', rewriter_sources, dependencies: [core_dep, llvm], install: true,
              install_dir: helper_dir)
 endif
+if check.found()
+  # Against the headers of an earlier release, for test/e2e/test_compatibility.py.
+  executable('released-client', 'test/compat/format-1/client.c', link_with: libclroof,
+             include_directories: 'test/compat/format-1/include')
+endif
 install_subdir('include/clroof', install_dir: get_option('includedir'))
 import('pkgconfig').generate(libclroof, description: 'Tells why an OpenCL kernel takes its time')
 

@@ -30,7 +30,7 @@ typedef MAP(double) figure_map;
 #define LIST_ADD(arena, list, ...)                                                                 \
     __extension__({                                                                                \
         __typeof__(*(list)->items) added_ = __VA_ARGS__;                                           \
-        (__typeof__(added_) *)list_add(arena, list, &added_, sizeof added_);                       \
+        (__typeof__(added_) *)list_add(arena, list, &added_, sizeof(__typeof__(added_)));          \
     })
 
 /* Declares `item` as a pointer to each item in turn. */

@@ -28,11 +28,6 @@ def result(*words, **settings):
     return json.loads(clroof(words[0], "--json", *words[1:], **settings).stdout)
 
 
-def build_option(name):
-    options = json.loads((BUILD / "meson-info" / "intro-buildoptions.json").read_text())
-    return next(option["value"] for option in options if option["name"] == name)
-
-
 def write(path, contents):
     """Writes text, or anything else as JSON, and returns the path."""
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from harness import BUILD, ROOT, build_option, clroof, fake, result, write
+from harness import BUILD, ROOT, clroof, fake, result, write
 
 SAVED = ROOT / "test" / "compat" / "format-1"
 RESULTS = sorted(path.stem for path in (SAVED / "results").glob("*.json"))
@@ -177,12 +177,9 @@ def test_a_program_built_against_the_released_headers_runs(as_saved):
     assert [name for name in re.findall(r"^CLROOF_API .*?(\w+\()", declared, re.MULTILINE)
             if name not in source] == []
 
-    folder, sanitizers = as_saved["cwd"], build_option("b_sanitize")
-    subprocess.run(["cc", "-Iinclude", "client.c", BUILD / "libclroof.so.0", f"-Wl,-rpath,{BUILD}",
-                    *([f"-fsanitize={sanitizers}"] if sanitizers != "none" else []),
-                    "-o", "client"], cwd=folder, check=True)
-    done = subprocess.run(["./client"], cwd=folder, env={**os.environ, **as_saved["env"]},
-                          capture_output=True, text=True, timeout=300)
+    folder, env = as_saved["cwd"], {**os.environ, **as_saved["env"]}
+    done = subprocess.run([BUILD / "released-client"], cwd=folder, env=env, capture_output=True,
+                          text=True, timeout=300)
     assert done.returncode == 0, done.stderr
     assert done.stdout.splitlines() == [
         "kernels.0.access.model: intel", "progress: seen", "verify.identical: 1",

@@ -1,5 +1,6 @@
 """An installation that has been moved. test/release.sh makes the slower checks."""
 
+import json
 import os
 import re
 import shlex
@@ -7,7 +8,7 @@ import subprocess
 
 import pytest
 
-from harness import BUILD, ROOT, build_option, clroof, write
+from harness import BUILD, ROOT, clroof, write
 
 SCALE = "kernel void scale(global float *x) { x[get_global_id(0)] *= 3.0f; }\n"
 
@@ -18,6 +19,11 @@ def run(*words, env=None, **settings):
                           **settings)
     assert done.returncode == 0, done.stdout + done.stderr
     return done
+
+
+def build_option(name):
+    options = json.loads((BUILD / "meson-info" / "intro-buildoptions.json").read_text())
+    return next(option["value"] for option in options if option["name"] == name)
 
 
 def commands():
