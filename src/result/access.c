@@ -1,5 +1,7 @@
 #include "result/access.h"
 
+#include "result/table.h"
+
 ENUM_SCHEMA(space, [SPACE_PRIVATE] = "private", [SPACE_GLOBAL] = "global",
             [SPACE_CONSTANT] = "constant", [SPACE_LOCAL] = "local", [SPACE_IMAGE] = "image");
 ENUM_SCHEMA(

@@ -1,5 +1,7 @@
 #include "result/check.h"
 
+#include "result/table.h"
+
 static const struct member mismatch_members[] = {
     MEMBER(struct mismatch, index),
     MEMBER(struct mismatch, field),

@@ -1,5 +1,7 @@
 #include "result/compare.h"
 
+#include "result/table.h"
+
 ENUM_SCHEMA(change, [CHANGE_CANNOT_TELL] = "cannot-tell", [CHANGE_SAME] = "same",
             [CHANGE_FASTER] = "faster", [CHANGE_SLOWER] = "slower", [CHANGE_ADDED] = "added",
             [CHANGE_REMOVED] = "removed", [CHANGE_BROKEN] = "broken", [CHANGE_FIXED] = "fixed");

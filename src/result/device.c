@@ -1,5 +1,7 @@
 #include "result/device.h"
 
+#include "result/table.h"
+
 ENUM_SCHEMA(
     device_type, [DEVICE_CPU] = "cpu", [DEVICE_GPU] = "gpu", [DEVICE_ACCELERATOR] = "accelerator");
 

@@ -1,5 +1,7 @@
 #include "result/finding.h"
 
+#include "result/table.h"
+
 ENUM_SCHEMA(severity, [SEVERITY_WARNING] = "warning", [SEVERITY_NOTE] = "note");
 
 /* An application's findings have only a rule, a speedup, a message and help. */

@@ -1,5 +1,7 @@
 #include "result/kernel.h"
 
+#include "result/table.h"
+
 ENUM_SCHEMA(status, [STATUS_OK] = "ok", [STATUS_COMPILE] = "compile", [STATUS_RUNTIME] = "runtime",
             [STATUS_TIMEOUT] = "timeout", [STATUS_WRONG_OUTPUT] = "wrong-output");
 

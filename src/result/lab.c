@@ -1,5 +1,7 @@
 #include "result/lab.h"
 
+#include "result/table.h"
+
 ENUM_SCHEMA(lab_step_kind, [LAB_STEP_KERNEL] = "kernel", [LAB_STEP_LIBRARY] = "library",
             [LAB_STEP_HOST] = "host");
 ENUM_SCHEMA(

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "result/table.h"
+
 static const struct member place_members[] = {
     MEMBER(struct place, file),
     MEMBER(struct place, line),

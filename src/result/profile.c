@@ -1,5 +1,7 @@
 #include "result/profile.h"
 
+#include "result/table.h"
+
 /* clang-format off */
 ENUM_SCHEMA(time_part, [PART_UNKNOWN] = "unknown", [PART_KERNELS] = "kernels",
             [PART_TRANSFERS] = "transfers", [PART_BUILDS] = "builds", [PART_LAUNCHES] = "launches",

@@ -6,6 +6,7 @@
 #include "base/json.h"
 #include "clroof/analyze.h"
 #include "config.h"
+#include "result/table.h"
 
 enum { RESULT_FORMAT = 1, LARGEST_FILE = 512 << 20 };
 
@@ -133,58 +134,4 @@ const char *clroof_result_string(const clroof_result *result, const char *path)
 size_t clroof_result_count(const clroof_result *result, const char *path)
 {
     return json_array_size(look_up(result, path));
-}
-
-const json_t *result_json(const clroof_result *result)
-{
-    return look_up(result, "");
-}
-
-json_t *result_start(const char *command, const json_t *facts)
-{
-    json_t *device = json_deep_copy(facts);
-    json_object_del(device, "place");
-    json_object_del(device, "icd");
-    return json_pack("{si ss ss so? sn s[]}", "format", RESULT_FORMAT, "clroof", VERSION, "command",
-                     command, "device", device, "roof", "kernels");
-}
-
-clroof_result *result_wrap(json_t *root, clroof_error *error)
-{
-    (void)error;
-    clroof_result *result = root ? from_json(root) : NULL;
-    json_decref(root);
-    return result;
-}
-
-json_t *result_kernel(const char *name)
-{
-    json_t *kernel = json_pack("{so ss}", "name", json_text(name), "status", "ok");
-    json_put(kernel, "time", json_pack("{sn sn sn}", "median_s", "samples", "clock"));
-    json_put(kernel, "work",
-             json_pack("{sn sn sn sn sn sn sn sn sn sn}", "fp16", "fp32", "fp64", "int", "special",
-                       "global_load_bytes", "global_store_bytes", "local_load_bytes",
-                       "local_store_bytes", "footprint_bytes"));
-    json_put(kernel, "variants",
-             json_pack("{s{sn sn} s{sn} s{sn} s{sn} s{sn}}", "control", "matches", "median_s",
-                       "memory", "median_s", "global", "median_s", "math", "median_s", "empty",
-                       "median_s"));
-    json_put(kernel, "access",
-             json_pack("{sn sn sn sn sn sn}", "model", "global_load_sectors",
-                       "global_store_sectors", "local_load_conflicts", "local_store_conflicts",
-                       "active_lanes"));
-    json_put(kernel, "verdict", json_pack("{ss}", "bound", "unknown"));
-    put_list(kernel, "lines");
-    put_list(kernel, "findings");
-    put_list(kernel, "notes");
-    return kernel;
-}
-
-void result_set_failure(json_t *kernel, const clroof_error *error)
-{
-    put_string(kernel, "status",
-               error->status == CLROOF_COMPILE   ? "compile"
-               : error->status == CLROOF_TIMEOUT ? "timeout"
-                                                 : "runtime");
-    put_string(kernel, "error", error->message);
 }

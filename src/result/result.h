@@ -53,6 +53,4 @@ clroof_result *result_new(enum made_by command);
 /* One that shares nothing with `result`. */
 clroof_result *result_copy(const clroof_result *result);
 
-#include "result/bridge.h"
-
 #endif

@@ -1,5 +1,7 @@
 #include "result/roof.h"
 
+#include "result/table.h"
+
 static const struct member operation_rates_members[] = {
     MEMBER(struct operation_rates, multiply_add),
     MEMBER(struct operation_rates, add, OMITTED),

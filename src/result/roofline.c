@@ -1,5 +1,7 @@
 #include "result/roofline.h"
 
+#include "result/table.h"
+
 ENUM_SCHEMA(arithmetic, [ARITHMETIC_FP16] = "fp16", [ARITHMETIC_FP32] = "fp32",
             [ARITHMETIC_FP64] = "fp64", [ARITHMETIC_INT32] = "int32");
 ENUM_SCHEMA(memory_level, [LEVEL_DRAM] = "dram", [LEVEL_CACHE] = "cache",

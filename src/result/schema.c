@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "result/table.h"
 
 const struct schema double_schema = { SCHEMA_FIGURE, sizeof(double) },
                     int_schema = { SCHEMA_SIGNED, sizeof(int) },

@@ -1,5 +1,7 @@
 #include "result/sweep.h"
 
+#include "result/table.h"
+
 ENUM_SCHEMA(row_rank, [RANK_BEST] = "best", [RANK_TIE] = "tie", [RANK_SLOWER] = "slower");
 ENUM_SCHEMA(row_timed, [ROW_TIMED_ONCE] = "once", [ROW_TIMED_BRIEFLY] = "briefly",
             [ROW_TIMED_TOGETHER] = "together");

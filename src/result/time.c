@@ -1,5 +1,7 @@
 #include "result/time.h"
 
+#include "result/table.h"
+
 ENUM_SCHEMA(timed_by, [TIMED_BY_EVENT] = "event", [TIMED_BY_HOST] = "host");
 
 static const struct member timing_members[] = {

@@ -1,5 +1,7 @@
 #include "result/verdict.h"
 
+#include "result/table.h"
+
 ENUM_SCHEMA(bound, [BOUND_UNKNOWN] = "unknown", [BOUND_MEMORY] = "memory",
             [BOUND_LOCAL_MEMORY] = "local-memory", [BOUND_COMPUTE] = "compute",
             [BOUND_BALANCED] = "balanced", [BOUND_LATENCY] = "latency", [BOUND_LAUNCH] = "launch");

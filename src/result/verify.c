@@ -1,5 +1,7 @@
 #include "result/verify.h"
 
+#include "result/table.h"
+
 ENUM_SCHEMA(hazard_kind, [HAZARD_GROUP_SIZE] = "group-size", [HAZARD_LOCAL_MEMORY] = "local-memory",
             [HAZARD_BUFFER_SIZE] = "buffer-size", [HAZARD_EXTENSION] = "extension",
             [HAZARD_PRECISION] = "precision", [HAZARD_IMAGES] = "images");

@@ -1,5 +1,7 @@
 #include "result/work.h"
 
+#include "result/table.h"
+
 static const struct member work_members[] = {
     MEMBER(struct work, fp16, WHOLE),
     MEMBER(struct work, fp32, WHOLE),

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "result/table.h"
 
 static const struct member block_members[] = {
     MEMBER(struct block, reconverge),   MEMBER(struct block, loop_depth),

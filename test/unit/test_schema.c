@@ -1,7 +1,7 @@
 #include <glib.h>
 
 #include "base/json.h"
-#include "result/schema.h"
+#include "result/table.h"
 #include "unit.h"
 
 enum shape { SHAPE_UNKNOWN, SHAPE_ROUND };

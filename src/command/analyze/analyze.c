@@ -115,17 +115,6 @@ struct kernel_result *analyze_launch(struct device *device, const struct analysi
     return done ? analysis.kernel : NULL;
 }
 
-json_t *analyze_launch_json(struct device *device, struct analysis_request request,
-                            const json_t *roof, clroof_error *error)
-{
-    struct arena arena = { 0 };
-    request.roof = RECORD_READ(&arena, roof, roof);
-    struct kernel_result *kernel = analyze_launch(device, &request, &arena, error);
-    json_t *entry = kernel ? RECORD_WRITE(kernel_result, kernel) : NULL;
-    arena_free(&arena);
-    return entry;
-}
-
 static bool fill_result(clroof_result *result, struct device *device, const clroof_launch *launch,
                         clroof_error *error)
 {

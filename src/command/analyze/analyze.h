@@ -22,10 +22,6 @@ struct analysis_request {
 struct kernel_result *analyze_launch(struct device *device, const struct analysis_request *request,
                                      struct arena *arena, clroof_error *error);
 
-/* A bridge, until its callers are typed. `roof` may be NULL. */
-json_t *analyze_launch_json(struct device *device, struct analysis_request request,
-                            const json_t *roof, clroof_error *error);
-
 /* How much to read to empty the device's caches, for --cold. `roof` may be NULL. */
 uint64_t eviction_bytes(const struct device *device, const struct roof *roof);
 

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "clroof/sweep.h"
 #include "result/result.h"
+#include "result/table.h"
 
 struct t4_times {
     double compilation, benchmark, validation, framework, search_algorithm;
