@@ -86,6 +86,7 @@ cl_files = files(
   'rules/few-groups.cl',
   'rules/little-work.cl',
   'rules/misaligned.cl',
+  'rules/missed-optimisation.cl',
   'rules/private-array.cl',
   'rules/rereads.cl',
   'rules/uncoalesced.cl',

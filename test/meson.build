@@ -10,7 +10,8 @@ subdir('fuzz')
 foreach helper : ['clroof-device', 'clroof-rewrite']
   run_command('ln', '-sf', '..' / helper, meson.current_build_dir(), check: true)
 endforeach
-fake_vendors = '-DFAKE_VENDORS="@0@"'.format(meson.current_build_dir() / 'fake')
+folders = ['-DFAKE_VENDORS="@0@"'.format(meson.current_build_dir() / 'fake'),
+           '-DTEST_SOURCES="@0@"'.format(meson.current_source_dir())]
 
 unit_main = static_library('unit-main', 'unit/main.c', dependencies: check)
 unit_tests = [
@@ -44,7 +45,7 @@ unit_tests = [
   'test_verdict',
 ]
 foreach name : unit_tests
-  test(name, executable(name, 'unit' / name + '.c', c_args: fake_vendors,
+  test(name, executable(name, 'unit' / name + '.c', c_args: folders,
                         link_with: unit_main, dependencies: [core_dep, check]),
        suite: 'unit', timeout: 120)
 endforeach

@@ -13,7 +13,8 @@ struct launch_facts facts_of_launch(const struct evidence *evidence)
                                                           traffic->local[2]),
                                   .compute_units = evidence->compute_units,
                                   .times = evidence->times,
-                                  .launch_s = evidence->launch_s };
+                                  .launch_s = evidence->launch_s,
+                                  .head_start = evidence->head_start };
     for (size_t i = 0; i < outline->block_count; i++)
         facts.loops |= outline->blocks[i].loop_depth > 0;
     double busy = 1;

@@ -2,6 +2,7 @@
 #ifndef MODEL_FACTS_H
 #define MODEL_FACTS_H
 
+#include "model/lowerings.h"
 #include "model/traffic.h"
 #include "model/verdict.h"
 #include "result/place.h"
@@ -13,6 +14,7 @@ struct evidence {
     double compute_units;
     struct timings times; /* NAN when not timed, or set aside */
     double launch_s;      /* of an empty kernel of one work-item, or NAN */
+    struct head_start head_start;
 };
 
 struct launch_facts {
@@ -23,6 +25,7 @@ struct launch_facts {
     bool loops;
     struct timings times;
     double launch_s;
+    struct head_start head_start;
 };
 
 struct launch_facts facts_of_launch(const struct evidence *evidence);

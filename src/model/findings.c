@@ -44,6 +44,10 @@ static struct finding *report(const struct inquiry *inquiry, const struct rule *
     fresh.message = arena_keep(arena, diagnosis->message);
     fresh.help = arena_keep(arena, diagnosis->help);
     fresh.share = diagnosis->share;
+    if (diagnosis->speedup) {
+        fresh.speedup = diagnosis->speedup;
+        fresh.fixed_s = inquiry->evidence->times.full / diagnosis->speedup;
+    }
 
     struct finding *earlier = find_earlier(inquiry->findings, &fresh);
     if (earlier) {

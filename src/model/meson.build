@@ -6,6 +6,7 @@ core_sources += files(
   'fault.c',
   'findings.c',
   'gain.c',
+  'lowerings.c',
   'padding.c',
   'rank.c',
   'replay.c',

@@ -307,6 +307,33 @@ static bool little_work(const struct launch_facts *facts, struct diagnosis *out)
     return true;
 }
 
+static bool missed_optimisation(const struct launch_facts *facts, struct diagnosis *out)
+{
+    /* Two builds of one kernel do not differ this much by chance. */
+    static const double much_faster = 1.25;
+    struct head_start start = facts->head_start;
+    if (!(start.speedup >= much_faster))
+        return false;
+    *out = (struct diagnosis){ facts->place, .speedup = start.speedup };
+    out->message = g_strdup_printf("a rewritten copy with the same output is %sx faster",
+                                   show_number(start.speedup).s);
+    if (start.cause.division.line) {
+        out->place = start.cause.division;
+        out->note = g_strdup("in the copy, LLVM has done away with this division");
+        out->help = g_strdup("where the divisor is a power of two, write `x & (n - 1)` for `x % "
+                             "n`, and a shift for `x / n`");
+    } else if (start.cause.loop.line) {
+        out->place = start.cause.loop;
+        out->note = g_strdup("in the copy, LLVM has unrolled this loop");
+        out->help = g_strdup("try `#pragma unroll` on it, and on the kernel's other short loops");
+    } else {
+        out->note = g_strdup(
+            "the copy's loops and addresses have another shape, and no one change stands out");
+        out->help = g_strdup("`--emit DIR` saves the copy as KERNEL.control.cl");
+    }
+    return true;
+}
+
 static bool divergence(const struct branch_facts *facts, struct diagnosis *out)
 {
     /* Compilers turn a short branch into predicated instructions, which cost little. */
@@ -395,6 +422,7 @@ const struct rule rules[] = {
     { "few-groups", .launch = few_groups },
     { "wasted-lanes", .launch = wasted_lanes },
     { "little-work", .launch = little_work },
+    { "missed-optimisation", .launch = missed_optimisation },
     { "accidental-double", .line = accidental_double },
     { 0 },
 };

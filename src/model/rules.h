@@ -11,6 +11,7 @@ struct diagnosis {
     struct place place;
     double share; /* of the kernel's traffic or work that is lost; ranks what is not measured */
     char *message, *note, *help; /* the note may be NULL */
+    double speedup;              /* if the rule rests on a measured one; else 0 */
 };
 
 /* What can be tried against a fault. Where no padding helps, the accesses are moved. */

@@ -5,30 +5,31 @@
 #include "model/variants.h"
 
 /* Shares of a ceiling. */
-static const double near_ceiling = 0.7; /* well-tuned kernels get this far, and seldom past 0.9 */
-static const double half_ceiling =
-    0.5;                              /* a unit that is busy half the time may be part of a bound */
-static const double far_below = 0.25; /* and one below this is not */
+static const double near_ceiling = 0.7; /* tuned kernels get this far, and seldom past 0.9 */
+static const double half_ceiling = 0.5; /* a unit this busy may be part of the bound */
+static const double far_below = 0.25;   /* and one this idle is not */
 
 /* Shares of the time above the empty kernel's. */
 static const double most = 0.7;       /* what is left could give 1.4x, which is worth naming */
 static const double minor = 0.5;      /* taking the other side away at least doubles the speed */
 static const double nearly_all = 0.9; /* taking the other side away gains nothing beyond noise */
-static const double clear_lead = 0.2; /* twice what a variant's own sums add to it */
+static const double clear_lead = 0.2; /* more than a variant's own sums may add to it */
 
 /* Steering hides behind the traffic on a GPU, and adds to it on a CPU. Half of its time is taken
  * off the memory variant's, which is wrong by no more than that either way. */
 static const double steering_discount = 0.5;
 
-static const double any_launch =
-    1.5; /* times the shortest launch: its own work is the lesser part */
-static const double dispatch_share = 0.75; /* of the time: the best body would gain only a third */
-static const double highest_floor = 0.8;   /* of the time: dividing by less would magnify noise */
-static const double unfaithful = 1.5; /* times the kernel's time, either way: it is other code */
-static const double wild = 2;       /* likewise, for a variant: its own sums cannot explain that */
-static const double chasing = 0.25; /* of the loads: each such load outlasts many others */
-static const double deciding = 0.5; /* of the bytes: the math variant then keeps most of them */
-static const double light_work = 0.2; /* of the instructions: an access lasts as long as 4 others */
+/* Ratios of times. */
+static const double any_launch = 1.5;      /* to the shortest launch: the work is the lesser part */
+static const double dispatch_share = 0.75; /* empty to kernel: no body could gain over a third */
+static const double highest_floor = 0.8;   /* likewise: dividing by less would magnify noise */
+static const double unfaithful = 1.5;      /* control to kernel, either way: it is other code */
+static const double wild = 2;              /* variant to kernel: its sums cannot explain that */
+
+/* Counts. */
+static const double chasing = 0.25;     /* of the loads: each such load outlasts many others */
+static const double deciding = 0.5;     /* of the bytes: the math variant keeps most of them */
+static const double light_work = 0.2;   /* of the instructions: an access outlasts four others */
 static const double library_frame = 64; /* bytes that sin() and its kin reserve for a rare path */
 
 struct inquiry {
@@ -158,7 +159,8 @@ static struct verdict memory_side(const struct inquiry *in)
                                          share_of(in, times->math).s)
                           : arena_printf(in->arena, "Memory traffic alone takes %s of the time",
                                          share_of(in, times->memory).s);
-    if (facts->uses_local && in->global < most * fmin(in->memory, 1) &&
+    double without_local = facts->local_share >= near_ceiling ? nearly_all : most;
+    if (facts->uses_local && in->global < without_local * fmin(in->memory, 1) &&
         !(facts->global_share >= near_ceiling))
         return verdict(in, BOUND_LOCAL_MEMORY, gain_to(in, fmax(times->global, times->math)),
                        "%s, and traffic without local memory only %s.", evidence,
@@ -291,7 +293,7 @@ struct verdict verdict_of(const struct verdict_facts *facts, struct arena *arena
     in.memory = part(&in, in.times.memory);
     in.global = part(&in, in.times.global);
     in.math = part(&in, in.times.math);
-    in.steering = part(&in, in.times.steering);
+    in.steering = part(&in, in.times.steering) - part(&in, in.times.empty);
     if (isnan(times->full))
         return verdict(&in, BOUND_UNKNOWN, NAN, "The kernel was not timed.");
     if (facts->idle)

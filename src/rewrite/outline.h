@@ -80,20 +80,22 @@ struct tally {
     int block;
     struct place place;
     uint64_t operations[OPERATION_COUNT];
-    bool double_literal; /* one of them has a constant double for an operand */
+    bool double_literal;   /* one of them has a constant double for an operand */
+    bool variable_divisor; /* one divides integers by what is not a constant */
 };
 
 struct block {
     const int *successors;
     size_t successor_count;
-    int reconverge;        /* the immediate post-dominator, or -1 for the kernel's end */
-    int loop_depth;        /* 0 outside loops */
-    unsigned instructions; /* a rough weight */
-    struct place branch;   /* of its last instruction */
-    unsigned origins;      /* of that branch */
-    int counter;           /* in the count variant, or -1 if its count follows from the others' */
-    uint64_t count;        /* how often work-items ran it */
-    int from, to;          /* the junctions that it joins, for working counts out */
+    int reconverge;           /* the immediate post-dominator, or -1 for the kernel's end */
+    int loop_depth;           /* 0 outside loops */
+    bool heads_unhinted_loop; /* one that has no pragma on unrolling */
+    unsigned instructions;    /* a rough weight */
+    struct place branch;      /* of its last instruction */
+    unsigned origins;         /* of that branch */
+    int counter;    /* in the count variant, or -1 if its count follows from the others' */
+    uint64_t count; /* how often work-items ran it */
+    int from, to;   /* the junctions that it joins, for working counts out */
 };
 
 struct outline {

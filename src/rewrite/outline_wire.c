@@ -6,10 +6,15 @@
 #include "result/table.h"
 
 static const struct member block_members[] = {
-    MEMBER(struct block, reconverge),   MEMBER(struct block, loop_depth),
-    MEMBER(struct block, instructions), RECORD_MEMBER(struct block, branch, place),
-    MEMBER(struct block, origins),      MEMBER(struct block, counter),
-    MEMBER(struct block, from),         MEMBER(struct block, to),
+    MEMBER(struct block, reconverge),
+    MEMBER(struct block, loop_depth),
+    MEMBER(struct block, instructions),
+    RECORD_MEMBER(struct block, branch, place),
+    MEMBER(struct block, origins),
+    MEMBER(struct block, counter),
+    MEMBER(struct block, from),
+    MEMBER(struct block, to),
+    MEMBER(struct block, heads_unhinted_loop),
 };
 static PLAIN_SCHEMA(block);
 
@@ -48,6 +53,7 @@ static const struct member tally_members[] = {
     MEMBER(struct tally, block),
     RECORD_MEMBER(struct tally, place, place),
     MEMBER(struct tally, double_literal),
+    MEMBER(struct tally, variable_divisor),
 };
 static PLAIN_SCHEMA(tally);
 

@@ -11,6 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("CLROOF_BUILD", ROOT / "build")) / "clroof"
 USUAL = "--global 65536 --local 64"
+TIMED = ["missed-optimisation"]  # whether these apply depends on the device's compiler
 
 # What differs from the usual launch for `before`, and then for `after`.
 LAUNCHES = {
@@ -37,6 +38,8 @@ def main() -> None:
     wrong = 0
     print(f"{'lesson':20}{'before':24}after")
     for lesson in sorted((ROOT / "cl" / "rules").glob("*.cl")):
+        if lesson.stem in TIMED:
+            continue
         first, second = LAUNCHES.get(lesson.stem, ("", ""))
         before = rules(lesson, "before", f"{USUAL} {first}")
         after = rules(lesson, "after", f"{USUAL} {first} {second}")

@@ -142,7 +142,7 @@ def summary(options: argparse.Namespace, _: list[str]) -> None:
         for check, passed in checks(name, result, kernel):
             outcomes[check].append((name, passed))
         verdict = json.loads(json.dumps(kernel["verdict"]), parse_float=lambda x: float(
-            f"{float(x):.3g}"))
+            f"{float(x):.4g}"))
         recorded.append(f'"{name}": ' + json.dumps(
             {"bound": verdict["bound"], "facts": verdict["facts"]}))
     for check, results in outcomes.items():

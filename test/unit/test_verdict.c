@@ -1,10 +1,15 @@
-/* The verdict from made-up times, in which the kernel takes 100. */
+/* The verdict from made-up times, in which the kernel takes 100, and from recorded ones.
+ * test/bench/thresholds.py checks that these pin every threshold. */
 #include <math.h>
 
+#include "base/json.h"
+#include "model/variants.h"
 #include "model/verdict.h"
 #include "unit.h"
 
 #define TIMES(memory, global, math, empty) .times = { 100, 100, memory, global, math, empty, empty }
+
+#define STEERED(memory, math, steering) .times = { 100, 100, memory, memory, math, steering, 0 }
 
 static const struct {
     const char *bound;
@@ -49,6 +54,57 @@ static const struct {
     { "compute", { .times = { 100, NAN, NAN, NAN, NAN, NAN, NAN }, .compute_share = 0.9 } },
     { "unknown", { .times = { NAN, NAN, NAN, NAN, NAN, NAN, NAN } } },
     { "launch", { .times = { 0, 0, 0, 0, 0, 0 } } },
+
+    /* Arithmetic that feeds addresses is in the memory variant too, and spills in the math one. */
+    { "compute", { STEERED(100, 99, 98) } },
+    { "memory", { STEERED(100, 99, 98), .global_share = 0.9 } },
+    { "compute", { STEERED(160, 105, 105) } },
+    { "memory", { TIMES(12, 12, 90, 2), .spill_bytes = 320, .compute_share = 0.1 } },
+    { "compute", { TIMES(12, 12, 90, 2), .spill_bytes = 320, .compute_share = 0.8 } },
+
+    /* A variant that beats its ceiling has lost work, so its speed does not clear its side. */
+    { "compute", { TIMES(60, 60, 5, 0), .compute_share = 0.8 } },
+    { "memory", { TIMES(5, 5, 60, 0), .global_share = 0.8 } },
+    { "memory", { TIMES(60, 60, 5, 0), .compute_share = 0.8, .integer = true } },
+
+    /* Busy banks outweigh a global variant that is not much quicker. */
+    { "local-memory", { TIMES(100, 80, 15, 0), .uses_local = true, .local_share = 0.9 } },
+
+    /* Each threshold from both sides. */
+    { "memory", { TIMES(NAN, NAN, NAN, 0), .global_share = 0.72 } },
+    { "unknown", { TIMES(NAN, NAN, NAN, 0), .global_share = 0.68 } },
+    { "latency", { TIMES(100, 100, 1, 0), .chained_share = 1, .global_share = 0.48 } },
+    { "memory", { TIMES(100, 100, 1, 0), .chained_share = 1, .global_share = 0.52 } },
+    { "latency", { TIMES(10, 10, 100, 0), .underfilled = true, .compute_share = 0.24 } },
+    { "compute", { TIMES(10, 10, 100, 0), .underfilled = true, .compute_share = 0.26 } },
+    { "local-memory", { TIMES(100, 68, 15, 0), .uses_local = true } },
+    { "memory", { TIMES(100, 72, 15, 0), .uses_local = true } },
+    { "memory", { TIMES(150, 150, 48, 0) } },
+    { "balanced", { TIMES(150, 150, 52, 0) } },
+    { "memory", { TIMES(92, 92, 300, 0) } },
+    { "unknown", { TIMES(88, 88, 300, 0) } },
+    { "memory", { TIMES(90, 90, 68, 0) } },
+    { "balanced", { TIMES(90, 90, 72, 0) } },
+    { "compute", { STEERED(100, 80, 82) } },
+    { "balanced", { STEERED(100, 80, 78) } },
+    { "launch", { TIMES(100, 100, 20, 20), .launch_s = 68 } },
+    { "memory", { TIMES(100, 100, 20, 20), .launch_s = 65 } },
+    { "launch", { TIMES(100, 100, 77, 77) } },
+    { "memory", { TIMES(100, 100, 73, 73) } },
+    { "memory", { TIMES(100, 100, 95.5, 90), .global_share = 0.75, .compute_share = 0.55 } },
+    { "balanced", { TIMES(100, 100, 96.5, 90), .global_share = 0.75, .compute_share = 0.55 } },
+    { "memory", { .times = { 100, 145, 145, 145, 60 } } },
+    { "unknown", { .times = { 100, 155, 155, 155, 60 } } },
+    { "balanced", { TIMES(60, 60, 190, 0) } },
+    { "unknown", { TIMES(60, 60, 210, 0) } },
+    { "latency", { TIMES(100, 100, 1, 0), .chained_share = 0.26 } },
+    { "memory", { TIMES(100, 100, 1, 0), .chained_share = 0.24 } },
+    { "compute", { STEERED(100, 100, 100), .deciding_share = 0.48 } },
+    { "unknown", { STEERED(100, 100, 100), .deciding_share = 0.52 } },
+    { "memory", { STEERED(100, 100, 100), .deciding_share = 1, .access_share = 0.21 } },
+    { "unknown", { STEERED(100, 100, 100), .deciding_share = 1, .access_share = 0.19 } },
+    { "memory", { TIMES(10, 10, 100, 0), .spill_bytes = 68 } },
+    { "compute", { TIMES(10, 10, 100, 0), .spill_bytes = 60 } },
 };
 
 START_TEST(names_the_bound)
@@ -72,8 +128,56 @@ START_TEST(the_gain_stops_at_the_next_bound)
 }
 END_TEST
 
+START_TEST(a_variant_is_set_aside_when_it_is_too_slow_or_too_fast)
+{
+    ck_assert_ptr_null(objections_to(&(struct verdict_facts){ TIMES(113, 113, 5, 0) }).memory);
+    ck_assert(
+        strstr(objections_to(&(struct verdict_facts){ TIMES(117, 117, 5, 0) }).memory, "slower"));
+    struct verdict_facts facts = { TIMES(100, 100, 41, 0), .compute_share = 0.6 };
+    ck_assert_ptr_null(objections_to(&facts).math);
+    facts.times.math = 39;
+    ck_assert(strstr(objections_to(&facts).math, "ceiling"));
+    facts.compute_share = 1.2;
+    ck_assert_ptr_null(objections_to(&facts).math);
+}
+END_TEST
+
+START_TEST(the_other_lowering_is_taken_when_it_is_clearly_nearer)
+{
+    ck_assert(is_more_faithful(100, &(struct timings){ 100, 105.6 }));
+    ck_assert(!is_more_faithful(100, &(struct timings){ 100, 104.6 }));
+    ck_assert(is_more_faithful(120, &(struct timings){ 100, 50 }));
+    ck_assert(is_more_faithful(300, &(struct timings){ 100, NAN }));
+    ck_assert(!is_more_faithful(NAN, &(struct timings){ 100, 300 }));
+}
+END_TEST
+
+static const char *const recordings[] = { "h100-launches", "h100-programs", "pocl-launches",
+                                          "pocl-programs" };
+
+START_TEST(recorded_timings_keep_their_verdicts)
+{
+    g_autofree char *path = g_strdup_printf(TEST_SOURCES "/verdicts/%s.json", recordings[_i]);
+    json_auto_t *recorded = json_load_file(path, 0, NULL);
+    ck_assert_msg(json_object_size(recorded) > 0, "cannot read %s", path);
+    struct arena arena = { 0 };
+    const char *name;
+    json_t *entry;
+    json_object_foreach (recorded, name, entry) {
+        const struct verdict *then = RECORD_READ(&arena, verdict, entry);
+        struct verdict now = verdict_of(then->facts, &arena);
+        ck_assert_msg(now.bound == then->bound, "%s was %s, and is %s: %s", name,
+                      WORD(bound, then->bound), WORD(bound, now.bound), now.reason);
+    }
+    arena_free(&arena);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, names_the_bound, 0, COUNT(cases));
     tcase_add_test(tests, the_gain_stops_at_the_next_bound);
+    tcase_add_test(tests, a_variant_is_set_aside_when_it_is_too_slow_or_too_fast);
+    tcase_add_test(tests, the_other_lowering_is_taken_when_it_is_clearly_nearer);
+    tcase_add_loop_test(tests, recorded_timings_keep_their_verdicts, 0, COUNT(recordings));
 }

@@ -157,6 +157,7 @@ static void find_faults(struct analysis *analysis, const architecture_list *mode
         .compute_units = device_facts(analysis->run.device)->compute_units,
         .times = sound_timings(&known),
         .launch_s = own_roof(analysis) ? analysis->roof->launch_s : NAN,
+        .head_start = analysis->head_start,
     };
     LIST_EACH (each, traffic) {
         evidence.traffic = each;

@@ -34,7 +34,9 @@ struct docket {
     struct analysis *analysis;
     struct subject *subjects;
     size_t count;
-    GPtrArray *waiting; /* trials that are built, and not yet timed */
+    GPtrArray *waiting;            /* trials that are built, and not yet timed */
+    const struct outline *lowered; /* what the what-ifs are written from */
+    handle control;                /* the control of that lowering */
 };
 
 static void note_failure(const struct docket *docket, struct finding *finding, const char *what,
@@ -66,6 +68,7 @@ static bool build(struct docket *docket, const struct subject *subject, struct t
     g_autofree char *label =
         g_strdup_printf("what-if-%td%s", subject - docket->subjects + 1, suffix);
     trial->what_if.model = subject->model;
+    trial->what_if.lowered = docket->lowered;
     if (!what_if_build(&trial->what_if, &docket->analysis->run, label, error))
         return false;
     g_ptr_array_add(docket->waiting, trial);
@@ -129,7 +132,7 @@ static bool time_waiting(struct docket *docket, clroof_error *error)
     g_autofree struct trial **trials = (struct trial **)g_ptr_array_steal(docket->waiting, &count);
     g_autofree struct timed *timed = g_new0(struct timed, FIRST + count);
     timed[ORIGINAL].call = analysis->run.call;
-    timed[CONTROL].call = analysis->control;
+    timed[CONTROL].call = docket->control;
     for (size_t i = 0; i < count; i++)
         timed[FIRST + i].call = trials[i]->what_if.call;
     if (count && !changes_time(analysis, timed, FIRST + count, error))
@@ -165,6 +168,22 @@ static void record(const struct docket *docket, const struct subject *subject)
     gains_record(subject->finding, &gains, analysis->kept);
 }
 
+/* What-ifs take the lowering of the other timed variants, if all their remedies can be found in it.
+ */
+static void choose_lowering(struct docket *docket)
+{
+    const struct analysis *analysis = docket->analysis;
+    bool plain =
+        analysis->kernel->variants.control.lowering == LOWERING_PLAIN && analysis->plain_control;
+    for (size_t i = 0; i < docket->count; i++)
+        plain = plain && remedy_carries_over(&analysis->run, &docket->subjects[i].finding->remedy,
+                                             &analysis->plain_outline);
+    docket->lowered = plain ? &analysis->plain_outline : &analysis->run.outline;
+    docket->control = plain ? analysis->plain_control : analysis->control;
+    rewriter_set_form(analysis->run.rewriter,
+                      (struct timed_form){ plain ? LOWERING_PLAIN : LOWERING_OPTIMISED });
+}
+
 void access_measure_gains(struct analysis *analysis, const architecture_list *models)
 {
     finding_list *findings = &analysis->kernel->findings;
@@ -174,6 +193,7 @@ void access_measure_gains(struct analysis *analysis, const architecture_list *mo
     LIST_EACH (finding, findings)
         if (finding->remedy.pads.count || finding->remedy.moves.count)
             add_subject(&docket, finding, models);
+    choose_lowering(&docket);
 
     for (size_t i = 0; i < MIN(docket.count, MOST_ALONE); i++)
         build_alone(&docket, &subjects[i]);

@@ -3,6 +3,7 @@
 #define COMMAND_ANALYZE_ANALYSIS_H
 
 #include "command/analyze/analyze.h"
+#include "model/lowerings.h"
 #include "model/verdict.h"
 #include "run/variant.h"
 
@@ -13,10 +14,12 @@ struct analysis {
     struct kernel_result *kernel; /* what the steps have found */
     struct arena *kept;           /* the caller's, for all that `kernel` points to */
 
-    struct run run;         /* counted, before any other step sees it */
-    handle control;         /* the optimised control variant, bound; or 0 */
-    handle plain_control;   /* likewise, for a timed analysis */
-    bool plain_is_sound;    /* its output is as right as the optimised one's */
+    struct run run;       /* counted, before any other step sees it */
+    handle control;       /* the optimised control variant, bound; or 0 */
+    handle plain_control; /* likewise, for a timed analysis */
+    struct outline
+        plain_outline; /* empty unless that control's output is as right as the other's */
+    struct head_start head_start;
     double spill_bytes;     /* as in struct verdict_facts */
     struct timings timings; /* NAN until time_kernel() */
     struct arena arena;     /* for what ends with the analysis */

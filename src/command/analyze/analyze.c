@@ -111,6 +111,7 @@ struct kernel_result *analyze_launch(struct device *device, const struct analysi
                 (!options->emit_dir || folder_create(options->emit_dir, error)) &&
                 run_as_modelled(&analysis, device, &macros, error);
     run_close(&analysis.run);
+    outline_free(&analysis.plain_outline);
     arena_free(&analysis.arena);
     return done ? analysis.kernel : NULL;
 }

@@ -118,8 +118,9 @@ static void check_plain(struct analysis *analysis, const struct outputs *expecte
     analysis->plain_control = run_bind(run, program, NULL, 0, &error);
     const struct check *comparison =
         compare_run(analysis, analysis->plain_control, expected, &error);
-    analysis->plain_is_sound =
-        comparison && (comparison->matches || !analysis->kernel->variants.control.matches.yes);
+    if (comparison && (comparison->matches || !analysis->kernel->variants.control.matches.yes ||
+                       depends_on_order(&run->outline)))
+        rewriter_outline(run->rewriter, LOWERING_PLAIN, &analysis->plain_outline, &error);
 }
 
 bool check_control(struct analysis *analysis, bool timed, clroof_error *error)

@@ -51,7 +51,8 @@ static struct timed_form first_form(struct analysis *analysis)
 {
     const struct run *run = &analysis->run;
     if (device_is(run->device, DEVICE_CPU))
-        return (struct timed_form){ analysis->plain_is_sound ? LOWERING_PLAIN : LOWERING_OPTIMISED,
+        return (struct timed_form){ analysis->plain_outline.blocks ? LOWERING_PLAIN
+                                                                   : LOWERING_OPTIMISED,
                                     true };
     struct call_resources resources;
     clroof_error ignored;
@@ -103,6 +104,20 @@ static void record_all(struct analysis *analysis, const struct race *race)
     variants->control.lowering = isnan(analysis->timings.control) ? LOWERING_UNKNOWN : lowering;
 }
 
+static struct head_start head_start_in(const struct race *race, const struct analysis *analysis)
+{
+    const struct timed *kernel = race->times[ENTRANT_KERNEL],
+                       *copy = race->times[ENTRANT_OPTIMISED];
+    if (!copy || !analysis->kernel->variants.control.matches.yes ||
+        !(copy->time.high < kernel->time.low))
+        return (struct head_start){ NAN };
+    struct head_start start = { kernel->time.median / copy->time.median };
+    /* Where the plain control is as fast, what only the other has lost is not the cause. */
+    if (race->times[ENTRANT_PLAIN] && copy->time.high < race->times[ENTRANT_PLAIN]->time.low)
+        start.cause = simplification_between(&analysis->plain_outline, &analysis->run.outline);
+    return start;
+}
+
 static bool run_race(struct analysis *analysis, struct timed_form form, struct race *race,
                      clroof_error *error)
 {
@@ -138,6 +153,7 @@ bool time_kernel(struct analysis *analysis, clroof_error *error)
                          &analysis->timings) &&
         !run_race(analysis, form, &race, error))
         return false;
+    analysis->head_start = head_start_in(&race, analysis);
     if (timer_doubt(analysis->run.device))
         ANALYSIS_NOTE(analysis, "Times are by the host's clock, since %s.",
                       timer_doubt(analysis->run.device));

@@ -16,16 +16,19 @@ static bool is_underfilled(const struct run *run)
     return !device_is(run->device, DEVICE_CPU) && items < ITEMS_FOR_A_UNIT * units;
 }
 
-/* A pass takes all the banks, however few bytes it serves. */
+/* A pass takes all the banks, however few bytes it serves. More passes than there was time for show
+ * that the device's compiler has merged accesses, and then the model's count says nothing. */
 static double share_of_passes(const struct analysis *analysis)
 {
+    static const double impossible = 1.1;
     const struct access_summary *access = analysis->kernel->access;
     if (!access || analysis->options->model || !(access->totals.banks > 0))
         return NAN;
     const struct access_totals *totals = &access->totals;
     double passes = totals->counts.local_load_passes + totals->counts.local_store_passes;
-    return passes * totals->banks * totals->bank_bytes / analysis->roof->bandwidth.local /
-           analysis->timings.full;
+    double share = passes * totals->banks * totals->bank_bytes / analysis->roof->bandwidth.local /
+                   analysis->timings.full;
+    return share < impossible ? share : NAN;
 }
 
 static void add_counts(struct verdict_facts *facts, const struct outline *outline)

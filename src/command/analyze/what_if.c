@@ -70,23 +70,68 @@ static uint64_t padded_bytes(const struct run *run, struct pad pad)
     return bytes + (pad.pad_bytes ? bytes / pad.row_bytes * pad.pad_bytes : 0);
 }
 
+/* The number in the run's outline of an object of another lowering, or -1. */
+static int counted_object(const struct run *run, const struct object *object)
+{
+    for (size_t i = 0; i < run->outline.object_count; i++)
+        if (object == &run->outline.objects[i])
+            return (int)i;
+    for (size_t i = 0; i < run->outline.object_count; i++)
+        if (objects_correspond(object, &run->outline.objects[i]))
+            return (int)i;
+    return -1;
+}
+
+static bool is_moved_by(const struct move *move, const struct run *run,
+                        const struct outline *lowered, size_t site)
+{
+    return lowered == &run->outline
+               ? (size_t)move->site == site
+               : sites_correspond(&run->outline, (size_t)move->site, lowered, site);
+}
+
+bool remedy_carries_over(const struct run *run, const struct remedy *remedy,
+                         const struct outline *lowered)
+{
+    bool all = true;
+    LIST_EACH (move, &remedy->moves) {
+        size_t site = 0;
+        while (site < lowered->site_count && !is_moved_by(move, run, lowered, site))
+            site++;
+        all = all && site < lowered->site_count;
+    }
+    LIST_EACH (pad, &remedy->pads) {
+        size_t found = 0;
+        for (size_t i = 0; i < lowered->object_count; i++)
+            found += counted_object(run, &lowered->objects[i]) == pad->object;
+        all = all && found == 1;
+    }
+    return all;
+}
+
 /* As rewrite/worker/variants/what_if.h describes it. */
 static json_t *request_for(const struct what_if *what_if, const struct run *run)
 {
     const struct range *range = &run->plan.range;
+    const struct outline *lowered = what_if->lowered;
     json_t *request = json_object(), *strides = put_list(request, "strides");
-    for (int i = 0; i < (int)run->outline.object_count; i++) {
+    for (size_t i = 0; i < lowered->object_count; i++) {
         json_t *object = append_object(put_list(request, "objects"));
-        struct pad pad = pad_of(&what_if->remedy, i);
+        struct pad pad = pad_of(&what_if->remedy, counted_object(run, &lowered->objects[i]));
+        if (pad.object < 0)
+            continue;
         put_integer(object, "bytes", (int64_t)padded_bytes(run, pad));
-        put_integer(object, "touched_bytes", (int64_t)run->outline.objects[i].touched_bytes);
+        put_integer(object, "touched_bytes",
+                    (int64_t)run->outline.objects[pad.object].touched_bytes);
         put_integer(object, "row_bytes", (int64_t)pad.row_bytes);
         put_integer(object, "pad_bytes", (int64_t)pad.pad_bytes);
     }
-    for (size_t i = 0; i < run->outline.site_count; i++)
+    for (size_t i = 0; i < lowered->site_count; i++) {
         json_array_append_new(strides, json_null());
-    LIST_EACH (move, &what_if->remedy.moves)
-        json_array_set_new(strides, (size_t)move->site, json_integer((json_int_t)move->stride));
+        LIST_EACH (move, &what_if->remedy.moves)
+            if (is_moved_by(move, run, lowered, i))
+                json_array_set_new(strides, i, json_integer((json_int_t)move->stride));
+    }
     put_integer(request, "items", (int64_t)range_product(range, range->global));
     put_integer(request, "all_banks_bytes",
                 (int64_t)what_if->model->banks * what_if->model->bank_bytes);

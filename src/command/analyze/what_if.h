@@ -11,6 +11,7 @@
 struct what_if {
     struct remedy remedy;
     const struct architecture *model;
+    const struct outline *lowered; /* the outline of the lowering that the rewriter is set to */
     int turns; /* each group does the work of this many along the last dimension; or 0 */
 
     handle call;  /* launched once; the run owns it */
@@ -19,6 +20,10 @@ struct what_if {
 
 /* Moved accesses read and write the wrong elements, so they must not steer the kernel. */
 bool remedy_is_safe(const struct run *run, const struct remedy *remedy, clroof_error *error);
+
+/* Whether each of its accesses and arrays can be found in another lowering of the run's kernel. */
+bool remedy_carries_over(const struct run *run, const struct remedy *remedy,
+                         const struct outline *lowered);
 
 /* `label` names it for --emit. */
 bool what_if_build(struct what_if *what_if, struct run *run, const char *label,

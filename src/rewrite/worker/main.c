@@ -136,7 +136,7 @@ static bool serve_emit(void *context, const json_t *request, json_t *reply, clro
         { "math", write_math, true },
         { "steering", write_steering, true },
         { "empty", write_empty, true },
-        { "what-if", write_what_if },
+        { "what-if", write_what_if, true },
     };
     struct state *state = context;
     for (size_t i = 0; state->counted.module && i < COUNT(variants); i++) {

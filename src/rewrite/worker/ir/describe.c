@@ -16,6 +16,13 @@ static bool has_double_literal(LLVMValueRef value)
     return false;
 }
 
+static bool divides_by_variable(LLVMValueRef value)
+{
+    LLVMOpcode opcode = opcode_of(value);
+    return (opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem || opcode == LLVMSRem) &&
+           !LLVMIsConstant(LLVMGetOperand(value, 1));
+}
+
 /* One tally for each run of instructions from one line. */
 static void describe_block(const struct kernel *kernel, int number, struct outline *outline)
 {
@@ -24,6 +31,8 @@ static void describe_block(const struct kernel *kernel, int number, struct outli
     struct block *block = &outline->blocks[number];
     *block = kernel->blocks[number].facts;
     block->branch = end[-1].place;
+    block->heads_unhinted_loop =
+        kernel->blocks[number].loop == number && !kernel->blocks[number].unroll;
     block->instructions = 1;
     while (node < end) {
         struct tally tally = { number, node->place };
@@ -32,6 +41,7 @@ static void describe_block(const struct kernel *kernel, int number, struct outli
             tally.place.column = total ? tally.place.column : node->place.column;
             uint64_t work = count_operations(node, tally.operations);
             tally.double_literal |= work && has_double_literal(node->value);
+            tally.variable_divisor |= divides_by_variable(node->value);
             total += work;
             block->instructions += (unsigned)work + (node->site >= 0);
         }

@@ -1,0 +1,55 @@
+#include "model/lowerings.h"
+
+#include "base/text.h"
+
+static bool divides_on(const struct outline *outline, struct place line)
+{
+    for (const struct tally *tally = outline->tallies;
+         tally < outline->tallies + outline->tally_count; tally++)
+        if (tally->operations[OP_INT_DIVIDE] && on_one_line(tally->place, line))
+            return true;
+    return false;
+}
+
+static bool loops_on(const struct outline *outline, struct place line)
+{
+    for (const struct block *block = outline->blocks;
+         block < outline->blocks + outline->block_count; block++)
+        if (block->loop_depth && block->successor_count > 1 && on_one_line(block->branch, line))
+            return true;
+    return false;
+}
+
+struct simplification simplification_between(const struct outline *plain,
+                                             const struct outline *optimised)
+{
+    struct simplification found = { 0 };
+    for (size_t i = plain->tally_count; i-- > 0;)
+        if (plain->tallies[i].variable_divisor && !divides_on(optimised, plain->tallies[i].place))
+            found.division = plain->tallies[i].place;
+    int deepest = 0;
+    for (const struct block *block = plain->blocks; block < plain->blocks + plain->block_count;
+         block++) {
+        if (block->heads_unhinted_loop && block->loop_depth > deepest &&
+            !loops_on(optimised, block->branch)) {
+            found.loop = block->branch;
+            deepest = block->loop_depth;
+        }
+    }
+    return found;
+}
+
+bool objects_correspond(const struct object *first, const struct object *second)
+{
+    return first->param == second->param && first->space == second->space &&
+           text_equal(first->name, second->name);
+}
+
+bool sites_correspond(const struct outline *first, size_t first_site, const struct outline *second,
+                      size_t second_site)
+{
+    const struct site *a = &first->sites[first_site], *b = &second->sites[second_site];
+    return a->kind == b->kind && a->bytes == b->bytes && on_one_line(a->place, b->place) &&
+           a->place.column == b->place.column && a->object >= 0 && b->object >= 0 &&
+           objects_correspond(&first->objects[a->object], &second->objects[b->object]);
+}

@@ -1,0 +1,28 @@
+/* Setting the outlines of one kernel's two lowerings against each other. */
+#ifndef MODEL_LOWERINGS_H
+#define MODEL_LOWERINGS_H
+
+#include "rewrite/outline.h"
+
+/* What LLVM took out of the source that a device's compiler may have left. A line of 0 is none. */
+struct simplification {
+    struct place division; /* the first one by a variable that is gone */
+    struct place loop;     /* the innermost one without a hint that is unrolled */
+};
+
+/* How much faster than the kernel a control with the same output surely ran, and why. */
+struct head_start {
+    double speedup; /* or NAN */
+    struct simplification cause;
+};
+
+struct simplification simplification_between(const struct outline *plain,
+                                             const struct outline *optimised);
+
+/* Whether an object or an access of one lowering is that of the other. Unrolling gives an access
+ * several counterparts, and a lowering may have none. */
+bool objects_correspond(const struct object *first, const struct object *second);
+bool sites_correspond(const struct outline *first, size_t first_site, const struct outline *second,
+                      size_t second_site);
+
+#endif

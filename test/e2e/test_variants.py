@@ -1,0 +1,69 @@
+"""The timed variants: what each keeps, and which lowering they are written in."""
+
+import re
+
+import pytest
+from harness import CALIBRATION, ROOT, fake, result, write
+
+WORKLOADS = ROOT / "test" / "workloads"
+TILED = [CALIBRATION / "matmul.cl", "-k", "tiled", "--global=32,32", "--local=16,16", "--arg=n=32"]
+TREE = [ROOT / "cl" / "rules" / "missed-optimisation.cl", "--global=128", "--local=64"]
+
+
+def with_times(word, *launch):
+    """Each launch takes 20 us, and that again for each `word` in its source."""
+    env = fake(f"event-ns=20000 word={word} word-ns=20000")
+    return result("analyze", *launch, "--budget=0.1", env=env)["kernels"][0]
+
+
+def bodies(folder, *launch):
+    """Each variant of a timed analysis, without the support code before its kernel."""
+    result("analyze", *launch, "--budget=0.05", "--emit", folder)
+    return {path.suffixes[-2][1:]: path.read_text().rpartition("kernel void")[2]
+            for path in folder.glob("*.*.cl")}
+
+
+@pytest.mark.parametrize("word, lowering", [("nothing", "plain"), ("(;;)", "optimised")])
+def test_the_lowering_whose_control_runs_as_the_kernel_does_is_used(word, lowering, cached_roof):
+    kernel = with_times(word, *TILED)
+    assert kernel["variants"]["control"]["lowering"] == lowering
+    assert kernel["variants"]["control"]["median_s"] == kernel["time"]["median_s"]
+    assert kernel["variants"]["memory"]["set_aside"] is None
+
+
+def test_a_faster_control_is_a_finding_that_says_what_changed(cached_roof):
+    # The file holds one `%`, which only the optimised lowering loses.
+    found = [finding for finding in with_times("%", *TREE, "-k", "before")["findings"]
+             if finding["rule"] == "missed-optimisation"]
+    assert [finding["speedup"] for finding in found] == [pytest.approx(2)]
+    assert "me % (2 * gap)" in TREE[0].read_text().splitlines()[found[0]["line"] - 1]
+    assert "division" in found[0]["notes"][0]
+    assert with_times("nothing", *TREE, "-k", "before")["findings"] == []
+
+
+def test_the_plain_lowering_keeps_loops_and_the_shape_of_arrays(tmp_path):
+    control = bodies(tmp_path, *TILED)["control-plain"]
+    assert control.count("for (;;)") == 2
+    assert len(re.findall(r"local float v\d+\[16\]\[16\]", control)) == 2
+
+
+def test_arithmetic_behind_an_address_stays_without_the_access(tmp_path):
+    variants = bodies(tmp_path, WORKLOADS / "hash-lookup.json", "--global=256")
+    for name in "math", "steering":
+        index = re.search(r"(v\d+) = .* & 15U", variants[name])[1]
+        assert re.search(rf"sum\d \+= {index};", variants[name])
+        assert "((global uint *)" not in variants[name]
+
+
+@pytest.mark.parametrize("index, keeper", [("k[i] & 7", "memory"), ("t", "math")])
+def test_a_private_array_is_traffic_only_if_it_must_be_in_memory(index, keeper, tmp_path):
+    source = write(tmp_path / "k.cl", f"""kernel void k(global float *a, global const int *k) {{
+            size_t i = get_global_id(0);
+            float own[8] = {{ a[i], 1, 2, 3, 4, 5, 6, 7 }};
+            for (int t = 0; t < 8; t++)
+                own[{index}] += own[t] * a[i];
+            a[i] = own[7];
+        }}""")
+    variants = bodies(tmp_path, source, "--global=64", "--local=16")
+    assert [name for name in ("memory", "math") if "((private float *)" in variants[name]] == [
+        keeper]
