@@ -2,8 +2,7 @@
  *
  * As in GLib, running out of memory aborts, so nothing here returns NULL save arena_try_array(),
  * which is for sizes that the user's input decides. */
-#ifndef BASE_ARENA_H
-#define BASE_ARENA_H
+#pragma once
 
 #include <glib.h>
 
@@ -32,5 +31,3 @@ void *arena_keep(struct arena *arena, void *memory);
 
 /* Leaves the arena empty, and fit for use. */
 void arena_free(struct arena *arena);
-
-#endif

@@ -1,6 +1,5 @@
 /* JSON messages over a socket, between libclroof and its helper programs. */
-#ifndef BASE_CHANNEL_H
-#define BASE_CHANNEL_H
+#pragma once
 
 #include "base/json.h"
 
@@ -11,5 +10,3 @@ bool channel_send(int socket, const json_t *message);
 
 /* NULL when the other side has gone, or at `deadline` on clock_now(), which may be INFINITY. */
 json_t *channel_receive(int socket, double deadline);
-
-#endif

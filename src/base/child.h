@@ -1,7 +1,6 @@
 /* A helper program that answers requests. It may crash or hang without harming the caller, and
  * it ends when the caller does. base/serve.h is the other side. */
-#ifndef BASE_CHILD_H
-#define BASE_CHILD_H
+#pragma once
 
 #include "base/channel.h"
 #include "base/error.h"
@@ -23,5 +22,3 @@ bool child_alive(const struct child *child);
 
 /* Ends the helper and whatever it started. Accepts NULL. */
 void child_stop(struct child *child);
-
-#endif

@@ -1,6 +1,5 @@
 /* The files under cl/, which the build puts inside the library. */
-#ifndef BASE_EMBEDDED_H
-#define BASE_EMBEDDED_H
+#pragma once
 
 struct embedded_file {
     const char *name; /* relative to cl/ */
@@ -12,5 +11,3 @@ extern const struct embedded_file embedded_files[];
 
 /* NULL when there is no such file. */
 const char *embedded_text(const char *name);
-
-#endif

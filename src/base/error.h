@@ -1,6 +1,5 @@
 /* Filling a clroof_error. */
-#ifndef BASE_ERROR_H
-#define BASE_ERROR_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -25,5 +24,3 @@ static inline bool fail_memory(clroof_error *error)
 {
     return fail(error, CLROOF_SYSTEM, "out of host memory");
 }
-
-#endif

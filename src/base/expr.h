@@ -1,6 +1,5 @@
 /* Expressions with C's operators over 64-bit integers and doubles (docs/launches.md). */
-#ifndef BASE_EXPR_H
-#define BASE_EXPR_H
+#pragma once
 
 #include "base/arena.h"
 #include "base/expr_tree.h"
@@ -22,5 +21,3 @@ bool expr_evaluate(const char *text, const struct expr_names *names, struct numb
 /* An expression in the index `i`, with every other name looked up once. It lives in `arena`. */
 const struct expr *expr_compile(const char *text, const struct expr_names *names,
                                 struct arena *arena, clroof_error *error);
-
-#endif

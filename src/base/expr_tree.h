@@ -1,6 +1,5 @@
 /* An expression as a typed tree, which base/expr.h builds, and its evaluation. */
-#ifndef BASE_EXPR_TREE_H
-#define BASE_EXPR_TREE_H
+#pragma once
 
 #include <stddef.h>
 
@@ -56,5 +55,3 @@ struct expr {
 /* The values at `count` indices from `first` on; at most EXPR_BLOCK. */
 bool expr_run(const struct expr *expr, uint64_t first, size_t count, union word *values,
               clroof_error *error);
-
-#endif

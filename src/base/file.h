@@ -1,6 +1,5 @@
 /* Reading, replacing and creating files. */
-#ifndef BASE_FILE_H
-#define BASE_FILE_H
+#pragma once
 
 #include <stddef.h>
 
@@ -21,5 +20,3 @@ int file_scratch(clroof_error *error);
 
 /* Creates a folder and its parents. */
 bool folder_create(const char *path, clroof_error *error);
-
-#endif

@@ -1,9 +1,6 @@
 /* How much memory the host can still give. */
-#ifndef BASE_HEADROOM_H
-#define BASE_HEADROOM_H
+#pragma once
 
 /* Bytes: the least of what the system has available and what each enclosing control group allows.
  * INFINITY when neither is known. `root` is the folder that holds proc and sys: "" but in tests. */
 double host_headroom(const char *root);
-
-#endif

@@ -1,7 +1,6 @@
 /* Jansson, with clroof's convention: an unknown figure is NAN in C and null in JSON.
  * Readers take a dotted path such as "time.median_s" or "kernels.0", and accept NULL. */
-#ifndef BASE_JSON_H
-#define BASE_JSON_H
+#pragma once
 
 #include <jansson.h>
 #include <stdbool.h>
@@ -42,5 +41,3 @@ json_t *put_list(json_t *object, const char *key);
 
 /* A new object at the end of `list`, which owns it. */
 json_t *append_object(json_t *list);
-
-#endif

@@ -1,6 +1,5 @@
 /* A number that is either a 64-bit integer or a double. */
-#ifndef BASE_NUMBER_H
-#define BASE_NUMBER_H
+#pragma once
 
 #include <math.h>
 #include <stdbool.h>
@@ -41,5 +40,3 @@ static inline bool number_whole(struct number number, int64_t *whole)
     *whole = number.is_real ? (int64_t)real : number.as.integer;
     return true;
 }
-
-#endif

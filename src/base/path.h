@@ -1,6 +1,5 @@
 /* Where files are: those that a user names, and clroof's own. Returned strings are for g_free(). */
-#ifndef BASE_PATH_H
-#define BASE_PATH_H
+#pragma once
 
 #include "base/error.h"
 
@@ -15,5 +14,3 @@ char *path_of_helper(const char *name, clroof_error *error);
 
 /* clroof's folder under $CLROOF_CACHE, $XDG_CACHE_HOME or ~/.cache, created if need be. */
 char *path_of_cache(clroof_error *error);
-
-#endif

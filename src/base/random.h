@@ -1,6 +1,5 @@
 /* Seeded random numbers that are the same on every machine. */
-#ifndef BASE_RANDOM_H
-#define BASE_RANDOM_H
+#pragma once
 
 #include <stdint.h>
 
@@ -18,5 +17,3 @@ static inline uint64_t random_next(uint64_t *state)
 {
     return random_at(0, (*state)++);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The main loop of a helper program; base/child.h is the other side. */
-#ifndef BASE_SERVE_H
-#define BASE_SERVE_H
+#pragma once
 
 #include <stddef.h>
 
@@ -17,5 +16,3 @@ struct handler {
 /* Answers requests until the parent goes, and returns the status for main(). If `window` is not
  * NULL, it is first pointed at the memory shared with the parent. */
 int serve(const struct handler *handlers, size_t count, void *state, void **window);
-
-#endif

@@ -1,6 +1,5 @@
 /* Summaries of noisy samples, and the rule for when there are enough. */
-#ifndef BASE_STATS_H
-#define BASE_STATS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -18,5 +17,3 @@ struct summary summarise(const double *samples, size_t count);
 
 /* Whether the median is known to within the share `precision` of itself. */
 bool is_steady(const double *samples, size_t count, double precision);
-
-#endif

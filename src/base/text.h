@@ -1,6 +1,5 @@
 /* Small questions about words, which GLib does not answer. */
-#ifndef BASE_TEXT_H
-#define BASE_TEXT_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -18,5 +17,3 @@ size_t name_length(const char *text);
 
 /* The candidate that `word` is most likely a slip for, or NULL if none is close. */
 const char *nearest_word(const char *word, const char *const *candidates, size_t count);
-
-#endif

@@ -1,6 +1,5 @@
 /* Figures for people: three significant digits and a prefix. Unknown (NAN) reads "unknown". */
-#ifndef BASE_UNITS_H
-#define BASE_UNITS_H
+#pragma once
 
 /* Returned by value, so that `show_time(t).s` can stand in an argument list. */
 struct shown {
@@ -12,5 +11,3 @@ struct shown show_count(double count);                    /* 512, 2.15 G */
 struct shown show_time(double seconds);                   /* 93.0 us */
 struct shown show_scaled(double value, const char *unit); /* 134 MB, 4.45 TB/s */
 struct shown show_percent(double share);                  /* 32%, 0.4% */
-
-#endif

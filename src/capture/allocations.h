@@ -1,6 +1,5 @@
 /* Which buffers, images, samplers and SVM allocations are alive. */
-#ifndef CAPTURE_ALLOCATIONS_H
-#define CAPTURE_ALLOCATIONS_H
+#pragma once
 
 #include "capture/layer.h"
 
@@ -24,5 +23,3 @@ struct svm {
 
 /* Locked. The allocation that holds `pointer`, or NULL. */
 const struct svm *svm_holding(const void *pointer);
-
-#endif

@@ -1,8 +1,7 @@
 /* Following commands to their end. Each is logged as it is enqueued, and its times are added when
  * a later call finds it finished. Event callbacks would do the same at the price of waking a
  * driver thread for every launch. */
-#ifndef CAPTURE_COMMANDS_H
-#define CAPTURE_COMMANDS_H
+#pragma once
 
 #include "capture/layer.h"
 
@@ -36,5 +35,3 @@ cl_int command_end(struct command *command, cl_int code);
 
 /* Fetches the times of commands that have ended, on every queue. */
 void harvest_all(void);
-
-#endif

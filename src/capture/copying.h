@@ -1,13 +1,10 @@
 /* Copying a launch's arguments to files. The copies go on the application's queue, behind the
  * events that the launch waits for, and nothing here waits for them: the launch may depend on a
  * user event that the application sets only after the call returns. */
-#ifndef CAPTURE_COPYING_H
-#define CAPTURE_COPYING_H
+#pragma once
 
 #include "capture/snapshots.h"
 
 /* False if the argument cannot be put in a launch file. */
 bool describe_object(const struct arg *arg, struct arg_record *out);
 bool copy_argument(struct launch *launch, struct snapshot *snapshot, cl_uint index);
-
-#endif

@@ -1,7 +1,6 @@
 /* The names that launch files give to OpenCL's image and sampler constants.
  * Each table ends with a NULL name. */
-#ifndef CAPTURE_IMAGE_NAMES_H
-#define CAPTURE_IMAGE_NAMES_H
+#pragma once
 
 #ifndef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 300
@@ -60,5 +59,3 @@ static const struct cl_constant sampler_addressings[] = {
     { "mirrored_repeat", CL_ADDRESS_MIRRORED_REPEAT },
     { NULL, 0 },
 };
-
-#endif

@@ -1,6 +1,5 @@
 /* Kernel objects, their arguments and their launches. */
-#ifndef CAPTURE_KERNELS_H
-#define CAPTURE_KERNELS_H
+#pragma once
 
 #include "capture/layer.h"
 
@@ -47,5 +46,3 @@ struct launch {
     const cl_event *waits;
     cl_event copied; /* the last copy, for the caller to release */
 };
-
-#endif

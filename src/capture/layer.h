@@ -6,8 +6,7 @@
  * the recording. And the driver is never called with the lock held, since a driver may run the
  * application's callbacks, and so hooks, under locks of its own. Functions marked "locked" need the
  * lock; the others take it themselves. */
-#ifndef CAPTURE_LAYER_H
-#define CAPTURE_LAYER_H
+#pragma once
 
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_0_APIS
@@ -93,5 +92,3 @@ static inline uint64_t host_ns(void)
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
 }
-
-#endif

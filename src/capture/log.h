@@ -1,6 +1,5 @@
 /* The process's log, and the state that all hooks share. */
-#ifndef CAPTURE_LOG_H
-#define CAPTURE_LOG_H
+#pragma once
 
 #include "capture/layer.h"
 
@@ -20,5 +19,3 @@ void *map_file(const char *path, uint64_t offset, uint64_t bytes);
 
 /* Work of the host that began at `entered` and ends now. */
 void log_host(enum command_kind kind, uint64_t bytes, uint64_t entered);
-
-#endif

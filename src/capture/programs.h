@@ -1,7 +1,6 @@
 /* Programs: what each was built from, and how long that took. A program is known by the hash of
  * its source and options, so that one built twice, or in two processes, counts as one. */
-#ifndef CAPTURE_PROGRAMS_H
-#define CAPTURE_PROGRAMS_H
+#pragma once
 
 #include "capture/layer.h"
 
@@ -15,5 +14,3 @@ struct program {
 
 /* One that was made out of sight counts as a binary. */
 struct program program_of(cl_program handle);
-
-#endif

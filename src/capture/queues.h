@@ -1,6 +1,5 @@
 /* Command queues: profiling is turned on, and hidden from an application that did not ask. */
-#ifndef CAPTURE_QUEUES_H
-#define CAPTURE_QUEUES_H
+#pragma once
 
 #include "capture/layer.h"
 
@@ -23,5 +22,3 @@ struct queue {
 
 /* NULL if it cannot be followed. */
 struct queue *queue_of(cl_command_queue handle);
-
-#endif

@@ -8,8 +8,7 @@
  *
  * A log is written through shared mappings, so it survives any end of its process. Times are
  * nanoseconds, on CLOCK_MONOTONIC unless they are the device's. Ids count from 1 in each log. */
-#ifndef CAPTURE_RECORD_H
-#define CAPTURE_RECORD_H
+#pragma once
 
 #include <stdatomic.h>
 #include <stddef.h>
@@ -177,5 +176,3 @@ static inline uint64_t hash_bytes(uint64_t seed, const void *data, size_t size)
         hash = random_at(random_at(hash, lanes[i]), tail[i]);
     return hash | 1;
 }
-
-#endif

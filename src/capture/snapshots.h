@@ -1,8 +1,7 @@
 /* Which launches to copy, and keeping the copies within the disk limit. The application runs only
  * once, so nobody knows yet which kernels and launches will matter: every kernel's first launch is
  * copied, and later ones when there is reason to think that they stand for more of its time. */
-#ifndef CAPTURE_SNAPSHOTS_H
-#define CAPTURE_SNAPSHOTS_H
+#pragma once
 
 #include "capture/kernels.h"
 
@@ -22,5 +21,3 @@ struct snapshot *snapshot_take(struct launch *launch);
 
 /* Locked. One copy has ended. */
 void snapshot_step(struct snapshot *snapshot, bool succeeded);
-
-#endif

@@ -1,7 +1,6 @@
 /* A map from nonzero keys to pointers. The layer links nothing but the C library, so it has its
  * own; src/command/profile shares it. */
-#ifndef CAPTURE_TABLE_H
-#define CAPTURE_TABLE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -71,5 +70,3 @@ static inline void *table_take(struct table *table, uint64_t key)
     }
     return value;
 }
-
-#endif

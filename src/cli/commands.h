@@ -1,6 +1,5 @@
 /* The commands, a file each. They use libclroof's public interface only. */
-#ifndef CLI_COMMANDS_H
-#define CLI_COMMANDS_H
+#pragma once
 
 #include "clroof/clroof.h"
 #include "flags.h"
@@ -8,5 +7,3 @@
 
 extern const struct command devices_command, roof_command, analyze_command, profile_command,
     sweep_command, verify_command, compare_command, lab_command, report_command, explain_command;
-
-#endif

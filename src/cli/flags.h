@@ -1,6 +1,5 @@
 /* The flags that several commands share. Readers that fail have told the user why. */
-#ifndef CLI_FLAGS_H
-#define CLI_FLAGS_H
+#pragma once
 
 #include "clroof/launch.h"
 #include "clroof/verify.h"
@@ -17,5 +16,3 @@ bool read_tolerance(const struct words *words, clroof_tolerance *tolerance);
 
 /* Opens the first operand, and applies the launch flags, --param and --where. */
 clroof_launch *read_launch(const struct words *words);
-
-#endif

@@ -1,6 +1,5 @@
 /* Results on standard output; progress and errors on standard error. */
-#ifndef CLI_OUTPUT_H
-#define CLI_OUTPUT_H
+#pragma once
 
 #include "clroof/result.h"
 #include "words.h"
@@ -25,5 +24,3 @@ int finish_output(int status);
 
 /* For clroof_options.progress. */
 void show_progress(void *context, const char *step);
-
-#endif

@@ -1,7 +1,6 @@
 /* Splitting a command's words into flags and operands, and its help. Functions that return false
  * have told the user why. */
-#ifndef CLI_WORDS_H
-#define CLI_WORDS_H
+#pragma once
 
 #include <glib.h>
 
@@ -55,5 +54,3 @@ const char **flag_values(const struct words *words, const char *name);
 bool flag_number(const struct words *words, const char *name, double *value);
 bool flag_whole(const struct words *words, const char *name, gint64 least, gint64 most,
                 gint64 *value);
-
-#endif

@@ -1,6 +1,5 @@
 /* CLBlast, as a yardstick. The worker opens it when asked, so nothing needs it to build or run. */
-#ifndef DEVICE_BLAS_H
-#define DEVICE_BLAS_H
+#pragma once
 
 #include "device/device.h"
 
@@ -16,5 +15,3 @@ struct blas_call {
  * Fails with CLROOF_UNSUPPORTED where the library is not installed. */
 bool blas_time(struct device *device, const struct blas_call *call, unsigned repeats,
                double *seconds, clroof_error *error);
-
-#endif

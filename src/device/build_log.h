@@ -1,10 +1,7 @@
 /* Making a compiler's log point at the user's files. */
-#ifndef DEVICE_BUILD_LOG_H
-#define DEVICE_BUILD_LOG_H
+#pragma once
 
 /* NVIDIA's compiler ignores #line and writes "<kernel>:N:", counting the lines of `source` itself.
  * Gives `log` with each such place turned into the file and line that the directives give.
  * Free it with g_free(). */
 char *build_log_locate(const char *log, const char *source);
-
-#endif

@@ -2,8 +2,7 @@
  * costs only that process. One thread at a time may use a device; separate ones are independent.
  *
  * Objects are named by handles. A function that returns a handle returns 0 on failure. */
-#ifndef DEVICE_DEVICE_H
-#define DEVICE_DEVICE_H
+#pragma once
 
 #include "base/error.h"
 #include "clroof/options.h"
@@ -127,5 +126,3 @@ struct device_clock {
     const char *doubt; /* why the host's clock is in use, or NULL while events are */
 };
 struct device_clock *device_clock(struct device *device);
-
-#endif

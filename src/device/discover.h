@@ -1,7 +1,6 @@
 /* Finding devices. One broken driver takes the whole ICD loader down with it, so when listing
  * crashes, each driver is asked again in a process of its own. */
-#ifndef DEVICE_DISCOVER_H
-#define DEVICE_DISCOVER_H
+#pragma once
 
 #include "base/error.h"
 #include "result/device.h"
@@ -19,5 +18,3 @@ struct device_list *device_discover(struct arena *arena, struct child **worker,
 /* The device that `wanted` names; if that is NULL, the first GPU, or else the first. */
 const struct listed_device *device_choose(const struct device_list *list, const char *wanted,
                                           clroof_error *error);
-
-#endif

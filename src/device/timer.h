@@ -1,6 +1,5 @@
 /* Timing launches: by event profiling where the driver's clock proves true, else by the host's. */
-#ifndef DEVICE_TIMER_H
-#define DEVICE_TIMER_H
+#pragma once
 
 #include "base/stats.h"
 #include "device/device.h"
@@ -45,5 +44,3 @@ const char *timer_doubt(struct device *device);
 
 /* The samples are copied into `arena`. */
 struct timing timer_result(struct device *device, const struct timed *item, struct arena *arena);
-
-#endif

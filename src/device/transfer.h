@@ -1,6 +1,5 @@
 /* Feeding a kernel from the host and fetching its output, by each means that OpenCL offers. */
-#ifndef DEVICE_TRANSFER_H
-#define DEVICE_TRANSFER_H
+#pragma once
 
 #include "device/device.h"
 
@@ -41,5 +40,3 @@ const char *transfer_obstacle(const struct device *device, enum transfer_method 
 
 bool transfer_time(struct device *device, const struct transfer *transfer,
                    struct transfer_times *times, clroof_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Reading global, constant and local pointers. `given` is NULL for one that is left out. */
-#ifndef LAUNCH_BUFFER_H
-#define LAUNCH_BUFFER_H
+#pragma once
 
 #include "launch/plan.h"
 #include "launch/scope.h"
@@ -11,5 +10,3 @@ bool buffer_read(struct plan_arg *arg, struct scope *scope, const json_t *given)
 /* A new object with the keys of `given` over those of the earlier value under its empty key.
  * `*plain` is the earliest value if that is no object, else NULL. */
 json_t *spec_of(const json_t *given, const json_t **plain);
-
-#endif

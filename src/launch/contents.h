@@ -1,6 +1,5 @@
 /* Where the first contents of a buffer or image come from. launch/fill.h produces the bytes. */
-#ifndef LAUNCH_CONTENTS_H
-#define LAUNCH_CONTENTS_H
+#pragma once
 
 #include "launch/datafile.h"
 #include "launch/plan.h"
@@ -30,5 +29,3 @@ struct contents {
 /* Reads the DATA_KEYS of `spec` for an argument whose layout, and size if any, are set. Data of a
  * known length give the size. `adopt_type` lets a .npy file replace the layout. */
 bool contents_read(struct plan_arg *arg, struct scope *scope, const json_t *spec, bool adopt_type);
-
-#endif

@@ -1,6 +1,5 @@
 /* Argument data in raw and NumPy files. Nothing stays open or in memory between reads. */
-#ifndef LAUNCH_DATAFILE_H
-#define LAUNCH_DATAFILE_H
+#pragma once
 
 #include "launch/scalar.h"
 
@@ -27,5 +26,3 @@ bool datafile_open(struct datafile *file, const char *path, clroof_error *error)
 /* `count` scalars from number `first` on, counted in C order, in the host's byte order. */
 bool datafile_read(const struct datafile *file, uint64_t first, size_t count, void *out,
                    clroof_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Producing any stretch of an argument's first contents. */
-#ifndef LAUNCH_FILL_H
-#define LAUNCH_FILL_H
+#pragma once
 
 #include "launch/plan.h"
 
@@ -8,5 +7,3 @@
  * on the argument's name and on the offset alone, so a buffer that grows keeps its start. */
 bool plan_fill(const struct plan_arg *arg, uint64_t offset, void *out, size_t size,
                clroof_error *error);
-
-#endif

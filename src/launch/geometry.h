@@ -1,6 +1,5 @@
 /* The shapes of launches, images and samplers, as plain values. */
-#ifndef LAUNCH_GEOMETRY_H
-#define LAUNCH_GEOMETRY_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -32,5 +31,3 @@ struct sampler_shape {
     bool normalized, linear;
     const char *addressing; /* "none", "clamp", "clamp_to_edge", "repeat", "mirrored_repeat" */
 };
-
-#endif

@@ -1,6 +1,5 @@
 /* Reading images and samplers. `given` is NULL for one that the launch leaves out. */
-#ifndef LAUNCH_IMAGE_H
-#define LAUNCH_IMAGE_H
+#pragma once
 
 #include "launch/plan.h"
 #include "launch/scope.h"
@@ -9,5 +8,3 @@
 bool image_read(struct plan_arg *arg, struct scope *scope, const json_t *given,
                 const struct range *range);
 bool sampler_read(struct plan_arg *arg, struct scope *scope, const json_t *given);
-
-#endif

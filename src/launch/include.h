@@ -1,6 +1,5 @@
 /* Writing included files in place. */
-#ifndef LAUNCH_INCLUDE_H
-#define LAUNCH_INCLUDE_H
+#pragma once
 
 #include "launch/options.h"
 #include "launch/program.h"
@@ -14,5 +13,3 @@ struct expansion {
 bool include_expand(struct expansion *expansion, struct program *program,
                     const clroof_launch *launch, const struct options *options,
                     clroof_error *error);
-
-#endif

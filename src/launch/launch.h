@@ -1,7 +1,6 @@
 /* A launch as the user gave it. It is resolved in two steps, because the arguments mean nothing
  * until the program is compiled: launch/program.h, then launch/plan.h. */
-#ifndef LAUNCH_LAUNCH_H
-#define LAUNCH_LAUNCH_H
+#pragma once
 
 #include "base/expr.h"
 #include "base/json.h"
@@ -25,5 +24,3 @@ json_t *launch_params(const clroof_launch *launch, const json_t *params);
 /* An expression over the parameters, the scalar arguments and the macros. */
 bool launch_evaluate(const clroof_launch *launch, const json_t *params, const char *expression,
                      struct number *value, clroof_error *error);
-
-#endif

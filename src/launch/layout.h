@@ -1,6 +1,5 @@
 /* Where the scalars lie in an element of one of a kernel's types. */
-#ifndef LAUNCH_LAYOUT_H
-#define LAUNCH_LAYOUT_H
+#pragma once
 
 #include "base/arena.h"
 #include "launch/scalar.h"
@@ -36,5 +35,3 @@ struct layout layout_member(const struct layout *layout, const char *name);
 
 /* Explains that `layout` has no such member, and returns false. */
 bool refuse_member(const struct layout *layout, const char *name, clroof_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* C source as the preprocessor sees it: a line at a time, spliced and without comments. */
-#ifndef LAUNCH_LINES_H
-#define LAUNCH_LINES_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -15,5 +14,3 @@ struct lines {
 };
 
 bool lines_next(struct lines *lines);
-
-#endif

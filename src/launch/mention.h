@@ -1,6 +1,5 @@
 /* Whether a source or a launch's expressions use a name. */
-#ifndef LAUNCH_MENTION_H
-#define LAUNCH_MENTION_H
+#pragma once
 
 #include "base/json.h"
 
@@ -15,5 +14,3 @@ bool json_mentions(const json_t *value, const char *name);
 /* Whether `source` has a function parameter called `name` and tests no such macro. Defining the
  * macro could then only break the build. */
 bool source_has_parameter(const char *source, const char *name);
-
-#endif

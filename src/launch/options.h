@@ -1,6 +1,5 @@
 /* A launch's compiler options, sorted into macros, header folders and the rest. */
-#ifndef LAUNCH_OPTIONS_H
-#define LAUNCH_OPTIONS_H
+#pragma once
 
 #include <glib.h>
 
@@ -24,5 +23,3 @@ void options_quote(const char *word, GString *out);
 
 /* Adds NAME or NAME=VALUE to an object of macros. */
 bool options_define(json_t *macros, const char *definition, clroof_error *error);
-
-#endif

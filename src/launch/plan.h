@@ -1,6 +1,5 @@
 /* A launch with every expression evaluated and every argument matched to its parameter. */
-#ifndef LAUNCH_PLAN_H
-#define LAUNCH_PLAN_H
+#pragma once
 
 #include "launch/geometry.h"
 #include "launch/launch.h"
@@ -37,5 +36,3 @@ bool plan_make(struct plan *plan, const clroof_launch *launch, const json_t *par
 
 /* Accepts a zeroed plan, and one that could not be made. */
 void plan_free(struct plan *plan);
-
-#endif

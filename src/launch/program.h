@@ -1,6 +1,5 @@
 /* The source and options that a launch compiles. */
-#ifndef LAUNCH_PROGRAM_H
-#define LAUNCH_PROGRAM_H
+#pragma once
 
 #include "base/arena.h"
 #include "launch/launch.h"
@@ -28,5 +27,3 @@ bool program_load(struct program *program, const clroof_launch *launch, const js
 
 /* Accepts a zeroed program, and one that failed to load. */
 void program_free(struct program *program);
-
-#endif

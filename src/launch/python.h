@@ -1,7 +1,6 @@
 /* The part of Python in which T1 files give sizes and conditions. Nothing is executed: an
  * expression is rewritten for base/expr.h. */
-#ifndef LAUNCH_PYTHON_H
-#define LAUNCH_PYTHON_H
+#pragma once
 
 #include "base/arena.h"
 #include "base/json.h"
@@ -33,5 +32,3 @@ const char *python_either(struct python *reader);
 
 /* Checks that nothing is left, and releases the arena. Returns `value`, or releases that too. */
 json_t *python_finish(struct python *reader, json_t *value);
-
-#endif

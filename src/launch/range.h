@@ -1,10 +1,7 @@
 /* Reading a launch's global size, local size and offset. */
-#ifndef LAUNCH_RANGE_H
-#define LAUNCH_RANGE_H
+#pragma once
 
 #include "launch/geometry.h"
 #include "launch/scope.h"
 
 bool range_read(struct range *range, struct scope *scope);
-
-#endif

@@ -1,6 +1,5 @@
 /* Saying what is wrong with a launch, and where. */
-#ifndef LAUNCH_REFUSAL_H
-#define LAUNCH_REFUSAL_H
+#pragma once
 
 #include "base/json.h"
 
@@ -11,5 +10,3 @@ bool check_keys(const json_t *object, const char *known, clroof_error *error);
 
 /* Puts the cause of a failure in context: "argument `n`: ...". Returns `ok`. */
 bool within(bool ok, const char *kind, const char *name, clroof_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Text files as people save them, and JSON as people write it. */
-#ifndef LAUNCH_SAVED_H
-#define LAUNCH_SAVED_H
+#pragma once
 
 #include "base/json.h"
 
@@ -12,5 +11,3 @@ char *saved_read(const char *path, clroof_error *error);
 /* Allows comments and trailing commas. 1e6 is an integer, and an integer that is too large for
  * Jansson becomes a string. */
 json_t *saved_json(const char *text, const char *name, clroof_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* OpenCL's scalar types on the host. */
-#ifndef LAUNCH_SCALAR_H
-#define LAUNCH_SCALAR_H
+#pragma once
 
 #include <stddef.h>
 
@@ -42,5 +41,3 @@ bool scalar_store(enum scalar scalar, struct number number, void *out, clroof_er
 /* Stores `stride` bytes apart, unchecked. The values are real just when the type is. */
 void scalars_store(enum scalar scalar, const union word *values, size_t count, unsigned char *out,
                    size_t stride);
-
-#endif

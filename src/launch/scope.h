@@ -1,6 +1,5 @@
 /* What the names in a launch's expressions stand for. */
-#ifndef LAUNCH_SCOPE_H
-#define LAUNCH_SCOPE_H
+#pragma once
 
 #include "launch/launch.h"
 #include "launch/options.h"
@@ -39,5 +38,3 @@ bool scope_store(struct scope *scope, const json_t *given, enum scalar scalar, v
 
 /* The word that a parameter or macro called `word` stands for, else `word`. */
 const char *scope_word(const struct scope *scope, const char *word);
-
-#endif

@@ -1,7 +1,6 @@
 /* Bringing one key of a launch into its canonical form. A file's keys and the flags go through the
  * same readers, and differ only in the folder that their paths start from. */
-#ifndef LAUNCH_SETTING_H
-#define LAUNCH_SETTING_H
+#pragma once
 
 #include "base/json.h"
 
@@ -20,5 +19,3 @@ bool setting_argument(const struct setting *setting, const char *name, const jso
 
 /* Takes over `value`, which is canonical already. NULL means that reading it has failed. */
 bool setting_put_argument(const struct setting *setting, const char *name, json_t *value);
-
-#endif

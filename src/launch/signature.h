@@ -1,6 +1,5 @@
 /* A kernel's name and parameters. */
-#ifndef LAUNCH_SIGNATURE_H
-#define LAUNCH_SIGNATURE_H
+#pragma once
 
 #include "base/json.h"
 #include "launch/layout.h"
@@ -44,5 +43,3 @@ char *signature_show(const struct signature *signature);
  * The error lists those that `path` has. */
 const json_t *signature_choose(const json_t *kernels, const char *wanted, const char *path,
                                clroof_error *error);
-
-#endif

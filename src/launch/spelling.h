@@ -1,7 +1,6 @@
 /* The short spellings of flags, turned into what a launch file would hold. They are read before
  * the kernel is known, so they never depend on a parameter's type. Results are new references. */
-#ifndef LAUNCH_SPELLING_H
-#define LAUNCH_SPELLING_H
+#pragma once
 
 #include "base/json.h"
 
@@ -29,5 +28,3 @@ json_t *spelling_list(const json_t *value);
 
 /* A list of the leaves of nested lists. */
 json_t *spelling_flatten(const json_t *given);
-
-#endif

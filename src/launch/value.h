@@ -1,10 +1,7 @@
 /* Reading the scalars, vectors and structs that are passed by value. */
-#ifndef LAUNCH_VALUE_H
-#define LAUNCH_VALUE_H
+#pragma once
 
 #include "launch/plan.h"
 #include "launch/scope.h"
 
 bool value_read(struct plan_arg *arg, struct scope *scope, const json_t *given);
-
-#endif

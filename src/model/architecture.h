@@ -1,6 +1,5 @@
 /* How an architecture serves memory requests. docs/access.md describes each figure. */
-#ifndef MODEL_ARCHITECTURE_H
-#define MODEL_ARCHITECTURE_H
+#pragma once
 
 #include "result/device.h"
 #include "result/roof.h"
@@ -50,5 +49,3 @@ void architecture_group_shape(const struct architecture *model, const struct dev
 
 /* NULL if there is none. */
 struct architecture *architecture_named(const architecture_list *models, const char *name);
-
-#endif

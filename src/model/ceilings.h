@@ -1,7 +1,6 @@
 /* What a roof (docs/roof.md) allows. Each function gives NAN where the roof is NULL or
  * does not say. */
-#ifndef MODEL_CEILINGS_H
-#define MODEL_CEILINGS_H
+#pragma once
 
 #include "result/roof.h"
 #include "rewrite/outline.h"
@@ -17,5 +16,3 @@ double ceilings_arithmetic_seconds(const struct roof *roof,
  * memory. */
 double ceilings_transfer_seconds(const struct roof *roof, double to_device_bytes,
                                  double from_device_bytes);
-
-#endif

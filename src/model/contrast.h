@@ -1,6 +1,5 @@
 /* How two timings compare, given their noise. */
-#ifndef MODEL_CONTRAST_H
-#define MODEL_CONTRAST_H
+#pragma once
 
 #include "result/device.h"
 #include "result/time.h"
@@ -21,5 +20,3 @@ struct contrast contrast_times(const struct timing *first, const struct timing *
 
 /* That share, for timings taken apart on the device with these facts, which may be NULL. */
 double drift_between_runs(const struct device_facts *facts);
-
-#endif

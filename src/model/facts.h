@@ -1,6 +1,5 @@
 /* What the rules are told about a launch, a branch and a line. fault.h has the accesses. */
-#ifndef MODEL_FACTS_H
-#define MODEL_FACTS_H
+#pragma once
 
 #include "model/lowerings.h"
 #include "model/traffic.h"
@@ -54,5 +53,3 @@ struct line_facts {
 };
 
 struct line_facts facts_of_line(const struct evidence *evidence, struct place place);
-
-#endif

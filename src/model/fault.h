@@ -1,6 +1,5 @@
 /* What the rules are told about accesses: each alone, and those to one object that break a rule. */
-#ifndef MODEL_FAULT_H
-#define MODEL_FAULT_H
+#pragma once
 
 #include "model/facts.h"
 #include "model/padding.h"
@@ -64,5 +63,3 @@ char *fault_other_lines(const struct fault *fault);
 /* The fault's padding if it has one, and else a move of each of its accesses, unless the object of
  * one varies. */
 struct remedy fault_remedy(const struct fault *fault, struct arena *arena);
-
-#endif

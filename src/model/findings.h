@@ -1,6 +1,5 @@
 /* Applying the rules to a kernel. */
-#ifndef MODEL_FINDINGS_H
-#define MODEL_FINDINGS_H
+#pragma once
 
 #include "model/facts.h"
 #include "result/finding.h"
@@ -11,5 +10,3 @@ void findings_add(finding_list *findings, const struct evidence *evidence, struc
 
 /* Orders them: measured gains, then the unmeasured by share, then those that cost nothing. */
 void findings_rank(finding_list *findings);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the time of a kernel without a fault says about that fault (docs/access.md). */
-#ifndef MODEL_GAIN_H
-#define MODEL_GAIN_H
+#pragma once
 
 #include "base/stats.h"
 #include "result/finding.h"
@@ -50,5 +49,3 @@ struct gains {
 
 /* Sets the finding's figures and severity, and says in its notes what they rest on. */
 void gains_record(struct finding *finding, const struct gains *gains, struct arena *arena);
-
-#endif

@@ -1,6 +1,5 @@
 /* Setting the outlines of one kernel's two lowerings against each other. */
-#ifndef MODEL_LOWERINGS_H
-#define MODEL_LOWERINGS_H
+#pragma once
 
 #include "rewrite/outline.h"
 
@@ -24,5 +23,3 @@ struct simplification simplification_between(const struct outline *plain,
 bool objects_correspond(const struct object *first, const struct object *second);
 bool sites_correspond(const struct outline *first, size_t first_site, const struct outline *second,
                       size_t second_site);
-
-#endif

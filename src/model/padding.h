@@ -1,6 +1,5 @@
 /* Finding a padding that rids a local array of its bank conflicts. */
-#ifndef MODEL_PADDING_H
-#define MODEL_PADDING_H
+#pragma once
 
 #include "model/traffic.h"
 
@@ -17,5 +16,3 @@ struct padding padding_find(const struct traffic *traffic, const size_list *obje
 
 /* The bytes in an innermost row of a declared array of several dimensions, else 0. */
 uint64_t declared_row_bytes(const struct object *object);
-
-#endif

@@ -1,6 +1,5 @@
 /* Ordering a sweep's rows, from its result alone. */
-#ifndef MODEL_RANK_H
-#define MODEL_RANK_H
+#pragma once
 
 #include "result/result.h"
 
@@ -17,5 +16,3 @@ struct standing *standings(const clroof_result *result);
 
 /* Puts the rows in the order of the space, and gives each its rank and slowdown. */
 void rank_rows(clroof_result *result);
-
-#endif

@@ -1,11 +1,8 @@
 /* Running the logs of a work-group's items in lockstep. */
-#ifndef MODEL_REPLAY_H
-#define MODEL_REPLAY_H
+#pragma once
 
 #include "model/trace.h"
 #include "model/traffic.h"
 
 /* Adds the group's requests and branches to one fold of `traffic`. */
 void replay_group(struct traffic *traffic, const struct group_trace *trace, size_t fold);
-
-#endif

@@ -1,6 +1,5 @@
 /* What one memory instruction costs when a set of lanes runs it together. */
-#ifndef MODEL_REQUEST_H
-#define MODEL_REQUEST_H
+#pragma once
 
 #include "model/architecture.h"
 #include "rewrite/outline.h"
@@ -40,5 +39,3 @@ struct spacing {
 };
 
 struct spacing lane_spacing(const struct architecture *model, const struct request *request);
-
-#endif

@@ -1,6 +1,5 @@
 /* How often a work-group loads the same global data. */
-#ifndef MODEL_REUSE_H
-#define MODEL_REUSE_H
+#pragma once
 
 #include "model/trace.h"
 #include "rewrite/outline.h"
@@ -13,5 +12,3 @@ struct reuse {
  * never writes are counted. */
 void reuse_add_group(struct reuse *reuse, const struct outline *outline,
                      const struct group_trace *trace);
-
-#endif

@@ -1,6 +1,5 @@
 /* A kernel's place under a roof. Any figure may be NAN. */
-#ifndef MODEL_ROOFLINE_H
-#define MODEL_ROOFLINE_H
+#pragma once
 
 #include "model/work.h"
 #include "result/roof.h"
@@ -20,5 +19,3 @@ struct roofline_point *roofline_place(const struct load *load, const struct roof
 /* The time at the ceilings for the kernel's arithmetic and the bytes that it uses, in any layout.
  */
 double roofline_least_seconds(const struct outline *outline, const struct roofline_point *point);
-
-#endif

@@ -1,7 +1,6 @@
 /* The diagnoses. Each is a small function of facts, so a struct literal tests it. To add one, write
  * the function, give it a row in `rules`, and put its lesson in cl/rules/NAME.cl. */
-#ifndef MODEL_RULES_H
-#define MODEL_RULES_H
+#pragma once
 
 #include "model/facts.h"
 #include "model/fault.h"
@@ -38,5 +37,3 @@ struct rule {
 
 /* Ends with a NULL name. */
 extern const struct rule rules[];
-
-#endif

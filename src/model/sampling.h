@@ -1,6 +1,5 @@
 /* Which work-groups to trace, and how much of their loops. */
-#ifndef MODEL_SAMPLING_H
-#define MODEL_SAMPLING_H
+#pragma once
 
 #include "rewrite/loops.h"
 
@@ -26,5 +25,3 @@ uint64_t sampler_draw(struct sampler *sampler);
 
 /* The mean records in a work-item's log, if loops are thinned after `dense` iterations. */
 double expected_records(const struct outline *outline, const struct loops *loops, unsigned dense);
-
-#endif

@@ -1,7 +1,6 @@
 /* The log that cl/variants/trace.cl writes for each work-item: a count, then that many records.
  * A record is the entry into a block, or an access within it. */
-#ifndef MODEL_TRACE_H
-#define MODEL_TRACE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -54,5 +53,3 @@ static inline uint32_t iteration_weight(uint32_t iteration, unsigned dense)
 {
     return iteration < dense ? 1 : (UINT32_C(1) << (31 - __builtin_clz(iteration))) / dense;
 }
-
-#endif

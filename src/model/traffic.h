@@ -1,6 +1,5 @@
 /* What the replayed groups did under one model, and what follows for the whole launch. */
-#ifndef MODEL_TRAFFIC_H
-#define MODEL_TRAFFIC_H
+#pragma once
 
 #include "model/architecture.h"
 #include "model/reuse.h"
@@ -97,5 +96,3 @@ double traffic_missed(const struct traffic *traffic);
 /* Half a 95% interval, as a share of the least certain total, and at least the share missed. NAN if
  * there are too few groups to tell. */
 double traffic_uncertainty(const struct traffic *traffic);
-
-#endif

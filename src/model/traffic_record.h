@@ -1,6 +1,5 @@
 /* Traffic as it stands in a result (docs/access.md). */
-#ifndef MODEL_TRAFFIC_RECORD_H
-#define MODEL_TRAFFIC_RECORD_H
+#pragma once
 
 #include "model/traffic.h"
 #include "result/kernel.h"
@@ -13,5 +12,3 @@ void traffic_add_sites(struct access_summary *access, const struct traffic *traf
 
 /* Sets `access` in each of `lines`, after adding those that only branch. */
 void traffic_add_lines(line_list *lines, const struct traffic *traffic, struct arena *arena);
-
-#endif

@@ -1,8 +1,7 @@
 /* Loops on a processor. Its driver runs neighbouring work-items side by side through plain code,
  * but a loop without a barrier is run whole by one work-item after another. What counts there is
  * how far an access moves from one iteration to the next, not from one work-item to the next. */
-#ifndef MODEL_TURNS_H
-#define MODEL_TURNS_H
+#pragma once
 
 #include "model/architecture.h"
 #include "rewrite/loops.h"
@@ -34,5 +33,3 @@ struct walk_cost {
  * that go there, which are of `line_bytes` in all. */
 struct walk_cost walk_cost(const struct walk *walk, const struct architecture *model,
                            unsigned bytes, unsigned line_bytes);
-
-#endif

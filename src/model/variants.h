@@ -1,6 +1,5 @@
 /* Which timings of variants count as evidence (docs/method.md). Any figure may be NAN. */
-#ifndef MODEL_VARIANTS_H
-#define MODEL_VARIANTS_H
+#pragma once
 
 #include "result/verdict.h"
 
@@ -16,5 +15,3 @@ struct objections objections_to(const struct verdict_facts *facts);
 
 /* The timings, with NAN for each variant that meets an objection. */
 struct timings sound_timings(const struct verdict_facts *facts);
-
-#endif

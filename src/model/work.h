@@ -1,6 +1,5 @@
 /* A counted outline as operations and bytes, in all and for each source line. */
-#ifndef MODEL_WORK_H
-#define MODEL_WORK_H
+#pragma once
 
 #include "result/kernel.h"
 #include "rewrite/outline.h"
@@ -29,5 +28,3 @@ struct work work_total(const struct outline *outline);
 
 /* In order of file and line. */
 line_list work_lines(const struct outline *outline, struct arena *arena);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a launch asks of the memory system under a model. docs/access.md defines each figure. */
-#ifndef RESULT_ACCESS_H
-#define RESULT_ACCESS_H
+#pragma once
 
 #include "result/place.h"
 
@@ -52,5 +51,3 @@ struct access_summary {
 
 extern const struct schema space_schema, access_kind_schema, access_counts_schema,
     access_totals_schema, access_site_schema, access_summary_schema;
-
-#endif

@@ -1,6 +1,5 @@
 /* How one kernel's outputs compare with another's. */
-#ifndef RESULT_CHECK_H
-#define RESULT_CHECK_H
+#pragma once
 
 #include "result/schema.h"
 
@@ -34,5 +33,3 @@ extern const struct schema buffer_check_schema, check_schema;
 
 /* The first buffer that is missing or differs, or NULL. */
 const struct buffer_check *check_first_wrong(const struct check *check);
-
-#endif

@@ -1,6 +1,5 @@
 /* What `clroof compare` adds to a result and to each kernel (docs/compare.md). */
-#ifndef RESULT_COMPARE_H
-#define RESULT_COMPARE_H
+#pragma once
 
 #include "result/device.h"
 
@@ -45,5 +44,3 @@ struct compare_summary {
 
 extern const struct schema change_schema, basis_schema, changed_count_schema, kernel_change_schema,
     compare_summary_schema;
-
-#endif

@@ -1,6 +1,5 @@
 /* What a driver says of a device, and the list of devices. */
-#ifndef RESULT_DEVICE_H
-#define RESULT_DEVICE_H
+#pragma once
 
 #include "result/schema.h"
 
@@ -41,5 +40,3 @@ struct device_list {
 
 extern const struct schema device_type_schema, device_facts_schema, listed_device_schema,
     device_list_schema;
-
-#endif

@@ -1,6 +1,5 @@
 /* One thing that is wrong with a kernel or an application, and what would mend it. */
-#ifndef RESULT_FINDING_H
-#define RESULT_FINDING_H
+#pragma once
 
 #include "result/place.h"
 #include "result/schema.h"
@@ -56,5 +55,3 @@ struct finding {
 typedef LIST(struct finding) finding_list;
 
 extern const struct schema severity_schema, finding_schema;
-
-#endif

@@ -1,6 +1,5 @@
 /* A record as its scalars, each under its dotted path in the JSON. */
-#ifndef RESULT_FLAT_H
-#define RESULT_FLAT_H
+#pragma once
 
 #include "result/schema.h"
 
@@ -15,5 +14,3 @@ typedef LIST(struct leaf) leaf_list;
  * other path are left out. */
 leaf_list flatten(struct arena *arena, const struct schema *schema, const void *record,
                   const char *only_list);
-
-#endif

@@ -1,7 +1,6 @@
 /* One entry of a result's "kernels" (docs/results.md): a launch that was analysed, a sweep's
  * configuration, a profiled kernel or a lab's step. */
-#ifndef RESULT_KERNEL_H
-#define RESULT_KERNEL_H
+#pragma once
 
 #include "result/access.h"
 #include "result/compare.h"
@@ -97,5 +96,3 @@ struct kernel_result *kernel_new(struct arena *arena, const char *name);
 /* Sets `status` and `error`. */
 void kernel_set_failure(struct arena *arena, struct kernel_result *kernel,
                         const clroof_error *error);
-
-#endif

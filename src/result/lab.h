@@ -1,6 +1,5 @@
 /* What `clroof lab` adds to a result; docs/labs.md says what each key means. */
-#ifndef RESULT_LAB_H
-#define RESULT_LAB_H
+#pragma once
 
 #include "result/schema.h"
 
@@ -67,5 +66,3 @@ struct lab_result {
 
 extern const struct schema lab_unit_schema, lab_ceiling_schema, lab_step_schema, lab_summary_schema,
     lab_title_schema, lab_result_schema;
-
-#endif

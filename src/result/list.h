@@ -1,6 +1,5 @@
 /* Typed lists whose items live in an arena. A list starts as { 0 }. */
-#ifndef RESULT_LIST_H
-#define RESULT_LIST_H
+#pragma once
 
 #include <stdint.h>
 
@@ -49,5 +48,3 @@ size_list size_list_of(struct arena *arena, const uint64_t *sizes, size_t count)
 
 /* Appends a sentence, formatted into the arena. */
 void list_printf(struct arena *arena, string_list *list, const char *format, ...) PRINTF_LIKE(3, 4);
-
-#endif

@@ -1,11 +1,8 @@
 /* Several results as one: clroof_overlay() makes it. */
-#ifndef RESULT_OVERLAY_H
-#define RESULT_OVERLAY_H
+#pragma once
 
 #include "result/result.h"
 
 /* The one of `result->results` that a kernel came from, or else `result` itself. */
 const clroof_result *overlay_source(const clroof_result *result,
                                     const struct kernel_result *kernel);
-
-#endif

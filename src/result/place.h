@@ -1,6 +1,5 @@
 /* Places in a kernel's source, and the source itself. */
-#ifndef RESULT_PLACE_H
-#define RESULT_PLACE_H
+#pragma once
 
 #include "result/schema.h"
 
@@ -22,5 +21,3 @@ bool on_one_line(struct place first, struct place second);
 
 /* The file's text from the start of that line on; "" if there is none. */
 const char *source_from_line(const source_list *sources, const char *file, int line);
-
-#endif

@@ -1,6 +1,5 @@
 /* What `clroof profile` adds to a result; docs/profile.md says what each key means. */
-#ifndef RESULT_PROFILE_H
-#define RESULT_PROFILE_H
+#pragma once
 
 #include "result/finding.h"
 
@@ -126,5 +125,3 @@ struct kernel_profile {
 
 extern const struct schema time_part_schema, event_kind_schema, application_schema,
     replayed_launch_schema, kernel_profile_schema;
-
-#endif

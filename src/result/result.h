@@ -1,6 +1,5 @@
 /* The root of a result (docs/results.md). */
-#ifndef RESULT_RESULT_H
-#define RESULT_RESULT_H
+#pragma once
 
 #include "clroof/result.h"
 #include "result/device.h"
@@ -52,5 +51,3 @@ clroof_result *result_new(enum made_by command);
 
 /* One that shares nothing with `result`. */
 clroof_result *result_copy(const clroof_result *result);
-
-#endif

@@ -1,7 +1,6 @@
 /* A device's ceilings; docs/roof.md says what each figure means. Units are seconds, bytes,
  * operations, and those for each second. */
-#ifndef RESULT_ROOF_H
-#define RESULT_ROOF_H
+#pragma once
 
 #include "result/device.h"
 #include "result/time.h"
@@ -109,5 +108,3 @@ struct roof {
 };
 
 extern const struct schema roof_schema, roof_dram_schema, roof_cache_schema;
-
-#endif

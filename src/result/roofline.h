@@ -1,6 +1,5 @@
 /* A kernel's place under a roof (docs/results.md). */
-#ifndef RESULT_ROOFLINE_H
-#define RESULT_ROOFLINE_H
+#pragma once
 
 #include "result/schema.h"
 
@@ -37,5 +36,3 @@ extern const struct schema arithmetic_schema, memory_level_schema, roofline_leve
 struct roofline_level roofline_home(const struct roofline_point *point);
 struct roofline_level roofline_level_named(const struct roofline_point *point,
                                            enum memory_level name);
-
-#endif

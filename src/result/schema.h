@@ -6,8 +6,7 @@
  * record that was read may be NULL, save for those in a list. What the table cannot say of a
  * record that it read (unknown keys and words, wrong types, nulls and absences) goes into its
  * `leftovers`, and is written back for as long as the member in question stays blank. */
-#ifndef RESULT_SCHEMA_H
-#define RESULT_SCHEMA_H
+#pragma once
 
 #include <math.h>
 #include <stdbool.h>
@@ -90,5 +89,3 @@ struct json_t *schema_write(const struct schema *schema, const void *record);
 void *schema_read(const struct schema *schema, const struct json_t *json, struct arena *arena);
 char *schema_text(const struct schema *schema, const void *record);
 const char *schema_word(const struct schema *schema, unsigned value);
-
-#endif

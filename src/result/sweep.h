@@ -1,6 +1,5 @@
 /* What `clroof sweep` adds to a result; docs/sweep.md says what each key means. */
-#ifndef RESULT_SWEEP_H
-#define RESULT_SWEEP_H
+#pragma once
 
 #include "result/check.h"
 
@@ -49,5 +48,3 @@ struct sweep_summary {
 
 extern const struct schema row_rank_schema, row_timed_schema, sweep_row_schema,
     sweep_summary_schema;
-
-#endif

@@ -20,8 +20,7 @@
  *     };
  *     RECORD_SCHEMA(hole);
  */
-#ifndef RESULT_TABLE_H
-#define RESULT_TABLE_H
+#pragma once
 
 #include "result/schema.h"
 
@@ -155,5 +154,3 @@ extern const struct schema double_schema, int_schema, unsigned_schema, int64_sch
     { SCHEMA_RECORD, sizeof(type), .members = rows, .count = COUNT(rows), __VA_ARGS__ }
 /* NOLINTEND(bugprone-macro-parentheses) */
 /* clang-format on */
-
-#endif

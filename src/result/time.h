@@ -1,6 +1,5 @@
 /* How long a kernel and its variants took. */
-#ifndef RESULT_TIME_H
-#define RESULT_TIME_H
+#pragma once
 
 #include "result/schema.h"
 
@@ -36,5 +35,3 @@ struct variant_times {
 
 extern const struct schema timed_by_schema, lowering_schema, timing_schema, variant_time_schema,
     variant_times_schema;
-
-#endif

@@ -1,6 +1,5 @@
 /* What bounds a kernel (docs/method.md). */
-#ifndef RESULT_VERDICT_H
-#define RESULT_VERDICT_H
+#pragma once
 
 #include "result/roofline.h"
 
@@ -49,5 +48,3 @@ struct verdict {
 };
 
 extern const struct schema bound_schema, timings_schema, verdict_facts_schema, verdict_schema;
-
-#endif

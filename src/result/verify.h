@@ -1,6 +1,5 @@
 /* What `clroof verify` adds to a result; docs/compare.md says what each key means. */
-#ifndef RESULT_VERIFY_H
-#define RESULT_VERIFY_H
+#pragma once
 
 #include "result/check.h"
 #include "result/device.h"
@@ -32,5 +31,3 @@ struct verify_summary {
 };
 
 extern const struct schema hazard_kind_schema, verify_summary_schema;
-
-#endif

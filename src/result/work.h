@@ -1,6 +1,5 @@
 /* The operations and bytes of a launch or of one source line (docs/results.md). */
-#ifndef RESULT_WORK_H
-#define RESULT_WORK_H
+#pragma once
 
 #include "result/schema.h"
 
@@ -15,5 +14,3 @@ struct work {
 };
 
 extern const struct schema work_schema;
-
-#endif

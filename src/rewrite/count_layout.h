@@ -5,8 +5,7 @@
  *             each row has a record of a work-item that looped much
  *   state     a struct count_state
  * cl/variants/count.cl is the other side. */
-#ifndef REWRITE_COUNT_LAYOUT_H
-#define REWRITE_COUNT_LAYOUT_H
+#pragma once
 
 #include "rewrite/outline.h"
 
@@ -57,5 +56,3 @@ static inline uint64_t mark_words(const struct object *object)
 {
     return has_marks(object) ? (object->bytes / object->granule / 64 + 1) * 4 : 0;
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* Changing an array's declaration in the user's own text. Nothing else moves, so lines keep their
  * numbers. Text cannot show every use of an array: check the changed program by its output. */
-#ifndef REWRITE_DECLARATION_H
-#define REWRITE_DECLARATION_H
+#pragma once
 
 #include "rewrite/outline.h"
 
@@ -15,5 +14,3 @@ struct wider_rows {
  * if a macro or typedef hides the declaration, or if the kernel takes the array for a flat one. */
 char *declarations_widen(const char *text, const struct wider_rows *changes, size_t count,
                          clroof_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* A kernel's loops, and an order of its blocks in which lanes that parted meet again soonest. */
-#ifndef REWRITE_LOOPS_H
-#define REWRITE_LOOPS_H
+#pragma once
 
 #include "rewrite/outline.h"
 
@@ -37,5 +36,3 @@ double loop_trips(const struct loops *loops, const struct outline *outline, int 
 /* NAN unless the results of atomics steer the kernel. Otherwise the most by which retries, which
  * the order of work-items decides, can have multiplied its counts. */
 double retry_factor(const struct outline *outline, const struct loops *loops);
-
-#endif

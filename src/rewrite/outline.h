@@ -1,7 +1,6 @@
 /* A kernel as the rewriter sees it after optimisation: its basic blocks, the work in each, and the
  * memory that they touch. The counts are those of one whole launch, from the count variant. */
-#ifndef REWRITE_OUTLINE_H
-#define REWRITE_OUTLINE_H
+#pragma once
 
 #include "result/access.h"
 
@@ -123,5 +122,3 @@ bool outline_set_counts(struct outline *outline, const uint64_t *counters, uint6
 
 /* Accepts a zeroed outline. */
 void outline_free(struct outline *outline);
-
-#endif

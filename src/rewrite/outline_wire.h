@@ -1,6 +1,5 @@
 /* An outline on its way from clroof-rewrite. What a launch adds to it is not sent. */
-#ifndef REWRITE_OUTLINE_WIRE_H
-#define REWRITE_OUTLINE_WIRE_H
+#pragma once
 
 #include "rewrite/outline.h"
 
@@ -9,5 +8,3 @@ void outline_write(const struct outline *outline, struct json_t *message);
 
 /* Everything is copied. */
 void outline_read(struct outline *outline, const struct json_t *message);
-
-#endif

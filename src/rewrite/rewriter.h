@@ -1,7 +1,6 @@
 /* Turning a kernel into variants. LLVM runs in a child process, clroof-rewrite, because drivers
  * bring an LLVM of their own. Every failure here leaves the kernel fit to be timed as it is. */
-#ifndef REWRITE_REWRITER_H
-#define REWRITE_REWRITER_H
+#pragma once
 
 #include "base/error.h"
 #include "launch/program.h"
@@ -49,5 +48,3 @@ json_t *rewriter_emit(struct rewriter *rewriter, const char *variant, json_t *se
 
 /* The options with which a device builds the variants. */
 const char *rewriter_options(const struct rewriter *rewriter);
-
-#endif

@@ -1,6 +1,5 @@
 /* A plan's buffers, images and samplers on a device. */
-#ifndef RUN_ARGUMENTS_H
-#define RUN_ARGUMENTS_H
+#pragma once
 
 #include "device/device.h"
 #include "launch/plan.h"
@@ -44,5 +43,3 @@ handle arguments_object(const struct arguments *arguments, size_t index);
 
 /* Whether an argument is a buffer or image of its own. */
 bool owns_memory(const struct plan_arg *arg);
-
-#endif

@@ -1,7 +1,6 @@
 /* Programs that one process of a device has built lately. Configurations that differ only in their
  * sizes or arguments then share a build. */
-#ifndef RUN_BUILDS_H
-#define RUN_BUILDS_H
+#pragma once
 
 #include "device/device.h"
 #include "launch/program.h"
@@ -31,5 +30,3 @@ handle builds_get(struct builds *builds, struct device *device, const struct pro
 
 /* For when the device's process ends, and its programs with it. */
 void builds_forget(struct builds *builds);
-
-#endif

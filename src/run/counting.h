@@ -1,8 +1,7 @@
 /* Sizing a run's buffers and checking its accesses. One launch of the count variant does both, and
  * costs about as much as a build. An access out of bounds fails with CLROOF_BOUNDS. A kernel that
  * is beyond the rewriter goes unchecked, and needs every size to be given. */
-#ifndef RUN_COUNTING_H
-#define RUN_COUNTING_H
+#pragma once
 
 #include "run/run.h"
 
@@ -21,5 +20,3 @@ bool run_size(struct run *run, clroof_error *error);
 void run_cover(struct run *run, const char *name, uint64_t bytes);
 
 bool size_is_inferred(const struct plan_arg *arg); /* accepts NULL */
-
-#endif

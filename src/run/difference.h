@@ -1,6 +1,5 @@
 /* How far two arrays of elements differ. Padding, and a 3-vector's fourth lane, do not count. */
-#ifndef RUN_DIFFERENCE_H
-#define RUN_DIFFERENCE_H
+#pragma once
 
 #include "clroof/verify.h"
 #include "launch/signature.h"
@@ -31,5 +30,3 @@ double typical_size(const struct layout *layout, const struct field *field, cons
 /* Compares `count` more elements, the first of which has the index `start`. */
 void difference_add(const struct difference *difference, uint64_t start, const void *expected,
                     const void *found, size_t count);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a kernel wrote, kept on the host and compared with what another wrote. */
-#ifndef RUN_OUTPUTS_H
-#define RUN_OUTPUTS_H
+#pragma once
 
 #include "run/arguments.h"
 #include "run/difference.h"
@@ -26,5 +25,3 @@ void outputs_free(struct outputs *outputs);
 struct check *outputs_compare(const struct outputs *expected, const struct arguments *arguments,
                               const struct tolerance *tolerance, struct arena *arena,
                               clroof_error *error);
-
-#endif

@@ -8,8 +8,7 @@
  *   outputs_*    keep and compare what it wrote                        run/outputs.h
  *
  * A run must not move, and is used by one thread at a time, as its device is. */
-#ifndef RUN_RUN_H
-#define RUN_RUN_H
+#pragma once
 
 #include "result/kernel.h"
 #include "rewrite/outline.h"
@@ -103,5 +102,3 @@ handle run_own(struct run *run, handle object);
 /* After a crash or time-out: a fresh process with the original and the arguments. Other handles
  * are void. Does nothing while the device is alive. */
 bool run_recover(struct run *run, clroof_error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* Rewritten forms of a run's kernel. A kernel that is beyond the rewriter can still be run as it
  * is, so that is no failure: `run->rewriter` is then NULL, and `run->refusal` says why. */
-#ifndef RUN_VARIANT_H
-#define RUN_VARIANT_H
+#pragma once
 
 #include "run/run.h"
 
@@ -26,5 +25,3 @@ handle variant_build(struct run *run, const char *variant, const char *label, js
 /* Saves a source under `label`, if --emit asks for that. */
 bool variant_save(const struct run *run, const char *label, const char *source,
                   clroof_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* A test driver: PoCL, misbehaving as $CLROOF_FAKE asks. README.md lists the faults. */
-#ifndef TEST_FAKE_H
-#define TEST_FAKE_H
+#pragma once
 
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
@@ -23,5 +22,3 @@ cl_int answer(const void *value, size_t length, size_t size, void *out, size_t *
 
 void patch_facts(cl_icd_dispatch *table);
 void patch_launches(cl_icd_dispatch *table);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the libFuzzer targets share. They run in a scratch folder; `run.sh` builds them. */
-#ifndef TEST_FUZZ_H
-#define TEST_FUZZ_H
+#pragma once
 
 #include "launch/launch.h"
 
@@ -17,5 +16,3 @@ void fuzz_plan(clroof_launch *launch);
 
 /* Saves the input under `path`, opens it as a launch and plans that. */
 void fuzz_launch_file(const char *path, const uint8_t *data, size_t size);
-
-#endif

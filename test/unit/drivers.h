@@ -1,6 +1,5 @@
 /* Choosing the driver for the rest of a test. Check runs each test in a process of its own. */
-#ifndef TEST_DRIVERS_H
-#define TEST_DRIVERS_H
+#pragma once
 
 #include <stdlib.h>
 
@@ -22,5 +21,3 @@ static inline void use_fake(const char *faults)
     setenv("OCL_ICD_VENDORS", FAKE_VENDORS, 1);
     setenv("CLROOF_FAKE", faults, 1);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Launches for unit tests, each test in a scratch folder. JSON is written with ' for ". */
-#ifndef TEST_LAUNCHES_H
-#define TEST_LAUNCHES_H
+#pragma once
 
 #include <ftw.h>
 #include <stdlib.h>
@@ -157,5 +156,3 @@ static inline void expect_bytes(const void *made, const void *wanted, size_t siz
     expect_bytes(filled(index, sizeof((type[]){ __VA_ARGS__ })), ARRAY(type, __VA_ARGS__))
 
 #define PASSES(index, type, ...) expect_bytes(the.plan.args[index].value, ARRAY(type, __VA_ARGS__))
-
-#endif

@@ -1,6 +1,5 @@
 /* Each test_*.c is a program of its own: it defines add_tests(), and main.c runs them. */
-#ifndef TEST_UNIT_H
-#define TEST_UNIT_H
+#pragma once
 
 /* Check has an obsolete macro by the name of the one in base/error.h. */
 #pragma push_macro("fail")
@@ -9,5 +8,3 @@
 #pragma pop_macro("fail")
 
 void add_tests(TCase *tests);
-
-#endif

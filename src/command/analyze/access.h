@@ -1,6 +1,5 @@
 /* The analysis of memory accesses, under each model that the options ask for. */
-#ifndef COMMAND_ANALYZE_ACCESS_H
-#define COMMAND_ANALYZE_ACCESS_H
+#pragma once
 
 #include "command/analyze/analysis.h"
 
@@ -12,5 +11,3 @@ bool check_model(const struct device *device, string_list *macros, struct arena 
 /* Fills the kernel's `access`, that of its lines, and its findings. A variant that fails costs only
  * a note. */
 bool analyze_access(struct analysis *analysis, clroof_error *error);
-
-#endif

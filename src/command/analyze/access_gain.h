@@ -1,6 +1,5 @@
 /* Measuring what findings cost, by timing the kernel without their faults. */
-#ifndef COMMAND_ANALYZE_ACCESS_GAIN_H
-#define COMMAND_ANALYZE_ACCESS_GAIN_H
+#pragma once
 
 #include "command/analyze/analysis.h"
 #include "model/architecture.h"
@@ -9,5 +8,3 @@
  * of it. `models` are those that gave them. Needs the kernel and its control timed. A
  * what-if that fails costs only a note, though it may leave the device dead. */
 void access_measure_gains(struct analysis *analysis, const architecture_list *models);
-
-#endif

@@ -1,6 +1,5 @@
 /* Tracing work-groups round by round, until the totals are steady or the work allowed is spent. */
-#ifndef COMMAND_ANALYZE_ACCESS_TRACE_H
-#define COMMAND_ANALYZE_ACCESS_TRACE_H
+#pragma once
 
 #include "model/traffic.h"
 #include "run/run.h"
@@ -8,5 +7,3 @@
 /* Replays a sample of the counted run into `traffic[0]`, and into those of the `count` that have
  * groups of the same shape. */
 bool access_trace(struct run *run, struct traffic *traffic, size_t count, clroof_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* One analysis under way: what its steps share. analyze.c runs them in order. */
-#ifndef COMMAND_ANALYZE_ANALYSIS_H
-#define COMMAND_ANALYZE_ANALYSIS_H
+#pragma once
 
 #include "command/analyze/analyze.h"
 #include "model/lowerings.h"
@@ -36,5 +35,3 @@ static inline bool analysis_recover(struct analysis *analysis, clroof_error *err
         analysis->control = analysis->plain_control = 0;
     return run_recover(&analysis->run, error);
 }
-
-#endif

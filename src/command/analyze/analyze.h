@@ -1,6 +1,5 @@
 /* Analysing a launch on a device that is already open, for the commands built on `analyze`. */
-#ifndef COMMAND_ANALYZE_ANALYZE_H
-#define COMMAND_ANALYZE_ANALYZE_H
+#pragma once
 
 #include "device/device.h"
 #include "launch/launch.h"
@@ -24,5 +23,3 @@ struct kernel_result *analyze_launch(struct device *device, const struct analysi
 
 /* How much to read to empty the device's caches, for --cold. `roof` may be NULL. */
 uint64_t eviction_bytes(const struct device *device, const struct roof *roof);
-
-#endif

@@ -1,7 +1,6 @@
 /* A changed source, checked and timed. Since it is built as the original is and must write what the
  * original writes, its gain is one that the user can have. */
-#ifndef COMMAND_ANALYZE_CHANGE_H
-#define COMMAND_ANALYZE_CHANGE_H
+#pragma once
 
 #include "command/analyze/analysis.h"
 #include "device/timer.h"
@@ -14,5 +13,3 @@ handle change_check(struct run *run, const char *label, const char *text, clroof
  * change is set against must be among them. */
 bool changes_time(struct analysis *analysis, struct timed *timed, size_t count,
                   clroof_error *error);
-
-#endif

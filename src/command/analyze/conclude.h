@@ -1,6 +1,5 @@
 /* Handing what was measured to the models, and their answers to the result. */
-#ifndef COMMAND_ANALYZE_CONCLUDE_H
-#define COMMAND_ANALYZE_CONCLUDE_H
+#pragma once
 
 #include "command/analyze/analysis.h"
 
@@ -12,5 +11,3 @@ void describe_work(struct analysis *analysis);
 
 /* The place under the roof. */
 void describe_roofline(struct analysis *analysis);
-
-#endif

@@ -1,11 +1,8 @@
 /* Is the rewrite faithful? The control variant must write what the original writes. */
-#ifndef COMMAND_ANALYZE_CONTROL_H
-#define COMMAND_ANALYZE_CONTROL_H
+#pragma once
 
 #include "command/analyze/analysis.h"
 
 /* Runs the original, and checks the control variant's output against it. If they differ much, the
  * analysis goes on without the rewriter. */
 bool check_control(struct analysis *analysis, bool timed, clroof_error *error);
-
-#endif

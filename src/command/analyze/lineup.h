@@ -1,6 +1,5 @@
 /* The kernel and its variants, built, bound and launched once, so that they are ready to time. */
-#ifndef COMMAND_ANALYZE_LINEUP_H
-#define COMMAND_ANALYZE_LINEUP_H
+#pragma once
 
 #include "command/analyze/analysis.h"
 
@@ -28,5 +27,3 @@ bool line_up(struct analysis *analysis, struct lineup *lineup, clroof_error *err
 
 /* Builds the variants without running them, so that --emit saves them under --no-timing too. */
 bool emit_untimed(struct analysis *analysis, clroof_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Reading models: those in cl/models, and a user's own in the same format (docs/access.md). */
-#ifndef COMMAND_ANALYZE_MODEL_FILE_H
-#define COMMAND_ANALYZE_MODEL_FILE_H
+#pragma once
 
 #include "model/architecture.h"
 
@@ -12,5 +11,3 @@ bool model_parse(struct architecture *model, const char *text, const char *origi
  * comes first among all. */
 bool models_choose(architecture_list *models, const char *wanted, const struct hardware *hardware,
                    struct arena *arena, clroof_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Timing the kernel beside its variants. */
-#ifndef COMMAND_ANALYZE_TIMING_H
-#define COMMAND_ANALYZE_TIMING_H
+#pragma once
 
 #include "command/analyze/analysis.h"
 #include "device/timer.h"
@@ -10,5 +9,3 @@ bool time_kernel(struct analysis *analysis, clroof_error *error);
 
 /* How to time this launch: inputs restored, and the caches as the options ask. */
 struct timer_policy timing_policy(struct analysis *analysis);
-
-#endif

@@ -1,7 +1,6 @@
 /* The kernel with a remedy applied: to the user's own source where that can be done, and else by
  * rewriting its addresses. */
-#ifndef COMMAND_ANALYZE_WHAT_IF_H
-#define COMMAND_ANALYZE_WHAT_IF_H
+#pragma once
 
 #include "command/analyze/analysis.h"
 #include "model/architecture.h"
@@ -31,5 +30,3 @@ bool what_if_build(struct what_if *what_if, struct run *run, const char *label,
 
 /* What gain_judge() needs to know of it, save for the times. */
 struct gain_facts what_if_facts(const struct what_if *what_if, const struct analysis *analysis);
-
-#endif

@@ -1,6 +1,5 @@
 /* How one kernel changed between two results. */
-#ifndef COMMAND_COMPARE_JUDGE_H
-#define COMMAND_COMPARE_JUDGE_H
+#pragma once
 
 #include "result/kernel.h"
 
@@ -14,5 +13,3 @@ struct criteria {
 struct kernel_change *judge_kernel(const struct kernel_result *before,
                                    const struct kernel_result *after,
                                    const struct criteria *criteria, struct arena *arena);
-
-#endif

@@ -1,6 +1,5 @@
 /* Which labs there are, and at what sizes they run. */
-#ifndef COMMAND_LAB_CATALOGUE_H
-#define COMMAND_LAB_CATALOGUE_H
+#pragma once
 
 #include "command/lab/ladder.h"
 #include "result/roof.h"
@@ -14,5 +13,3 @@ const struct lab *lab_named(const char *name, clroof_error *error);
  * when nothing is timed. Returns 0 on failure. */
 uint64_t lab_size(const struct lab *lab, uint64_t wanted, const struct device_facts *facts,
                   const struct roof *roof, clroof_error *error);
-
-#endif

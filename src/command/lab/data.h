@@ -1,7 +1,6 @@
 /* A step's buffers, filled and checked a chunk at a time, so that the host never holds one whole.
  * Elements are of the step's type on the device, and doubles on the host. */
-#ifndef COMMAND_LAB_DATA_H
-#define COMMAND_LAB_DATA_H
+#pragma once
 
 #include "command/lab/step.h"
 
@@ -34,5 +33,3 @@ void step_compare(struct step *step, handle buffer, uint64_t count, value_functi
 
 /* For a context that is an array of doubles. */
 value_function array_values;
-
-#endif

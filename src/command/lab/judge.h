@@ -1,6 +1,5 @@
 /* What a step's measurements mean. Every claim about speed in a lab's report is made here. */
-#ifndef COMMAND_LAB_JUDGE_H
-#define COMMAND_LAB_JUDGE_H
+#pragma once
 
 #include "result/result.h"
 
@@ -8,5 +7,3 @@
  * compares with the steps that `result` already has. `baseline` is as in a step_spec. */
 void lab_judge(struct kernel_result *entry, clroof_result *result, const char *baseline,
                double footprint_bytes);
-
-#endif

@@ -1,7 +1,6 @@
 /* A lab is a ladder of steps. Each step's function prepares data (data.h), lists its launches and
  * runs them (launches.h), and checks the output; the rest is common to all labs. */
-#ifndef COMMAND_LAB_LADDER_H
-#define COMMAND_LAB_LADDER_H
+#pragma once
 
 #include "launch/signature.h"
 
@@ -34,5 +33,3 @@ struct lab {
 
 extern const struct lab matmul_lab, scan_lab, reduce_lab, transpose_lab, heat_lab, transfer_lab,
     factor_lab, lbm_lab, sort_lab;
-
-#endif

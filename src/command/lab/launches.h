@@ -1,7 +1,6 @@
 /* Turning launch files into bound calls. Every size and macro comes from the file, as it would for
  * a user's kernel; the step supplies only numbers and the buffers that carry data between calls. */
-#ifndef COMMAND_LAB_LAUNCHES_H
-#define COMMAND_LAB_LAUNCHES_H
+#pragma once
 
 #include "command/lab/step.h"
 
@@ -32,5 +31,3 @@ uint64_t step_elements(struct step *step, const char *file, const char *buffer, 
 
 /* Runs the launches once. */
 void step_run(struct step *step);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the matrix product lends other labs. */
-#ifndef COMMAND_LAB_MATMUL_H
-#define COMMAND_LAB_MATMUL_H
+#pragma once
 
 #include "command/lab/step.h"
 
@@ -11,5 +10,3 @@ void matmul_define_vectors(struct step *step);
 /* Checks that `c` is the product of the matrices of matmul_input(0) and matmul_input(1). */
 handle matmul_input(struct step *step, uint64_t which);
 void matmul_check(struct step *step, handle c);
-
-#endif

@@ -1,7 +1,6 @@
 /* Checking factorisations. Multiplying the factors out would take the host minutes, so each check
  * applies them to a random vector x, and sets `distance` to |A x - factors x| / |A x|. */
-#ifndef COMMAND_LAB_RESIDUAL_H
-#define COMMAND_LAB_RESIDUAL_H
+#pragma once
 
 #include "command/lab/data.h"
 
@@ -14,5 +13,3 @@ void residual_cholesky(struct step *step, handle factor);
 
 /* R is above the diagonal of `upper`, and in `diagonal`. Also checks that Q keeps lengths. */
 void residual_qr(struct step *step, handle upper, handle diagonal, handle reflections);
-
-#endif

@@ -1,7 +1,6 @@
 /* What a step's function works with. The first failure is kept in the step, and every later call
  * does nothing, so the function reads straight through. All that a step creates ends with it. */
-#ifndef COMMAND_LAB_STEP_H
-#define COMMAND_LAB_STEP_H
+#pragma once
 
 #include "clroof/lab.h"
 #include "command/lab/ladder.h"
@@ -83,5 +82,3 @@ void *step_memory(struct step *step, size_t count, size_t size);
 
 /* The session's reference. If `*fresh` comes back true, the caller must fill it. */
 void *step_reference(struct step *step, size_t count, size_t size, bool *fresh);
-
-#endif

@@ -1,6 +1,5 @@
 /* Timing a step: its launches by the device's timer, and all else by the host's clock. */
-#ifndef COMMAND_LAB_TIMING_H
-#define COMMAND_LAB_TIMING_H
+#pragma once
 
 #include "command/lab/step.h"
 #include "device/blas.h"
@@ -19,5 +18,3 @@ void step_time_host(struct step *step, timed_work *work, void *context);
 
 /* Runs and times a call of CLBlast, or skips the step. */
 void step_blas(struct step *step, struct blas_call call);
-
-#endif

@@ -1,6 +1,5 @@
 /* Choosing which of a kernel's saved launches stands for it. */
-#ifndef COMMAND_PROFILE_CHOICE_H
-#define COMMAND_PROFILE_CHOICE_H
+#pragma once
 
 #include "command/profile/recording.h"
 #include "command/profile/workspace.h"
@@ -11,5 +10,3 @@ const struct saved_launch *choice_best(const struct recorded_kernel *kernel);
 /* Why there is no such launch, or why a more typical one was passed over; else NULL. */
 const char *choice_regret(const struct recorded_kernel *kernel, const struct workspace *workspace,
                           struct arena *arena);
-
-#endif

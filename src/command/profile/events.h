@@ -1,6 +1,5 @@
 /* What happened in a recording, on the host's clock. */
-#ifndef COMMAND_PROFILE_EVENTS_H
-#define COMMAND_PROFILE_EVENTS_H
+#pragma once
 
 #include "command/profile/recording.h"
 
@@ -26,5 +25,3 @@ bool events_walk(const struct recording *recording, event_visitor *visit, void *
 
 /* Its kernel's name, or else its kind's. */
 const char *event_name(const struct event *event);
-
-#endif

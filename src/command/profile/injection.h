@@ -1,7 +1,6 @@
 /* Choosing how the recorder gets into a program. A layer is best, but the program runs only once,
  * so a loader that would ignore it has to be found out beforehand. */
-#ifndef COMMAND_PROFILE_INJECTION_H
-#define COMMAND_PROFILE_INJECTION_H
+#pragma once
 
 #include "result/profile.h"
 
@@ -15,5 +14,3 @@ struct injection {
 bool injection_plan(struct injection *injection, const char *program, const char *folder,
                     clroof_error *error);
 void injection_free(struct injection *injection);
-
-#endif

@@ -1,7 +1,6 @@
 /* A saved launch as an ordinary launch file (docs/launches.md). The analysis goes through that file
  * too, so what --save keeps is exactly what was analysed. Returned paths are for g_free(). */
-#ifndef COMMAND_PROFILE_LAUNCH_FILE_H
-#define COMMAND_PROFILE_LAUNCH_FILE_H
+#pragma once
 
 #include "command/profile/recording.h"
 #include "device/device.h"
@@ -18,5 +17,3 @@ bool launch_file_write(struct device *device, const struct saved_launch *saved,
 /* Copies such a folder to a new one under `parent`, and returns that. */
 char *launch_file_keep(const char *folder, const char *parent, const char *kernel,
                        clroof_error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* Reading one process's log. It lay in the memory of a program that may have had wild pointers, so
  * every size in it is checked, and what does not fit is passed over. */
-#ifndef COMMAND_PROFILE_LOG_FILE_H
-#define COMMAND_PROFILE_LOG_FILE_H
+#pragma once
 
 #include "base/error.h"
 #include "capture/record.h"
@@ -13,5 +12,3 @@ typedef void record_visitor(void *context, const struct record *record);
 /* Visits the first `limit` records. */
 bool log_file_read(const char *path, uint64_t limit, record_visitor *visit, void *context,
                    clroof_error *error);
-
-#endif

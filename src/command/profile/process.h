@@ -1,6 +1,5 @@
 /* Running the application as a shell would. */
-#ifndef COMMAND_PROFILE_PROCESS_H
-#define COMMAND_PROFILE_PROCESS_H
+#pragma once
 
 #include <stdint.h>
 
@@ -19,5 +18,3 @@ char *process_find(const char *name, clroof_error *error);
  * could not be started. */
 bool process_run(const char *program, const char *const *command, char *const *environment,
                  bool divert_output, struct outcome *outcome, clroof_error *error);
-
-#endif

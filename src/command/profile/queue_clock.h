@@ -1,8 +1,7 @@
 /* Relating a queue's event clock to the host's. A command is stamped as queued during the call
  * that enqueues it, so every command bounds the offset between the clocks, and the first and last
  * together bound their relative speed. */
-#ifndef COMMAND_PROFILE_QUEUE_CLOCK_H
-#define COMMAND_PROFILE_QUEUE_CLOCK_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -19,5 +18,3 @@ void queue_clock_observe(struct queue_clock *clock, const struct command_record 
 
 /* Whether the times that it gave can be used. */
 bool queue_clock_is_sound(const struct queue_clock *clock);
-
-#endif

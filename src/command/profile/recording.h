@@ -1,7 +1,6 @@
 /* The logs of all the application's processes, read as one. Only definitions are held in memory:
  * commands are read from disk for each walk (events.h), so that millions of them cost little. */
-#ifndef COMMAND_PROFILE_RECORDING_H
-#define COMMAND_PROFILE_RECORDING_H
+#pragma once
 
 #include "command/profile/queue_clock.h"
 #include "launch/geometry.h"
@@ -78,5 +77,3 @@ void recording_close(struct recording *recording);
 
 /* As a timeline labels it. */
 const char *track_name(const struct recording *recording, const struct track *track);
-
-#endif

@@ -1,6 +1,5 @@
 /* Analysing a kernel of the application, by launching a saved launch again. */
-#ifndef COMMAND_PROFILE_RELAUNCH_H
-#define COMMAND_PROFILE_RELAUNCH_H
+#pragma once
 
 #include "command/profile/recording.h"
 #include "command/profile/workspace.h"
@@ -32,5 +31,3 @@ const struct roof *relauncher_roof(struct relauncher *relauncher, string_list *n
 /* Adds the analysis to the kernel's entry, or the reason that there is none. */
 void relaunch_kernel(struct relauncher *relauncher, const struct recorded_kernel *kernel,
                      struct kernel_result *entry);
-
-#endif

@@ -1,7 +1,6 @@
 /* Writing a program's sources as files that build anywhere. Every header that can be found is
  * copied beside the source and its #include is pointed at the copy, so lines keep their numbers. */
-#ifndef COMMAND_PROFILE_SOURCES_H
-#define COMMAND_PROFILE_SOURCES_H
+#pragma once
 
 #include "base/error.h"
 
@@ -9,5 +8,3 @@
  * includes. Returns the options to build them with, for g_free(). */
 char *sources_write(const char *program_file, const char *folder, const char *name,
                     clroof_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Totals for each kernel, launch shape and kind of event. */
-#ifndef COMMAND_PROFILE_TALLY_H
-#define COMMAND_PROFILE_TALLY_H
+#pragma once
 
 #include "command/profile/recording.h"
 #include "result/kernel.h"
@@ -37,5 +36,3 @@ struct kernel_result *tally_kernel(const struct tally *tally, const struct recor
 /* Fills the counts, transfers and builds. `roof` has the transfers' ceilings, or is NULL. */
 void tally_application(const struct tally *tally, const struct roof *roof,
                        struct application *application, struct arena *arena);
-
-#endif

@@ -1,6 +1,5 @@
 /* The folder that the recorder writes to. It goes when this process does, however that ends. */
-#ifndef COMMAND_PROFILE_WORKSPACE_H
-#define COMMAND_PROFILE_WORKSPACE_H
+#pragma once
 
 #include <sys/types.h>
 
@@ -20,5 +19,3 @@ struct workspace {
 bool workspace_open(struct workspace *workspace, const clroof_profile_options *settings,
                     clroof_error *error);
 void workspace_close(struct workspace *workspace);
-
-#endif

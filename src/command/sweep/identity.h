@@ -1,7 +1,6 @@
 /* Telling one sweep from another. Saved shards and journals hold these digests, so what goes into
  * them, and in what form, is part of the saved format. */
-#ifndef COMMAND_SWEEP_IDENTITY_H
-#define COMMAND_SWEEP_IDENTITY_H
+#pragma once
 
 #include "command/sweep/sweep.h"
 
@@ -11,5 +10,3 @@ const char *sweep_identity(const struct sweep *sweep, const struct program *prog
 
 /* Of that, the shard, the device and the time-out: what an interrupted run must share. */
 uint64_t journal_identity(const struct sweep *sweep);
-
-#endif

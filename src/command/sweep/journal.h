@@ -1,7 +1,6 @@
 /* A sweep's rows, saved as they come so that it can resume: one line of JSON each, in a file whose
  * name holds the format's version. */
-#ifndef COMMAND_SWEEP_JOURNAL_H
-#define COMMAND_SWEEP_JOURNAL_H
+#pragma once
 
 #include "result/kernel.h"
 
@@ -21,5 +20,3 @@ bool journal_add(struct journal *journal, const struct kernel_result *row, clroo
 
 /* Removes the file if the sweep is `finished`. */
 void journal_close(struct journal *journal, bool finished);
-
-#endif

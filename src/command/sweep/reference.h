@@ -1,7 +1,6 @@
 /* The outputs that a problem's configurations must match. Every shard and every resumed run finds
  * the same ones, because it looks through the space from the start. */
-#ifndef COMMAND_SWEEP_REFERENCE_H
-#define COMMAND_SWEEP_REFERENCE_H
+#pragma once
 
 #include "command/sweep/sweep.h"
 
@@ -25,5 +24,3 @@ bool reference_for(struct references *references, struct sweep *sweep, uint64_t 
 struct kernel_result *references_failure(const struct references *references, uint64_t index);
 
 void references_trim(struct references *references, size_t most);
-
-#endif

@@ -1,6 +1,5 @@
 /* A sweep's rows: one kernel of the result for each configuration. */
-#ifndef COMMAND_SWEEP_ROWS_H
-#define COMMAND_SWEEP_ROWS_H
+#pragma once
 
 #include "command/sweep/sweep.h"
 
@@ -24,5 +23,3 @@ void row_save(struct sweep *sweep, struct kernel_result *kernel);
 
 /* Opens the journal, and keeps the rows that an interrupted run left in it. */
 bool rows_resume(struct sweep *sweep, clroof_error *error);
-
-#endif

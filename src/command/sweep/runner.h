@@ -1,7 +1,6 @@
 /* One process in which configurations are built and run, one after another. Separate runners may be
  * used from separate threads. A step that fails leaves the cause in `error`. */
-#ifndef COMMAND_SWEEP_RUNNER_H
-#define COMMAND_SWEEP_RUNNER_H
+#pragma once
 
 #include "device/timer.h"
 #include "run/outputs.h"
@@ -38,5 +37,3 @@ void runner_close(struct runner *runner);
 /* Times runs of one device in turn, with their inputs put back before each launch. */
 bool runs_time(const struct run *runs, struct timed *times, size_t count,
                struct timer_policy policy, clroof_error *error);
-
-#endif

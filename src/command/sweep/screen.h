@@ -1,11 +1,8 @@
 /* Trying configurations in rounds. In each, every runner builds and checks one at the same time as
  * the others; then, with nothing else running, each is timed in turn. */
-#ifndef COMMAND_SWEEP_SCREEN_H
-#define COMMAND_SWEEP_SCREEN_H
+#pragma once
 
 #include "command/sweep/sweep.h"
 
 /* Saves a row for each configuration that the search proposes. */
 bool sweep_screen(struct sweep *sweep, clroof_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Which configuration to try next. */
-#ifndef COMMAND_SWEEP_SEARCH_H
-#define COMMAND_SWEEP_SEARCH_H
+#pragma once
 
 #include <glib.h>
 
@@ -34,5 +33,3 @@ double search_fastest(const struct search *search, uint64_t index);
 
 /* Accepts a zeroed search. */
 void search_free(struct search *search);
-
-#endif

@@ -1,6 +1,5 @@
 /* A sweep's settings: the caller's over those of the launch file's "sweep". */
-#ifndef COMMAND_SWEEP_SETTINGS_H
-#define COMMAND_SWEEP_SETTINGS_H
+#pragma once
 
 #include "clroof/sweep.h"
 #include "command/sweep/search.h"
@@ -21,5 +20,3 @@ bool settings_read(struct settings *settings, const clroof_sweep_options *given,
 
 /* Whether they name a reference or the expected data. */
 bool settings_name_reference(const struct settings *settings);
-
-#endif

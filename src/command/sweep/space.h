@@ -1,7 +1,6 @@
 /* The combinations of a sweep's parameters. Each has an index, in which the first parameter varies
  * most slowly. */
-#ifndef COMMAND_SWEEP_SPACE_H
-#define COMMAND_SWEEP_SPACE_H
+#pragma once
 
 #include "base/error.h"
 #include "base/json.h"
@@ -42,5 +41,3 @@ uint64_t space_problem(const struct search_space *space, uint64_t index);
  * With `alike`, only those of the same problem. */
 uint64_t space_seek(const struct search_space *space, uint64_t index, bool alike);
 uint64_t space_next(const struct search_space *space, uint64_t index, bool alike);
-
-#endif

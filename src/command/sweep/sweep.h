@@ -1,6 +1,5 @@
 /* A sweep under way: what its stages share. sweep.c runs them in order. */
-#ifndef COMMAND_SWEEP_SWEEP_H
-#define COMMAND_SWEEP_SWEEP_H
+#pragma once
 
 #include "command/sweep/journal.h"
 #include "command/sweep/runner.h"
@@ -23,5 +22,3 @@ struct sweep {
     struct arena *arena; /* the result's */
     GHashTable *places;  /* from a row's index to its place in the result, plus 1 */
 };
-
-#endif

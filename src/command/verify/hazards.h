@@ -1,6 +1,5 @@
 /* What a kernel uses that a device lacks. */
-#ifndef COMMAND_VERIFY_HAZARDS_H
-#define COMMAND_VERIFY_HAZARDS_H
+#pragma once
 
 #include "result/verify.h"
 #include "run/run.h"
@@ -9,5 +8,3 @@
  * planned `run` uses and one of them lacks. `local_bytes` is the kernel's need, or NAN. */
 void hazards_find(struct verify_summary *summary, const struct run *run, double local_bytes,
                   struct arena *arena);
-
-#endif

@@ -1,7 +1,6 @@
 /* The arithmetic ceilings. Every kernel costs a compilation, so the search runs on fp32 alone, one
  * question at a time, and the other types take over its answer. */
-#ifndef DEVICE_ROOF_ARITHMETIC_H
-#define DEVICE_ROOF_ARITHMETIC_H
+#pragma once
 
 #include "device/roof/prober.h"
 
@@ -10,5 +9,3 @@ void measure_arithmetic(struct prober *prober);
 
 /* Raises the fp32 and fp64 ceilings if they now come out higher. */
 void measure_arithmetic_again(struct prober *prober);
-
-#endif

@@ -1,6 +1,5 @@
 /* Global memory: DRAM, the caches in front of it, and a kernel that climbs the roof. */
-#ifndef DEVICE_ROOF_BANDWIDTH_H
-#define DEVICE_ROOF_BANDWIDTH_H
+#pragma once
 
 #include "device/roof/prober.h"
 
@@ -13,5 +12,3 @@ void measure_intensity(struct prober *prober);
 
 /* Holds the caches against DRAM's final figures. */
 void settle_caches(struct prober *prober);
-
-#endif

@@ -1,6 +1,5 @@
 /* One arithmetic probe of cl/probes/chains.cl, and its twin on the host. */
-#ifndef DEVICE_ROOF_CHAINS_H
-#define DEVICE_ROOF_CHAINS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -47,5 +46,3 @@ struct operation_rates *number_rates(struct roof *roof, enum number number);
 
 /* "fp32" and so on. */
 const char *number_name(enum number number);
-
-#endif

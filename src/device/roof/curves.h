@@ -1,6 +1,5 @@
 /* Reading a device's structure from measured curves. Pure. */
-#ifndef DEVICE_ROOF_CURVES_H
-#define DEVICE_ROOF_CURVES_H
+#pragma once
 
 #include <stddef.h>
 
@@ -21,5 +20,3 @@ size_t curve_levels(const struct point *curve, size_t count, double dram,
  * the fall goes on, or is a single step, which may be noise. */
 double curve_fall_start(const struct point *curve, size_t count);
 double curve_fall_end(const struct point *curve, size_t count);
-
-#endif

@@ -1,6 +1,5 @@
 /* What has to be waited for: memory, barriers, atomics and launches. */
-#ifndef DEVICE_ROOF_LATENCY_H
-#define DEVICE_ROOF_LATENCY_H
+#pragma once
 
 #include "device/roof/prober.h"
 
@@ -9,5 +8,3 @@ void measure_latency(struct prober *prober);
 
 void measure_atomics(struct prober *prober);
 void measure_launch(struct prober *prober);
-
-#endif

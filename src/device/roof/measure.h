@@ -1,6 +1,5 @@
 /* Measuring a roof. */
-#ifndef DEVICE_ROOF_MEASURE_H
-#define DEVICE_ROOF_MEASURE_H
+#pragma once
 
 #include "device/device.h"
 #include "result/roof.h"
@@ -12,5 +11,3 @@ struct roof *roof_measure(struct device *device, bool full, struct arena *arena,
 
 /* Whether other programs are taking processors from a device that runs on them. */
 bool host_is_busy(const struct device *device);
-
-#endif

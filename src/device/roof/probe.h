@@ -1,6 +1,5 @@
 /* Building a probe, sizing it by time, timing it and checking it. */
-#ifndef DEVICE_ROOF_PROBE_H
-#define DEVICE_ROOF_PROBE_H
+#pragma once
 
 #include "device/roof/prober.h"
 
@@ -59,5 +58,3 @@ bool prober_word_is(struct prober *prober, handle buffer, uint64_t index, uint32
 
 /* The largest power of two that is at most `value`, and at least 1. */
 uint64_t power_below(double value);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * One probe's failure must not cost the rest of the roof. So a function that takes a prober, and
  * fails, returns 0 or NAN and leaves the cause there, to be filed in place of the figure. */
-#ifndef DEVICE_ROOF_PROBER_H
-#define DEVICE_ROOF_PROBER_H
+#pragma once
 
 #include "device/device.h"
 #include "device/roof/chains.h"
@@ -47,5 +46,3 @@ void prober_skip(struct prober *prober, const char *path, const char *reason);
 
 /* Why a figure was skipped; "" if it was not. */
 const char *prober_reason(const struct prober *prober, const char *path);
-
-#endif

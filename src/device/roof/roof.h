@@ -1,6 +1,5 @@
 /* A device's ceilings. */
-#ifndef DEVICE_ROOF_ROOF_H
-#define DEVICE_ROOF_ROOF_H
+#pragma once
 
 #include "device/device.h"
 #include "result/roof.h"
@@ -12,5 +11,3 @@ struct roof *roof_obtain(struct device *device, struct arena *arena, clroof_erro
 /* The device's own roof, for the flags of clroof_roof(). Measuring it may void the handles. */
 struct roof *roof_of_device(struct device *device, unsigned flags, struct arena *arena,
                             clroof_error *error);
-
-#endif

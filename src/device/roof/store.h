@@ -1,6 +1,5 @@
 /* Roofs on disk: the cache, and files that users saved. */
-#ifndef DEVICE_ROOF_STORE_H
-#define DEVICE_ROOF_STORE_H
+#pragma once
 
 #include "base/error.h"
 #include "result/roof.h"
@@ -21,5 +20,3 @@ int store_lock(const char *path, bool wait);
 /* The roof of a saved result, marked as projected unless it is that of `facts`. */
 struct roof *store_import(const char *path, const struct device_facts *facts, struct arena *arena,
                           clroof_error *error);
-
-#endif

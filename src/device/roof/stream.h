@@ -1,6 +1,5 @@
 /* The pool of scrambled words, and walks over it by cl/probes/stream.cl. */
-#ifndef DEVICE_ROOF_STREAM_H
-#define DEVICE_ROOF_STREAM_H
+#pragma once
 
 #include "device/roof/probe.h"
 
@@ -35,5 +34,3 @@ double stream_compute(struct prober *prober, uint32_t steps);
 
 /* The least working set that stream_again() takes; the others are multiples of half of it. */
 uint64_t stream_least_bytes(const struct prober *prober);
-
-#endif

@@ -1,6 +1,5 @@
 /* Local, constant and image memory, by reading a small table again and again. */
-#ifndef DEVICE_ROOF_TABLES_H
-#define DEVICE_ROOF_TABLES_H
+#pragma once
 
 #include "device/roof/probe.h"
 
@@ -21,5 +20,3 @@ struct small_table table_open(struct prober *prober, bool local, unsigned width,
 /* Bytes for each second, with neighbouring work-items `stride` elements apart. */
 double table_bandwidth(struct prober *prober, const struct small_table *table, uint32_t stride);
 void table_close(struct prober *prober, struct small_table *table);
-
-#endif

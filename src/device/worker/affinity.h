@@ -1,8 +1,7 @@
 /* Where PoCL's threads run. Left to the scheduler they often share one core during a short launch,
  * which doubles its time, so they are pinned. But they also compile, at a kernel's first launch,
  * and pinned threads of two processes would then queue for one core while others stand idle. */
-#ifndef DEVICE_WORKER_AFFINITY_H
-#define DEVICE_WORKER_AFFINITY_H
+#pragma once
 
 #include "device/worker/worker.h"
 
@@ -11,5 +10,3 @@ void pin_pocl(void);
 
 /* serve_launch(), with the threads free to move meanwhile. */
 worker_handler serve_launch_unpinned;
-
-#endif

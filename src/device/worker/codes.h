@@ -1,6 +1,5 @@
 /* OpenCL, and its error codes in words. */
-#ifndef DEVICE_WORKER_CODES_H
-#define DEVICE_WORKER_CODES_H
+#pragma once
 
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
@@ -12,5 +11,3 @@ const char *cl_name(cl_int code);
 
 /* True for CL_SUCCESS; otherwise fails with "cannot <what>: <code's name>". */
 bool cl_check(cl_int code, const char *what, clroof_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Buffers, images and samplers, and moving their contents. */
-#ifndef DEVICE_WORKER_STORAGE_H
-#define DEVICE_WORKER_STORAGE_H
+#pragma once
 
 #include "device/worker/worker.h"
 
@@ -9,5 +8,3 @@ worker_handler serve_write, serve_read, serve_zero, serve_copy;
 
 /* Enqueues the copy [from, to]. */
 cl_int enqueue_copy(const struct worker *worker, const json_t *copy);
-
-#endif

@@ -1,7 +1,6 @@
 /* clroof-device: the process that holds the driver, and its objects. Each handler's request and
  * reply are those of the function of the same name in src/device. */
-#ifndef DEVICE_WORKER_WORKER_H
-#define DEVICE_WORKER_WORKER_H
+#pragma once
 
 #include <glib.h>
 
@@ -43,5 +42,3 @@ struct object *object_slot(struct worker *worker, const json_t *request);
 const struct object *object_of(const struct worker *worker, const json_t *handle);
 
 worker_handler serve_release;
-
-#endif

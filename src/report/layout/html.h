@@ -1,6 +1,5 @@
 /* The long report, as one file with no scripts. */
-#ifndef REPORT_LAYOUT_HTML_H
-#define REPORT_LAYOUT_HTML_H
+#pragma once
 
 #include "report/page/page.h"
 
@@ -9,5 +8,3 @@ extern const struct layout html_layout;
 /* What stands before and after the blocks. */
 void html_begin(struct page *page, const char *title, const char *command);
 void html_end(struct page *page, const char *footer);
-
-#endif

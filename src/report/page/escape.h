@@ -1,6 +1,5 @@
 /* Keeping users' text as text: kernel names, paths and source may hold anything. */
-#ifndef REPORT_PAGE_ESCAPE_H
-#define REPORT_PAGE_ESCAPE_H
+#pragma once
 
 #include <glib.h>
 
@@ -35,5 +34,3 @@ void escape_prose(GString *out, const char *string, escaper *escape);
  * not possible. It knows %s, %d, %zu, %% and %f; the last is written to one decimal place, with a
  * point in any locale, and is always finite. */
 void markup(GString *out, const char *format, ...) PRINTF_LIKE(2, 3);
-
-#endif

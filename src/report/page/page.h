@@ -4,8 +4,7 @@
  * Every string is plain text, which the layout escapes. NULL and "" both mean that there is nothing
  * to say, and leave the part out. Sentences begin in lower case and need no full stop, and set
  * names from the user's code between backticks. */
-#ifndef REPORT_PAGE_PAGE_H
-#define REPORT_PAGE_PAGE_H
+#pragma once
 
 #include "result/list.h"
 
@@ -161,5 +160,3 @@ void page_note(struct page *page, const char *label, const char *words);
 
 /* Whether the layout could show it, and there was anything to show. */
 bool page_figure(struct page *page, struct figure figure);
-
-#endif

@@ -1,8 +1,7 @@
 /* Tables on a page. Every row is given the same cells in the same order, each with its column's
  * heading. A column whose cells are all empty is left out, so a view need not ask which figures a
  * result has. A table whose rows explain themselves has "" for every heading. */
-#ifndef REPORT_PAGE_TABLE_H
-#define REPORT_PAGE_TABLE_H
+#pragma once
 
 #include "report/page/page.h"
 
@@ -76,5 +75,3 @@ void table_entry(struct table *table, const char *name, const char *words);
 
 /* Adds the table to the page if it holds anything, and says whether it did. */
 bool table_end(struct table *table);
-
-#endif

@@ -1,7 +1,6 @@
 /* Building the words for a page. Results last as long as the page and are never NULL. What is
  * unknown comes out as "", and drops out of any phrase, list or table that it is put in. */
-#ifndef REPORT_PAGE_WORDS_H
-#define REPORT_PAGE_WORDS_H
+#pragma once
 
 #include "report/page/page.h"
 
@@ -49,5 +48,3 @@ const char *as_place(struct page *page, const char *file, size_t line, size_t co
 
 /* "file.cl:18:43 · bank-conflict · on nvidia" */
 const char *diagnostic_origin(struct page *page, const struct diagnostic *diagnostic);
-
-#endif

@@ -1,6 +1,5 @@
 /* A plot's frame: two axes, their ticks and the grid. */
-#ifndef REPORT_PLOT_AXES_H
-#define REPORT_PLOT_AXES_H
+#pragma once
 
 #include "report/plot/label.h"
 
@@ -40,5 +39,3 @@ void draw_x_axis(struct canvas *canvas, const struct axis *axis, double top, dou
 
 /* Settles both axes, and draws them across the canvas under what is there. */
 void draw_frame(struct canvas *canvas, struct frame *frame, double height);
-
-#endif

@@ -1,6 +1,5 @@
 /* Bars from zero, one under the other. */
-#ifndef REPORT_PLOT_BARS_H
-#define REPORT_PLOT_BARS_H
+#pragma once
 
 #include "report/plot/axes.h"
 #include "result/list.h"
@@ -18,5 +17,3 @@ struct bar_chart {
 };
 
 painter paint_bars;
-
-#endif

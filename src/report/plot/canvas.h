@@ -1,6 +1,5 @@
 /* Drawing in SVG. Colours are classes in plot.css. */
-#ifndef REPORT_PLOT_CANVAS_H
-#define REPORT_PLOT_CANVAS_H
+#pragma once
 
 #include "report/page/page.h"
 
@@ -54,5 +53,3 @@ void draw_mark(struct canvas *canvas, double x, double y, size_t shape, double r
 /* Wraps what is drawn between the two in a tooltip, and a link to a kernel's section if not 0. */
 void canvas_group(struct canvas *canvas, const char *tip, size_t section);
 void canvas_ungroup(struct canvas *canvas, size_t section);
-
-#endif

@@ -1,6 +1,5 @@
 /* The lines of a roofline. */
-#ifndef REPORT_PLOT_CEILINGS_H
-#define REPORT_PLOT_CEILINGS_H
+#pragma once
 
 #include "report/plot/axes.h"
 #include "report/plot/roofline.h"
@@ -35,5 +34,3 @@ void draw_ceilings(struct canvas *canvas, const struct frame *frame, struct roof
 /* Slides the label along its drawn line, over it and then under it, to where it is clearest.
  * Failing that, it stands apart and points to the line. */
 void label_ceiling(struct canvas *canvas, const struct frame *frame, const struct roof_line *c);
-
-#endif

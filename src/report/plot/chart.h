@@ -1,6 +1,5 @@
 /* Curves on one frame. */
-#ifndef REPORT_PLOT_CHART_H
-#define REPORT_PLOT_CHART_H
+#pragma once
 
 #include "report/plot/axes.h"
 #include "result/list.h"
@@ -24,5 +23,3 @@ struct chart {
 };
 
 painter paint_chart;
-
-#endif

@@ -1,6 +1,5 @@
 /* Times over two parameters. */
-#ifndef REPORT_PLOT_HEAT_MAP_H
-#define REPORT_PLOT_HEAT_MAP_H
+#pragma once
 
 #include "report/plot/canvas.h"
 #include "result/list.h"
@@ -22,5 +21,3 @@ struct heat_map {
 };
 
 painter paint_heat_map;
-
-#endif

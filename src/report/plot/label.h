@@ -1,6 +1,5 @@
 /* Text on a canvas: measuring it without a font, and finding room for it. */
-#ifndef REPORT_PLOT_LABEL_H
-#define REPORT_PLOT_LABEL_H
+#pragma once
 
 #include "report/plot/canvas.h"
 
@@ -44,5 +43,3 @@ struct key {
     size_t shape;
 };
 void draw_legend(struct canvas *canvas, double left, const struct key *keys, size_t count);
-
-#endif

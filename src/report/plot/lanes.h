@@ -1,6 +1,5 @@
 /* One request: a row of lanes, wired to the sectors or the banks that they touch. */
-#ifndef REPORT_PLOT_LANES_H
-#define REPORT_PLOT_LANES_H
+#pragma once
 
 #include "report/plot/canvas.h"
 #include "result/list.h"
@@ -14,5 +13,3 @@ struct wiring {
 
 /* Both take a wiring. */
 painter paint_sectors, paint_banks;
-
-#endif

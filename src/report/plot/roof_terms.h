@@ -1,6 +1,5 @@
 /* How a roof and a place under it are read, in plots and tables alike. */
-#ifndef REPORT_PLOT_ROOF_TERMS_H
-#define REPORT_PLOT_ROOF_TERMS_H
+#pragma once
 
 #include "report/page/page.h"
 #include "result/roof.h"
@@ -14,5 +13,3 @@ const char *rate_unit(enum arithmetic kind);
 
 /* Under another device's roof, a kernel stands at the most that it could reach there. */
 double roofline_height(const struct roofline_point *place);
-
-#endif

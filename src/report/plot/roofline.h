@@ -1,6 +1,5 @@
 /* The roofline: ceilings as lines on log-log axes, and kernels as points under them. */
-#ifndef REPORT_PLOT_ROOFLINE_H
-#define REPORT_PLOT_ROOFLINE_H
+#pragma once
 
 #include "report/page/page.h"
 #include "result/roof.h"
@@ -22,5 +21,3 @@ struct roofline_plot {
 };
 
 painter paint_roofline;
-
-#endif

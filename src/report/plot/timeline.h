@@ -1,6 +1,5 @@
 /* A profile's commands along time, a row for the host and for each queue. */
-#ifndef REPORT_PLOT_TIMELINE_H
-#define REPORT_PLOT_TIMELINE_H
+#pragma once
 
 #include "report/page/page.h"
 #include "result/kernel.h"
@@ -13,5 +12,3 @@ struct stretch {
 };
 
 painter paint_timeline;
-
-#endif

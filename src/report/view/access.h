@@ -1,6 +1,5 @@
 /* What a kernel's accesses cost under an architecture's model. */
-#ifndef REPORT_VIEW_ACCESS_H
-#define REPORT_VIEW_ACCESS_H
+#pragma once
 
 #include "report/page/page.h"
 #include "result/access.h"
@@ -10,5 +9,3 @@ const char *access_words(struct page *page, const struct access_summary *access)
 
 /* A table of the models, if there are several; and in detail each access, some with a picture. */
 void add_accesses(struct page *page, const struct access_summary *access, size_t most_pictures);
-
-#endif

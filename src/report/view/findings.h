@@ -1,6 +1,5 @@
 /* A kernel's findings. */
-#ifndef REPORT_VIEW_FINDINGS_H
-#define REPORT_VIEW_FINDINGS_H
+#pragma once
 
 #include "report/page/page.h"
 #include "result/kernel.h"
@@ -9,5 +8,3 @@ struct diagnostic diagnostic_of(struct page *page, const struct kernel_result *k
                                 const struct finding *finding);
 
 void add_findings(struct page *page, const struct kernel_result *kernel);
-
-#endif

@@ -1,6 +1,5 @@
 /* One kernel: its verdict, the evidence, the findings and the source. */
-#ifndef REPORT_VIEW_KERNEL_H
-#define REPORT_VIEW_KERNEL_H
+#pragma once
 
 #include "report/page/page.h"
 #include "result/result.h"
@@ -11,5 +10,3 @@ void add_kernel(struct page *page, const clroof_result *result, const struct ker
 
 /* Which of a profiled kernel's launches was replayed, and where it was saved. */
 void add_replayed(struct page *page, const struct kernel_result *kernel);
-
-#endif

@@ -1,6 +1,5 @@
 /* The pictures of a result's kernels that several views share. Each says whether it was drawn. */
-#ifndef REPORT_VIEW_PICTURES_H
-#define REPORT_VIEW_PICTURES_H
+#pragma once
 
 #include "report/plot/roofline.h"
 #include "result/result.h"
@@ -14,5 +13,3 @@ struct figure roofline_figure(struct page *page, const struct roofline_plot *plo
 
 bool draw_roofline(struct page *page, const clroof_result *result);
 bool draw_times(struct page *page, const clroof_result *result);
-
-#endif

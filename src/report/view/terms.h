@@ -1,6 +1,5 @@
 /* Words for the parts of a result, which the views share. */
-#ifndef REPORT_VIEW_TERMS_H
-#define REPORT_VIEW_TERMS_H
+#pragma once
 
 #include "report/page/table.h"
 #include "report/page/words.h"
@@ -67,5 +66,3 @@ void add_excuses(struct page *page, const char *label, const excuse_list *excuse
 void table_kernel(struct table *table, const char *heading, const char *name,
                   const struct kernel_result *kernel);
 void table_outcome(struct table *table, const struct kernel_result *kernel);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a command's result looks like on a page. */
-#ifndef REPORT_VIEW_VIEW_H
-#define REPORT_VIEW_VIEW_H
+#pragma once
 
 #include "report/page/page.h"
 #include "result/result.h"
@@ -23,5 +22,3 @@ void show_summary(struct page *page, const clroof_result *result);
 
 /* Exactly one figure: the command's own, or the roofline if it is preferred and there is one. */
 void draw_result(struct page *page, const clroof_result *result, bool prefer_roofline);
-
-#endif

@@ -1,6 +1,5 @@
 /* Addresses, loads and stores. */
-#ifndef REWRITE_WORKER_EMIT_ACCESSES_H
-#define REWRITE_WORKER_EMIT_ACCESSES_H
+#pragma once
 
 #include "rewrite/worker/emit/emit.h"
 
@@ -8,5 +7,3 @@ const char *address_for(struct emitter *e, LLVMValueRef element_pointer);
 /* The access, with another address or stored value where those are not NULL. */
 void emit_access(struct emitter *e, const struct ir_site *site, const char *pointer,
                  const char *stored);
-
-#endif

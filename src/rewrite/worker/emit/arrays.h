@@ -1,6 +1,5 @@
 /* Declaring arrays, and telling at run time which object a pointer is in. */
-#ifndef REWRITE_WORKER_EMIT_ARRAYS_H
-#define REWRITE_WORKER_EMIT_ARRAYS_H
+#pragma once
 
 #include "rewrite/worker/emit/emit.h"
 
@@ -16,5 +15,3 @@ const char *object_choice(struct emitter *e, LLVMValueRef pointer, const char *c
 /* Whether the node's object is known only at run time, and what gives it. */
 bool object_varies(const struct emitter *e, const struct node *node);
 const char *object_expression(struct emitter *e, const struct node *node);
-
-#endif

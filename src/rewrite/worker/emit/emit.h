@@ -1,8 +1,7 @@
 /* Writing a kernel back as portable OpenCL C: a variable for each value, a label for each block.
  * Integers are held unsigned, in the next standard width and zero-extended; pointers point to
  * uchar. A variant is this emitter with a few hooks. Strings last as long as the kernel. */
-#ifndef REWRITE_WORKER_EMIT_EMIT_H
-#define REWRITE_WORKER_EMIT_EMIT_H
+#pragma once
 
 #include "rewrite/worker/ir/kernel.h"
 
@@ -52,5 +51,3 @@ void emit_declaration(struct emitter *e, const char *pattern, ...) PRINTF_LIKE(2
 void emit_assign(struct emitter *e, const struct node *node, const char *expression);
 void emit_instruction(struct emitter *e, const struct node *node); /* as it stands */
 bool has_value(const struct node *node);
-
-#endif

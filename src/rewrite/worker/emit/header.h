@@ -1,9 +1,6 @@
 /* The kernel's attributes, parameters and samplers. */
-#ifndef REWRITE_WORKER_EMIT_HEADER_H
-#define REWRITE_WORKER_EMIT_HEADER_H
+#pragma once
 
 #include "rewrite/worker/emit/emit.h"
 
 const char *kernel_header(struct emitter *e);
-
-#endif

@@ -1,8 +1,7 @@
 /* Where a pointer lies in an object that is seen as rows. The terms of the address that are whole
  * rows, and its constant, are taken out before dividing. So `a[y * 32 + 5]` in rows of 32 needs no
  * division, and a changed layout costs about what it would in the source. */
-#ifndef REWRITE_WORKER_EMIT_ROWS_H
-#define REWRITE_WORKER_EMIT_ROWS_H
+#pragma once
 
 #include "rewrite/worker/emit/emit.h"
 
@@ -13,5 +12,3 @@ struct cell {
 
 /* `bytes` is the object's size, which decides how wide the arithmetic is. */
 struct cell cell_of(struct emitter *e, LLVMValueRef pointer, int64_t row_bytes, uint64_t bytes);
-
-#endif

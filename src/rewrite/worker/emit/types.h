@@ -1,6 +1,5 @@
 /* Types, constants and the names of values. */
-#ifndef REWRITE_WORKER_EMIT_TYPES_H
-#define REWRITE_WORKER_EMIT_TYPES_H
+#pragma once
 
 #include "rewrite/worker/emit/emit.h"
 
@@ -19,5 +18,3 @@ const char *as_signed(struct emitter *e, LLVMTypeRef type, const char *expressio
 const char *as_held(struct emitter *e, LLVMTypeRef type, const char *expression);
 /* A vector of `type` from its lanes. */
 const char *vector_of(struct emitter *e, LLVMTypeRef type, const char *const *lanes);
-
-#endif

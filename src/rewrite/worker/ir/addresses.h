@@ -1,7 +1,6 @@
 /* Which of the arithmetic behind an address is real work. Sums and products of ids, scalars and
  * loop counters are not: compilers fold them into the access, or into a pointer that steps. */
-#ifndef REWRITE_WORKER_IR_ADDRESSES_H
-#define REWRITE_WORKER_IR_ADDRESSES_H
+#pragma once
 
 #include "rewrite/worker/ir/kernel.h"
 
@@ -9,5 +8,3 @@
  * more than that: a remainder, a hash, a clamp. Whatever keeps those alive keeps all of the work.
  */
 void mark_address_work(const struct kernel *kernel, LLVMValueRef address, bool *work);
-
-#endif

@@ -1,7 +1,6 @@
 /* OpenCL's built-in functions as they appear in IR: under Itanium-mangled names, which alone say
  * whether an integer is signed and what a pointer points to. */
-#ifndef REWRITE_WORKER_IR_BUILTINS_H
-#define REWRITE_WORKER_IR_BUILTINS_H
+#pragma once
 
 #include "rewrite/worker/ir/kernel.h"
 
@@ -26,5 +25,3 @@ bool has_out_pointer(const char *callee);
 
 /* to_global() and its kin. */
 bool is_pointer_cast(const char *callee);
-
-#endif

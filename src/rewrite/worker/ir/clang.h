@@ -1,11 +1,8 @@
 /* OpenCL C to LLVM IR, by running clang for SPIR with the device's extensions and macros, so that
  * the code analysed is the code that the device compiles. */
-#ifndef REWRITE_WORKER_IR_CLANG_H
-#define REWRITE_WORKER_IR_CLANG_H
+#pragma once
 
 #include "rewrite/worker/ir/kernel.h"
 
 /* Compiles the "compile" request's source. */
 LLVMModuleRef compile(LLVMContextRef context, const json_t *request, clroof_error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* The control-flow graph: block order, dominators, loops, and where counters must go. */
-#ifndef REWRITE_WORKER_IR_FLOW_H
-#define REWRITE_WORKER_IR_FLOW_H
+#pragma once
 
 #include "rewrite/worker/ir/kernel.h"
 
@@ -8,5 +7,3 @@
 void index_blocks(struct kernel *kernel);
 int block_number(const struct kernel *kernel, LLVMBasicBlockRef block);
 bool in_loop(const struct kernel *kernel, int block, int header);
-
-#endif

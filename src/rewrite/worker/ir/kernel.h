@@ -1,7 +1,6 @@
 /* clroof-rewrite: the process that holds LLVM. This is its picture of one kernel after inlining:
  * every value numbered, every memory access tied to the objects that it can reach. */
-#ifndef REWRITE_WORKER_IR_KERNEL_H
-#define REWRITE_WORKER_IR_KERNEL_H
+#pragma once
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
@@ -111,5 +110,3 @@ struct node *node_of(const struct kernel *kernel, LLVMValueRef value);
 LLVMValueRef metadata_operand(LLVMValueRef node, unsigned index);
 const char *metadata_string(LLVMValueRef value);
 LLVMValueRef function_metadata(LLVMValueRef function, const char *name);
-
-#endif

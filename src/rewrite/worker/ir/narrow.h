@@ -1,7 +1,6 @@
 /* Accesses to some components of a vector in memory. clang loads and stores the whole vector for
  * `out[i].x = in[i].y`, and vendors' compilers then move only the components that are named. */
-#ifndef REWRITE_WORKER_IR_NARROW_H
-#define REWRITE_WORKER_IR_NARROW_H
+#pragma once
 
 #include "rewrite/worker/ir/kernel.h"
 
@@ -9,5 +8,3 @@
  * another round of optimisation shows to be dead, so that comes between them. */
 bool narrow_stores(struct kernel *kernel);
 bool narrow_loads(struct kernel *kernel);
-
-#endif

@@ -1,11 +1,8 @@
 /* Numbering a kernel's values. */
-#ifndef REWRITE_WORKER_IR_NODES_H
-#define REWRITE_WORKER_IR_NODES_H
+#pragma once
 
 #include "rewrite/worker/ir/kernel.h"
 
 void index_nodes(struct kernel *kernel);
 struct place place_of(struct kernel *kernel, LLVMValueRef value); /* by its debug information */
 const json_t *param_of(const struct kernel *kernel, int index);   /* in the signature */
-
-#endif

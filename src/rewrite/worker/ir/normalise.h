@@ -1,7 +1,6 @@
 /* Fewer kinds of memory access. After this, nearly all are loads and stores, and the built-ins
  * that remain touch memory exactly at their pointer argument. */
-#ifndef REWRITE_WORKER_IR_NORMALISE_H
-#define REWRITE_WORKER_IR_NORMALISE_H
+#pragma once
 
 #include "rewrite/worker/ir/kernel.h"
 
@@ -9,5 +8,3 @@
  * second block copies into loops, returning whether there were any. */
 void normalise_builtins(struct kernel *kernel);
 bool normalise_copies(struct kernel *kernel);
-
-#endif

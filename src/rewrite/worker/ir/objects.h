@@ -1,6 +1,5 @@
 /* The buffers, images and arrays of a kernel, and which of them each pointer can reach. */
-#ifndef REWRITE_WORKER_IR_OBJECTS_H
-#define REWRITE_WORKER_IR_OBJECTS_H
+#pragma once
 
 #include "rewrite/worker/ir/kernel.h"
 
@@ -10,5 +9,3 @@ enum space space_of(LLVMValueRef pointer);
 bool reaches(const struct kernel *kernel, LLVMValueRef pointer, int object);
 int sole_object(const struct kernel *kernel, LLVMValueRef pointer); /* or -1 */
 bool derives_pointer(const struct node *node); /* from its first operand, within one object */
-
-#endif

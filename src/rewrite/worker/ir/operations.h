@@ -1,10 +1,7 @@
 /* The work that each instruction stands for. */
-#ifndef REWRITE_WORKER_IR_OPERATIONS_H
-#define REWRITE_WORKER_IR_OPERATIONS_H
+#pragma once
 
 #include "rewrite/worker/ir/kernel.h"
 
 /* Adds a node's work to `operations`, and returns how much that was. */
 uint64_t count_operations(const struct node *node, uint64_t operations[OPERATION_COUNT]);
-
-#endif

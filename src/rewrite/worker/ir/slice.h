@@ -1,8 +1,7 @@
 /* What steers a kernel. A variant must take the same branches and touch the same addresses, so
  * whatever feeds those keeps its true value. That holds through memory: if a load from an object
  * is needed, so is every store to that object. */
-#ifndef REWRITE_WORKER_IR_SLICE_H
-#define REWRITE_WORKER_IR_SLICE_H
+#pragma once
 
 #include "rewrite/worker/ir/kernel.h"
 
@@ -21,5 +20,3 @@ void mark_steering(struct kernel *kernel);
 /* Sorts the private accesses. Those to an array that the `optimised` lowering leaves in memory are
  * traffic; with NULL none is. */
 void mark_registers(struct kernel *kernel, const struct kernel *optimised);
-
-#endif

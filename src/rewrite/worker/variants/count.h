@@ -3,11 +3,8 @@
  *
  * PoCL 5's compiler crashes on some arrangements of branches around barriers. The slower "flat"
  * form adds no branch to the kernel's own: each is inside a function that is not inlined. */
-#ifndef REWRITE_WORKER_VARIANTS_COUNT_H
-#define REWRITE_WORKER_VARIANTS_COUNT_H
+#pragma once
 
 #include "rewrite/worker/emit/emit.h"
 
 variant_writer write_count;
-
-#endif

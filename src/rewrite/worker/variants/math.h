@@ -3,11 +3,8 @@
  *
  * The steering variant is the part of that which the memory variant has to keep too: branches,
  * barriers, and the arithmetic behind them and behind the addresses. */
-#ifndef REWRITE_WORKER_VARIANTS_MATH_H
-#define REWRITE_WORKER_VARIANTS_MATH_H
+#pragma once
 
 #include "rewrite/worker/emit/emit.h"
 
 variant_writer write_math, write_steering;
-
-#endif

@@ -1,7 +1,6 @@
 /* Each stand-in costs the math variant an instruction that the kernel does not have, so loads share
  * as few as they can without any two operations becoming the same. */
-#ifndef REWRITE_WORKER_VARIANTS_SHARING_H
-#define REWRITE_WORKER_VARIANTS_SHARING_H
+#pragma once
 
 #include "rewrite/worker/ir/kernel.h"
 
@@ -10,5 +9,3 @@ enum { UNSHARED = -1 };
 /* A slot for each node in `replaced`: those of one block, type and slot may have one value. Without
  * `share`, as when the compiler may reassociate, all are UNSHARED. */
 const int *share_stand_ins(struct kernel *kernel, const bool *replaced, bool share);
-
-#endif

@@ -2,8 +2,7 @@
  * output, so values that must be computed or loaded are added into integer sums, which do.
  *
  * These variants take three extra arguments: scratch memory, a zero and a seed. */
-#ifndef REWRITE_WORKER_VARIANTS_SINK_H
-#define REWRITE_WORKER_VARIANTS_SINK_H
+#pragma once
 
 #include "rewrite/worker/emit/emit.h"
 
@@ -36,5 +35,3 @@ void sink_drain(struct emitter *e, struct sink *sink);
 /* Keeps the kernel's local arrays allocated though nothing uses them, since on a GPU their size
  * decides how many work-groups run at once. */
 void keep_local_arrays(struct emitter *e);
-
-#endif

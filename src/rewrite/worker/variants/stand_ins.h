@@ -4,8 +4,7 @@
  * both by a zero that is known only at run time. A stand-in is its clock plus a constant, so the
  * compiler can neither fold nor hoist what depends on it, yet can vectorise the loop as it did the
  * loads. */
-#ifndef REWRITE_WORKER_VARIANTS_STAND_INS_H
-#define REWRITE_WORKER_VARIANTS_STAND_INS_H
+#pragma once
 
 #include "rewrite/worker/emit/emit.h"
 
@@ -24,5 +23,3 @@ void stand_ins_advance(struct emitter *e, const struct stand_ins *stand_ins, int
 
 const char *stand_in_for(struct emitter *e, const struct stand_ins *stand_ins,
                          const struct node *node);
-
-#endif

@@ -1,12 +1,9 @@
 /* For variants that are launched over another range than the kernel's. They include
  * variants/true_ids.cl, and hold the true group id and number of groups in the ulong4 variables
  * `clroof_group` and `clroof_groups`. */
-#ifndef REWRITE_WORKER_VARIANTS_TRUE_IDS_H
-#define REWRITE_WORKER_VARIANTS_TRUE_IDS_H
+#pragma once
 
 #include "rewrite/worker/emit/emit.h"
 
 /* What a work-item function would return in the real launch; NULL if the node needs no change. */
 const char *true_id(struct emitter *e, const struct node *node);
-
-#endif

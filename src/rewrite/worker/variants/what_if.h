@@ -6,11 +6,8 @@
  *   items            in the launch
  *   all_banks_bytes  of the model
  *   turns, along     each group does the work of that many along that dimension; or 0 */
-#ifndef REWRITE_WORKER_VARIANTS_WHAT_IF_H
-#define REWRITE_WORKER_VARIANTS_WHAT_IF_H
+#pragma once
 
 #include "rewrite/worker/emit/emit.h"
 
 variant_writer write_what_if;
-
-#endif
