@@ -101,6 +101,6 @@ def test_each_header_compiles_alone():
         flags[(BUILD / entry["file"]).resolve().parent] = re.findall(
             r"(?<= )(?:-isystem ?|-I|-D|-std=)\S+", entry["command"])
     for folder in sorted(filter(lambda folder: folder.is_relative_to(SOURCE), flags)):
-        if headers := set(folder.glob("*.h")) - proven:
+        for header in set(folder.glob("*.h")) - proven:
             subprocess.run(["cc", "-fsyntax-only", "-Werror", *shlex.split(" ".join(flags[folder])),
-                            "-x", "c", *headers], cwd=BUILD, check=True)
+                            "-include", header, "-x", "c", "/dev/null"], cwd=BUILD, check=True)
