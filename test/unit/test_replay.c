@@ -1,8 +1,9 @@
-/* Loops and lockstep replay, on graphs and logs made up here. */
+/* Loops, lockstep replay and sampling, on graphs and logs made up here. */
 #include <string.h>
 
 #include "base/random.h"
 #include "model/replay.h"
+#include "model/sampling.h"
 #include "unit.h"
 
 enum { BLOCKS = 12, LANES = 4, CAPACITY = 32 };
@@ -109,9 +110,49 @@ START_TEST(later_iterations_weigh_more)
 }
 END_TEST
 
+START_TEST(every_group_is_picked_or_drawn_once)
+{
+    enum { GROUPS = 10 * 7 };
+    uint64_t heavy[] = { 13 + 40 * 5, 14 + 40 * 4 }; /* both in the group at (3, 2) */
+    struct outline outline = { .heavy_items = { heavy, COUNT(heavy) } };
+    struct sampler sampler =
+        sampler_start(&outline, (uint64_t[]){ 40, 14, 1 }, (uint64_t[]){ 4, 2, 1 }, MOST_PICKED);
+    ck_assert_uint_eq(sampler.picked_count, 3);
+    ck_assert_uint_eq(sampler.picked[0], 23);
+    int times[GROUPS] = { [0] = 1, [23] = 1, [GROUPS - 1] = 1 };
+    for (uint64_t left = sampler_left(&sampler); left > 0; left--)
+        times[sampler_draw(&sampler)]++;
+    for (int group = 0; group < GROUPS; group++)
+        ck_assert_int_eq(times[group], 1);
+}
+END_TEST
+
+/* The exact count is ten times what the sampled groups stand for. */
+START_TEST(work_that_the_sample_missed_is_uncertain)
+{
+    struct arena arena = { 0 };
+    struct block block = { .count = 1000 };
+    struct site site = { .kind = ACCESS_LOAD, .space = SPACE_GLOBAL, .bytes = 4 };
+    struct outline outline = { &block, .sites = &site, .block_count = 1, .site_count = 1 };
+    struct architecture model = { .lanes = 1, .granule = 32, .request_bytes = 4, .lockstep = true };
+    struct loops loops = loops_find(&outline, &arena);
+    struct traffic traffic = traffic_start(&outline, &loops, &model, &arena);
+    traffic.groups = 100;
+    for (size_t fold = 0; fold < FOLDS; fold++)
+        replay_group(&traffic, &(struct group_trace){ (uint64_t[]){ 2, 1ULL << 63, 0 }, 1, 3 },
+                     fold);
+    ck_assert_double_eq_tol(traffic_uncertainty(&traffic), 0.9, 1e-9);
+    block.count = 100;
+    ck_assert_double_eq(traffic_uncertainty(&traffic), 0);
+    arena_free(&arena);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, only_edges_to_a_header_go_back);
     tcase_add_loop_test(tests, lanes_part_and_meet_again, 0, COUNT(cases));
     tcase_add_test(tests, later_iterations_weigh_more);
+    tcase_add_test(tests, every_group_is_picked_or_drawn_once);
+    tcase_add_test(tests, work_that_the_sample_missed_is_uncertain);
 }

@@ -178,10 +178,12 @@ bool analyze_access(struct analysis *analysis, clroof_error *error)
     if (!choose_models(analysis, &models, error))
         return false;
     struct loops loops = loops_find(&run->outline, arena);
-    traffic_list traffic = { 0 };
-    LIST_EACH (model, &models)
-        shape_groups(LIST_ADD(arena, &traffic, traffic_start(&run->outline, &loops, model, arena)),
-                     run);
+    traffic_list traffic = { arena_array(arena, models.count, sizeof *traffic.items),
+                             models.count };
+    for (size_t i = 0; i < traffic.count; i++) {
+        traffic.items[i] = traffic_start(&run->outline, &loops, &models.items[i], arena);
+        shape_groups(&traffic.items[i], run);
+    }
     clroof_error problem;
     for (size_t i = 0; i < traffic.count; i++) {
         if (!traffic_sampled(&traffic.items[i]) &&

@@ -221,6 +221,17 @@ static bool refuse_name(const architecture_list *known, const char *wanted, clro
                 names->str);
 }
 
+static bool add_file(architecture_list *models, const char *path, const architecture_list *known,
+                     struct arena *arena, clroof_error *error)
+{
+    if (!g_str_has_suffix(path, ".json") && !strchr(path, '/') &&
+        !g_file_test(path, G_FILE_TEST_EXISTS))
+        return refuse_name(known, path, error);
+    size_t size;
+    g_autofree char *text = file_read(path, LARGEST_FILE, &size, error);
+    return text && add_model(models, text, path, arena, error);
+}
+
 /* What one vendor's compiler defines, the others' do not. */
 static void deny_other_macros(struct architecture *model, const architecture_list *known,
                               struct arena *arena)
@@ -242,21 +253,14 @@ bool models_choose(architecture_list *models, const char *wanted, const struct h
         if (g_str_has_prefix(file->name, "models/") &&
             !add_model(&known, file->text, file->name, arena, error))
             return false;
-    const struct architecture *first = architecture_native(&known, hardware, arena);
-    bool all = text_equal(wanted, "all");
-    if (wanted && *wanted && !all)
-        first = architecture_named(&known, wanted);
-    if (first) {
-        deny_other_macros(LIST_ADD(arena, models, *first), &known, arena);
-        LIST_EACH (model, &known)
-            if (all && model != first)
-                LIST_ADD(arena, models, *model);
-        return true;
-    }
-    if (!g_str_has_suffix(wanted, ".json") && !strchr(wanted, '/') &&
-        !g_file_test(wanted, G_FILE_TEST_EXISTS))
-        return refuse_name(&known, wanted, error);
-    size_t size;
-    g_autofree char *text = file_read(wanted, LARGEST_FILE, &size, error);
-    return text && add_model(models, text, wanted, arena, error);
+    const struct architecture *native = architecture_native(&known, hardware, arena);
+    bool all = text_equal(wanted, "all"), own = all || !wanted || !*wanted;
+    if (!own && !architecture_named(&known, wanted))
+        return add_file(models, wanted, &known, arena, error);
+    const struct architecture *first = own ? native : architecture_named(&known, wanted);
+    deny_other_macros(LIST_ADD(arena, models, *first), &known, arena);
+    LIST_EACH (model, &known)
+        if (all && model != first)
+            LIST_ADD(arena, models, *model);
+    return true;
 }
