@@ -2,6 +2,8 @@
 
 #include <llvm-c/DebugInfo.h>
 
+#include "rewrite/worker/ir/builtins.h"
+
 /* Components that lie side by side. Sets of components are bit masks. */
 struct span {
     unsigned first, count;
@@ -94,11 +96,22 @@ static bool is_from(LLVMValueRef value, int component, LLVMValueRef load, int pl
     return value == load && component == place;
 }
 
-/* A load of the same vector earlier in the store's block, with no other store between; or NULL. */
-static LLVMValueRef load_before(LLVMValueRef store)
+/* Whether memory may change there: at a barrier, through other work-items. */
+static bool may_write(struct kernel *kernel, LLVMValueRef instruction)
+{
+    if (!LLVMIsACallInst(instruction))
+        return LLVMIsAStoreInst(instruction);
+    for (int i = 0; i < operand_count(instruction); i++)
+        if (is_pointer(LLVMTypeOf(LLVMGetOperand(instruction, (unsigned)i))))
+            return true;
+    return is_barrier(callee_of(kernel, instruction));
+}
+
+/* A load earlier in the store's block of what the store then overwrites; or NULL. */
+static LLVMValueRef load_before(struct kernel *kernel, LLVMValueRef store)
 {
     LLVMValueRef at = LLVMGetPreviousInstruction(store);
-    for (; at && !LLVMIsAStoreInst(at); at = LLVMGetPreviousInstruction(at))
+    for (; at && !may_write(kernel, at); at = LLVMGetPreviousInstruction(at))
         if (LLVMIsALoadInst(at) && LLVMGetOperand(at, 0) == LLVMGetOperand(store, 1) &&
             LLVMTypeOf(at) == LLVMTypeOf(LLVMGetOperand(store, 0)))
             return at;
@@ -132,7 +145,8 @@ bool narrow_stores(struct kernel *kernel)
         if (!LLVMIsAStoreInst(store))
             continue;
         LLVMValueRef value = LLVMGetOperand(store, 0);
-        LLVMValueRef load = can_narrow(store, LLVMTypeOf(value)) ? load_before(store) : NULL;
+        LLVMValueRef load =
+            can_narrow(store, LLVMTypeOf(value)) ? load_before(kernel, store) : NULL;
         unsigned kept = 0, width = lanes_of(LLVMTypeOf(value));
         for (int i = 0; load && i < (int)width; i++)
             kept |= (unsigned)is_from(value, i, load, i) << i;
