@@ -11,15 +11,15 @@ static const double slower = 1.15;
  * many times its ceiling has lost work. */
 static const double beats_ceiling = 1.5;
 
-static double distance(double seconds, double full_s)
+static double distance(struct summary ratios)
 {
-    return isnan(seconds) ? INFINITY : fabs(log(seconds / full_s));
+    return isnan(ratios.median) ? INFINITY : fabs(log(ratios.median));
 }
 
-bool is_more_faithful(double other_control_s, const struct timings *times)
+bool is_more_faithful(struct summary one, struct summary other)
 {
-    return distance(other_control_s, times->full) + same_speed <
-           distance(times->control, times->full);
+    bool may_be_right = other.low <= 1 && other.high >= 1;
+    return !may_be_right && distance(one) + same_speed < distance(other);
 }
 
 /* `share` is of the ceiling that the kernel reaches with the work that the variant should keep. A

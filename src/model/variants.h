@@ -1,10 +1,12 @@
 /* Which timings of variants count as evidence (docs/method.md). Any figure may be NAN. */
 #pragma once
 
+#include "base/stats.h"
 #include "result/verdict.h"
 
-/* Whether the variants should be written in the other lowering, given the time of its control. */
-bool is_more_faithful(double other_control_s, const struct timings *times);
+/* Whether one lowering's control is surely nearer the kernel's time than another's. Each is given
+ * as the ratios of its times to the kernel's. */
+bool is_more_faithful(struct summary one, struct summary other);
 
 /* Why each variant bounds nothing; NULL for one that does, or was not timed. */
 struct objections {

@@ -139,8 +139,8 @@ static struct verdict by_ceilings(const struct inquiry *in, const char *why)
 static struct verdict by_counts(const struct inquiry *in, const char *why)
 {
     struct verdict found = by_ceilings(in, why);
-    if (found.bound != BOUND_UNKNOWN || in->facts->uses_local ||
-        !(in->facts->access_share >= light_work))
+    bool may_be_local = in->facts->uses_local && !(in->global >= most);
+    if (found.bound != BOUND_UNKNOWN || may_be_local || !(in->facts->access_share >= light_work))
         return found;
     return verdict(in, BOUND_MEMORY, NAN, "%s, but %s of its instructions are accesses.", why,
                    show_percent(in->facts->access_share).s);
@@ -152,7 +152,10 @@ static struct verdict memory_side(const struct inquiry *in)
     const struct timings *times = &in->times;
     if (starvation(facts))
         return starved(in);
-    if (facts->uses_local && isnan(in->global))
+    /* A global variant that is slower than the kernel at least does not speak against global
+     * memory. */
+    if (facts->uses_local && isnan(in->global) &&
+        !(facts->times.global > in->whole && facts->global_share > facts->local_share))
         return by_ceilings(in, "Global and local memory could not be told apart");
     const char *evidence =
         isnan(in->memory) ? arena_printf(in->arena, "Arithmetic alone takes only %s of the time",

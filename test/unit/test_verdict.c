@@ -70,6 +70,12 @@ static const struct {
     /* Busy banks outweigh a global variant that is not much quicker. */
     { "local-memory", { TIMES(100, 80, 15, 0), .uses_local = true, .local_share = 0.9 } },
 
+    /* Without a global variant, only ceilings tell the two kinds of memory apart. */
+    { "memory",
+      { TIMES(100, 160, 5, 0), .uses_local = true, .global_share = 0.3, .local_share = 0.1 } },
+    { "unknown",
+      { TIMES(100, 160, 5, 0), .uses_local = true, .global_share = 0.1, .local_share = 0.3 } },
+
     /* Each threshold from both sides. */
     { "memory", { TIMES(NAN, NAN, NAN, 0), .global_share = 0.72 } },
     { "unknown", { TIMES(NAN, NAN, NAN, 0), .global_share = 0.68 } },
@@ -142,13 +148,19 @@ START_TEST(a_variant_is_set_aside_when_it_is_too_slow_or_too_fast)
 }
 END_TEST
 
+static struct summary ratio(double median, double doubt)
+{
+    return (struct summary){ median, .low = median - doubt, .high = median + doubt };
+}
+
 START_TEST(the_other_lowering_is_taken_when_it_is_clearly_nearer)
 {
-    ck_assert(is_more_faithful(100, &(struct timings){ 100, 105.6 }));
-    ck_assert(!is_more_faithful(100, &(struct timings){ 100, 104.6 }));
-    ck_assert(is_more_faithful(120, &(struct timings){ 100, 50 }));
-    ck_assert(is_more_faithful(300, &(struct timings){ 100, NAN }));
-    ck_assert(!is_more_faithful(NAN, &(struct timings){ 100, 300 }));
+    ck_assert(is_more_faithful(ratio(1, 0), ratio(1.056, 0)));
+    ck_assert(!is_more_faithful(ratio(1, 0), ratio(1.046, 0)));
+    ck_assert(!is_more_faithful(ratio(1, 0), ratio(1.2, 0.3)));
+    ck_assert(is_more_faithful(ratio(1.2, 0), ratio(0.5, 0)));
+    ck_assert(is_more_faithful(ratio(3, 0), ratio(NAN, 0)));
+    ck_assert(!is_more_faithful(ratio(NAN, 0), ratio(3, 0)));
 }
 END_TEST
 

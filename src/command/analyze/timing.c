@@ -70,14 +70,31 @@ struct race {
     const struct timed *times[ENTRANT_COUNT]; /* NULL where there is no call */
 };
 
-static double median_of(const struct race *race, enum entrant entrant)
+/* An entrant's time over the kernel's, round by round. A host that is busy for a while slows both,
+ * and could otherwise catch the median of one and miss that of the other. */
+static struct summary ratios_of(const struct race *race, enum entrant entrant)
 {
-    return race->times[entrant] ? race->times[entrant]->time.median : NAN;
+    const struct timed *own = race->times[entrant], *kernel = race->times[ENTRANT_KERNEL];
+    double ratios[MAX_SAMPLES];
+    size_t count = own ? MIN(own->sample_count, kernel->sample_count) : 0;
+    for (size_t i = 0; i < count; i++)
+        ratios[i] = own->samples[i] / kernel->samples[i];
+    return summarise(ratios, count);
+}
+
+static enum entrant control_of(enum lowering lowering)
+{
+    return lowering == LOWERING_PLAIN ? ENTRANT_PLAIN : ENTRANT_OPTIMISED;
+}
+
+static struct summary control_ratios(const struct race *race)
+{
+    return ratios_of(race, control_of(race->lineup.form.lowering));
 }
 
 static double record(const struct race *race, enum entrant entrant, struct variant_time *variant)
 {
-    variant->median_s = median_of(race, entrant);
+    variant->median_s = ratios_of(race, entrant).median * race->times[ENTRANT_KERNEL]->time.median;
     variant->spread = race->times[entrant] ? race->times[entrant]->time.spread : NAN;
     variant->set_aside = race->lineup.failures[entrant];
     return variant->median_s;
@@ -93,8 +110,7 @@ static void record_all(struct analysis *analysis, const struct race *race)
     kernel->time.cold = maybe_of(analysis->options->cold);
     analysis->timings = (struct timings){
         .full = kernel->time.median_s,
-        .control = record(race, lowering == LOWERING_PLAIN ? ENTRANT_PLAIN : ENTRANT_OPTIMISED,
-                          &variants->control),
+        .control = record(race, control_of(lowering), &variants->control),
         .memory = record(race, ENTRANT_MEMORY, &variants->memory),
         .global = record(race, has_global ? ENTRANT_GLOBAL : ENTRANT_MEMORY, &variants->global),
         .math = record(race, ENTRANT_MATH, &variants->math),
@@ -106,14 +122,12 @@ static void record_all(struct analysis *analysis, const struct race *race)
 
 static struct head_start head_start_in(const struct race *race, const struct analysis *analysis)
 {
-    const struct timed *kernel = race->times[ENTRANT_KERNEL],
-                       *copy = race->times[ENTRANT_OPTIMISED];
-    if (!copy || !analysis->kernel->variants.control.matches.yes ||
-        !(copy->time.high < kernel->time.low))
+    struct summary optimised = ratios_of(race, ENTRANT_OPTIMISED);
+    if (!analysis->kernel->variants.control.matches.yes || !(optimised.high < 1))
         return (struct head_start){ NAN };
-    struct head_start start = { kernel->time.median / copy->time.median };
+    struct head_start start = { 1 / optimised.median };
     /* Where the plain control is as fast, what only the other has lost is not the cause. */
-    if (race->times[ENTRANT_PLAIN] && copy->time.high < race->times[ENTRANT_PLAIN]->time.low)
+    if (optimised.high < ratios_of(race, ENTRANT_PLAIN).low)
         start.cause = simplification_between(&analysis->plain_outline, &analysis->run.outline);
     return start;
 }
@@ -135,24 +149,23 @@ static bool run_race(struct analysis *analysis, struct timed_form form, struct r
     progress(analysis->options, "timing");
     struct timer_policy policy = timing_policy(analysis);
     policy.launched = true;
-    if (!timer_measure(analysis->run.device, items, count, &policy, error))
-        return false;
-    record_all(analysis, race);
-    return true;
+    return timer_measure(analysis->run.device, items, count, &policy, error);
 }
 
 bool time_kernel(struct analysis *analysis, clroof_error *error)
 {
     struct timed_form form = first_form(analysis);
-    struct race race;
+    struct race race, second;
     if (!run_race(analysis, form, &race, error))
         return false;
-    bool plain = form.lowering == LOWERING_PLAIN;
-    form.lowering = plain ? LOWERING_OPTIMISED : LOWERING_PLAIN;
-    if (is_more_faithful(median_of(&race, plain ? ENTRANT_OPTIMISED : ENTRANT_PLAIN),
-                         &analysis->timings) &&
-        !run_race(analysis, form, &race, error))
-        return false;
+    form.lowering = form.lowering == LOWERING_PLAIN ? LOWERING_OPTIMISED : LOWERING_PLAIN;
+    if (is_more_faithful(ratios_of(&race, control_of(form.lowering)), control_ratios(&race))) {
+        if (!run_race(analysis, form, &second, error))
+            return false;
+        if (!is_more_faithful(control_ratios(&race), control_ratios(&second)))
+            race = second;
+    }
+    record_all(analysis, &race);
     analysis->head_start = head_start_in(&race, analysis);
     if (timer_doubt(analysis->run.device))
         ANALYSIS_NOTE(analysis, "Times are by the host's clock, since %s.",

@@ -19,6 +19,11 @@ static bool is_removed(const struct kernel *kernel, const bool *faithful, const 
            !kernel->sites[node->site].in_registers;
 }
 
+static bool is_wanted(const struct arithmetic *math, const struct node *node)
+{
+    return !math->wanted || math->wanted[node->id];
+}
+
 static bool is_only_taken_apart(LLVMValueRef vector)
 {
     for (LLVMUseRef use = LLVMGetFirstUse(vector); use; use = LLVMGetNextUse(use))
@@ -28,15 +33,17 @@ static bool is_only_taken_apart(LLVMValueRef vector)
 }
 
 /* A vector that is only taken apart is replaced lane by lane, so that its lanes can share. */
-static const bool *find_replaced(struct kernel *kernel, const bool *faithful)
+static const bool *find_replaced(struct kernel *kernel, const struct arithmetic *math)
 {
     bool *replaced = allocate(kernel, (size_t)kernel->node_count, 1);
     for (const struct node *n = kernel->nodes; n < kernel->nodes + kernel->node_count; n++) {
-        if (!is_removed(kernel, faithful, n) || !has_value(n))
+        if (!is_removed(kernel, math->faithful, n) || !has_value(n) || !is_wanted(math, n))
             continue;
         replaced[n->id] = !is_only_taken_apart(n->value);
-        for (LLVMUseRef use = LLVMGetFirstUse(n->value); use; use = LLVMGetNextUse(use))
-            replaced[node_of(kernel, LLVMGetUser(use))->id] |= !replaced[n->id];
+        for (LLVMUseRef use = LLVMGetFirstUse(n->value); use; use = LLVMGetNextUse(use)) {
+            const struct node *user = node_of(kernel, LLVMGetUser(use));
+            replaced[user->id] |= !replaced[n->id] && is_wanted(math, user);
+        }
     }
     return replaced;
 }
@@ -75,11 +82,6 @@ static void start_block(struct emitter *e, int block)
         keep_address_work(e, node);
 }
 
-static bool is_wanted(const struct arithmetic *math, const struct node *node)
-{
-    return !math->wanted || math->wanted[node->id];
-}
-
 static bool always_runs(const struct kernel *kernel, int block)
 {
     int at = 0;
@@ -111,7 +113,7 @@ static bool remove_access(struct emitter *e, const struct node *node)
     bool prints = text_equal(node->callee, "printf");
     if (removed)
         keep_operands(e, &e->kernel->sites[node->site]);
-    if (math->stand_ins.replaced[node->id] && is_wanted(math, node))
+    if (math->stand_ins.replaced[node->id])
         emit_assign(e, node, stand_in_for(e, &math->stand_ins, node));
     else if (prints)
         emit_assign(e, node, "0");
@@ -137,8 +139,8 @@ static void write_arithmetic(struct kernel *kernel, const bool *wanted, const js
         .wanted = wanted,
         .dedicated_local = get_flag(request, "dedicated_local"),
     };
-    math.stand_ins = stand_ins_choose(kernel, find_replaced(kernel, math.faithful),
-                                      !get_flag(request, "fast_math"));
+    math.stand_ins =
+        stand_ins_choose(kernel, find_replaced(kernel, &math), !get_flag(request, "fast_math"));
     math.address_work = find_address_work(kernel, math.faithful);
     struct variant variant = { .params = sink_start(kernel, &math.sink, request),
                                .kept = wanted,

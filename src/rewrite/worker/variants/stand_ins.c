@@ -13,33 +13,16 @@ static int loop_of(const struct kernel *kernel, int node)
     return kernel->blocks[kernel->nodes[node].block].loop;
 }
 
-static void number_stand_in(const struct kernel *kernel, struct stand_ins *stand_ins,
-                            const int *slots, int node)
-{
-    stand_ins->clocks[node] = node;
-    for (int other = 0; other < node; other++) {
-        if (!stand_ins->replaced[other] || type_of(kernel, other) != type_of(kernel, node))
-            continue;
-        stand_ins->clocks[node] = stand_ins->clocks[other];
-        if (slots[node] != UNSHARED && slots[other] == slots[node] &&
-            kernel->nodes[other].block == kernel->nodes[node].block) {
-            stand_ins->numbers[node] = stand_ins->numbers[other];
-            return;
-        }
-        if (loop_of(kernel, other) == loop_of(kernel, node))
-            stand_ins->numbers[node] = MAX(stand_ins->numbers[node], stand_ins->numbers[other] + 1);
-    }
-}
-
 struct stand_ins stand_ins_choose(struct kernel *kernel, const bool *replaced, bool share)
 {
-    size_t count = (size_t)kernel->node_count;
-    struct stand_ins stand_ins = { replaced, allocate(kernel, count, sizeof(int)),
-                                   allocate(kernel, count, sizeof(unsigned)) };
-    const int *slots = share_stand_ins(kernel, replaced, share);
-    for (int node = 0; node < kernel->node_count; node++)
-        if (replaced[node])
-            number_stand_in(kernel, &stand_ins, slots, node);
+    struct stand_ins stand_ins = { replaced, share_stand_ins(kernel, replaced, share),
+                                   allocate(kernel, (size_t)kernel->node_count, sizeof(int)) };
+    for (int node = 0; node < kernel->node_count; node++) {
+        int *first = &stand_ins.clocks[node];
+        while (replaced[node] &&
+               !(replaced[*first] && type_of(kernel, *first) == type_of(kernel, node)))
+            ++*first;
+    }
     return stand_ins;
 }
 
@@ -106,22 +89,48 @@ void stand_ins_advance(struct emitter *e, const struct stand_ins *stand_ins, int
     }
 }
 
+/* `bits` has the stand-in's type, but is unsigned. Integers that merely grow have sums with a
+ * closed form, which compilers find, so those are stirred by `salt`. */
+static const char *shaped(struct emitter *e, LLVMTypeRef type, const char *bits, unsigned salt)
+{
+    const char *whole = integer_name(e, bits_of(type), lanes_of(type), false);
+    if (is_floating(type))
+        return format(e->kernel, "as_%s((%s)(%s))", type_name(e, type), whole, bits);
+    return as_held(e, type, format(e->kernel, "(%s) ^ (%s)%uU", bits, whole, salt));
+}
+
 const char *stand_in_for(struct emitter *e, const struct stand_ins *stand_ins,
                          const struct node *node)
 {
+    struct kernel *k = e->kernel;
     LLVMTypeRef type = LLVMTypeOf(node->value);
     if (is_pointer(type))
         return zero_of(e, type);
+    int clock = stand_ins->clocks[node->id], slot = stand_ins->slots[node->id], previous = -1;
+    unsigned earlier = 0; /* in other blocks of its loop */
+    for (int other = clock; other < node->id; other++) {
+        if (!stand_ins->replaced[other] || stand_ins->clocks[other] != clock)
+            continue;
+        if (k->nodes[other].block != node->block)
+            earlier += loop_of(k, other) == loop_of(k, node->id);
+        else if (slot != UNSHARED && stand_ins->slots[other] == slot)
+            return operand_name(e, k->nodes[other].value);
+        else
+            previous = other;
+    }
+    /* An integer starts odd and stays so, in case it divides. */
     const char *scalar = integer_name(e, bits_of(type), 1, false);
-    const char *clock = clock_name(e, stand_ins, stand_ins->clocks[node->id]);
-    unsigned number = stand_ins->numbers[node->id];
+    unsigned salt = 2 * ((unsigned)node->id * 37 % 61) + 2;
+    if (previous < 0)
+        return shaped(e, type,
+                      format(k, "%s + (%s)%#llxUL", clock_name(e, stand_ins, clock), scalar,
+                             is_floating(type) ? fraction(type, earlier) : 2ULL * earlier),
+                      salt + 1);
+    const char *last = operand_name(e, k->nodes[previous].value);
     if (is_floating(type))
-        return format(e->kernel, "as_%s((%s)(%s + (%s)%#llxUL))", type_name(e, type),
-                      integer_name(e, bits_of(type), lanes_of(type), false), clock, scalar,
-                      fraction(type, number));
-    /* Sums of integers that merely grow have a closed form, which compilers find. The result is
-     * odd, so it can divide. */
-    return as_held(e, type,
-                   format(e->kernel, "(%s + (%s)%uU) ^ (%s)%uU", clock, scalar, 2 * number, scalar,
-                          2 * (number * 37 % 61) + 5));
+        last = format(k, "as_%s(%s)", integer_name(e, bits_of(type), lanes_of(type), false), last);
+    /* Floats differ a little, so that their differences do not take a function's path for zero. */
+    const char *step =
+        is_floating(type) && bits_of(type) >= 32 ? "(clroof_seed >> 17)" : "clroof_zero";
+    return shaped(e, type, format(k, "%s + (%s)%s", last, scalar, step), salt);
 }
