@@ -48,28 +48,45 @@ const char *get_string(const json_t *root, const char *path)
     return string ? string : "";
 }
 
+/* Jansson goes on without what it cannot allocate, which would lose a value in silence. */
+static json_t *allocated(json_t *value)
+{
+    if (!value)
+        abort();
+    return value;
+}
+
 json_t *json_figure(double value)
 {
-    return isfinite(value) ? json_real(value) : json_null();
+    return isfinite(value) ? allocated(json_real(value)) : json_null();
 }
 
 json_t *json_text(const char *string)
 {
     g_autofree char *valid = string ? g_utf8_make_valid(string, -1) : NULL;
-    return valid ? json_string_nocheck(valid) : json_null();
+    return valid ? allocated(json_string_nocheck(valid)) : json_null();
+}
+
+void json_add(json_t *list, json_t *value)
+{
+    if (json_array_append_new(list, allocated(value)) != 0 && json_is_array(list))
+        abort();
 }
 
 json_t *json_integers(const uint64_t *numbers, size_t count)
 {
-    json_t *list = json_array();
+    json_t *list = allocated(json_array());
     for (size_t i = 0; i < count; i++)
-        json_array_append_new(list, json_integer((json_int_t)numbers[i]));
+        json_add(list, json_integer((json_int_t)numbers[i]));
     return list;
 }
 
 void json_put(json_t *object, const char *key, json_t *value)
 {
-    json_object_set_new(object, key, value ? value : json_null());
+    g_autofree char *mended = g_utf8_validate(key, -1, NULL) ? NULL : g_utf8_make_valid(key, -1);
+    if (json_object_set_new(object, mended ? mended : key, value ? value : json_null()) != 0 &&
+        json_is_object(object))
+        abort();
 }
 
 void put_number(json_t *object, const char *key, double value)
@@ -79,7 +96,7 @@ void put_number(json_t *object, const char *key, double value)
 
 void put_integer(json_t *object, const char *key, int64_t value)
 {
-    json_put(object, key, json_integer(value));
+    json_put(object, key, allocated(json_integer(value)));
 }
 
 void put_flag(json_t *object, const char *key, bool value)
@@ -95,19 +112,20 @@ void put_string(json_t *object, const char *key, const char *value)
 json_t *put_object(json_t *object, const char *key)
 {
     if (!json_is_object(json_object_get(object, key)))
-        json_put(object, key, json_object());
+        json_put(object, key, allocated(json_object()));
     return json_object_get(object, key);
 }
 
 json_t *put_list(json_t *object, const char *key)
 {
     if (!json_is_array(json_object_get(object, key)))
-        json_put(object, key, json_array());
+        json_put(object, key, allocated(json_array()));
     return json_object_get(object, key);
 }
 
 json_t *append_object(json_t *list)
 {
     json_t *object = json_object();
-    return json_array_append_new(list, object) == 0 ? object : NULL;
+    json_add(list, object);
+    return json_is_array(list) ? object : NULL;
 }

@@ -1,5 +1,6 @@
 /* Jansson, with clroof's convention: an unknown figure is NAN in C and null in JSON.
- * Readers take a dotted path such as "time.median_s" or "kernels.0", and accept NULL. */
+ * Readers take a dotted path such as "time.median_s" or "kernels.0", and accept NULL.
+ * Writers abort when they cannot allocate. */
 #pragma once
 
 #include <jansson.h>
@@ -28,7 +29,7 @@ json_t *json_text(const char *string);
 
 json_t *json_integers(const uint64_t *numbers, size_t count);
 
-/* Writers set one key of an object; json_put() takes over `value`. */
+/* Writers set one key of an object; json_put() takes over `value`, and writes NULL as null. */
 void json_put(json_t *object, const char *key, json_t *value);
 void put_number(json_t *object, const char *key, double value);
 void put_integer(json_t *object, const char *key, int64_t value);
@@ -38,6 +39,9 @@ void put_string(json_t *object, const char *key, const char *value);
 /* The object or list under `key`, created if it is not there. The parent owns it. */
 json_t *put_object(json_t *object, const char *key);
 json_t *put_list(json_t *object, const char *key);
+
+/* Appends `value`, and takes it over. */
+void json_add(json_t *list, json_t *value);
 
 /* A new object at the end of `list`, which owns it. */
 json_t *append_object(json_t *list);

@@ -1,5 +1,6 @@
 /* Text, figures, JSON, statistics and errors. */
 #include <math.h>
+#include <signal.h>
 #include <string.h>
 
 #include "base/arena.h"
@@ -42,6 +43,23 @@ START_TEST(figures_keep_three_digits_across_a_rounding_edge)
 }
 END_TEST
 
+static int allocations_left;
+
+static void *allocate_few(size_t size)
+{
+    return allocations_left-- > 0 ? malloc(size) : NULL;
+}
+
+/* First the value finds no memory, then its key. */
+START_TEST(json_loses_no_key_in_silence)
+{
+    json_t *root = json_object();
+    allocations_left = _i;
+    json_set_alloc_funcs(allocate_few, free);
+    put_integer(root, "count", 1);
+}
+END_TEST
+
 START_TEST(json_paths_and_unknowns)
 {
     json_t *root = json_object();
@@ -54,6 +72,8 @@ START_TEST(json_paths_and_unknowns)
     ck_assert(isnan(get_number(root, "kernels.1.count")));
     ck_assert_ptr_null(json_at(root, "kernels.count"));
     ck_assert_str_eq(get_string(root, "kernels.0.name"), "caf\xef\xbf\xbd \xc3\xa9\xef\xbf\xbd");
+    put_flag(root, "caf\xe9", true);
+    ck_assert(get_flag(root, "caf\xef\xbf\xbd"));
     ck_assert_str_eq(get_string(NULL, "name"), "");
     json_decref(root);
 }
@@ -112,6 +132,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, words_match_whole);
     tcase_add_test(tests, figures_keep_three_digits_across_a_rounding_edge);
+    tcase_add_loop_test_raise_signal(tests, json_loses_no_key_in_silence, SIGABRT, 0, 2);
     tcase_add_test(tests, json_paths_and_unknowns);
     tcase_add_test(tests, an_outlier_moves_neither_median_nor_steadiness);
     tcase_add_test(tests, an_error_wraps_its_cause_and_is_cut_visibly);
