@@ -20,20 +20,15 @@ static bool passes(const clroof_result *result, const char *rule)
     return true;
 }
 
-static int run(const struct words *words, const clroof_options *options)
+static int run(struct task *task)
 {
-    clroof_error error;
-    g_autofree const char **gates = flag_values(words, "fail-on");
+    g_autofree const char **gates = flag_values(task, "fail-on");
     for (const char **rule = gates; *rule; rule++)
-        if (!clroof_rule_exists(*rule, &error))
-            return report_failure(&error);
-    g_autoptr(clroof_launch) launch = read_launch(words);
-    if (!launch)
-        return EXIT_BAD_INPUT;
-    g_autoptr(clroof_result) result = clroof_analyze(launch, options, &error);
-    int status = report_result(words, result, &error);
+        if (!clroof_rule_exists(*rule, &task->error))
+            return report_failure(&task->error);
+    int status = report_result(task, clroof_analyze(task->launch, &task->options, &task->error));
     for (const char **rule = gates; status == 0 && *rule; rule++)
-        if (!passes(result, *rule))
+        if (!passes(task->result, *rule))
             status = EXIT_CHECK_FAILED;
     return status;
 }
@@ -45,5 +40,6 @@ const struct command analyze_command = {
     .flags = { launch_flags, analysis_flags, own_flags, timing_flags, device_flags, output_flags },
     .min_operands = 1,
     .max_operands = 1,
+    .takes_launch = true,
     .run = run,
 };

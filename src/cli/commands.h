@@ -1,7 +1,6 @@
 /* The commands, a file each. They use libclroof's public interface only. */
 #pragma once
 
-#include "clroof/clroof.h"
 #include "flags.h"
 #include "output.h"
 

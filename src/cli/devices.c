@@ -1,10 +1,8 @@
 #include "commands.h"
 
-static int run(const struct words *words, G_GNUC_UNUSED const clroof_options *options)
+static int run(struct task *task)
 {
-    clroof_error error;
-    g_autoptr(clroof_result) result = clroof_devices(&error);
-    return report_result(words, result, &error);
+    return report_result(task, clroof_devices(&task->error));
 }
 
 const struct command devices_command = {

@@ -2,14 +2,13 @@
 
 #include "commands.h"
 
-static int run(const struct words *words, G_GNUC_UNUSED const clroof_options *options)
+static int run(struct task *task)
 {
-    clroof_error error;
-    g_autofree char *lesson = clroof_explain(words->operands[0], &error);
+    g_autofree char *lesson = clroof_explain(task->operands[0], &task->error);
     if (!lesson)
-        return report_failure(&error);
+        return report_failure(&task->error);
     fputs(lesson, stdout);
-    return finish_output(0);
+    return 0;
 }
 
 const struct command explain_command = {

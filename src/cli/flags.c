@@ -12,13 +12,13 @@ const struct flag output_flags[] = {
 
 const struct flag device_flags[] = {
     { "device", 0, "DEVICE", "an index or part of a name (or CLROOF_DEVICE)" },
-    { "timeout", 0, "SECONDS", "the longest that one launch may take (20)" },
+    { "timeout", 0, "SECONDS", "the longest that one launch may take (20)", ABOVE_ZERO },
     { "quiet", 'q', NULL, "show no progress" },
     { NULL },
 };
 
 const struct flag timing_flags[] = {
-    { "budget", 0, "SECONDS", "how long to sample while times are not steady" },
+    { "budget", 0, "SECONDS", "how long to sample while times are not steady", ABOVE_ZERO },
     { "cold", 0, NULL, "empty the caches before each timed launch" },
     { NULL },
 };
@@ -45,36 +45,12 @@ const struct flag launch_flags[] = {
 };
 
 const struct flag tolerance_flags[] = {
-    { "atol", 0, "X", "accept this absolute difference" },
-    { "rtol", 0, "X", "accept this relative difference" },
-    { "ulps", 0, "N", "accept this many units in the last place" },
+    { "atol", 0, "X", "accept this absolute difference", ABOVE_ZERO },
+    { "rtol", 0, "X", "accept this relative difference", ABOVE_ZERO },
+    { "ulps", 0, "N", "accept this many units in the last place", ABOVE_ZERO },
     { "exact", 0, NULL, "accept no difference" },
     { NULL },
 };
-
-bool read_tolerance(const struct words *words, clroof_tolerance *tolerance)
-{
-    *tolerance = (clroof_tolerance){ .exact = flag_value(words, "exact") != NULL };
-    if (!flag_number(words, "atol", &tolerance->absolute) ||
-        !flag_number(words, "rtol", &tolerance->relative) ||
-        !flag_number(words, "ulps", &tolerance->ulps))
-        return false;
-    return !tolerance->exact || tolerance->absolute + tolerance->relative + tolerance->ulps == 0 ||
-           complain("--exact contradicts --atol, --rtol and --ulps; give one or the other");
-}
-
-bool read_options(const struct words *words, clroof_options *options)
-{
-    *options = (clroof_options){ .device = flag_value(words, "device"),
-                                 .no_timing = flag_value(words, "no-timing") != NULL,
-                                 .cold = flag_value(words, "cold") != NULL,
-                                 .model = flag_value(words, "model"),
-                                 .roof_file = flag_value(words, "roof"),
-                                 .emit_dir = flag_value(words, "emit"),
-                                 .progress = flag_value(words, "quiet") ? NULL : show_progress };
-    return flag_number(words, "timeout", &options->timeout_s) &&
-           flag_number(words, "budget", &options->budget_s);
-}
 
 static bool sets_launch(const struct flag *given)
 {
@@ -84,17 +60,40 @@ static bool sets_launch(const struct flag *given)
     return strcmp(given->name, "param") == 0 || strcmp(given->name, "where") == 0;
 }
 
-clroof_launch *read_launch(const struct words *words)
+static bool open_launch(struct task *task)
 {
-    clroof_error error;
-    clroof_launch *launch = clroof_launch_open(words->operands[0], &error);
-    for (size_t i = 0; launch && i < words->flag_count; i++) {
-        const struct given *given = &words->flags[i];
+    task->launch = clroof_launch_open(task->operands[0], &task->error);
+    for (size_t i = 0; task->launch && i < task->flag_count; i++) {
+        const struct given *given = &task->flags[i];
         if (sets_launch(given->flag) &&
-            !clroof_launch_set(launch, given->flag->name, given->value, &error))
-            g_clear_pointer(&launch, clroof_launch_free);
+            !clroof_launch_set(task->launch, given->flag->name, given->value, &task->error))
+            return false;
     }
-    if (!launch)
-        report_failure(&error);
-    return launch;
+    return task->launch != NULL;
+}
+
+int read_shared_flags(struct task *task, const struct command *command)
+{
+    task->options =
+        (clroof_options){ .device = flag_value(task, "device"),
+                          .timeout_s = flag_number(task, "timeout"),
+                          .budget_s = flag_number(task, "budget"),
+                          .no_timing = flag_value(task, "no-timing") != NULL,
+                          .cold = flag_value(task, "cold") != NULL,
+                          .model = flag_value(task, "model"),
+                          .roof_file = flag_value(task, "roof"),
+                          .emit_dir = flag_value(task, "emit"),
+                          .progress = flag_value(task, "quiet") ? NULL : show_progress };
+    clroof_tolerance tolerance = { .absolute = flag_number(task, "atol"),
+                                   .relative = flag_number(task, "rtol"),
+                                   .ulps = flag_number(task, "ulps"),
+                                   .exact = flag_value(task, "exact") != NULL };
+    if (tolerance.exact && tolerance.absolute + tolerance.relative + tolerance.ulps > 0)
+        return refuse("--exact contradicts --atol, --rtol and --ulps; give one or the other");
+    task->tolerance = tolerance;
+    g_autofree const char **paths = flag_values(task, "output");
+    for (const char **path = paths; *path; path++)
+        if (!clroof_can_save(*path, &task->error))
+            return refuse("%s", task->error.message);
+    return !command->takes_launch || open_launch(task) ? 0 : report_failure(&task->error);
 }

@@ -12,7 +12,7 @@ static const struct flag lab_flags[] = {
     { "no-analysis", 0, NULL, "check and time only" },
     { "no-timing", 0, NULL, "check, and count accesses, at a small size" },
     { "model", 0, "MODEL", "the architecture for coalescing and conflicts" },
-    { "budget", 0, "SECONDS", "how long to sample each step" },
+    { "budget", 0, "SECONDS", "how long to sample each step", ABOVE_ZERO },
     { NULL },
 };
 
@@ -48,21 +48,19 @@ static int status_of_steps(const clroof_result *result)
     return worst;
 }
 
-static int run(const struct words *words, const clroof_options *options)
+static int run(struct task *task)
 {
-    const char *name = words->operands[0], *export_to = flag_value(words, "export");
-    clroof_lab_settings settings = { .steps = flag_value(words, "step"),
-                                     .folder = flag_value(words, "from"),
-                                     .no_analysis = flag_value(words, "no-analysis") != NULL };
-    if (!read_size(flag_value(words, "size"), &settings.size))
+    const char *name = task->operands[0], *export_to = flag_value(task, "export");
+    clroof_lab_settings settings = { .steps = flag_value(task, "step"),
+                                     .folder = flag_value(task, "from"),
+                                     .no_analysis = flag_value(task, "no-analysis") != NULL };
+    if (!read_size(flag_value(task, "size"), &settings.size))
         return EXIT_BAD_INPUT;
-
-    clroof_error error;
-    g_autoptr(clroof_result) result = export_to ? clroof_lab_export(name, export_to, &error)
-                                      : name    ? clroof_lab(name, &settings, options, &error)
-                                                : clroof_labs(&error);
-    int status = report_result(words, result, &error);
-    return status ? status : status_of_steps(result);
+    clroof_error *error = &task->error;
+    int status = report_result(task, export_to ? clroof_lab_export(name, export_to, error)
+                                     : name    ? clroof_lab(name, &settings, &task->options, error)
+                                               : clroof_labs(error));
+    return status ? status : status_of_steps(task->result);
 }
 
 const struct command lab_command = {

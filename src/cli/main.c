@@ -26,40 +26,23 @@ static const struct command *command_named(const char *name)
     return NULL;
 }
 
-static bool outputs_are_writable(const struct words *words)
+static int run(struct task *task, const struct command *command, int argc, char **argv)
 {
-    clroof_error error;
-    g_autofree const char **paths = flag_values(words, "output");
-    for (const char **path = paths; *path; path++)
-        if (!clroof_can_save(*path, &error))
-            return complain("%s", error.message);
-    return true;
-}
-
-static int run(const struct command *command, int argc, char **argv)
-{
-    struct words words;
-    clroof_options options;
-    int status = EXIT_BAD_INPUT;
-    if (words_parse(&words, command, argc, argv)) {
-        if (flag_value(&words, "help")) {
-            print_help(command);
-            status = 0;
-        } else if (outputs_are_writable(&words) && read_options(&words, &options)) {
-            status = command->run(&words, &options);
-        }
+    if (!words_parse(task, command, argc, argv))
+        return EXIT_BAD_INPUT;
+    if (flag_value(task, "help")) {
+        print_help(command);
+        return 0;
     }
-    words_free(&words);
-    return status;
+    int status = read_shared_flags(task, command);
+    return status ? status : command->run(task);
 }
 
 static int refuse_command(const char *name)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        if (is_slip_for(name, commands[i]->name)) {
-            complain("there is no command `%s`; did you mean `%s`?", name, commands[i]->name);
-            return EXIT_BAD_INPUT;
-        }
+        if (is_slip_for(name, commands[i]->name))
+            return refuse("there is no command `%s`; did you mean `%s`?", name, commands[i]->name);
     if (*name)
         complain("there is no command `%s`\n", name);
     print_overview(stderr);
@@ -70,8 +53,10 @@ int main(int argc, char **argv)
 {
     const char *name = argc > 1 ? argv[1] : "";
     const struct command *command = command_named(name);
-    if (command)
-        return finish_output(run(command, argc - 1, argv + 1));
+    if (command) {
+        __attribute__((cleanup(task_free))) struct task task = { 0 };
+        return finish_output(run(&task, command, argc - 1, argv + 1));
+    }
     if (strcmp(name, "--version") == 0)
         printf("clroof %s\n", clroof_version());
     else if (strcmp(name, "--help") != 0 && strcmp(name, "-h") != 0 && strcmp(name, "help") != 0)

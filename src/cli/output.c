@@ -7,8 +7,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "clroof/report.h"
-
 static bool is_terminal(FILE *stream)
 {
     const char *term = getenv("TERM");
@@ -60,24 +58,24 @@ int report_failure(const clroof_error *error)
     return input ? EXIT_BAD_INPUT : EXIT_DEVICE_FAILED;
 }
 
-int report_result(const struct words *words, const clroof_result *result, const clroof_error *error)
+int report_result(struct task *task, clroof_result *result)
 {
+    task->result = result;
     if (!result)
-        return report_failure(error);
+        return report_failure(&task->error);
     clear_progress();
     int status = 0;
-    clroof_error problem;
-    clroof_style style = { .source = flag_value(words, "source") != NULL };
-    g_autofree const char **paths = flag_values(words, "output");
+    clroof_style style = { .source = flag_value(task, "source") != NULL };
+    g_autofree const char **paths = flag_values(task, "output");
     for (const char **path = paths; *path; path++)
-        if (!clroof_save(result, *path, &style, &problem))
-            status = report_failure(&problem);
+        if (!clroof_save(result, *path, &style, &task->error))
+            status = report_failure(&task->error);
 
     style.colour = is_terminal(stdout) && !getenv("NO_COLOR");
-    clroof_format format = flag_value(words, "json") ? CLROOF_JSON : CLROOF_TEXT;
-    g_autofree char *report = clroof_render(result, format, &style, &problem);
+    clroof_format format = flag_value(task, "json") ? CLROOF_JSON : CLROOF_TEXT;
+    g_autofree char *report = clroof_render(result, format, &style, &task->error);
     if (!report)
-        return report_failure(&problem);
+        return report_failure(&task->error);
     fputs(report, stdout);
     return finish_output(status);
 }

@@ -23,39 +23,36 @@ static size_t shared_folders(char *const *paths)
 }
 
 /* Each result goes by the part of its path that tells it from the others. */
-static clroof_result *overlay(const struct words *words, const clroof_result *const *results,
-                              clroof_error *error)
+static clroof_result *overlay(struct task *task, const clroof_result *const *results)
 {
-    size_t count = words->operand_count, skipped = shared_folders(words->operands);
+    size_t count = task->operand_count, skipped = shared_folders(task->operands);
     g_auto(GStrv) labels = g_new0(char *, count + 1);
     for (size_t i = 0; i < count; i++) {
-        labels[i] = g_strdup(words->operands[i] + skipped);
+        labels[i] = g_strdup(task->operands[i] + skipped);
         char *dot = strrchr(labels[i], '.');
         if (dot && dot != labels[i] && strcmp(dot, ".json") == 0)
             *dot = '\0';
     }
-    return clroof_overlay(results, (const char *const *)labels, count, error);
+    return clroof_overlay(results, (const char *const *)labels, count, &task->error);
 }
 
-static int run(const struct words *words, G_GNUC_UNUSED const clroof_options *options)
+static int run(struct task *task)
 {
-    clroof_error error;
     g_autoptr(GPtrArray) results =
         g_ptr_array_new_with_free_func((GDestroyNotify)clroof_result_free);
     bool shards = true;
-    for (char **path = words->operands; *path; path++) {
-        clroof_result *result = clroof_result_load(*path, &error);
+    for (char **path = task->operands; *path; path++) {
+        clroof_result *result = clroof_result_load(*path, &task->error);
         if (!result)
-            return report_failure(&error);
+            return report_failure(&task->error);
         g_ptr_array_add(results, result);
         shards = shards && is_shard(result);
     }
-    const clroof_result *const *inputs = (const clroof_result *const *)results->pdata;
     if (results->len == 1)
-        return report_result(words, inputs[0], &error);
-    g_autoptr(clroof_result) joined =
-        shards ? clroof_merge(inputs, results->len, &error) : overlay(words, inputs, &error);
-    return report_result(words, joined, &error);
+        return report_result(task, g_ptr_array_steal_index(results, 0));
+    const clroof_result *const *inputs = (const clroof_result *const *)results->pdata;
+    return report_result(task, shards ? clroof_merge(inputs, results->len, &task->error)
+                                      : overlay(task, inputs));
 }
 
 static const struct flag report_flags[] = {

@@ -6,13 +6,11 @@ static const struct flag roof_flags[] = {
     { NULL },
 };
 
-static int run(const struct words *words, const clroof_options *options)
+static int run(struct task *task)
 {
-    unsigned flags = (flag_value(words, "fresh") ? CLROOF_ROOF_FRESH : 0) |
-                     (flag_value(words, "full") ? CLROOF_ROOF_FULL : 0);
-    clroof_error error;
-    g_autoptr(clroof_result) result = clroof_roof(flags, options, &error);
-    return report_result(words, result, &error);
+    unsigned flags = (flag_value(task, "fresh") ? CLROOF_ROOF_FRESH : 0) |
+                     (flag_value(task, "full") ? CLROOF_ROOF_FULL : 0);
+    return report_result(task, clroof_roof(flags, &task->options, &task->error));
 }
 
 const struct command roof_command = {

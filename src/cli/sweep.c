@@ -11,13 +11,13 @@ static const struct flag sweep_flags[] = {
     { "reference", 0, "KERNEL", "check outputs against it, or a launch file" },
     { "expect", 0, "NAME=FILE", "check a buffer against a file" },
     { "no-check", 0, NULL, "check no output" },
-    { "top", 0, "N", "analyse only the best N of each problem" },
+    { "top", 0, "N", "analyse only the best N of each problem", WHOLE, 1, LARGEST },
     { "timing-only", 0, NULL, "analyse no row" },
     { "search", 0, "ORDER", "all, random or local" },
-    { "limit", 0, "N", "try at most N configurations" },
-    { "time-limit", 0, "SECONDS", "start no configuration after this long" },
-    { "seed", 0, "N", "for a random or local search" },
-    { "jobs", 'j', "N", "builds at once (the cores, up to 8)" },
+    { "limit", 0, "N", "try at most N configurations", WHOLE, 1, LARGEST },
+    { "time-limit", 0, "SECONDS", "start no configuration after this long", ABOVE_ZERO },
+    { "seed", 0, "N", "for a random or local search", WHOLE, 0, LARGEST },
+    { "jobs", 'j', "N", "builds at once (the cores, up to 8)", WHOLE, 1, LARGEST },
     { "shard", 0, "K/N", "run the Kth of N parts, from 1" },
     { "fresh", 0, NULL, "start again instead of resuming" },
     { "t4", 0, "FILE.json", "also save T4 results" },
@@ -39,31 +39,6 @@ static bool read_shard(const char *given, clroof_sweep_options *settings)
     return true;
 }
 
-static bool read_settings(const struct words *words, const char **expect,
-                          clroof_sweep_options *settings)
-{
-    gint64 limit = 0, seed = 0, top = 0, jobs = 0;
-    if (!flag_whole(words, "limit", 1, LARGEST, &limit) ||
-        !flag_whole(words, "seed", 0, LARGEST, &seed) ||
-        !flag_whole(words, "top", 1, LARGEST, &top) ||
-        !flag_whole(words, "jobs", 1, LARGEST, &jobs))
-        return false;
-    *settings = (clroof_sweep_options){ .search = flag_value(words, "search"),
-                                        .problem = flag_value(words, "problem"),
-                                        .reference = flag_value(words, "reference"),
-                                        .expect = expect,
-                                        .limit = (uint64_t)limit,
-                                        .seed = (uint64_t)seed,
-                                        .top = (unsigned)top,
-                                        .jobs = (unsigned)jobs,
-                                        .no_check = flag_value(words, "no-check") != NULL,
-                                        .timing_only = flag_value(words, "timing-only") != NULL,
-                                        .fresh = flag_value(words, "fresh") != NULL };
-    return read_shard(flag_value(words, "shard"), settings) &&
-           flag_number(words, "time-limit", &settings->time_limit_s) &&
-           read_tolerance(words, &settings->tolerance);
-}
-
 /* A shard may hold only failures, or nothing, and still be a sound part of its sweep. */
 static int status_of_rows(const clroof_result *result, bool is_shard)
 {
@@ -83,24 +58,32 @@ static int status_of_rows(const clroof_result *result, bool is_shard)
     return wrong ? EXIT_CHECK_FAILED : failed ? EXIT_DEVICE_FAILED : EXIT_BAD_INPUT;
 }
 
-static int run(const struct words *words, const clroof_options *options)
+static int run(struct task *task)
 {
-    clroof_sweep_options settings;
-    g_autofree const char **expect = flag_values(words, "expect");
-    if (!read_settings(words, expect, &settings))
+    g_autofree const char **expect = flag_values(task, "expect");
+    clroof_sweep_options settings = { .search = flag_value(task, "search"),
+                                      .problem = flag_value(task, "problem"),
+                                      .reference = flag_value(task, "reference"),
+                                      .expect = expect,
+                                      .tolerance = task->tolerance,
+                                      .limit = (uint64_t)flag_number(task, "limit"),
+                                      .time_limit_s = flag_number(task, "time-limit"),
+                                      .seed = (uint64_t)flag_number(task, "seed"),
+                                      .top = (unsigned)flag_number(task, "top"),
+                                      .jobs = (unsigned)flag_number(task, "jobs"),
+                                      .no_check = flag_value(task, "no-check") != NULL,
+                                      .timing_only = flag_value(task, "timing-only") != NULL,
+                                      .fresh = flag_value(task, "fresh") != NULL };
+    if (!read_shard(flag_value(task, "shard"), &settings))
         return EXIT_BAD_INPUT;
-    clroof_error error;
-    const char *t4 = flag_value(words, "t4");
-    if (t4 && !clroof_can_save(t4, &error))
-        return report_failure(&error);
-    g_autoptr(clroof_launch) launch = read_launch(words);
-    if (!launch)
-        return EXIT_BAD_INPUT;
-    g_autoptr(clroof_result) result = clroof_sweep(launch, &settings, options, &error);
-    int status = report_result(words, result, &error);
-    if (result && t4 && !clroof_save_t4(result, t4, &error))
-        status = report_failure(&error);
-    return status ? status : status_of_rows(result, settings.shard_count > 1);
+    clroof_error *error = &task->error;
+    const char *t4 = flag_value(task, "t4");
+    if (t4 && !clroof_can_save(t4, error))
+        return report_failure(error);
+    int status = report_result(task, clroof_sweep(task->launch, &settings, &task->options, error));
+    if (task->result && t4 && !clroof_save_t4(task->result, t4, error))
+        status = report_failure(error);
+    return status ? status : status_of_rows(task->result, settings.shard_count > 1);
 }
 
 const struct command sweep_command = {
@@ -111,5 +94,6 @@ const struct command sweep_command = {
                output_flags, device_flags },
     .min_operands = 1,
     .max_operands = 1,
+    .takes_launch = true,
     .run = run,
 };

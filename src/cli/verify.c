@@ -6,26 +6,17 @@ static const struct flag verify_flags[] = {
     { NULL },
 };
 
-static int run(const struct words *words, const clroof_options *options)
+static int run(struct task *task)
 {
-    clroof_tolerance tolerance;
-    const char *against = flag_value(words, "against");
-    if (!against || !*against) {
-        complain("verify needs --against DEVICE; `clroof devices` lists them");
-        return EXIT_BAD_INPUT;
-    }
-    if (!read_tolerance(words, &tolerance))
-        return EXIT_BAD_INPUT;
-    g_autoptr(clroof_launch) launch = read_launch(words);
-    if (!launch)
-        return EXIT_BAD_INPUT;
-    clroof_error error;
-    g_autoptr(clroof_result) result = clroof_verify(launch, against, &tolerance, options, &error);
-    int status = report_result(words, result, &error);
-    double passed = 0;
-    if (status == 0 && clroof_result_number(result, "verify.passed", &passed) && passed == 0)
-        status = EXIT_CHECK_FAILED;
-    return status;
+    const char *against = flag_value(task, "against");
+    if (!against || !*against)
+        return refuse("verify needs --against DEVICE; `clroof devices` lists them");
+    int status = report_result(
+        task, clroof_verify(task->launch, against, &task->tolerance, &task->options, &task->error));
+    double passed = 1;
+    if (status == 0)
+        clroof_result_number(task->result, "verify.passed", &passed);
+    return passed == 0 ? EXIT_CHECK_FAILED : status;
 }
 
 const struct command verify_command = {
@@ -36,5 +27,6 @@ const struct command verify_command = {
                device_flags },
     .min_operands = 1,
     .max_operands = 1,
+    .takes_launch = true,
     .run = run,
 };

@@ -69,30 +69,45 @@ static bool refuse_flag(const char *command, const struct flag **flags, const ch
     return complain("%s has no option `%s`; see `clroof %s --help`", command, word, command);
 }
 
-static bool check_operands(const struct words *words, const struct command *command)
+static bool check_value(const struct flag *flag, const char *text)
 {
-    if (flag_value(words, "help"))
+    if (flag->takes == WHOLE)
+        return g_ascii_string_to_signed(text, 10, flag->least, flag->most, NULL, NULL) ||
+               complain("--%s takes a whole number from %d on, not `%s`", flag->name,
+                        (int)flag->least, text);
+    char *end;
+    double value = g_ascii_strtod(text, &end);
+    return flag->takes == ANY_TEXT || (*end == '\0' && value > 0 && isfinite(value)) ||
+           complain("--%s takes a number above 0, not `%s`", flag->name, text);
+}
+
+static bool check_words(const struct task *task, const struct command *command)
+{
+    if (flag_value(task, "help"))
         return true;
-    if (words->operand_count > command->max_operands)
+    if (task->operand_count > command->max_operands)
         return complain("`%s` is one word too many\nusage: clroof %s [OPTION...] %s",
-                        words->operands[command->max_operands], command->name, command->operands);
-    if (words->operand_count < command->min_operands)
+                        task->operands[command->max_operands], command->name, command->operands);
+    if (task->operand_count < command->min_operands)
         return complain("too few arguments\nusage: clroof %s [OPTION...] %s", command->name,
                         command->operands);
+    for (const struct given *given = task->flags; given < task->flags + task->flag_count; given++)
+        if (!check_value(given->flag, flag_value(task, given->flag->name)))
+            return false;
     return true;
 }
 
-bool words_parse(struct words *words, const struct command *command, int argc, char **argv)
+bool words_parse(struct task *task, const struct command *command, int argc, char **argv)
 {
     g_autofree const struct flag **flags = flags_of(command);
     g_autoptr(GString) letters = g_string_new(command->runs_program ? "+:" : "-:");
     g_autofree struct option *options = describe_flags(flags, letters);
-    *words = (struct words){ .flags = g_new(struct given, argc), .operands = g_new0(char *, argc) };
+    *task = (struct task){ .flags = g_new(struct given, argc), .operands = g_new0(char *, argc) };
     const char *word = argv[optind];
     for (int code; (code = getopt_long(argc, argv, letters->str, options, NULL)) != -1;
          word = argv[optind]) {
         if (code == GOT_OPERAND) {
-            words->operands[words->operand_count++] = optarg;
+            task->operands[task->operand_count++] = optarg;
             continue;
         }
         const struct flag *flag = flag_found(flags, code == ':' ? optopt : code, word);
@@ -102,53 +117,42 @@ bool words_parse(struct words *words, const struct command *command, int argc, c
             return complain("%s needs a value: %s", word, flag->value);
         if (optarg && !flag->value)
             return complain("--%s takes no value, in `%s`", flag->name, word);
-        words->flags[words->flag_count++] = (struct given){ flag, optarg ? optarg : "" };
+        task->flags[task->flag_count++] = (struct given){ flag, optarg ? optarg : "" };
     }
     while (optind < argc)
-        words->operands[words->operand_count++] = argv[optind++];
-    return check_operands(words, command);
+        task->operands[task->operand_count++] = argv[optind++];
+    return check_words(task, command);
 }
 
-void words_free(struct words *words)
+void task_free(struct task *task)
 {
-    g_free(words->flags);
-    g_free(words->operands);
+    g_free(task->flags);
+    g_free(task->operands);
+    clroof_launch_free(task->launch);
+    clroof_result_free(task->result);
 }
 
-const char *flag_value(const struct words *words, const char *name)
+const char *flag_value(const struct task *task, const char *name)
 {
-    for (size_t i = words->flag_count; i-- > 0;)
-        if (strcmp(words->flags[i].flag->name, name) == 0)
-            return words->flags[i].value;
+    for (size_t i = task->flag_count; i-- > 0;)
+        if (strcmp(task->flags[i].flag->name, name) == 0)
+            return task->flags[i].value;
     return NULL;
 }
 
-const char **flag_values(const struct words *words, const char *name)
+const char **flag_values(const struct task *task, const char *name)
 {
-    const char **values = g_new0(const char *, words->flag_count + 1), **next = values;
-    for (size_t i = 0; i < words->flag_count; i++)
-        if (strcmp(words->flags[i].flag->name, name) == 0)
-            *next++ = words->flags[i].value;
+    const char **values = g_new0(const char *, task->flag_count + 1), **next = values;
+    for (size_t i = 0; i < task->flag_count; i++)
+        if (strcmp(task->flags[i].flag->name, name) == 0)
+            *next++ = task->flags[i].value;
     return values;
 }
 
-bool flag_whole(const struct words *words, const char *name, gint64 least, gint64 most,
-                gint64 *value)
+double flag_number(const struct task *task, const char *name)
 {
-    const char *text = flag_value(words, name);
-    return !text || g_ascii_string_to_signed(text, 10, least, most, value, NULL) ||
-           complain("--%s takes a whole number from %d on, not `%s`", name, (int)least, text);
-}
-
-bool flag_number(const struct words *words, const char *name, double *value)
-{
-    const char *text = flag_value(words, name);
-    if (!text)
-        return true;
-    char *end;
-    *value = g_ascii_strtod(text, &end);
-    return (*end == '\0' && *value > 0 && isfinite(*value)) ||
-           complain("--%s takes a number above 0, not `%s`", name, text);
+    const char *text = flag_value(task, name);
+    return text ? g_ascii_strtod(text, NULL) : 0;
 }
 
 static void print_flag(const struct flag *flag)

@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-#include "clroof/options.h"
+#include "clroof/clroof.h"
 
 /* Lists of flags end with a NULL name. */
 struct flag {
@@ -12,6 +12,8 @@ struct flag {
     char letter;       /* or 0 */
     const char *value; /* what help calls its value; NULL if it takes none */
     const char *help;
+    enum { ANY_TEXT, ABOVE_ZERO, WHOLE } takes;
+    gint64 least, most; /* of a whole number */
 };
 
 struct given {
@@ -19,11 +21,17 @@ struct given {
     const char *value; /* "" for a flag that takes none */
 };
 
-struct words {
+/* One use of a command. */
+struct task {
     struct given *flags; /* in the order typed */
     size_t flag_count;
     char **operands; /* up to a NULL */
     size_t operand_count;
+    clroof_options options; /* these two from the flags */
+    clroof_tolerance tolerance;
+    clroof_launch *launch; /* if the command takes one */
+    clroof_result *result; /* once it is reported */
+    clroof_error error;
 };
 
 struct command {
@@ -32,25 +40,24 @@ struct command {
     const char *summary;
     const struct flag *flags[8]; /* up to a NULL */
     size_t min_operands, max_operands;
-    bool runs_program; /* the first operand ends the flags */
-    int (*run)(const struct words *words, const clroof_options *options);
+    bool takes_launch;             /* as its operand */
+    bool runs_program;             /* the first operand ends the flags */
+    int (*run)(struct task *task); /* returns the exit status */
 };
 
-/* `argv` starts with the command's name. Release with words_free() either way. */
-bool words_parse(struct words *words, const struct command *command, int argc, char **argv);
-void words_free(struct words *words);
+/* Fills the flags and operands; `argv` starts with the command's name. Free the task either way. */
+bool words_parse(struct task *task, const struct command *command, int argc, char **argv);
+void task_free(struct task *task);
 void print_help(const struct command *command);
 
 /* Whether `typed` is `word` with one letter changed, added or left out, or two swapped. */
 bool is_slip_for(const char *typed, const char *word);
 
 /* The last value given for a flag, or NULL. */
-const char *flag_value(const struct words *words, const char *name);
+const char *flag_value(const struct task *task, const char *name);
 
 /* Every value given for it, up to a NULL. The list is for g_free(). */
-const char **flag_values(const struct words *words, const char *name);
+const char **flag_values(const struct task *task, const char *name);
 
-/* Each leaves `*value` alone if the flag was not given. A number must be above 0. */
-bool flag_number(const struct words *words, const char *name, double *value);
-bool flag_whole(const struct words *words, const char *name, gint64 least, gint64 most,
-                gint64 *value);
+/* The last value given for a flag that takes a number, or 0. */
+double flag_number(const struct task *task, const char *name);
