@@ -90,7 +90,9 @@ static bool run_as_modelled(struct analysis *analysis, struct device *device,
     if (error->status != CLROOF_COMPILE && error->status != CLROOF_CRASH)
         return false;
     run_close(&analysis->run);
-    analysis->control = 0;
+    analysis->control = analysis->plain_control = 0;
+    outline_free(&analysis->plain_outline);
+    analysis->plain_outline = (struct outline){ 0 };
     if (!(device_alive(device) || device_restart(device, error)) ||
         !run_under(analysis, device, NULL, error))
         return false;
