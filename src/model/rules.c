@@ -307,7 +307,7 @@ static bool little_work(const struct launch_facts *facts, struct diagnosis *out)
     return true;
 }
 
-static bool missed_optimisation(const struct launch_facts *facts, struct diagnosis *out)
+static bool unoptimised(const struct launch_facts *facts, struct diagnosis *out)
 {
     /* Two builds of one kernel do not differ this much by chance. */
     static const double much_faster = 1.25;
@@ -422,7 +422,7 @@ const struct rule rules[] = {
     { "few-groups", .launch = few_groups },
     { "wasted-lanes", .launch = wasted_lanes },
     { "little-work", .launch = little_work },
-    { "missed-optimisation", .launch = missed_optimisation },
+    { "unoptimised", .launch = unoptimised },
     { "accidental-double", .line = accidental_double },
     { 0 },
 };

@@ -11,7 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("CLROOF_BUILD", ROOT / "build")) / "clroof"
 USUAL = "--global 65536 --local 64"
-TIMED = ["missed-optimisation"]  # whether these apply depends on the device's compiler
+TIMED = ["unoptimised"]  # whether these apply depends on the device's compiler
 
 # What differs from the usual launch for `before`, and then for `after`.
 LAUNCHES = {

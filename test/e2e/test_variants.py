@@ -7,7 +7,7 @@ from harness import CALIBRATION, ROOT, fake, result, write
 
 WORKLOADS = ROOT / "test" / "workloads"
 TILED = [CALIBRATION / "matmul.cl", "-k", "tiled", "--global=32,32", "--local=16,16", "--arg=n=32"]
-TREE = [ROOT / "cl" / "rules" / "missed-optimisation.cl", "--global=128", "--local=64"]
+TREE = [ROOT / "cl" / "rules" / "unoptimised.cl", "--global=128", "--local=64"]
 
 
 def with_times(word, *launch):
@@ -34,7 +34,7 @@ def test_the_lowering_whose_control_runs_as_the_kernel_does_is_used(word, loweri
 def test_a_faster_control_is_a_finding_that_says_what_changed(cached_roof):
     # The file holds one `%`, which only the optimised lowering loses.
     found = [finding for finding in with_times("%", *TREE, "-k", "before")["findings"]
-             if finding["rule"] == "missed-optimisation"]
+             if finding["rule"] == "unoptimised"]
     assert [finding["speedup"] for finding in found] == [pytest.approx(2)]
     assert "me % (2 * gap)" in TREE[0].read_text().splitlines()[found[0]["line"] - 1]
     assert "division" in found[0]["notes"][0]
