@@ -1,50 +1,43 @@
 #include "capture/allocations.h"
 
-#include <errno.h>
-
 #include "capture/log.h"
+
+struct memory *memory_of(const void *handle)
+{
+    return table_get(&layer.now.memories, KEY(handle));
+}
+
+struct memory *root_of(const struct memory *memory)
+{
+    return memory ? memory_of(memory->root) : NULL;
+}
 
 static void ask(cl_mem handle, cl_mem_info name, size_t size, void *value)
 {
     next()->clGetMemObjectInfo(handle, name, size, value, NULL);
 }
 
-static struct memory describe(cl_mem handle)
-{
-    struct memory memory = { .references = 1 };
-    cl_mem_object_type type = CL_MEM_OBJECT_BUFFER;
-    size_t bytes = 0, offset = 0, pixel_bytes = 0;
-    ask(handle, CL_MEM_TYPE, sizeof type, &type);
-    ask(handle, CL_MEM_FLAGS, sizeof memory.flags, &memory.flags);
-    ask(handle, CL_MEM_SIZE, sizeof bytes, &bytes);
-    ask(handle, CL_MEM_OFFSET, sizeof offset, &offset);
-    ask(handle, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &memory.root);
-    if (type != CL_MEM_OBJECT_BUFFER)
-        next()->clGetImageInfo(handle, CL_IMAGE_ELEMENT_SIZE, sizeof pixel_bytes, &pixel_bytes,
-                               NULL);
-    memory.root = memory.root ? memory.root : handle;
-    memory.bytes = bytes;
-    memory.offset = offset;
-    memory.pixel_bytes = pixel_bytes;
-    return memory;
-}
-
 static cl_mem created(cl_mem handle, cl_mem_flags flags, uint64_t entered)
 {
     if (!handle)
         return NULL;
-    struct memory facts = describe(handle), *memory = malloc(sizeof *memory);
+    struct memory facts = { .references = 1 };
+    cl_mem_object_type type = CL_MEM_OBJECT_BUFFER;
+    ask(handle, CL_MEM_TYPE, sizeof type, &type);
+    ask(handle, CL_MEM_FLAGS, sizeof facts.flags, &facts.flags);
+    ask(handle, CL_MEM_SIZE, sizeof facts.bytes, &facts.bytes);
+    ask(handle, CL_MEM_OFFSET, sizeof facts.offset, &facts.offset);
+    ask(handle, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &facts.root);
+    facts.root = facts.root ? facts.root : handle;
+    if (type != CL_MEM_OBJECT_BUFFER)
+        next()->clGetImageInfo(handle, CL_IMAGE_ELEMENT_SIZE, sizeof facts.pixel_bytes,
+                               &facts.pixel_bytes, NULL);
     if (flags & CL_MEM_COPY_HOST_PTR)
         log_host(COMMAND_CREATE, facts.bytes, entered);
     lock();
-    free(table_take(&layer.now.memories, KEY(handle)));
-    if (memory && table_put(&layer.now.memories, KEY(handle), memory)) {
+    struct memory *memory = enter(&layer.now.memories, KEY(handle), sizeof *memory);
+    if (memory)
         *memory = facts;
-        memory->id = ++layer.now.memory_count;
-    } else {
-        free(memory);
-        log_fail(ENOMEM);
-    }
     unlock();
     return handle;
 }
@@ -109,33 +102,23 @@ cl_mem clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_image_fo
 
 cl_int clRetainMemObject(cl_mem handle)
 {
-    cl_int code = next()->clRetainMemObject(handle);
-    lock();
-    struct memory *memory = table_get(&layer.now.memories, KEY(handle));
-    if (memory)
-        memory->references++;
-    unlock();
-    return code;
+    count_reference(&layer.now.memories, handle, 1);
+    return next()->clRetainMemObject(handle);
 }
 
 cl_int clReleaseMemObject(cl_mem handle)
 {
-    lock();
-    struct memory *memory = table_get(&layer.now.memories, KEY(handle));
-    if (memory && --memory->references == 0)
-        free(table_take(&layer.now.memories, KEY(handle)));
-    unlock();
+    free(count_reference(&layer.now.memories, handle, -1));
     return next()->clReleaseMemObject(handle);
 }
 
 static cl_sampler sampler_created(cl_sampler handle)
 {
-    unsigned *references = handle ? malloc(sizeof *references) : NULL;
     lock();
-    if (references && table_put(&layer.now.samplers, KEY(handle), references))
+    unsigned *references =
+        handle ? enter(&layer.now.samplers, KEY(handle), sizeof *references) : NULL;
+    if (references)
         *references = 1;
-    else
-        free(references);
     unlock();
     return handle;
 }
@@ -152,24 +135,15 @@ cl_sampler clCreateSamplerWithProperties(cl_context context,
     return sampler_created(next()->clCreateSamplerWithProperties(context, properties, code));
 }
 
-static void count_sampler(cl_sampler handle, int change)
-{
-    lock();
-    unsigned *references = table_get(&layer.now.samplers, KEY(handle));
-    if (references && (*references += change) == 0)
-        free(table_take(&layer.now.samplers, KEY(handle)));
-    unlock();
-}
-
 cl_int clRetainSampler(cl_sampler handle)
 {
-    count_sampler(handle, 1);
+    count_reference(&layer.now.samplers, handle, 1);
     return next()->clRetainSampler(handle);
 }
 
 cl_int clReleaseSampler(cl_sampler handle)
 {
-    count_sampler(handle, -1);
+    free(count_reference(&layer.now.samplers, handle, -1));
     return next()->clReleaseSampler(handle);
 }
 

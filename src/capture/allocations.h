@@ -5,10 +5,9 @@
 
 struct memory {
     unsigned references;
-    uint32_t id;
     cl_mem root; /* itself, or the buffer that it is a part or a view of */
     cl_mem_flags flags;
-    uint64_t offset, bytes, pixel_bytes, mapped_bytes;
+    size_t offset, bytes, pixel_bytes, mapped_bytes;
     struct upload {
         uint64_t offset, bytes, glance, hash;
     } upload;
@@ -20,6 +19,10 @@ struct svm {
     char *start;
     size_t bytes;
 };
+
+/* Locked. Each is NULL if the object is not known to be alive. */
+struct memory *memory_of(const void *handle);
+struct memory *root_of(const struct memory *memory);
 
 /* Locked. The allocation that holds `pointer`, or NULL. */
 const struct svm *svm_holding(const void *pointer);

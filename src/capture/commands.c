@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <sys/mman.h>
 
-#include "capture/kernels.h"
 #include "capture/log.h"
 #include "capture/queues.h"
 #include "capture/snapshots.h"
@@ -42,18 +41,14 @@ static bool has_ended(const struct pending *pending, bool sampled, bool drained)
     }
     if (code == CL_SUCCESS && status > CL_COMPLETE)
         return false;
-    cl_ulong times[3] = { 0 };
-    bool failed = code != CL_SUCCESS || status < 0;
-    bool timed = !failed && ask_time(pending->event, CL_PROFILING_COMMAND_START, &times[1]) &&
-                 ask_time(pending->event, CL_PROFILING_COMMAND_END, &times[2]);
-    if (timed && sampled)
-        ask_time(pending->event, CL_PROFILING_COMMAND_QUEUED, &times[0]);
     struct command_record *record = pending->record;
-    if (timed) {
-        record->queued = times[0];
-        record->start = times[1];
-        record->end = times[2];
-    }
+    bool failed = code != CL_SUCCESS || status < 0;
+    bool timed = !failed && ask_time(pending->event, CL_PROFILING_COMMAND_START, &record->start) &&
+                 ask_time(pending->event, CL_PROFILING_COMMAND_END, &record->end);
+    if (!timed)
+        record->start = record->end = 0;
+    else if (sampled)
+        ask_time(pending->event, CL_PROFILING_COMMAND_QUEUED, &record->queued);
     record->flags |= FLAG_ENDED | (failed ? FLAG_FAILED : 0);
     next()->clReleaseEvent(pending->event);
     if (pending->mapping && !failed)
@@ -158,21 +153,15 @@ void command_economise(struct command *command, uint64_t number)
 }
 
 /* Locked. */
-static struct command_record *log_command(const struct command *command)
+static struct command_record *log_command(struct command *command)
 {
-    struct command_record *record = log_reserve(sizeof *record), facts = command->facts;
-    if (!record)
-        return NULL;
-    facts.head = record->head;
-    facts.queue = command->queue->id;
-    facts.flags |= layer.now.open_user_events > 0 ? FLAG_GATED : 0;
-    *record = facts;
-    log_commit(&record->head, RECORD_COMMAND);
-    return record;
+    command->facts.queue = command->queue->id;
+    command->facts.flags |= layer.now.open_user_events > 0 ? FLAG_GATED : 0;
+    return log_append(RECORD_COMMAND, &command->facts, sizeof command->facts);
 }
 
 /* Locked. */
-static struct pending *follow(const struct command *command)
+static struct pending *follow(struct command *command)
 {
     struct queue *queue = command->queue;
     struct pending *pending = malloc(sizeof *pending);
@@ -222,20 +211,6 @@ cl_int command_end(struct command *command, cl_int code)
     return code;
 }
 
-static void end_wait(uint64_t entered)
-{
-    harvest_all();
-    uint64_t left = host_ns();
-    lock();
-    struct wait_record *record = log_reserve(sizeof *record);
-    if (record) {
-        record->entered = entered;
-        record->left = left;
-        log_commit(&record->head, RECORD_WAIT);
-    }
-    unlock();
-}
-
 cl_int clFinish(cl_command_queue handle)
 {
     uint64_t entered = host_ns();
@@ -245,7 +220,8 @@ cl_int clFinish(cl_command_queue handle)
     if (queue && code == CL_SUCCESS)
         queue->drained = entered;
     unlock();
-    end_wait(entered);
+    harvest_all();
+    log_host(COMMAND_WAIT, 0, entered);
     return code;
 }
 
@@ -253,7 +229,8 @@ cl_int clWaitForEvents(cl_uint count, const cl_event *events)
 {
     uint64_t entered = host_ns();
     cl_int code = next()->clWaitForEvents(count, events);
-    end_wait(entered);
+    harvest_all();
+    log_host(COMMAND_WAIT, 0, entered);
     return code;
 }
 

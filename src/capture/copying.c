@@ -6,12 +6,8 @@
 #include "capture/allocations.h"
 #include "capture/commands.h"
 #include "capture/image_names.h"
-#include "capture/kernels.h"
 #include "capture/log.h"
 #include "capture/queues.h"
-#include "capture/snapshots.h"
-
-enum { CONSTANT_NAME_BYTES = sizeof((struct arg_record *)0)->order };
 
 static bool name_constant(const struct cl_constant *table, cl_uint value, char *out)
 {
@@ -74,7 +70,7 @@ bool describe_object(const struct arg *arg, struct arg_record *out)
                              out->addressing);
     }
     lock();
-    const struct memory *memory = table_get(&layer.now.memories, KEY(arg->object));
+    const struct memory *memory = memory_of(arg->object);
     bool alive = arg->svm ? svm_holding(arg->object) != NULL : memory != NULL;
     out->bytes = !arg->svm && memory ? memory->bytes : arg->size;
     unlock();

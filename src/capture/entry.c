@@ -1,5 +1,5 @@
 /* The entry points of an OpenCL layer. */
-#include "capture/log.h"
+#include "capture/layer.h"
 
 /* From cl_layer.h, which not every set of headers has. */
 enum { LAYER_API_VERSION = 0x4240, LAYER_NAME = 0x4241, LAYER_VERSION_100 = 100 };
@@ -22,14 +22,10 @@ cl_int clGetLayerInfo(cl_uint name, size_t size, void *value, size_t *size_out)
 {
     static const cl_uint version = LAYER_VERSION_100;
     static const char title[] = "clroof";
-    size_t needed = name == LAYER_NAME ? sizeof title : sizeof version;
-    if ((name != LAYER_NAME && name != LAYER_API_VERSION) || (value && size < needed))
-        return CL_INVALID_VALUE;
-    if (value)
-        memcpy(value, name == LAYER_NAME ? (const void *)title : &version, needed);
-    if (size_out)
-        *size_out = needed;
-    return CL_SUCCESS;
+    return name == LAYER_NAME ? answer_query(title, sizeof title, size, value, size_out)
+           : name == LAYER_API_VERSION
+               ? answer_query(&version, sizeof version, size, value, size_out)
+               : CL_INVALID_VALUE;
 }
 
 cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_out,

@@ -10,16 +10,23 @@
 #include "capture/queues.h"
 #include "capture/snapshots.h"
 
-static bool *constant_arguments(cl_kernel handle, cl_uint count)
+/* Locked. */
+static struct kernel *add_kernel(uint64_t key, const char *name, cl_uint arg_count,
+                                 const struct program *program)
 {
-    bool *constant = calloc(count + 1, sizeof *constant);
-    for (cl_uint i = 0; constant && i < count; i++) {
-        cl_kernel_arg_type_qualifier qualifiers = 0;
-        next()->clGetKernelArgInfo(handle, i, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers,
-                                   &qualifiers, NULL);
-        constant[i] = qualifiers & CL_KERNEL_ARG_TYPE_CONST;
-    }
-    return constant;
+    struct kernel_record *record = log_reserve(sizeof *record + strlen(name) + 1);
+    struct kernel *kernel = record ? enter(&layer.now.kernels, key,
+                                           sizeof *kernel + arg_count * sizeof *kernel->constant)
+                                   : NULL;
+    if (!kernel)
+        return NULL;
+    kernel->id = (uint32_t)layer.now.kernels.count;
+    kernel->wanted = layer.control->top && program->origin == ORIGIN_SOURCE &&
+                     fnmatch(layer.control->pattern, name, 0) == 0;
+    *record = (struct kernel_record){ record->head, program->hash, kernel->id, program->origin };
+    memcpy(record->name, name, strlen(name) + 1);
+    log_commit(&record->head, RECORD_KERNEL);
+    return kernel;
 }
 
 static struct kernel *kernel_named(cl_kernel handle, const char *name, cl_uint arg_count)
@@ -27,37 +34,18 @@ static struct kernel *kernel_named(cl_kernel handle, const char *name, cl_uint a
     cl_program owner = NULL;
     next()->clGetKernelInfo(handle, CL_KERNEL_PROGRAM, sizeof(cl_program), &owner, NULL);
     struct program program = program_of(owner);
-    size_t length = strlen(name);
-    uint64_t key = hash_bytes(program.hash + arg_count, name, length);
+    uint64_t key = hash_bytes(program.hash + arg_count, name, strlen(name));
     lock();
-    struct kernel *kernel = table_get(&layer.now.kernels, key);
+    struct kernel *known = table_get(&layer.now.kernels, key);
+    struct kernel *added = known ? NULL : add_kernel(key, name, arg_count, &program);
     unlock();
-    if (kernel)
-        return kernel;
-
-    bool *constant = constant_arguments(handle, arg_count);
-    kernel = constant ? calloc(1, sizeof *kernel) : NULL;
-    lock();
-    struct kernel *rival = table_get(&layer.now.kernels, key);
-    struct kernel_record *record =
-        kernel && !rival ? log_reserve(sizeof *record + length + 1) : NULL;
-    if (record && table_put(&layer.now.kernels, key, kernel)) {
-        const struct control *control = layer.control;
-        kernel->id = record->id = (uint32_t)layer.now.kernels.count;
-        kernel->constant = constant;
-        kernel->wanted =
-            control->top && program.origin == ORIGIN_SOURCE && !fnmatch(control->pattern, name, 0);
-        record->program = program.hash;
-        record->origin = program.origin;
-        memcpy(record->name, name, length + 1);
-        log_commit(&record->head, RECORD_KERNEL);
-    } else {
-        free(constant);
-        free(kernel);
-        kernel = rival;
+    for (cl_uint i = 0; added && i < arg_count; i++) {
+        cl_kernel_arg_type_qualifier qualifiers = 0;
+        next()->clGetKernelArgInfo(handle, i, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers,
+                                   &qualifiers, NULL);
+        added->constant[i] = qualifiers & CL_KERNEL_ARG_TYPE_CONST;
     }
-    unlock();
-    return kernel;
+    return known ? known : added;
 }
 
 static void free_instance(struct instance *instance)
@@ -75,20 +63,18 @@ static struct instance *adopt(cl_kernel handle)
         return NULL;
     next()->clGetKernelInfo(handle, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
     char *name = calloc(1, size + 1);
-    struct instance *instance = calloc(1, sizeof *instance + count * sizeof *instance->args);
-    if (name && instance) {
+    if (name)
         next()->clGetKernelInfo(handle, CL_KERNEL_FUNCTION_NAME, size, name, NULL);
-        *instance = (struct instance){ 1, kernel_named(handle, name, count), .arg_count = count };
-    }
+    struct kernel *kernel = name ? kernel_named(handle, name, count) : NULL;
     free(name);
     lock();
     free_instance(table_take(&layer.now.instances, KEY(handle)));
-    if (!instance || !instance->kernel || !table_put(&layer.now.instances, KEY(handle), instance)) {
-        if (!layer.now.failed)
-            log_fail(ENOMEM);
-        free(instance);
-        instance = NULL;
-    }
+    size = sizeof(struct instance) + count * sizeof(struct arg);
+    struct instance *instance = kernel ? enter(&layer.now.instances, KEY(handle), size) : NULL;
+    if (instance)
+        *instance = (struct instance){ 1, kernel, .arg_count = count };
+    else
+        log_fail(ENOMEM);
     unlock();
     return instance;
 }
@@ -110,16 +96,13 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel *han
     return code;
 }
 
-static void set_value(struct arg *arg, const void *value, size_t size)
+/* Keeps a copy of the argument's `size` bytes. */
+static void set_value(struct arg *arg, const void *value)
 {
-    if (size > arg->capacity) {
-        free(arg->value);
-        arg->value = malloc(size);
-        arg->capacity = arg->value ? size : 0;
-    }
-    if (arg->value)
-        memcpy(arg->value, value, size);
-    arg->kind = arg->value ? ARG_BYTES : ARG_UNSET;
+    void *copy = realloc(arg->value, arg->size + 1);
+    if (copy)
+        arg->value = memcpy(copy, value, arg->size);
+    arg->kind = copy ? ARG_BYTES : ARG_UNSET;
 }
 
 cl_kernel clCloneKernel(cl_kernel original, cl_int *code)
@@ -132,28 +115,20 @@ cl_kernel clCloneKernel(cl_kernel original, cl_int *code)
         clone->indirect = from->indirect;
         clone->args[i] = (struct arg){ arg->kind, arg->size, arg->object, arg->svm };
         if (arg->kind == ARG_BYTES)
-            set_value(&clone->args[i], arg->value, arg->size);
+            set_value(&clone->args[i], arg->value);
     }
     return handle;
 }
 
 cl_int clRetainKernel(cl_kernel handle)
 {
-    lock();
-    struct instance *instance = table_get(&layer.now.instances, KEY(handle));
-    if (instance)
-        instance->references++;
-    unlock();
+    count_reference(&layer.now.instances, handle, 1);
     return next()->clRetainKernel(handle);
 }
 
 cl_int clReleaseKernel(cl_kernel handle)
 {
-    lock();
-    struct instance *instance = table_get(&layer.now.instances, KEY(handle));
-    if (instance && --instance->references == 0)
-        free_instance(table_take(&layer.now.instances, KEY(handle)));
-    unlock();
+    free_instance(count_reference(&layer.now.instances, handle, -1));
     return next()->clReleaseKernel(handle);
 }
 
@@ -168,16 +143,16 @@ static struct arg *argument(cl_kernel handle, cl_uint index, cl_int code)
 /* Locked. Drivers need not tell the types of arguments, so objects are known by their address. */
 static void set_argument(struct arg *arg, size_t size, const void *value)
 {
-    *arg = (struct arg){ ARG_BLANK, size, .value = arg->value, .capacity = arg->capacity };
+    *arg = (struct arg){ ARG_BLANK, size, .value = arg->value };
     if (value && size == sizeof arg->object)
         memcpy(&arg->object, value, size);
-    const struct memory *memory = table_get(&layer.now.memories, KEY(arg->object));
+    const struct memory *memory = memory_of(arg->object);
     if (memory)
         arg->kind = memory->pixel_bytes ? ARG_IMAGE : ARG_BUFFER;
     else if (table_get(&layer.now.samplers, KEY(arg->object)))
         arg->kind = ARG_SAMPLER;
     else if (value)
-        set_value(arg, value, size);
+        set_value(arg, value);
 }
 
 cl_int clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void *value)
@@ -251,12 +226,10 @@ static uint64_t expose_memory(const struct instance *instance)
         const struct arg *arg = &instance->args[i];
         if (arg->kind != ARG_BUFFER && arg->kind != ARG_IMAGE)
             continue;
-        const struct memory *memory = table_get(&layer.now.memories, KEY(arg->object));
+        const struct memory *memory = memory_of(arg->object);
         bytes += memory ? memory->bytes : arg->size;
-        if (!memory || (memory->flags & CL_MEM_READ_ONLY) || instance->kernel->constant[i])
-            continue;
-        struct memory *root = table_get(&layer.now.memories, KEY(memory->root));
-        if (root)
+        struct memory *root = root_of(memory);
+        if (root && !(memory->flags & CL_MEM_READ_ONLY) && !instance->kernel->constant[i])
             root->exposed = true;
     }
     return bytes;
@@ -304,7 +277,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel handle, cl_uint 
     if (!wanted)
         command_economise(&command, launch.number);
     unlock();
-    command.facts.subject = launch.shape.id;
+    command.facts.shape = launch.shape.id;
     command.pending.kernel = kernel;
     if (wanted) {
         command.pending.snapshot = snapshot_take(&launch);

@@ -7,13 +7,13 @@
 struct kernel {
     uint32_t id, shape_count;
     bool wanted;
-    bool *constant; /* for each argument, whether it is known to be only read */
     uint64_t launches, ended, total_ns, last_ns;
     /* As of its last snapshot. */
     uint64_t most_items, most_bytes, cost_ns, copied_ns;
     double weight_then;
-    bool refused;       /* for want of room */
-    unsigned snapshots; /* now on disk */
+    bool refused;            /* for want of room */
+    unsigned snapshots;      /* now on disk */
+    _Atomic bool constant[]; /* for each argument, whether it is known to be only read */
 };
 
 struct arg {
@@ -22,7 +22,6 @@ struct arg {
     void *object; /* a cl_mem, a cl_sampler or an SVM pointer */
     bool svm;
     void *value;
-    size_t capacity;
 };
 
 /* One cl_kernel. */

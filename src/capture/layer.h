@@ -64,17 +64,31 @@ extern struct layer {
         size_t chunk_used, chunk_count;
         bool failed;
         struct table queues, memories, samplers, programs, instances, kernels, shapes;
-        struct table binaries; /* a binary's hash, to that of the program that it was taken from */
+        struct table binaries; /* a binary's hash, to the program that it was taken from */
         struct queue *newest_queue;
         struct svm *newest_svm;
         struct snapshot *newest_snapshot;
-        uint32_t queue_count, memory_count, snapshot_count;
+        uint32_t queue_count, snapshot_count;
         uint64_t harvested; /* when */
         _Atomic int open_user_events;
     } now;
 } layer;
 
 #define KEY(object) ((uint64_t)(uintptr_t)(object))
+
+/* False when the process was not started by `clroof profile`. */
+bool layer_start(void);
+
+void *find(const struct table *table, const void *object);
+
+/* Locked. A zeroed entry for `key`, in place of any that it had; or NULL, and recording stops. */
+void *enter(struct table *table, uint64_t key, size_t size);
+
+/* For entries that begin with `unsigned references`. Returns one that has none left, for free(). */
+void *count_reference(struct table *table, const void *object, int change);
+
+/* As OpenCL's clGet...Info functions do. */
+cl_int answer_query(const void *answer, size_t bytes, size_t room, void *value, size_t *size_out);
 
 static inline void lock(void)
 {

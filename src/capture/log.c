@@ -7,16 +7,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-struct layer layer = { .lock = PTHREAD_MUTEX_INITIALIZER };
-
-void *find(const struct table *table, const void *object)
-{
-    lock();
-    void *found = table_get(table, KEY(object));
-    unlock();
-    return found;
-}
-
 void *map_file(const char *path, uint64_t offset, uint64_t bytes)
 {
     /* Passing the limit on file sizes would raise a signal in the application. */
@@ -42,40 +32,11 @@ void *map_file(const char *path, uint64_t offset, uint64_t bytes)
     return mapping == MAP_FAILED ? NULL : mapping;
 }
 
-/* The child must not write to its parent's log, nor touch its events. */
-static void start_afresh(void)
-{
-    memset(&layer.now, 0, sizeof layer.now);
-    unlock();
-}
-
-static void attach(void)
-{
-    const char *folder = getenv(CAPTURE_VARIABLE);
-    if (!folder || strlen(folder) >= sizeof layer.folder)
-        return;
-    char path[PATH_MAX];
-    snprintf(layer.folder, sizeof layer.folder, "%s", folder);
-    snprintf(path, sizeof path, "%s/control", layer.folder);
-    layer.control = map_file(path, 0, sizeof *layer.control);
-    if (!layer.control)
-        return;
-    layer.control->loaded++;
-    pthread_atfork(lock, unlock, start_afresh);
-}
-
-bool layer_start(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, attach);
-    return layer.control != NULL;
-}
-
 void log_fail(int cause)
 {
-    layer.now.failed = true;
-    if (layer.control)
+    if (layer.control && !layer.now.failed)
         layer.control->failure = cause;
+    layer.now.failed = true;
 }
 
 static bool add_chunk(struct process *now)
@@ -122,15 +83,22 @@ void log_commit(struct record *record, enum record_type type)
     record->type = type;
 }
 
+void *log_append(enum record_type type, const void *record, size_t size)
+{
+    struct record *copy = log_reserve(size);
+    if (copy) {
+        memcpy(copy + 1, (const struct record *)record + 1, size - sizeof *copy);
+        log_commit(copy, type);
+    }
+    return copy;
+}
+
 void log_host(enum command_kind kind, uint64_t bytes, uint64_t entered)
 {
-    uint64_t left = host_ns();
+    struct command_record record = {
+        .kind = kind, .bytes = bytes, .entered = entered, .left = host_ns()
+    };
     lock();
-    struct command_record *record = log_reserve(sizeof *record);
-    if (record) {
-        *record = (struct command_record){ record->head,   .kind = kind,       .flags = FLAG_ENDED,
-                                           .bytes = bytes, .entered = entered, .left = left };
-        log_commit(&record->head, RECORD_COMMAND);
-    }
+    log_append(RECORD_COMMAND, &record, sizeof record);
     unlock();
 }

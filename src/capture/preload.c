@@ -1,7 +1,7 @@
 /* Finding the real functions when the hooks are preloaded in front of a loader. */
 #include <dlfcn.h>
 
-#include "capture/log.h"
+#include "capture/layer.h"
 
 static cl_icd_dispatch below;
 

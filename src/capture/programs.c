@@ -1,56 +1,55 @@
 #include "capture/programs.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "capture/log.h"
 
-/* Locked. Takes over `program.parts`. Entries are replaced when their address is used again. */
+/* Takes over `program.parts`. Entries are replaced when their address is used again. */
 static void remember(cl_program handle, struct program program)
 {
+    lock();
     struct program *entry = table_get(&layer.now.programs, KEY(handle));
-    if (!entry && (entry = calloc(1, sizeof *entry)) &&
-        !table_put(&layer.now.programs, KEY(handle), entry)) {
-        free(entry);
-        entry = NULL;
-    }
+    if (!entry)
+        entry = enter(&layer.now.programs, KEY(handle), sizeof *entry);
     free(entry ? entry->parts : program.parts);
     if (entry)
         *entry = program;
-    else
-        log_fail(ENOMEM);
+    unlock();
 }
 
-struct program program_of(cl_program handle)
+/* One that is not there is a binary, known by that key. */
+static struct program look_up(const struct table *table, uint64_t key)
 {
     lock();
-    const struct program *entry = table_get(&layer.now.programs, KEY(handle));
-    struct program program = entry ? *entry : (struct program){ ORIGIN_BINARY, KEY(handle) };
+    const struct program *entry = table_get(table, key);
+    struct program program = entry ? *entry : (struct program){ ORIGIN_BINARY, key };
     unlock();
     return program;
 }
 
+struct program program_of(cl_program handle)
+{
+    return look_up(&layer.now.programs, KEY(handle));
+}
+
 static void log_build(const struct program *program, uint64_t hash, uint64_t entered, uint64_t left)
 {
+    struct command_record record = {
+        .kind = COMMAND_BUILD, .program = hash, .entered = entered, .left = left
+    };
+    record.flags = program->origin == ORIGIN_SOURCE && !program->reloaded ? FLAG_COMPILED : 0;
     lock();
-    struct build_record *record = log_reserve(sizeof *record);
-    if (record) {
-        enum program_origin origin = program->reloaded ? ORIGIN_BINARY : program->origin;
-        *record = (struct build_record){ record->head, hash, entered, left, origin };
-        log_commit(&record->head, RECORD_BUILD);
-    }
+    log_append(RECORD_COMMAND, &record, sizeof record);
     unlock();
 }
 
 static cl_program created(cl_program handle, struct program program, uint64_t entered)
 {
     log_build(&program, 0, entered, host_ns());
-    lock();
     if (handle)
         remember(handle, program);
-    unlock();
     return handle;
 }
 
@@ -70,26 +69,21 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl
     cl_program handle = next()->clCreateProgramWithBinary(context, count, devices, lengths,
                                                           binaries, statuses, code);
     uint64_t hash = handle ? hash_bytes(0, binaries[0], lengths[0]) : 0;
-    lock();
-    const uint64_t *built = table_get(&layer.now.binaries, hash);
-    unlock();
-    struct program program = { built ? ORIGIN_SOURCE : ORIGIN_BINARY, built ? *built : hash,
-                               .reloaded = built != NULL };
-    return created(handle, program, entered);
+    return created(handle, look_up(&layer.now.binaries, hash), entered);
 }
 
 static void remember_binary(cl_program handle, uint64_t hash, const unsigned char *first)
 {
     size_t sizes[64] = { 0 };
     next()->clGetProgramInfo(handle, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, NULL);
-    uint64_t *built = first && sizes[0] ? malloc(sizeof *built) : NULL;
-    if (!built)
+    if (!first || !sizes[0])
         return;
-    *built = hash;
     uint64_t key = hash_bytes(0, first, sizes[0]);
     lock();
-    if (table_get(&layer.now.binaries, key) || !table_put(&layer.now.binaries, key, built))
-        free(built);
+    struct table *binaries = &layer.now.binaries;
+    struct program *entry = table_get(binaries, key) ? NULL : enter(binaries, key, sizeof *entry);
+    if (entry)
+        *entry = (struct program){ ORIGIN_SOURCE, hash, .reloaded = true };
     unlock();
 }
 
@@ -136,13 +130,8 @@ static bool add_source(FILE *parts, cl_program handle)
     return found;
 }
 
-struct headers {
-    cl_uint count;
-    const cl_program *programs;
-    const char **names;
-};
-
-static struct program describe(cl_program handle, const char *options, struct headers headers)
+static struct program describe(cl_program handle, const char *options, cl_uint header_count,
+                               const cl_program *headers, const char **names)
 {
     struct program program = program_of(handle);
     program.parts = NULL;
@@ -151,10 +140,10 @@ static struct program describe(cl_program handle, const char *options, struct he
     FILE *parts = open_memstream(&program.parts, &program.part_bytes);
     if (!parts)
         return program;
-    for (cl_uint i = 0; i < headers.count; i++) {
+    for (cl_uint i = 0; i < header_count; i++) {
         add_string(parts, HEADER_MARK);
-        add_string(parts, headers.names[i]);
-        add_source(parts, headers.programs[i]);
+        add_string(parts, names[i]);
+        add_source(parts, headers[i]);
     }
     char folder[PATH_MAX];
     add_string(parts, UNIT_MARK);
@@ -184,9 +173,7 @@ static uint64_t publish(cl_program handle, struct program program, bool linkable
         free(program.parts);
         program.parts = NULL;
     }
-    lock();
     remember(handle, program);
-    unlock();
     return program.hash;
 }
 
@@ -196,7 +183,7 @@ cl_int clBuildProgram(cl_program handle, cl_uint count, const cl_device_id *devi
 {
     /* Described first, because `notify` may create kernels before the build returns. */
     struct program before = program_of(handle);
-    struct program program = handle ? describe(handle, options, (struct headers){ 0 }) : before;
+    struct program program = handle ? describe(handle, options, 0, NULL, NULL) : before;
     uint64_t hash = handle ? publish(handle, program, false) : 0;
     uint64_t entered = host_ns();
     cl_int code = next()->clBuildProgram(handle, count, devices, options, notify, context);
@@ -218,8 +205,7 @@ cl_int clCompileProgram(cl_program handle, cl_uint count, const cl_device_id *de
                                            names, notify, context);
     uint64_t left = host_ns();
     if (code == CL_SUCCESS) {
-        struct program program =
-            describe(handle, options, (struct headers){ header_count, headers, names });
+        struct program program = describe(handle, options, header_count, headers, names);
         log_build(&program, publish(handle, program, true), entered, left);
     }
     return code;

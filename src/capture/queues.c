@@ -5,32 +5,20 @@
 #include "capture/commands.h"
 #include "capture/log.h"
 
-static void name_device(cl_device_id device, struct queue_record *names)
-{
-    cl_platform_id platform = NULL;
-    next()->clGetDeviceInfo(device, CL_DEVICE_NAME, NAME_BYTES - 1, names->device, NULL);
-    next()->clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
-    next()->clGetPlatformInfo(platform, CL_PLATFORM_NAME, NAME_BYTES - 1, names->platform, NULL);
-}
-
 /* Locked. */
-static struct queue *spare_or_new_queue(cl_device_id device, const struct queue_record *names)
+static struct queue *spare_or_new_queue(cl_device_id device, struct queue_record *record)
 {
     for (struct queue *queue = layer.now.newest_queue; queue; queue = queue->older)
         if (!queue->references && !queue->first && queue->device == device)
             return queue;
-    struct queue *queue = layer.now.queue_count < UINT16_MAX ? calloc(1, sizeof *queue) : NULL;
-    struct queue_record *record = queue ? log_reserve(sizeof *record) : NULL;
-    if (!record) {
+    struct queue *queue = layer.now.queue_count < UINT16_MAX ? malloc(sizeof *queue) : NULL;
+    record->id = layer.now.queue_count + 1;
+    if (!queue || !log_append(RECORD_QUEUE, record, sizeof *record)) {
         free(queue);
         return NULL;
     }
     *queue = (struct queue){ layer.now.newest_queue, device, .id = ++layer.now.queue_count };
     layer.now.newest_queue = queue;
-    record->id = queue->id;
-    memcpy(record->device, names->device, NAME_BYTES);
-    memcpy(record->platform, names->platform, NAME_BYTES);
-    log_commit(&record->head, RECORD_QUEUE);
     return queue;
 }
 
@@ -49,8 +37,11 @@ static struct queue *adopt(cl_command_queue handle)
     ask(handle, CL_QUEUE_CONTEXT, sizeof(cl_context), &context);
     ask(handle, CL_QUEUE_PROPERTIES, sizeof properties, &properties);
     struct queue_record names = { 0 };
-    name_device(device, &names);
+    cl_platform_id platform = NULL;
     cl_device_type type = 0;
+    next()->clGetDeviceInfo(device, CL_DEVICE_NAME, NAME_BYTES - 1, names.device, NULL);
+    next()->clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    next()->clGetPlatformInfo(platform, CL_PLATFORM_NAME, NAME_BYTES - 1, names.platform, NULL);
     next()->clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
 
     lock();
@@ -62,8 +53,9 @@ static struct queue *adopt(cl_command_queue handle)
         queue->out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
         queue->secretly_profiled = false;
         queue->asked_count = 0;
-    } else if (!layer.now.failed) {
+    } else {
         log_fail(ENOMEM);
+        queue = NULL;
     }
     unlock();
     return queue;
@@ -175,16 +167,9 @@ cl_int clGetCommandQueueInfo(cl_command_queue handle, cl_command_queue_info name
     bool secret = queue && queue->secretly_profiled;
     size_t ignored;
     if (secret && name == CL_QUEUE_PROPERTIES_ARRAY &&
-        next()->clGetCommandQueueInfo(handle, name, 0, NULL, &ignored) == CL_SUCCESS) {
-        size_t needed = queue->asked_count * sizeof *queue->asked;
-        if (value && size < needed)
-            return CL_INVALID_VALUE;
-        if (value)
-            memcpy(value, queue->asked, needed);
-        if (size_out)
-            *size_out = needed;
-        return CL_SUCCESS;
-    }
+        next()->clGetCommandQueueInfo(handle, name, 0, NULL, &ignored) == CL_SUCCESS)
+        return answer_query(queue->asked, queue->asked_count * sizeof *queue->asked, size, value,
+                            size_out);
     cl_int code = next()->clGetCommandQueueInfo(handle, name, size, value, size_out);
     if (secret && name == CL_QUEUE_PROPERTIES && value && code == CL_SUCCESS)
         *(cl_command_queue_properties *)value &= ~(cl_bitfield)CL_QUEUE_PROFILING_ENABLE;

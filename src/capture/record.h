@@ -27,7 +27,7 @@
 #define HEADER_MARK "header"
 
 /* No record crosses a chunk; a size of 0 ends one. */
-enum { CHUNK_BYTES = 1 << 20, NAME_BYTES = 256 };
+enum { CHUNK_BYTES = 1 << 20, NAME_BYTES = 256, CONSTANT_NAME_BYTES = 24 };
 
 struct control {
     uint64_t disk_limit;
@@ -42,11 +42,9 @@ struct control {
 enum record_type {
     RECORD_UNFINISHED,
     RECORD_QUEUE,
-    RECORD_BUILD,
     RECORD_KERNEL,
     RECORD_SHAPE,
     RECORD_COMMAND,
-    RECORD_WAIT,
     RECORD_SNAPSHOT
 };
 
@@ -61,13 +59,6 @@ struct queue_record {
 };
 
 enum program_origin { ORIGIN_BINARY, ORIGIN_IL, ORIGIN_SOURCE };
-
-struct build_record {
-    struct record head;
-    uint64_t program; /* its hash, or 0 for a step that only loads it */
-    uint64_t entered, left;
-    uint32_t origin;
-};
 
 struct kernel_record {
     struct record head;
@@ -97,6 +88,8 @@ enum command_kind {
     COMMAND_MIGRATE,
     COMMAND_CREATE,
     COMMAND_CAPTURE, /* the layer's own */
+    COMMAND_BUILD,
+    COMMAND_WAIT,
     COMMAND_KINDS
 };
 
@@ -107,7 +100,8 @@ enum command_flag {
     FLAG_SAME_DATA = 8,  /* an upload of what the buffer was last sent */
     FLAG_UNCHANGED = 16, /* and nothing can have written to it since */
     FLAG_GATED = 32,     /* it may have been held back by a user event */
-    FLAG_SKIPPED = 64    /* a launch without an event, taken to be like the last of its shape */
+    FLAG_SKIPPED = 64,   /* a launch without an event, taken to be like the last of its shape */
+    FLAG_COMPILED = 128  /* a build from source */
 };
 
 /* Without a queue the work was the host's, from `entered` to `left`. */
@@ -115,15 +109,13 @@ struct command_record {
     struct record head;
     uint8_t kind, flags;
     uint16_t queue;
-    uint32_t subject; /* a kernel's shape, or a transfer's buffer */
-    uint64_t bytes;
+    uint32_t shape; /* of a launch */
+    union {
+        uint64_t bytes;
+        uint64_t program; /* of a build: its hash, or 0 for a step that only loads it */
+    };
     uint64_t entered, left;
     uint64_t queued, start, end; /* the device's clock; 0 if unknown */
-};
-
-struct wait_record {
-    struct record head;
-    uint64_t entered, left;
 };
 
 enum snapshot_state {
@@ -145,13 +137,13 @@ struct arg_record {
     uint32_t normalized, linear;
     uint64_t bytes;
     uint64_t extent[3];
-    char order[24], channel[24], addressing[24];
+    char order[CONSTANT_NAME_BYTES], channel[CONSTANT_NAME_BYTES], addressing[CONSTANT_NAME_BYTES];
 };
 
 /* The values of the ARG_BYTES arguments follow `args`, end to end. */
 struct snapshot_record {
     struct record head;
-    uint32_t id, kernel, shape, state, dimensions, arg_count;
+    uint32_t id, shape, state, dimensions, arg_count;
     uint64_t launch, bytes, duration;
     uint64_t global[3], local[3], offset[3];
     struct arg_record args[];

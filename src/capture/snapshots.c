@@ -6,7 +6,6 @@
 #include "capture/allocations.h"
 #include "capture/commands.h"
 #include "capture/copying.h"
-#include "capture/kernels.h"
 #include "capture/log.h"
 
 /* A copy made on suspicion alone must cost less than this part of the kernel's time so far. */
@@ -142,7 +141,7 @@ struct extent {
 /* Locked. */
 static struct extent extent_of(const struct arg *arg)
 {
-    const struct memory *memory = table_get(&layer.now.memories, KEY(arg->object));
+    const struct memory *memory = memory_of(arg->object);
     return memory ? (struct extent){ KEY(memory->root), memory->offset }
                   : (struct extent){ 0, KEY(arg->object) };
 }
@@ -182,12 +181,11 @@ static struct snapshot_record *describe(const struct launch *launch)
         return NULL;
     *record = (struct snapshot_record){ record->head,
                                         id,
-                                        instance->kernel->id,
                                         launch->shape.id,
-                                        instance->indirect ? SNAPSHOT_INDIRECT : SNAPSHOT_PENDING,
-                                        launch->shape.dimensions,
-                                        instance->arg_count,
-                                        launch->number };
+                                        .dimensions = launch->shape.dimensions,
+                                        .arg_count = instance->arg_count,
+                                        .launch = launch->number };
+    record->state = instance->indirect ? SNAPSHOT_INDIRECT : SNAPSHOT_PENDING;
     for (uint32_t i = 0; i < record->dimensions; i++) {
         record->global[i] = launch->shape.global[i];
         record->local[i] = launch->shape.local[i];

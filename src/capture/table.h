@@ -1,5 +1,5 @@
 /* A map from nonzero keys to pointers. The layer links nothing but the C library, so it has its
- * own; src/command/profile shares it. */
+ * own. */
 #pragma once
 
 #include <stdbool.h>

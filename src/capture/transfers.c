@@ -19,12 +19,6 @@ static uint64_t volume(const size_t *region)
     return region ? (uint64_t)region[0] * region[1] * region[2] : 0;
 }
 
-/* Locked. */
-static struct memory *root_of(const struct memory *memory)
-{
-    return memory ? table_get(&layer.now.memories, KEY(memory->root)) : NULL;
-}
-
 /* Returns the buffer's last upload, which any transfer but a read makes it forget. */
 static struct upload begin(struct command *command, cl_command_queue queue, cl_event *event,
                            struct transfer transfer)
@@ -32,11 +26,10 @@ static struct upload begin(struct command *command, cl_command_queue queue, cl_e
     command_begin(command, queue, transfer.kind, event);
     command->facts.flags = transfer.blocking ? FLAG_BLOCKING : 0;
     lock();
-    const struct memory *memory = table_get(&layer.now.memories, KEY(transfer.memory));
+    const struct memory *memory = memory_of(transfer.memory);
     struct memory *root = root_of(memory);
     command->facts.bytes =
         transfer.amount * (memory && memory->pixel_bytes ? memory->pixel_bytes : 1);
-    command->facts.subject = root ? root->id : 0;
     struct upload last = root ? root->upload : (struct upload){ 0 };
     if (root && transfer.kind != COMMAND_READ)
         root->upload = (struct upload){ 0 };
@@ -78,7 +71,7 @@ static uint8_t compare_upload(cl_mem handle, struct upload now, struct upload la
     }
     uint8_t flags = 0;
     lock();
-    const struct memory *memory = table_get(&layer.now.memories, KEY(handle));
+    const struct memory *memory = memory_of(handle);
     struct memory *root = root_of(memory);
     if (root) {
         now.offset += memory->offset;
@@ -227,7 +220,7 @@ cl_int clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buffer, cl_mem 
 static void *end_map(struct command *command, cl_mem handle, cl_map_flags flags, void *pointer)
 {
     lock();
-    struct memory *memory = table_get(&layer.now.memories, KEY(handle));
+    struct memory *memory = memory_of(handle);
     if (memory)
         memory->mapped_bytes = flags == CL_MAP_READ ? 0 : command->facts.bytes;
     unlock();

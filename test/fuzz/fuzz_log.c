@@ -26,7 +26,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         advise(&tally, &application, &arena);
         timeline_make(&recording, &application.timeline, &error);
     }
-    recording_close(&recording);
     arena_free(&arena);
     return 0;
 }

@@ -2,7 +2,7 @@
 
 #include "command/profile/log_file.h"
 
-_Static_assert(EVENT_KERNEL + COMMAND_CAPTURE == EVENT_CAPTURE, "commands are events, in order");
+_Static_assert(EVENT_KERNEL + COMMAND_WAIT == EVENT_WAIT, "commands are events, in order");
 
 struct walk {
     const struct recording *recording;
@@ -23,15 +23,6 @@ static double moment(const struct walk *walk, uint64_t host_ns)
     return (double)(int64_t)(host_ns - walk->recording->started) * 1e-9;
 }
 
-static struct event host_event(const struct walk *walk, enum event_kind kind, uint64_t entered,
-                               uint64_t left)
-{
-    struct event event = { kind, .process = walk->log->process };
-    event.start = event.entered = moment(walk, entered);
-    event.end = event.left = moment(walk, left);
-    return event;
-}
-
 /* Drivers finish compiling at the first launch with each local size. That shows as a launch that
  * was free to start and did not. */
 static void visit_deferred_build(struct walk *walk, const struct event *launch)
@@ -48,14 +39,21 @@ static void visit_deferred_build(struct walk *walk, const struct event *launch)
                                      .end = launch->start, .shape = launch->shape });
 }
 
-static void visit_command(struct walk *walk, const struct command_record *command)
+static void visit_record(void *context, const struct record *record)
 {
-    struct event event =
-        host_event(walk, EVENT_KERNEL + command->kind, command->entered, command->left);
-    event.flags = command->flags;
-    event.bytes = command->bytes;
-    const struct track *track =
-        g_hash_table_lookup(walk->log->tracks, GUINT_TO_POINTER(command->queue));
+    struct walk *walk = context;
+    if (record->type != RECORD_COMMAND)
+        return;
+    const struct command_record *command = (const struct command_record *)record;
+    struct event event = { EVENT_KERNEL + command->kind, command->flags,
+                           .process = walk->log->process };
+    event.start = event.entered = moment(walk, command->entered);
+    event.end = event.left = moment(walk, command->left);
+    if (event.kind == EVENT_BUILD)
+        event.program = command->program;
+    else
+        event.bytes = command->bytes;
+    const struct track *track = with_id(&walk->log->tracks, command->queue);
     if (track) {
         bool timed = !track->untrusted && command->end && command->end >= command->start;
         event.track = track->index;
@@ -63,8 +61,7 @@ static void visit_command(struct walk *walk, const struct command_record *comman
         event.end = event.start + (double)(command->end - command->start) * 1e-9;
     }
     if (event.kind == EVENT_KERNEL) {
-        if (!track ||
-            !(event.shape = g_hash_table_lookup(track->shapes, GUINT_TO_POINTER(command->subject))))
+        if (!track || !(event.shape = with_id(&track->shapes, command->shape)))
             return;
         if (event.flags & FLAG_SKIPPED && !track->untrusted) {
             event.start = fmax(event.left, walk->free_at[event.track]);
@@ -76,24 +73,6 @@ static void visit_command(struct walk *walk, const struct command_record *comman
     }
     walk->free_at[event.track] = fmax(walk->free_at[event.track], event.end);
     walk->visit(walk->context, &event);
-}
-
-static void visit_record(void *context, const struct record *record)
-{
-    struct walk *walk = context;
-    if (record->type == RECORD_COMMAND) {
-        visit_command(walk, (const struct command_record *)record);
-    } else if (record->type == RECORD_WAIT) {
-        const struct wait_record *wait = (const struct wait_record *)record;
-        struct event event = host_event(walk, EVENT_WAIT, wait->entered, wait->left);
-        walk->visit(walk->context, &event);
-    } else if (record->type == RECORD_BUILD) {
-        const struct build_record *build = (const struct build_record *)record;
-        struct event event = host_event(walk, EVENT_BUILD, build->entered, build->left);
-        event.program = build->program;
-        event.from_source = build->origin == ORIGIN_SOURCE;
-        walk->visit(walk->context, &event);
-    }
 }
 
 bool events_walk(const struct recording *recording, event_visitor *visit, void *context,

@@ -13,7 +13,6 @@ struct event {
     uint64_t bytes;
     struct launch_shape *shape; /* of a launch, or of the launch that a build was put off until */
     uint64_t program;           /* of a build, or 0 */
-    bool from_source;           /* likewise */
 };
 
 typedef void event_visitor(void *context, const struct event *event);

@@ -53,7 +53,8 @@ static json_t *value_json(const struct layout *layout, const unsigned char *byte
 
 static json_t *constant_json(const char *name)
 {
-    return json_stringn(name, strnlen(name, sizeof((struct arg_record *)0)->order));
+    g_autofree char *whole = g_strndup(name, CONSTANT_NAME_BYTES);
+    return json_text(whole);
 }
 
 struct writing {
@@ -79,7 +80,7 @@ static json_t *data_json(const struct writing *writing, uint32_t index)
     }
     if (arg->kind != ARG_IMAGE)
         return json_pack("{ss}", "file", name);
-    return json_pack("{ss sI sI sI so? so?}", "file", name, "width", (json_int_t)arg->extent[0],
+    return json_pack("{ss sI sI sI so so}", "file", name, "width", (json_int_t)arg->extent[0],
                      "height", (json_int_t)arg->extent[1], "depth", (json_int_t)arg->extent[2],
                      "order", constant_json(arg->order), "channel", constant_json(arg->channel));
 }
@@ -122,13 +123,12 @@ static bool add_arguments(json_t *contents, struct writing *writing)
                     "it had %u arguments in the program, and has %zu when built again",
                     record->arg_count, writing->signature->param_count);
     writing->values = (const unsigned char *)&record->args[record->arg_count];
-    json_t *args = json_object();
-    json_object_set_new(contents, "args", args);
+    json_t *args = put_object(contents, "args");
     for (uint32_t i = 0; i < record->arg_count; i++) {
         json_t *arg = argument_json(writing, i);
         if (!arg)
             return false;
-        json_object_set_new(args, writing->signature->params[i].name, arg);
+        json_put(args, writing->signature->params[i].name, arg);
     }
     return true;
 }

@@ -8,11 +8,9 @@ static bool is_whole(const struct record *record)
 {
     static const size_t least[] = {
         [RECORD_QUEUE] = sizeof(struct queue_record),
-        [RECORD_BUILD] = sizeof(struct build_record),
         [RECORD_KERNEL] = sizeof(struct kernel_record),
         [RECORD_SHAPE] = sizeof(struct shape_record),
         [RECORD_COMMAND] = sizeof(struct command_record),
-        [RECORD_WAIT] = sizeof(struct wait_record),
         [RECORD_SNAPSHOT] = sizeof(struct snapshot_record),
     };
     if (!record->type || record->type >= COUNT(least) || record->size < least[record->type])
@@ -27,7 +25,7 @@ static bool is_whole(const struct record *record)
     uint64_t size = sizeof *snapshot + (uint64_t)snapshot->arg_count * sizeof *snapshot->args;
     for (uint32_t i = 0; i < snapshot->arg_count && size <= record->size; i++)
         if (snapshot->args[i].kind == ARG_BYTES)
-            size += snapshot->args[i].bytes < CHUNK_BYTES ? snapshot->args[i].bytes : CHUNK_BYTES;
+            size += MIN(snapshot->args[i].bytes, CHUNK_BYTES);
     return size <= record->size && snapshot->dimensions <= 3;
 }
 

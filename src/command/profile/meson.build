@@ -1,7 +1,5 @@
 core_sources += files(
   'advice.c',
-  'choice.c',
-  'chrome_trace.c',
   'events.c',
   'injection.c',
   'launch_file.c',

@@ -3,7 +3,6 @@
 #include "clroof/profile.h"
 
 #include <errno.h>
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -12,8 +11,6 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "command/profile/advice.h"
-#include "command/profile/choice.h"
-#include "command/profile/chrome_trace.h"
 #include "command/profile/injection.h"
 #include "command/profile/parts.h"
 #include "command/profile/process.h"
@@ -75,9 +72,8 @@ static const char *explain_silence(const struct session *session)
 {
     if (session->workspace.control->loaded)
         return "The program used OpenCL but launched no kernel. It may have found no device that "
-               "it "
-               "accepts (see `clroof devices`), failed to build its kernels, or need an option to "
-               "turn OpenCL on.";
+               "it accepts (see `clroof devices`), failed to build its kernels, or need an option "
+               "to turn OpenCL on.";
     if (session->injection.method == METHOD_PRELOAD)
         return arena_printf(
             &session->result->arena,
@@ -88,8 +84,7 @@ static const char *explain_silence(const struct session *session)
     return "No OpenCL call was seen. The program may not use OpenCL without an option, or may have "
            "found no driver (see `clroof devices`). Or it brings a loader of its own that ignores "
            "layers (then set LD_PRELOAD to ocl-icd's libOpenCL.so.1), clears its environment, or "
-           "is "
-           "set-user-ID.";
+           "is set-user-ID.";
 }
 
 static void note_doubts(const struct session *session, string_list *notes)
@@ -169,29 +164,6 @@ static const struct roof *describe_device(struct session *session, string_list *
     return own ? result->roof : NULL;
 }
 
-static void add_kernels(struct session *session, string_list *notes)
-{
-    struct arena *arena = &session->result->arena;
-    unsigned top = session->settings.top, rank = 0, replayed = 0;
-    bool matched = false;
-    LIST_EACH (each, &session->recording.kernels) {
-        const struct recorded_kernel *kernel = *each;
-        struct kernel_result *entry = LIST_ADD(arena, &session->result->kernels,
-                                               *tally_kernel(&session->tally, kernel, arena));
-        bool chosen = fnmatch(session->settings.kernel, kernel->name, 0) == 0;
-        matched |= chosen;
-        /* One without source or data is explained, and leaves its place to the next. */
-        bool eligible = chosen && kernel->form == FORM_SOURCE, copied = choice_best(kernel) != NULL;
-        if (kernel->form != FORM_SOURCE || (eligible && (copied ? replayed : rank) < top))
-            relaunch_kernel(&session->relauncher, kernel, entry);
-        rank += eligible;
-        replayed += eligible && copied;
-    }
-    if (!matched && session->recording.kernels.count)
-        list_printf(arena, notes, "No kernel is called `%s`, so none was analysed.",
-                    session->settings.kernel);
-}
-
 static void sum_up(struct session *session, const char *const *command)
 {
     struct arena *arena = &session->result->arena;
@@ -211,11 +183,14 @@ static void sum_up(struct session *session, const char *const *command)
         return;
     }
     const char *trace = session->settings.trace_file;
-    if (trace && !chrome_trace_write(&session->recording, trace, &error))
+    if (trace && !timeline_export(&session->recording, trace, &error))
         list_printf(arena, notes, "The trace is incomplete: %s.", error.message);
     tally_application(&session->tally, describe_device(session, notes), application, arena);
     advise(&session->tally, application, arena);
-    add_kernels(session, notes);
+    kernel_list *kernels = &session->result->kernels;
+    LIST_EACH (kernel, &session->recording.kernels)
+        LIST_ADD(arena, kernels, *tally_kernel(&session->tally, *kernel, arena));
+    relaunch_top(&session->relauncher, &session->recording, kernels->items, notes);
 }
 
 clroof_result *clroof_profile(const char *const *command, const clroof_profile_options *settings,
@@ -232,14 +207,13 @@ clroof_result *clroof_profile(const char *const *command, const clroof_profile_o
     own->kernel = own->kernel ? own->kernel : "*";
     own->max_disk_bytes = own->max_disk_bytes ? own->max_disk_bytes : 4000000000;
     session.relauncher =
-        (struct relauncher){ &session.workspace, own->save_dir,
-                             options ? *options : (clroof_options){ 0 }, &session.result->arena };
+        (struct relauncher){ &session.workspace, own, options ? *options : (clroof_options){ 0 },
+                             &session.result->arena };
 
     bool ran = record_program(&session, command, error);
     if (ran)
         sum_up(&session, command);
     relauncher_close(&session.relauncher);
-    recording_close(&session.recording);
     injection_free(&session.injection);
     workspace_close(&session.workspace);
     if (!ran)

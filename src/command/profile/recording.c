@@ -8,15 +8,25 @@
 struct reading {
     struct recording *recording;
     struct process_log *log;
-    GHashTable *merged;                         /* kernels and shapes of all logs, by description */
-    GHashTable *kernel_records, *shape_records; /* by id */
-    GHashTable *shapes;                         /* by id, whatever their queue */
+    GHashTable *merged; /* kernels and shapes of all logs, by description */
+    id_list kernel_records, shape_records;
+    id_list shapes; /* whatever their queue */
     LIST(const struct snapshot_record *) snapshots;
 };
 
-static void *with_id(GHashTable *table, uint32_t id)
+void *with_id(const id_list *list, uint32_t id)
 {
-    return id ? g_hash_table_lookup(table, GUINT_TO_POINTER(id)) : NULL;
+    return id < list->count ? list->items[id] : NULL;
+}
+
+/* Each id was given out with a record, so one beyond their count is false. */
+static void give_id(const struct reading *reading, id_list *list, uint32_t id, void *thing)
+{
+    if (!id || id > reading->log->records)
+        return;
+    while (list->count <= id)
+        LIST_ADD(reading->recording->arena, list, NULL);
+    list->items[id] = thing;
 }
 
 /* With a terminator added, for the name at the end of some. */
@@ -37,11 +47,9 @@ static void add_queue(const struct reading *reading, const struct queue_record *
         .queue = queue->id,
         .device = g_strstrip(arena_keep(arena, g_strndup(queue->device, NAME_BYTES))),
         .platform = g_strstrip(arena_keep(arena, g_strndup(queue->platform, NAME_BYTES))),
-        .shapes = g_hash_table_new(NULL, NULL),
     };
     LIST_ADD(arena, &recording->tracks, track);
-    if (queue->id)
-        g_hash_table_insert(reading->log->tracks, GUINT_TO_POINTER(queue->id), track);
+    give_id(reading, &reading->log->tracks, queue->id, track);
 }
 
 static struct recorded_kernel *merge_kernel(const struct reading *reading,
@@ -85,23 +93,23 @@ static struct launch_shape *merge_shape(const struct reading *reading,
     return *LIST_ADD(reading->recording->arena, &kernel->shapes, shape);
 }
 
-static void add_command(const struct reading *reading, const struct command_record *command)
+static void add_command(struct reading *reading, const struct command_record *command)
 {
-    struct track *track = with_id(reading->log->tracks, command->queue);
+    struct track *track = with_id(&reading->log->tracks, command->queue);
     if (!track)
         return;
     queue_clock_observe(&track->clock, command);
-    if (command->kind != COMMAND_KERNEL || with_id(track->shapes, command->subject))
+    if (command->kind != COMMAND_KERNEL || with_id(&track->shapes, command->shape))
         return;
-    const struct shape_record *sizes = with_id(reading->shape_records, command->subject);
+    const struct shape_record *sizes = with_id(&reading->shape_records, command->shape);
     const struct kernel_record *facts =
-        sizes ? with_id(reading->kernel_records, sizes->kernel) : NULL;
+        sizes ? with_id(&reading->kernel_records, sizes->kernel) : NULL;
     if (!facts)
         return;
     struct launch_shape *shape = merge_shape(reading, merge_kernel(reading, facts, track), sizes);
-    g_hash_table_insert(track->shapes, GUINT_TO_POINTER(sizes->id), shape);
-    if (!with_id(reading->shapes, sizes->id))
-        g_hash_table_insert(reading->shapes, GUINT_TO_POINTER(sizes->id), shape);
+    give_id(reading, &track->shapes, sizes->id, shape);
+    if (!with_id(&reading->shapes, sizes->id))
+        give_id(reading, &reading->shapes, sizes->id, shape);
 }
 
 static void define(void *context, const struct record *record)
@@ -114,10 +122,10 @@ static void define(void *context, const struct record *record)
         add_command(reading, (const struct command_record *)record);
     } else if (record->type == RECORD_KERNEL) {
         struct kernel_record *kernel = keep_record(reading, record);
-        g_hash_table_insert(reading->kernel_records, GUINT_TO_POINTER(kernel->id), kernel);
+        give_id(reading, &reading->kernel_records, kernel->id, kernel);
     } else if (record->type == RECORD_SHAPE) {
         struct shape_record *shape = keep_record(reading, record);
-        g_hash_table_insert(reading->shape_records, GUINT_TO_POINTER(shape->id), shape);
+        give_id(reading, &reading->shape_records, shape->id, shape);
     } else if (record->type == RECORD_SNAPSHOT) {
         LIST_ADD(reading->recording->arena, &reading->snapshots, keep_record(reading, record));
     }
@@ -127,19 +135,15 @@ static bool add_log(struct recording *recording, const char *path, GHashTable *m
                     clroof_error *error)
 {
     struct process_log *log =
-        LIST_ADD(recording->arena, &recording->logs,
-                 { path, recording->logs.count + 1, .tracks = g_hash_table_new(NULL, NULL) });
-    g_autoptr(GHashTable) kernel_records = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) shape_records = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) shapes = g_hash_table_new(NULL, NULL);
-    struct reading reading = { recording, log, merged, kernel_records, shape_records, shapes };
+        LIST_ADD(recording->arena, &recording->logs, { path, recording->logs.count + 1 });
+    struct reading reading = { recording, log, merged };
     if (!log_file_read(path, UINT64_MAX, define, &reading, error))
         return false;
     recording->records += log->records;
 
     /* A snapshot comes before its launch, which may have been refused. */
     LIST_EACH (snapshot, &reading.snapshots) {
-        const struct launch_shape *shape = with_id(shapes, (*snapshot)->shape);
+        const struct launch_shape *shape = with_id(&reading.shapes, (*snapshot)->shape);
         if (shape && (*snapshot)->launch)
             LIST_ADD(recording->arena, &shape->kernel->saved, { path, *snapshot, shape });
     }
@@ -165,22 +169,4 @@ bool recording_open(struct recording *recording, const char *folder, uint64_t st
     LIST_EACH (track, &recording->tracks)
         (*track)->untrusted = !queue_clock_is_sound(&(*track)->clock);
     return true;
-}
-
-void recording_close(struct recording *recording)
-{
-    LIST_EACH (log, &recording->logs)
-        g_hash_table_unref(log->tracks);
-    LIST_EACH (track, &recording->tracks)
-        g_clear_pointer(&(*track)->shapes, g_hash_table_unref);
-}
-
-const char *track_name(const struct recording *recording, const struct track *track)
-{
-    if (!track->index)
-        return "host";
-    const char *name = arena_printf(recording->arena, "queue %u: %s", track->queue, track->device);
-    return recording->logs.count > 1
-               ? arena_printf(recording->arena, "process %zu %s", track->process, name)
-               : name;
 }

@@ -6,11 +6,14 @@
 #include "launch/geometry.h"
 #include "result/profile.h"
 
+/* What a log's ids stand for. */
+typedef LIST(void *) id_list;
+
 struct process_log {
     const char *path;
-    size_t process;     /* from 1 */
-    uint64_t records;   /* when it was opened; a process that outlives the program may add more */
-    GHashTable *tracks; /* by the id of their queue */
+    size_t process;   /* from 1 */
+    uint64_t records; /* when it was opened; a process that outlives the program may add more */
+    id_list tracks;   /* by the id of their queue */
 };
 
 /* A queue of one process. Track 0 is the host. */
@@ -19,8 +22,8 @@ struct track {
     unsigned queue;
     const char *device, *platform;
     struct queue_clock clock;
-    bool untrusted;     /* its clock is wrong, so its commands have no times */
-    GHashTable *shapes; /* those launched on it, by their ids in its log */
+    bool untrusted; /* its clock is wrong, so its commands have no times */
+    id_list shapes; /* those launched on it, by their ids in its log */
 };
 
 /* The launches of a kernel or of a shape. Filled by tally_events(). */
@@ -70,10 +73,9 @@ struct recording {
     struct arena *arena;
 };
 
-/* What it holds lives in `arena`, so a result there may keep its names. Close it either way. */
+/* What it holds lives in `arena`, so a result there may keep its names. */
 bool recording_open(struct recording *recording, const char *folder, uint64_t started,
                     uint64_t ended, struct arena *arena, clroof_error *error);
-void recording_close(struct recording *recording);
 
-/* As a timeline labels it. */
-const char *track_name(const struct recording *recording, const struct track *track);
+/* NULL if there is none. */
+void *with_id(const id_list *list, uint32_t id);

@@ -1,10 +1,12 @@
 #include "command/profile/relaunch.h"
 
+#include <fnmatch.h>
+#include <inttypes.h>
+
 #include "base/progress.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "command/analyze/analyze.h"
-#include "command/profile/choice.h"
 #include "command/profile/launch_file.h"
 #include "device/discover.h"
 #include "device/roof/roof.h"
@@ -138,7 +140,7 @@ static bool write_and_analyse(struct relauncher *relauncher, const struct saved_
     if (!launch_file_write(relauncher->device, saved, relauncher->workspace->folder, folder, error))
         return false;
 
-    const char *parent = relauncher->save_dir;
+    const char *parent = relauncher->settings->save_dir;
     g_autofree char *kept = parent ? launch_file_keep(folder, parent, kernel->name, error) : NULL;
     if (parent && !kept)
         list_printf(arena, &entry->notes, "The launch was not saved: %s.", error->message);
@@ -156,6 +158,71 @@ static bool write_and_analyse(struct relauncher *relauncher, const struct saved_
     return false;
 }
 
+/* How badly a launch stands for the kernel; without times, the largest is best. */
+static double unlikeness(const struct recorded_kernel *kernel, const struct saved_launch *saved)
+{
+    const struct snapshot_record *record = saved->record;
+    if (kernel->times.typical_s > 0 && record->duration)
+        return fabs(log((double)record->duration * 1e-9 / kernel->times.typical_s)) +
+               (saved->shape == kernel->shapes.items[0] ? 0 : log(1.5));
+    double size = (double)record->bytes + 1;
+    for (uint32_t i = 0; i < record->dimensions; i++)
+        size *= (double)record->global[i];
+    return 1000 - log(size);
+}
+
+/* Of equals, the latest. If `ready`, only among those whose data is there. */
+static const struct saved_launch *most_typical(const struct recorded_kernel *kernel, bool ready)
+{
+    const struct saved_launch *best = NULL;
+    LIST_EACH (saved, &kernel->saved)
+        if ((!ready || saved->record->state == SNAPSHOT_READY) &&
+            (!best || unlikeness(kernel, saved) <= unlikeness(kernel, best)))
+            best = saved;
+    return best;
+}
+
+static const char *explain_state(enum snapshot_state state)
+{
+    switch (state) {
+    case SNAPSHOT_PENDING:
+        return "the program ended before its data was copied";
+    case SNAPSHOT_INDIRECT:
+        return "it follows SVM pointers that are stored in its data";
+    case SNAPSHOT_FOREIGN:
+        return "an argument is vendor or system memory, an image format that launch files lack, "
+               "or an object that was released before the launch";
+    default:
+        return "its data could not be copied; $TMPDIR or the device may be full";
+    }
+}
+
+/* Why no launch has its data, or why a more typical one was passed over; else NULL. */
+static const char *explain_choice(const struct recorded_kernel *kernel,
+                                  const struct workspace *workspace, struct arena *arena)
+{
+    const struct saved_launch *best = most_typical(kernel, true),
+                              *missed = most_typical(kernel, false);
+    const struct launch_shape *main_shape = kernel->shapes.items[0];
+    const struct control *control = workspace->control;
+    if (!missed)
+        return control->launch ? arena_printf(arena, "no process launched it %" PRIu64 " times",
+                                              control->launch)
+                               : explain_state(SNAPSHOT_FAILED);
+    LIST_EACH (saved, &kernel->saved)
+        if (best && best->shape != main_shape && saved->shape == main_shape &&
+            saved->record->state == SNAPSHOT_OVER_LIMIT)
+            missed = saved;
+    if (missed->record->state != SNAPSHOT_OVER_LIMIT)
+        return best ? NULL : explain_state(missed->record->state);
+    return arena_printf(arena, "its %s of data found no room in the %s allowed for all copies; %s",
+                        show_scaled((double)missed->record->bytes, "B").s,
+                        show_scaled((double)control->disk_limit, "B").s,
+                        workspace->short_of_disk
+                            ? "set TMPDIR to a folder with more room"
+                            : "raise --max-disk, or choose kernels with --kernel");
+}
+
 static const char *explain_form(enum program_form form)
 {
     return form == FORM_IL
@@ -165,14 +232,14 @@ static const char *explain_form(enum program_form form)
                  "OPENCV_OPENCL_CACHE_ENABLE=0, or unset CLFFT_CACHE_PATH or VIENNACL_CACHE_PATH";
 }
 
-void relaunch_kernel(struct relauncher *relauncher, const struct recorded_kernel *kernel,
-                     struct kernel_result *entry)
+static void relaunch_kernel(struct relauncher *relauncher, const struct recorded_kernel *kernel,
+                            struct kernel_result *entry)
 {
     struct arena *arena = relauncher->arena;
-    const struct saved_launch *saved = choice_best(kernel);
-    const char *regret = choice_regret(kernel, relauncher->workspace, arena);
-    if (kernel->form != FORM_SOURCE || !saved) {
-        entry->profile->reason = kernel->form == FORM_SOURCE ? regret : explain_form(kernel->form);
+    const struct saved_launch *saved = most_typical(kernel, true);
+    const char *regret = explain_choice(kernel, relauncher->workspace, arena);
+    if (!saved) {
+        entry->profile->reason = regret;
         return;
     }
     if (regret)
@@ -182,8 +249,33 @@ void relaunch_kernel(struct relauncher *relauncher, const struct recorded_kernel
         launch_folder_new(relauncher->workspace->folder, kernel->name, &error);
     if (!folder || !write_and_analyse(relauncher, saved, folder, entry, &error))
         entry->profile->reason = arena_string(arena, error.message);
-    /* The workspace is gone by the time anyone reads the result, so files go by their bare names.
-     */
+    /* The workspace will be gone when the result is read, so files go by their bare names. */
     if (folder)
         *entry = *RECORD_WITHOUT(arena, kernel_result, entry, arena_printf(arena, "%s/", folder));
+}
+
+void relaunch_top(struct relauncher *relauncher, const struct recording *recording,
+                  struct kernel_result *entries, string_list *notes)
+{
+    const clroof_profile_options *settings = relauncher->settings;
+    unsigned rank = 0, replayed = 0;
+    bool matched = false;
+    for (size_t i = 0; i < recording->kernels.count; i++) {
+        const struct recorded_kernel *kernel = recording->kernels.items[i];
+        bool chosen = fnmatch(settings->kernel, kernel->name, 0) == 0;
+        matched |= chosen;
+        if (kernel->form != FORM_SOURCE) {
+            entries[i].profile->reason = explain_form(kernel->form);
+        } else if (chosen) {
+            /* One without data is explained, and leaves its place to the next. */
+            bool copied = most_typical(kernel, true) != NULL;
+            if ((copied ? replayed : rank) < settings->top)
+                relaunch_kernel(relauncher, kernel, &entries[i]);
+            rank++;
+            replayed += copied;
+        }
+    }
+    if (!matched && recording->kernels.count)
+        list_printf(relauncher->arena, notes, "No kernel is called `%s`, so none was analysed.",
+                    settings->kernel);
 }

@@ -1,4 +1,4 @@
-/* Analysing a kernel of the application, by launching a saved launch again. */
+/* Analysing the application's top kernels, by launching each one's most typical launch again. */
 #pragma once
 
 #include "command/profile/recording.h"
@@ -11,7 +11,7 @@
 struct relauncher {
     /* Set by the caller. */
     const struct workspace *workspace;
-    const char *save_dir; /* or NULL */
+    const clroof_profile_options *settings; /* with its defaults filled in */
     clroof_options options;
     struct arena *arena; /* the result's */
 
@@ -28,6 +28,7 @@ void relauncher_close(struct relauncher *relauncher);
 /* The open device's roof, or NULL; with a note the first time, unless none was wanted. */
 const struct roof *relauncher_roof(struct relauncher *relauncher, string_list *notes);
 
-/* Adds the analysis to the kernel's entry, or the reason that there is none. */
-void relaunch_kernel(struct relauncher *relauncher, const struct recorded_kernel *kernel,
-                     struct kernel_result *entry);
+/* `entries` has one for each of the recording's kernels. Those that the settings choose get their
+ * analysis, or the reason that there is none. */
+void relaunch_top(struct relauncher *relauncher, const struct recording *recording,
+                  struct kernel_result *entries, string_list *notes);

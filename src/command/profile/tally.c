@@ -78,7 +78,7 @@ static void count_build(struct counting *counting, const struct event *event)
     if (!event->program)
         tally->kinds[EVENT_BUILD].count--;
     else if (!g_hash_table_add(counting->built, GSIZE_TO_POINTER(event->program)) &&
-             event->from_source)
+             event->flags & FLAG_COMPILED)
         add(&tally->rebuilt, event);
 }
 

@@ -1,4 +1,4 @@
-/* The run as a timeline of bounded size, for the result. */
+/* The run as a timeline: in brief for the result, and whole for Perfetto. */
 #pragma once
 
 #include "command/profile/recording.h"
@@ -6,3 +6,6 @@
 /* Merges neighbouring events as far as it must. The lists live in the recording's arena. */
 bool timeline_make(const struct recording *recording, struct event_timeline *timeline,
                    clroof_error *error);
+
+/* Writes every event in Chrome's trace format. */
+bool timeline_export(const struct recording *recording, const char *path, clroof_error *error);
