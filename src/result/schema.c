@@ -467,6 +467,20 @@ void *schema_read(const struct schema *schema, const json_t *json, struct arena 
     return record;
 }
 
+void *schema_with_null(const struct schema *schema, const void *record, const char *path,
+                       struct arena *arena)
+{
+    json_auto_t *whole = schema_write(schema, record);
+    json_t *object = whole;
+    g_auto(GStrv) keys = g_strsplit(path, ".", 0);
+    char **key = keys;
+    for (; key[1]; key++)
+        object = put_object(object, *key);
+    if (!json_object_get(object, *key))
+        json_put(object, *key, json_null());
+    return schema_read(schema, whole, arena);
+}
+
 void *schema_copy(const struct schema *schema, const void *record, struct arena *arena)
 {
     json_auto_t *json = schema_write(schema, record);

@@ -65,6 +65,10 @@ struct literal literal_of(struct arena *arena, const struct json_t *value);
 #define RECORD_WITHOUT(arena, tag, record, part)                                                   \
     ((struct tag *)schema_without(&tag##_schema, (const struct tag *){ record }, part, arena))
 
+/* A copy that writes null at the dotted `path` for as long as it would have no key there. */
+#define RECORD_WITH_NULL(arena, tag, record, path)                                                 \
+    ((struct tag *)schema_with_null(&tag##_schema, (const struct tag *){ record }, path, arena))
+
 /* A new JSON object, or JSON's null for NULL. */
 #define RECORD_WRITE(tag, record) schema_write(&tag##_schema, (const struct tag *){ record })
 
@@ -85,6 +89,8 @@ void *schema_blank(const struct schema *schema, void *record);
 void *schema_copy(const struct schema *schema, const void *record, struct arena *arena);
 void *schema_without(const struct schema *schema, const void *record, const char *part,
                      struct arena *arena);
+void *schema_with_null(const struct schema *schema, const void *record, const char *path,
+                       struct arena *arena);
 struct json_t *schema_write(const struct schema *schema, const void *record);
 void *schema_read(const struct schema *schema, const struct json_t *json, struct arena *arena);
 char *schema_text(const struct schema *schema, const void *record);

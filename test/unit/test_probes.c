@@ -2,6 +2,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/json.h"
+#include "device/roof/latency.h"
 #include "device/roof/stream.h"
 #include "device/roof/tables.h"
 #include "drivers.h"
@@ -55,6 +57,27 @@ START_TEST(a_probe_that_does_not_build_spares_the_others)
     chains_measure(&prober, list, COUNT(list), true);
     ck_assert(strstr(prober_reason(&prober, "operations.int32.sin"), "does not build"));
     ck_assert_double_gt(prober.roof->operations.int32.add, 0);
+    prober_close(&prober);
+}
+END_TEST
+
+START_TEST(a_figure_that_failed_is_saved_as_null)
+{
+    use_fake("fail-builds");
+    struct prober prober = prober_open(true);
+    prober.roof->full = true;
+    LIST_ADD(prober.arena, &prober.roof->caches, { "L1", 4096, 1, 1, NAN });
+    rate_of(&prober, FP64, LINK_SQRT);
+    measure_latency(&prober);
+    measure_atomics(&prober);
+
+    json_auto_t *saved = RECORD_WRITE(roof, RECORD_COPY(prober.arena, roof, prober.roof));
+    const char *tried[] = { "operations.fp64.sqrt", "caches.0.latency_s", "latency.local_s",
+                            "latency.barrier_s", "atomics.local" };
+    for (size_t i = 0; i < COUNT(tried); i++)
+        ck_assert_msg(json_is_null(json_at(saved, tried[i])), "%s", tried[i]);
+    ck_assert_ptr_null(json_at(saved, "operations.fp64.exp"));
+    ck_assert_ptr_null(json_at(saved, "operations.fp16"));
     prober_close(&prober);
 }
 END_TEST
@@ -123,6 +146,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, wrong_output_gives_no_figure);
     tcase_add_test(tests, a_probe_that_does_not_build_spares_the_others);
+    tcase_add_test(tests, a_figure_that_failed_is_saved_as_null);
     tcase_add_test(tests, a_gpus_forms_of_the_probes_compute_what_the_host_does);
     tcase_add_test(tests, the_pool_is_neither_zeros_nor_a_ramp);
     tcase_add_test(tests, a_limit_of_exactly_4_gib_is_not_zero);

@@ -3,8 +3,10 @@
 void prober_record(struct prober *prober, double *figure, const char *path, double value)
 {
     *figure = isfinite(value) ? value : NAN;
-    if (isnan(*figure))
-        prober_skip(prober, path, prober->error.message);
+    if (isfinite(value))
+        return;
+    prober_skip(prober, path, prober->error.message);
+    *prober->roof = *RECORD_WITH_NULL(prober->arena, roof, prober->roof, path);
 }
 
 static const char **reason_for(const struct roof *roof, const char *path)

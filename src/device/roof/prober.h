@@ -37,7 +37,9 @@ struct prober {
     } made;
 };
 
-/* Sets a figure of the roof, such as `dram.read`; if `value` is not finite, files the cause. */
+/* Sets a figure of the roof, such as `dram.read`. If `value` is not finite, this files the cause,
+ * and the figure is saved as null, though one that was never tried has no key. The roof's lists
+ * may move. */
 #define RECORD_FIGURE(prober, member, value)                                                       \
     prober_record(prober, &(prober)->roof->member, #member, value)
 void prober_record(struct prober *prober, double *figure, const char *path, double value);
