@@ -27,7 +27,7 @@ static const struct member access_counts_members[] = {
     MEMBER(struct access_counts, branches, WHOLE),
     MEMBER(struct access_counts, divergent_branches, WHOLE),
 };
-PLAIN_SCHEMA(access_counts);
+RECORD_SCHEMA(access_counts);
 
 static const struct member access_totals_members[] = {
     MEMBER(struct access_totals, model),
@@ -64,4 +64,4 @@ static const struct member access_summary_members[] = {
     LIST_MEMBER(struct access_summary, sites, access_site),
     LIST_MEMBER(struct access_summary, models, access_totals, OMITTED),
 };
-RECORD_SCHEMA(access_summary);
+OPEN_SCHEMA(access_summary);

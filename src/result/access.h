@@ -25,7 +25,6 @@ struct access_totals {
     double cache_bytes; /* NAN unless work-items run their loops in turn */
     string_list unconfirmed;
     struct access_counts counts;
-    const struct leftover *leftovers;
 };
 
 /* One access in the source. */
@@ -36,7 +35,6 @@ struct access_site {
     const char *object;
     double bytes, requests, cost, ideal;
     figure_list offsets; /* NAN for an idle lane */
-    const struct leftover *leftovers;
 };
 
 struct access_summary {
@@ -46,7 +44,7 @@ struct access_summary {
     double retries;  /* NAN unless atomics steer the kernel; else 1 or more */
     LIST(struct access_site) sites;
     LIST(struct access_totals) models; /* empty unless there are several */
-    const struct leftover *leftovers;
+    const struct leftovers *leftovers;
 };
 
 extern const struct schema space_schema, access_kind_schema, access_counts_schema,

@@ -10,18 +10,21 @@ static const struct member mismatch_members[] = {
 };
 RECORD_SCHEMA(mismatch);
 
-#define UNLESS_MISSING OMITTED_BESIDE(struct buffer_check, missing)
+static bool is_there(const void *record)
+{
+    return !((const struct buffer_check *)record)->missing;
+}
 
 static const struct member buffer_check_members[] = {
     MEMBER(struct buffer_check, name),
     MEMBER(struct buffer_check, missing, OMITTED),
-    MEMBER(struct buffer_check, values, UNLESS_MISSING),
-    MEMBER(struct buffer_check, differing, UNLESS_MISSING),
-    MEMBER(struct buffer_check, max_absolute, UNLESS_MISSING),
-    MEMBER(struct buffer_check, max_relative, UNLESS_MISSING),
-    MEMBER(struct buffer_check, max_ulps, UNLESS_MISSING),
-    LIST_MEMBER(struct buffer_check, first, mismatch, UNLESS_MISSING),
-    MEMBER(struct buffer_check, identical, UNLESS_MISSING),
+    MEMBER(struct buffer_check, values, OMITTED_UNLESS(is_there)),
+    MEMBER(struct buffer_check, differing, OMITTED_UNLESS(is_there)),
+    MEMBER(struct buffer_check, max_absolute, OMITTED_UNLESS(is_there)),
+    MEMBER(struct buffer_check, max_relative, OMITTED_UNLESS(is_there)),
+    MEMBER(struct buffer_check, max_ulps, OMITTED_UNLESS(is_there)),
+    LIST_MEMBER(struct buffer_check, first, mismatch, OMITTED_UNLESS(is_there)),
+    MEMBER(struct buffer_check, identical, OMITTED_UNLESS(is_there)),
 };
 RECORD_SCHEMA(buffer_check);
 

@@ -8,7 +8,6 @@ struct mismatch {
     uint64_t index;    /* of its element */
     const char *field; /* within that: "", "[2]", "pos[0]" */
     struct literal expected, found;
-    const struct leftover *leftovers;
 };
 
 struct buffer_check {
@@ -18,7 +17,6 @@ struct buffer_check {
     uint64_t values, differing;
     double max_absolute, max_relative, max_ulps;
     LIST(struct mismatch) first;
-    const struct leftover *leftovers;
 };
 typedef LIST(struct buffer_check) buffer_check_list;
 
@@ -26,7 +24,6 @@ struct check {
     bool identical; /* bit for bit */
     bool matches;   /* within the tolerance */
     buffer_check_list buffers;
-    const struct leftover *leftovers;
 };
 
 extern const struct schema buffer_check_schema, check_schema;

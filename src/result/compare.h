@@ -20,7 +20,6 @@ enum basis { BASIS_UNKNOWN, BASIS_TIME, BASIS_COUNTS, BASIS_STATUS };
 struct changed_count {
     const char *name;
     double before, after;
-    const struct leftover *leftovers;
 };
 
 struct kernel_change {
@@ -32,14 +31,12 @@ struct kernel_change {
     double old_s, new_s;                 /* undisturbed */
     const char *old_bound, *new_bound;   /* NULL where a result lacks the kernel */
     LIST(struct changed_count) counts;
-    const struct leftover *leftovers;
 };
 
 struct compare_summary {
     double threshold;
     int regressions;
     const struct device_facts *old_device; /* or NULL */
-    const struct leftover *leftovers;
 };
 
 extern const struct schema change_schema, basis_schema, changed_count_schema, kernel_change_schema,

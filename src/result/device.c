@@ -17,7 +17,7 @@ static const struct member device_facts_members[] = {
     MEMBER(struct device_facts, clock_mhz, WHOLE),
     MEMBER(struct device_facts, address_bits, WHOLE),
     MEMBER(struct device_facts, max_group, WHOLE),
-    MEMBER(struct device_facts, max_local, WHOLE, NULLED),
+    MEMBER(struct device_facts, max_local, WHOLE, BLANK_AS("null")),
     MEMBER(struct device_facts, global_bytes, WHOLE),
     MEMBER(struct device_facts, max_buffer_bytes, WHOLE),
     MEMBER(struct device_facts, local_bytes, WHOLE),
@@ -38,20 +38,20 @@ static const struct member device_facts_members[] = {
     MEMBER(struct device_facts, platform),
     MEMBER(struct device_facts, index, WHOLE),
 };
-RECORD_SCHEMA(device_facts);
+OPEN_SCHEMA(device_facts);
 
 static const struct member listed_device_members[] = {
     RECORD_MEMBER(struct listed_device, facts, device_facts, FLAT),
     MEMBER(struct listed_device, place),
     MEMBER(struct listed_device, icd, OMITTED),
 };
-RECORD_SCHEMA(listed_device);
+OPEN_SCHEMA(listed_device);
 
 static const struct member device_list_members[] = {
     LIST_MEMBER(struct device_list, devices, listed_device),
     MEMBER(struct device_list, problems),
 };
-PLAIN_SCHEMA(device_list);
+RECORD_SCHEMA(device_list);
 
 double device_max_local(const struct device_facts *facts, unsigned dimension)
 {

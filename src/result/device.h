@@ -20,7 +20,7 @@ struct device_facts {
     double svm; /* the bits of CL_DEVICE_SVM_CAPABILITIES */
     struct maybe unified_memory, images;
     bool dedicated_local, fp16, fp64;
-    const struct leftover *leftovers;
+    const struct leftovers *leftovers;
 };
 
 /* The most work-items that a group may have along one dimension, or NAN. */
@@ -30,7 +30,7 @@ struct listed_device {
     struct device_facts facts;
     size_list place; /* of its platform among the loader's, and of it among the platform's */
     const char *icd; /* the file that names its driver, if that has to be loaded alone */
-    const struct leftover *leftovers;
+    const struct leftovers *leftovers;
 };
 
 struct device_list {

@@ -46,7 +46,6 @@ struct finding {
     const char *message;
     string_list notes;
     const char *help;
-    const struct leftover *leftovers;
 
     /* Not saved. */
     double share; /* of the kernel's traffic or work that is lost; ranks what is not measured */

@@ -1,8 +1,8 @@
 #include "result/flat.h"
 
-#include <jansson.h>
 #include <string.h>
 
+#include "base/json.h"
 #include "base/text.h"
 
 struct walk {
@@ -34,9 +34,9 @@ static void visit(struct walk *walk, const char *path, json_t *value)
         json_object_foreach (value, key, item)
             visit(walk, arena_printf(walk->arena, "%s%s%s", path, *path ? "." : "", key), item);
     } else if (!json_is_object(json_array_get(value, 0))) {
-        LIST_ADD(
-            walk->arena, &walk->leaves,
-            { path, text_of(walk->arena, value), json_is_string(value) || json_is_array(value) });
+        LIST_ADD(walk->arena, &walk->leaves,
+                 { path, text_of(walk->arena, value), json_is_string(value) || json_is_array(value),
+                   get_number(value, "") });
     } else if (!walk->only_list || text_equal(path, walk->only_list)) {
         json_array_foreach (value, i, item)
             visit(walk, arena_printf(walk->arena, "%s.%zu", path, i), item);

@@ -7,6 +7,7 @@ struct leaf {
     const char *path;
     const char *text; /* "" for null; a list of scalars has them between spaces */
     bool is_words;    /* and not a number or a flag */
+    double number;    /* or NAN */
 };
 typedef LIST(struct leaf) leaf_list;
 

@@ -39,39 +39,35 @@ static const struct member kernel_transfer_members[] = {
 RECORD_SCHEMA(kernel_transfer);
 
 /* The keys that "access" has even where there was no access analysis. */
-static const struct member no_access_members[] = {
-    MEMBER(struct access_totals, model),
-    MEMBER(struct access_totals, counts.global_load_sectors),
-    MEMBER(struct access_totals, counts.global_store_sectors),
-    MEMBER(struct access_totals, counts.local_load_conflicts),
-    MEMBER(struct access_totals, counts.local_store_conflicts),
-    MEMBER(struct access_totals, counts.active_lanes),
-};
-static const struct schema no_access_schema = TABLE(struct access_totals, no_access_members);
+static const char no_access[] =
+    "{\"model\": null, \"global_load_sectors\": null, \"global_store_sectors\": null, "
+    "\"local_load_conflicts\": null, \"local_store_conflicts\": null, \"active_lanes\": null}";
 
 /* A comparison keeps only some of a kernel's keys. */
-#define UNCOMPARED OMITTED_BESIDE(struct kernel_result, comparison)
+static bool is_whole(const void *record)
+{
+    return !((const struct kernel_result *)record)->comparison;
+}
 
 static bool was_counted(const void *record)
 {
-    const struct kernel_result *kernel = record;
-    return !isnan(kernel->work.fp32) && !kernel->comparison;
+    return is_whole(record) && !isnan(((const struct kernel_result *)record)->work.fp32);
 }
 
 static const struct member kernel_result_members[] = {
     MEMBER(struct kernel_result, name),
-    MAP_MEMBER(struct kernel_result, params, NULLED,
+    MAP_MEMBER(struct kernel_result, params, BLANK_AS("null"),
                OMITTED_WITH(struct kernel_result, comparison)),
     ENUM_MEMBER(struct kernel_result, status, status),
     MEMBER(struct kernel_result, error, OMITTED),
     RECORD_MEMBER(struct kernel_result, time, timing),
     RECORD_MEMBER(struct kernel_result, work, work),
-    RECORD_MEMBER(struct kernel_result, variants, variant_times, UNCOMPARED),
+    RECORD_MEMBER(struct kernel_result, variants, variant_times, OMITTED_UNLESS(is_whole)),
     RECORD_MEMBER(struct kernel_result, verdict, verdict),
-    LIST_MEMBER(struct kernel_result, findings, finding, UNCOMPARED),
-    LIST_MEMBER(struct kernel_result, lines, source_line, UNCOMPARED),
-    RECORD_MEMBER(struct kernel_result, access, access_summary, NULL_AS(&no_access_schema)),
-    MEMBER(struct kernel_result, notes, UNCOMPARED),
+    LIST_MEMBER(struct kernel_result, findings, finding, OMITTED_UNLESS(is_whole)),
+    LIST_MEMBER(struct kernel_result, lines, source_line, OMITTED_UNLESS(is_whole)),
+    RECORD_MEMBER(struct kernel_result, access, access_summary, BLANK_AS(no_access)),
+    MEMBER(struct kernel_result, notes, OMITTED_UNLESS(is_whole)),
     RECORD_MEMBER(struct kernel_result, launch, launch_summary, OMITTED),
     LIST_MEMBER(struct kernel_result, sources, source_text, OMITTED),
     RECORD_MEMBER(struct kernel_result, roofline, roofline_point,
@@ -87,7 +83,7 @@ static const struct member kernel_result_members[] = {
     RECORD_MEMBER(struct kernel_result, comparison, kernel_change, OMITTED),
     MEMBER(struct kernel_result, result, WHOLE, OMITTED),
 };
-RECORD_SCHEMA(kernel_result);
+OPEN_SCHEMA(kernel_result);
 
 struct kernel_result *kernel_new(struct arena *arena, const char *name)
 {

@@ -26,7 +26,6 @@ struct launch_arg {
     const char *name;
     double bytes;
     bool inferred;
-    const struct leftover *leftovers;
 };
 
 /* The launch as it was run. */
@@ -35,7 +34,6 @@ struct launch_summary {
     size_list global, local;
     struct maybe local_given; /* unknown, with no `args`, unless it was analysed */
     LIST(struct launch_arg) args;
-    const struct leftover *leftovers;
 };
 
 struct source_line {
@@ -43,14 +41,12 @@ struct source_line {
     int line;
     struct work work;
     struct access_counts *access; /* or NULL */
-    const struct leftover *leftovers;
 };
 typedef LIST(struct source_line) line_list;
 
 /* Copying the buffers that the kernel reads and writes. */
 struct kernel_transfer {
     double to_device_bytes, from_device_bytes, seconds;
-    const struct leftover *leftovers;
 };
 
 typedef MAP(struct literal) param_map;
@@ -83,7 +79,7 @@ struct kernel_result {
     struct kernel_result *main;       /* lab: the analysis of a step's chief launch */
     struct kernel_change *comparison; /* compare */
     double result;                    /* report: its index in "results" */
-    const struct leftover *leftovers;
+    const struct leftovers *leftovers;
 };
 typedef LIST(struct kernel_result) kernel_list;
 

@@ -66,4 +66,4 @@ static const struct member lab_result_members[] = {
     MEMBER(struct lab_result, exported, OMITTED_WITH(struct lab_result, kept)),
     MEMBER(struct lab_result, kept, OMITTED_WITH(struct lab_result, exported)),
 };
-PLAIN_SCHEMA(lab_result);
+RECORD_SCHEMA(lab_result);

@@ -19,7 +19,6 @@ enum lab_ceiling {
 struct lab_part {
     const char *name;
     double median_s;
-    const struct leftover *leftovers;
 };
 
 /* A kernel's "step". */
@@ -36,12 +35,10 @@ struct lab_step {
     double coalescing, conflicts;
     const char *baseline, *effect;
     double speedup;
-    const struct leftover *leftovers;
 };
 
 struct skipped_step {
     const char *name, *reason;
-    const struct leftover *leftovers;
 };
 
 struct lab_summary {
@@ -49,12 +46,10 @@ struct lab_summary {
     double size;
     LIST(struct skipped_step) skipped;
     string_list notes;
-    const struct leftover *leftovers;
 };
 
 struct lab_title {
     const char *name, *title;
-    const struct leftover *leftovers;
 };
 
 /* Its keys stand at the top of a result. A run, the list and an export each fill their own. */

@@ -1,6 +1,7 @@
-#include "result/overlay.h"
-
+/* Several results as one. */
 #include "clroof/overlay.h"
+
+#include "result/result.h"
 
 const clroof_result *overlay_source(const clroof_result *result, const struct kernel_result *kernel)
 {

@@ -9,7 +9,7 @@ static const struct member place_members[] = {
     MEMBER(struct place, line),
     MEMBER(struct place, column),
 };
-PLAIN_SCHEMA(place);
+RECORD_SCHEMA(place);
 
 static const struct member source_text_members[] = {
     MEMBER(struct source_text, file),

@@ -11,7 +11,6 @@ struct place {
 
 struct source_text {
     const char *file, *text;
-    const struct leftover *leftovers;
 };
 typedef LIST(struct source_text) source_list;
 

@@ -37,14 +37,12 @@ enum program_form { FORM_UNKNOWN, FORM_BINARY, FORM_IL, FORM_SOURCE };
 struct transfer_total {
     enum event_kind kind;
     double count, bytes, total_s, rate, peak, share;
-    const struct leftover *leftovers;
 };
 
 struct idle_gap {
     double start_s, duration_s;
     const char *after, *before; /* a kernel's name, or a kind of transfer */
     enum time_part cause;
-    const struct leftover *leftovers;
 };
 
 /* One event, or `count` neighbours of one kind on one track. */
@@ -53,7 +51,6 @@ struct timeline_event {
     enum event_kind kind;
     const char *name;
     double start_s, duration_s, bytes, count, busy_s;
-    const struct leftover *leftovers;
 };
 
 struct event_timeline {
@@ -61,7 +58,6 @@ struct event_timeline {
     bool merged;
     string_list tracks;
     LIST(struct timeline_event) events;
-    const struct leftover *leftovers;
 };
 
 struct application {
@@ -72,28 +68,23 @@ struct application {
     double wall_s, capture_s;
     struct {
         double part_s[PART_COUNT];
-        const struct leftover *leftovers;
     } time;
     struct {
         enum time_part bound;
         double share;
         const char *reason;
-        const struct leftover *leftovers;
     } verdict;
     LIST(struct transfer_total) transfers;
     struct {
         double count, total_s, repeated, repeated_s, deferred_s;
-        const struct leftover *leftovers;
     } builds;
     struct {
         double total_s, count;
         LIST(struct idle_gap) gaps;
-        const struct leftover *leftovers;
     } idle;
     finding_list findings;
     string_list notes;
     struct event_timeline timeline;
-    const struct leftover *leftovers;
 };
 
 /* A kernel's launches at one size. Without a global size it stands for all that were too many to
@@ -101,13 +92,11 @@ struct application {
 struct shape_total {
     size_list global, local;
     double launches, total_s, median_s;
-    const struct leftover *leftovers;
 };
 
 struct replayed_launch {
     double launch, time_s;
     const char *saved;
-    const struct leftover *leftovers;
 };
 
 /* A kernel as the application ran it. */
@@ -120,7 +109,6 @@ struct kernel_profile {
     bool analysed;
     const char *reason;
     struct replayed_launch *replayed;
-    const struct leftover *leftovers;
 };
 
 extern const struct schema time_part_schema, event_kind_schema, application_schema,

@@ -15,6 +15,11 @@ ENUM_SCHEMA(made_by, [MADE_BY_ANALYZE] = "analyze", [MADE_BY_COMPARE] = "compare
             [MADE_BY_REPORT] = "report", [MADE_BY_ROOF] = "roof", [MADE_BY_SWEEP] = "sweep",
             [MADE_BY_VERIFY] = "verify");
 
+static bool stands_alone(const void *record)
+{
+    return !((const clroof_result *)record)->label;
+}
+
 static bool keeps_notes(const void *record)
 {
     const clroof_result *result = record;
@@ -27,7 +32,7 @@ static const struct member clroof_result_members[] = {
     ENUM_MEMBER(clroof_result, command, made_by),
     RECORD_MEMBER(clroof_result, device, device_facts),
     RECORD_MEMBER(clroof_result, roof, roof),
-    LIST_MEMBER(clroof_result, kernels, kernel_result, OMITTED_BESIDE(clroof_result, label)),
+    LIST_MEMBER(clroof_result, kernels, kernel_result, OMITTED_UNLESS(stands_alone)),
     RECORD_MEMBER(clroof_result, list, device_list, FLAT),
     RECORD_MEMBER(clroof_result, lab, lab_result, FLAT),
     RECORD_MEMBER(clroof_result, sweep, sweep_summary, OMITTED),
@@ -38,7 +43,7 @@ static const struct member clroof_result_members[] = {
     MEMBER(clroof_result, label, OMITTED),
     MEMBER(clroof_result, notes, OMITTED_UNLESS(keeps_notes)),
 };
-RECORD_SCHEMA(clroof_result);
+OPEN_SCHEMA(clroof_result);
 
 const char *clroof_version(void)
 {
@@ -55,25 +60,26 @@ clroof_result *result_new(enum made_by command)
     return result;
 }
 
-/* Takes over the arena that holds `record`, which may be NULL. */
-static clroof_result *adopt(const clroof_result *record, struct arena *arena)
-{
-    clroof_result *result = g_new(clroof_result, 1);
-    *result = record ? *record : BLANK(clroof_result);
-    result->arena = *arena;
-    return result;
-}
-
+/* Blank unless `root` is an object. */
 static clroof_result *from_json(const json_t *root)
 {
     struct arena arena = { 0 };
-    return adopt(RECORD_READ(&arena, clroof_result, root), &arena);
+    const clroof_result *record = RECORD_READ(&arena, clroof_result, root);
+    clroof_result *result = g_new(clroof_result, 1);
+    *result = record ? *record : BLANK(clroof_result);
+    result->arena = arena;
+    return result;
 }
 
 clroof_result *result_copy(const clroof_result *result)
 {
-    struct arena arena = { 0 };
-    return adopt(RECORD_COPY(&arena, clroof_result, result), &arena);
+    json_auto_t *root = RECORD_WRITE(clroof_result, result);
+    return from_json(root);
+}
+
+const char *result_device_name(const clroof_result *result)
+{
+    return result->device ? or_empty(result->device->name) : "";
 }
 
 clroof_result *clroof_result_load(const char *path, clroof_error *error)

@@ -38,7 +38,7 @@ struct clroof_result {
     struct compare_summary *compare;
     LIST(struct clroof_result) results; /* report: those laid over each other, less their kernels */
     const char *label;                  /* of one of those */
-    const struct leftover *leftovers;
+    const struct leftovers *leftovers;
 
     struct arena arena;      /* holds all that the members point to */
     struct json_t *document; /* made when a public reader first asks */
@@ -51,3 +51,10 @@ clroof_result *result_new(enum made_by command);
 
 /* One that shares nothing with `result`. */
 clroof_result *result_copy(const clroof_result *result);
+
+/* "" if it has no device. */
+const char *result_device_name(const clroof_result *result);
+
+/* The one of `result->results` that a kernel came from, or else `result` itself. */
+const clroof_result *overlay_source(const clroof_result *result,
+                                    const struct kernel_result *kernel);

@@ -10,52 +10,43 @@ struct operation_rates {
     double multiply_add, add, mixed, divide, sqrt, exp, sin;
     double native_divide, native_sqrt, native_exp, native_sin;
     double latency_s;
-    const struct leftover *leftovers;
 };
 
 struct roof_dram {
     double read, write, triad, copy, update;
     double bytes; /* of the working set */
-    const struct leftover *leftovers;
 };
 
 struct roof_cache {
     const char *name;
     double bytes, bandwidth, read, latency_s;
-    const struct leftover *leftovers;
 };
 
 struct bandwidth_point {
     double bytes, bandwidth;
-    const struct leftover *leftovers;
 };
 typedef LIST(struct bandwidth_point) bandwidth_curve;
 
 struct roof_atomics {
     double global, global_contended, local, local_contended;
-    const struct leftover *leftovers;
 };
 
 struct transfer_cost {
     double fixed_s, rate;
     bool zero_copy; /* size makes no difference, and there is no rate */
-    const struct leftover *leftovers;
 };
 
 /* Blank for a method that was not measured. */
 struct transfer_costs {
     struct transfer_cost to_device, from_device;
-    const struct leftover *leftovers;
 };
 
 struct roof_transfers {
     struct transfer_costs pageable, pinned, map, host_ptr, svm_coarse, svm_fine, usm;
-    const struct leftover *leftovers;
 };
 
 struct intensity_point {
     double intensity, rate, attainable;
-    const struct leftover *leftovers;
 };
 
 struct roof {
@@ -67,44 +58,37 @@ struct roof {
 
     struct {
         double fp16, fp32, fp64;
-        const struct leftover *leftovers;
     } flops;
     struct {
         double int32, int64;
-        const struct leftover *leftovers;
     } int_ops;
     struct {
         struct operation_rates fp16, fp32, fp64, int32, int64;
-        const struct leftover *leftovers;
     } operations;
     struct {
         double dram, local, constant, constant_scattered, image;
-        const struct leftover *leftovers;
     } bandwidth;
     struct roof_dram dram;
     LIST(struct roof_cache) caches; /* smallest first */
     bandwidth_curve working_sets;
     struct {
         double dram_s, local_s, barrier_s;
-        const struct leftover *leftovers;
     } latency;
     struct roof_atomics atomics;
     double launch_s;
     struct {
         double waited_s, queued_s, back_to_back_s, groups_per_s;
-        const struct leftover *leftovers;
     } launch;
     struct roof_transfers transfers;
     struct {
         double granule_bytes, banks, bank_bytes, lanes;
         bandwidth_curve strides, offsets, local_strides;
-        const struct leftover *leftovers;
     } geometry;
     LIST(struct intensity_point) intensity;
 
     MAP(const char *) skipped; /* from a figure's dotted path, or a group's, to why it is unknown */
     string_list notes;
-    const struct leftover *leftovers;
+    const struct leftovers *leftovers;
 };
 
 extern const struct schema roof_schema, roof_dram_schema, roof_cache_schema;

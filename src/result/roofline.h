@@ -17,7 +17,6 @@ struct roofline_level {
     enum memory_level name;
     double bytes, intensity, rate, peak, share;
     const char *cache; /* which one, for LEVEL_CACHE */
-    const struct leftover *leftovers;
 };
 
 struct roofline_point {
@@ -26,7 +25,6 @@ struct roofline_point {
     double operations, rate, peak, mix_peak;
     LIST(struct roofline_level) levels; /* first the one that holds the footprint */
     double intensity, attainable, least_s, share;
-    const struct leftover *leftovers;
 };
 
 extern const struct schema arithmetic_schema, memory_level_schema, roofline_level_schema,

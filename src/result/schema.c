@@ -20,10 +20,10 @@ const struct schema double_schema = { SCHEMA_FIGURE, sizeof(double) },
                     size_list_schema = { SCHEMA_LIST, sizeof(size_list), &uint64_schema },
                     literal_list_schema = { SCHEMA_LIST, sizeof(literal_list), &literal_schema };
 
-struct leftover {
-    const char *key;
-    const char *json; /* NULL if the key was absent */
-    const struct leftover *next;
+/* Two JSON objects, of the keys on which they differ. */
+struct leftovers {
+    const char *read;    /* as the file had them */
+    const char *written; /* as the tables would have written them straight after */
 };
 
 /* Any value that a schema describes. It is copied in and out, since its true type is not this. */
@@ -53,8 +53,7 @@ static union value value_at(const struct schema *schema, const char *place)
 
 static const char *key_of(const struct member *member)
 {
-    const char *dot = strrchr(member->name, '.');
-    return member->key ? member->key : dot ? dot + 1 : member->name;
+    return member->key ? member->key : member->name;
 }
 
 static bool is_blank(const struct schema *schema, const char *place)
@@ -113,13 +112,8 @@ static bool is_omitted(const struct schema *schema, const struct member *member,
         return false;
     EACH_MEMBER (other, schema)
         if (other->offset + 1 == member->partner_end)
-            return is_blank(other->schema, record + other->offset) != member->beside;
+            return is_blank(other->schema, record + other->offset);
     return !member->is_wanted || !member->is_wanted(record);
-}
-
-static json_t *write_blank(const struct schema *schema)
-{
-    return schema_write(schema, schema_blank(schema, g_alloca(schema->size)));
 }
 
 /* NULL for a member that has no key. */
@@ -128,46 +122,59 @@ static json_t *write_member(const struct schema *schema, const struct member *me
 {
     if (is_omitted(schema, member, record))
         return NULL;
-    if ((member->nulled || member->null_as) && is_blank(member->schema, record + member->offset))
-        return member->nulled ? json_null() : write_blank(member->null_as);
+    if (member->blank_as && is_blank(member->schema, record + member->offset))
+        return parse(member->blank_as);
     return write_value(member->schema, record + member->offset, member->whole);
 }
 
-static bool is_left_over(const struct leftover *leftover, const char *key)
+/* The objects on the way are made even if `value` is NULL. */
+static void put_at(json_t *object, const char *path, json_t *value)
 {
-    while (leftover && strcmp(leftover->key, key) != 0)
-        leftover = leftover->next;
-    return leftover != NULL;
+    for (const char *dot; (dot = strchr(path, '.')); path = dot + 1) {
+        g_autofree char *key = g_strndup(path, dot - path);
+        object = put_object(object, key);
+    }
+    json_object_set_new(object, path, value);
 }
 
-static void write_members(json_t *object, const struct schema *schema, const char *record,
-                          const struct leftover *leftovers)
+/* A three-way merge: wherever `object` is still what was `written`, it gets what was `read`. */
+static void restore(json_t *object, json_t *written, json_t *read)
 {
-    EACH_MEMBER (member, schema) {
-        const struct schema *type = member->schema;
-        const char *place = record + member->offset;
-        if (!member->flat) {
-            if (!is_left_over(leftovers, key_of(member)) || !is_blank(type, place))
-                json_object_set_new(object, key_of(member), write_member(schema, member, record));
-        } else if (type->kind == SCHEMA_POINTER) {
-            if (!is_blank(type, place))
-                write_members(object, type->item, value_at(type, place).pointer, leftovers);
-        } else if (!is_omitted(schema, member, record)) {
-            write_members(object, type, place, leftovers);
-        }
+    json_auto_t *keys = json_copy(written);
+    json_object_update(keys, read);
+    const char *key;
+    const json_t *either;
+    json_object_foreach (keys, key, either) {
+        json_t *now = json_object_get(object, key), *then = json_object_get(written, key);
+        json_t *original = json_object_get(read, key);
+        bool unchanged = (!now && !then) || json_equal(now, then);
+        if (unchanged && original)
+            json_object_set(object, key, original);
+        else if (unchanged)
+            json_object_del(object, key);
+        else if (json_is_object(now) && json_is_object(then) && json_is_object(original))
+            restore(now, then, original);
     }
+}
+
+static const struct leftovers **leftovers_of(const struct schema *schema, const char *record)
+{
+    return (const struct leftovers **)(record + schema->leftovers_end - 1);
 }
 
 static json_t *write_record(const struct schema *schema, const char *record)
 {
-    const struct leftover *leftover =
-        schema->leftovers_end ? *(struct leftover *const *)(record + schema->leftovers_end - 1)
-                              : NULL;
     json_t *object = json_object();
-    write_members(object, schema, record, leftover);
-    for (; leftover; leftover = leftover->next)
-        if (leftover->json && !json_object_get(object, leftover->key))
-            json_object_set_new(object, leftover->key, parse(leftover->json));
+    EACH_MEMBER (member, schema)
+        if (member->flat)
+            json_object_update_new(object, write_member(schema, member, record));
+        else
+            put_at(object, key_of(member), write_member(schema, member, record));
+    const struct leftovers *left = schema->leftovers_end ? *leftovers_of(schema, record) : NULL;
+    if (left) {
+        json_auto_t *written = parse(left->written), *read = parse(left->read);
+        restore(object, written, read);
+    }
     return object;
 }
 
@@ -235,18 +242,6 @@ char *schema_text(const struct schema *schema, const void *record)
     return json_dumps(json, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
 }
 
-figure_map schema_figures(const struct schema *schema, const void *record, struct arena *arena)
-{
-    json_auto_t *object = schema_write(schema, record);
-    figure_map figures = { 0 };
-    const char *key;
-    const json_t *json;
-    json_object_foreach (object, key, json)
-        if (json_is_number(json))
-            LIST_ADD(arena, &figures, { arena_string(arena, key), json_number_value(json) });
-    return figures;
-}
-
 /* Reading, always into a blank. */
 
 static void read_value(const struct schema *schema, const json_t *json, char *place,
@@ -254,10 +249,7 @@ static void read_value(const struct schema *schema, const json_t *json, char *pl
 
 static const char *spell(struct arena *arena, const json_t *json, size_t flags)
 {
-    size_t size = json_dumpb(json, NULL, 0, flags | JSON_ENCODE_ANY);
-    char *text = arena_array(arena, size + 1, 1);
-    json_dumpb(json, text, size, flags | JSON_ENCODE_ANY);
-    return text;
+    return arena_keep(arena, json_dumps(json, flags | JSON_ENCODE_ANY));
 }
 
 struct literal literal_of(struct arena *arena, const json_t *value)
@@ -270,78 +262,23 @@ struct literal literal_of(struct arena *arena, const json_t *value)
                              json_is_number(value) ? json_number_value(value) : NAN };
 }
 
-static const struct schema *record_of(const struct member *member)
-{
-    return member->schema->kind == SCHEMA_POINTER ? member->schema->item : member->schema;
-}
-
-static bool has_any_key(const json_t *object, const struct schema *schema)
-{
-    EACH_MEMBER (member, schema)
-        if (member->flat ? has_any_key(object, record_of(member))
-                         : json_object_get(object, key_of(member)) != NULL)
-            return true;
-    return false;
-}
-
-/* One object being read. */
-struct reading {
-    json_t *untaken;             /* its keys that no member will write as they are */
-    const struct leftover **end; /* of its leftovers */
-    struct arena *arena;
-};
-
-static void leave_over(struct reading *reading, const char *key, const json_t *json)
-{
-    struct leftover *leftover = arena_array(reading->arena, 1, sizeof *leftover);
-    *leftover = (struct leftover){ arena_string(reading->arena, key),
-                                   json ? spell(reading->arena, json, 0) : NULL };
-    *reading->end = leftover;
-    reading->end = &leftover->next;
-}
-
-static void read_members(const json_t *object, const struct schema *schema, char *record,
+static void read_members(const struct schema *schema, const json_t *object, char *record,
                          struct arena *arena)
 {
     EACH_MEMBER (member, schema) {
+        const struct schema *type = member->schema;
         char *place = record + member->offset;
         if (!member->flat) {
-            const json_t *json = json_object_get(object, key_of(member));
-            json_auto_t *blank = member->null_as ? write_blank(member->null_as) : NULL;
+            const json_t *json = json_at(object, key_of(member));
+            json_auto_t *blank = member->blank_as ? parse(member->blank_as) : NULL;
             if (!json_equal(json, blank))
-                read_value(member->schema, json, place, arena);
-        } else if (member->schema->kind == SCHEMA_RECORD) {
-            read_members(object, member->schema, place, arena);
-        } else if (has_any_key(object, record_of(member))) {
-            char *part =
-                schema_blank(record_of(member), arena_array(arena, 1, record_of(member)->size));
-            memcpy(place, &part, sizeof part);
-            read_members(object, record_of(member), part, arena);
-        }
-    }
-}
-
-/* Takes the keys that write_members() would give back, and notes those that it would add. */
-static void take_keys(struct reading *reading, const struct schema *schema, const char *record)
-{
-    EACH_MEMBER (member, schema) {
-        const struct schema *type = member->schema;
-        const char *place = record + member->offset, *key = key_of(member);
-        if (member->flat && type->kind == SCHEMA_POINTER) {
-            if (!is_blank(type, place))
-                take_keys(reading, type->item, value_at(type, place).pointer);
-        } else if (member->flat) {
-            if (!is_omitted(schema, member, record))
-                take_keys(reading, type, place);
-        } else if (!is_blank(type, place)) {
-            json_object_del(reading->untaken, key);
+                read_value(type, json, place, arena);
+        } else if (type->kind == SCHEMA_RECORD) {
+            read_members(type, object, place, arena);
         } else {
-            json_auto_t *ours = write_member(schema, member, record);
-            const json_t *theirs = json_object_get(reading->untaken, key);
-            if (ours && !theirs)
-                leave_over(reading, key, NULL);
-            else if (json_equal(ours, theirs))
-                json_object_del(reading->untaken, key);
+            const char *part = schema_read(type->item, object, arena);
+            if (!is_blank(type->item, part))
+                memcpy(place, &part, sizeof part);
         }
     }
 }
@@ -349,18 +286,22 @@ static void take_keys(struct reading *reading, const struct schema *schema, cons
 static void read_record(const struct schema *schema, const json_t *object, char *record,
                         struct arena *arena)
 {
-    read_members(object, schema, record, arena);
+    read_members(schema, object, record, arena);
     if (!schema->leftovers_end)
         return;
-    json_auto_t *untaken = json_copy((json_t *)object);
-    struct reading reading = { untaken,
-                               (const struct leftover **)(record + schema->leftovers_end - 1),
-                               arena };
-    take_keys(&reading, schema, record);
+    json_auto_t *read = json_copy((json_t *)object), *written = write_record(schema, record);
     const char *key;
     const json_t *json;
-    json_object_foreach (untaken, key, json)
-        leave_over(&reading, key, json);
+    json_object_foreach ((json_t *)object, key, json) {
+        if (json_equal(json, json_object_get(written, key))) {
+            json_object_del(read, key);
+            json_object_del(written, key);
+        }
+    }
+    if (json_equal(read, written))
+        return;
+    struct leftovers left = { spell(arena, read, 0), spell(arena, written, 0) };
+    *leftovers_of(schema, record) = arena_copy(arena, &left, 1, sizeof left);
 }
 
 static void read_item(const struct schema *schema, const json_t *json, char *place,

@@ -3,9 +3,9 @@
  *
  * A value is blank when it is NAN, NULL, 0 (an integer or an enum), false, an empty list, or a
  * record of blanks. What is absent, null or of the wrong type reads as blank, so any string of a
- * record that was read may be NULL, save for those in a list. What the table cannot say of a
- * record that it read (unknown keys and words, wrong types, nulls and absences) goes into its
- * `leftovers`, and is written back for as long as the member in question stays blank. */
+ * record that was read may be NULL, save for those in a list. What the tables cannot say of a
+ * record that was read (unknown keys and words, wrong types, nulls and absences) goes into its
+ * `leftovers`, and is written back for as long as the member in question is not changed. */
 #pragma once
 
 #include <math.h>
@@ -15,7 +15,7 @@
 #include "result/list.h"
 
 struct json_t;
-struct leftover;
+struct leftovers;
 struct schema;
 
 /* A flag that may be unknown, and then is not `yes`. */
@@ -80,9 +80,6 @@ struct literal literal_of(struct arena *arena, const struct json_t *value);
 
 /* An enum's word; "" where it has none. */
 #define WORD(tag, value) schema_word(&tag##_schema, value)
-
-/* The numbers directly under a record's keys, those that its table does not know included. */
-figure_map schema_figures(const struct schema *schema, const void *record, struct arena *arena);
 
 /* For the macros above. */
 void *schema_blank(const struct schema *schema, void *record);

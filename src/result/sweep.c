@@ -17,20 +17,22 @@ static const struct member sweep_row_members[] = {
     ENUM_MEMBER(struct sweep_row, timed, row_timed),
     MEMBER(struct sweep_row, analysed),
     RECORD_MEMBER(struct sweep_row, check, check),
-    GROUP_MEMBER(struct sweep_row, cost, MEMBER(struct sweep_row, cost.build_s),
-                 MEMBER(struct sweep_row, cost.check_s), MEMBER(struct sweep_row, cost.timing_s)),
-    GROUP_MEMBER(struct sweep_row, rates, MEMBER(struct sweep_row, rates.flops),
-                 MEMBER(struct sweep_row, rates.bytes), MEMBER(struct sweep_row, rates.share),
-                 MEMBER(struct sweep_row, rates.sectors),
-                 MEMBER(struct sweep_row, rates.sectors_per_request),
-                 MEMBER(struct sweep_row, rates.conflicts)),
+    MEMBER(struct sweep_row, cost.build_s),
+    MEMBER(struct sweep_row, cost.check_s),
+    MEMBER(struct sweep_row, cost.timing_s),
+    MEMBER(struct sweep_row, rates.flops),
+    MEMBER(struct sweep_row, rates.bytes),
+    MEMBER(struct sweep_row, rates.share),
+    MEMBER(struct sweep_row, rates.sectors),
+    MEMBER(struct sweep_row, rates.sectors_per_request),
+    MEMBER(struct sweep_row, rates.conflicts),
     RECORD_MEMBER(struct sweep_row, given, given_work, OMITTED),
     MEMBER(struct sweep_row, refused, OMITTED),
     MEMBER(struct sweep_row, elapsed_s),
     ENUM_MEMBER(struct sweep_row, rank, row_rank),
     MEMBER(struct sweep_row, slowdown),
 };
-PLAIN_SCHEMA(sweep_row);
+RECORD_SCHEMA(sweep_row);
 
 static const struct member sweep_summary_members[] = {
     MAP_MEMBER(struct sweep_summary, params),

@@ -9,7 +9,6 @@ enum row_timed { ROW_UNTIMED, ROW_TIMED_ONCE, ROW_TIMED_BRIEFLY, ROW_TIMED_TOGET
 /* The launch's own figures. */
 struct given_work {
     double flops, bytes;
-    const struct leftover *leftovers;
 };
 
 /* One configuration. Its keys stand among its kernel's. */
@@ -24,12 +23,10 @@ struct sweep_row {
     struct {
         double flops, bytes; /* for each second */
         double share, sectors, sectors_per_request, conflicts;
-        const struct leftover *leftovers;
     } rates;
     struct given_work given;
     struct {
         double build_s, check_s, timing_s;
-        const struct leftover *leftovers;
     } cost;
     double elapsed_s;
 };
@@ -43,7 +40,6 @@ struct sweep_summary {
     const char *search, *reference;
     size_list shards;
     uint64_t shard_count, resumed;
-    const struct leftover *leftovers;
 };
 
 extern const struct schema row_rank_schema, row_timed_schema, sweep_row_schema,

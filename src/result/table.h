@@ -5,7 +5,6 @@
  *         enum shape shape;
  *         double depth, turns;
  *         LIST(struct bolt) bolts;
- *         const struct leftover *leftovers;
  *     };
  *     extern const struct schema shape_schema, hole_schema;
  *
@@ -24,7 +23,8 @@
 
 #include "result/schema.h"
 
-/* The rows of a table. Each may end with options. */
+/* The rows of a table. Each may end with options. The key is the member's name, and one with dots,
+ * such as `rim.width`, stands in a nested object. */
 
 /* A double, an integer, a bool, a string, a maybe, a literal, or a list named in these headers. */
 #define MEMBER(type, field, ...) ROW(type, field, SCHEMA_OF(FIELD(type, field)), __VA_ARGS__)
@@ -55,36 +55,26 @@
             .value_at = offsetof(__typeof__(*FIELD(type, field).items), value) }),                 \
         __VA_ARGS__)
 
-/* A nameless struct, which needs its own `leftovers`, and the rows for it: `field.a`, `field.b`. */
-#define GROUP_MEMBER(type, field, ...) GROUP(type, field, ((const struct member[]){ __VA_ARGS__ }))
+/* Options, beside `.key = "name"` for another key. */
 
-/* Options, beside `.key = "name"` for a key that is not the (last part of the) member's name. */
-
-#define WHOLE .whole = true     /* doubles that are whole numbers are written as integers */
-#define OMITTED .omitted = true /* no key while it is blank */
-#define NULLED .nulled = true   /* null while it is blank, in place of 0, false, [] or {...} */
-/* No key while both it and another member are blank. */
-#define OMITTED_WITH(type, other) .omitted = true, .partner_end = offsetof(type, other) + 1
-/* No key while it is blank and another member is not. */
-#define OMITTED_BESIDE(type, other) OMITTED_WITH(type, other), .beside = true
-/* No key while it is blank, unless this function of the record says that there is one. */
-#define OMITTED_UNLESS(function) .omitted = true, .is_wanted = (function)
-/* A NULL pointer is, both ways, the blank record of this other schema. */
-#define NULL_AS(schema) .null_as = (schema)
-/* A record's keys stand among its parent's: none if it is NULL, or blank and OMITTED. A pointer
- * is read as NULL unless one of its keys is there. */
+/* Doubles that are whole numbers are written as integers. */
+#define WHOLE .whole = true
+/* A record's keys stand among its parent's. */
 #define FLAT .flat = true
+/* While it is blank, it is written as this JSON, in place of 0, false, [] or null. */
+#define BLANK_AS(json) .blank_as = (json)
+/* While it is blank it has no key: always; if another member is blank too; or unless a function of
+ * the record wants one. */
+#define OMITTED .omitted = true
+#define OMITTED_WITH(type, other) OMITTED, .partner_end = offsetof(type, other) + 1
+#define OMITTED_UNLESS(function) OMITTED, .is_wanted = (function)
 
 /* Defines tag_schema from tag_members. */
-#define RECORD_SCHEMA(tag) const struct schema tag##_schema = TABLE(struct tag, tag##_members)
+#define RECORD_SCHEMA(tag) TABLE_SCHEMA(tag, 0)
 
-/* The same for a struct without `leftovers`: one that is only ever FLAT, or is never saved. */
-#define PLAIN_SCHEMA(tag)                                                                          \
-    const struct schema tag##_schema = SCHEMA_FROM_TABLE(struct tag, tag##_members, )
-
-/* Initialises a second schema of one struct, for ROW(type, field, &schema). */
-#define TABLE(type, rows)                                                                          \
-    SCHEMA_FROM_TABLE(type, rows, .leftovers_end = offsetof(type, leftovers) + 1)
+/* The same for a struct with `leftovers`, which serve the records within it too. So only one that
+ * is taken from a saved result on its own needs them. */
+#define OPEN_SCHEMA(tag) TABLE_SCHEMA(tag, offsetof(struct tag, leftovers) + 1)
 
 /* Defines tag_schema from the enum's words. A value without one is null. */
 #define ENUM_SCHEMA(tag, ...)                                                                      \
@@ -122,11 +112,10 @@ struct member {
     const char *name;
     size_t offset;
     const struct schema *schema;
-    const char *key;
-    bool whole, omitted, beside, nulled, flat;
+    const char *key, *blank_as;
+    bool whole, omitted, flat;
     size_t partner_end; /* 1 past its offset, or 0 */
     bool (*is_wanted)(const void *record);
-    const struct schema *null_as;
 };
 
 extern const struct schema double_schema, int_schema, unsigned_schema, int64_schema, uint64_schema,
@@ -137,9 +126,6 @@ extern const struct schema double_schema, int_schema, unsigned_schema, int64_sch
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types */
 #define FIELD(type, field) (((type *)0)->field)
 #define ROW(type, field, ...) { #field, offsetof(type, field), __VA_ARGS__ }
-#define GROUP(type, field, rows)                                                                   \
-    { #field, 0, &(const struct schema){ SCHEMA_RECORD, .members = rows, .count = COUNT(rows),     \
-                                         .leftovers_end = offsetof(type, field.leftovers) + 1 } }
 #define SCHEMA_IF(value, type, tag) _Generic(value, type: &tag##_schema)
 #define POINTER_TO(tag) &(const struct schema){ SCHEMA_POINTER, sizeof(void *), &tag##_schema }
 #define SCHEMA_OF(value)                                                                           \
@@ -150,7 +136,8 @@ extern const struct schema double_schema, int_schema, unsigned_schema, int64_sch
              struct maybe *: &maybe_schema, struct literal *: &literal_schema,                     \
              figure_list *: &figure_list_schema, size_list *: &size_list_schema,                   \
              literal_list *: &literal_list_schema)
-#define SCHEMA_FROM_TABLE(type, rows, ...)                                                         \
-    { SCHEMA_RECORD, sizeof(type), .members = rows, .count = COUNT(rows), __VA_ARGS__ }
+#define TABLE_SCHEMA(tag, end)                                                                     \
+    const struct schema tag##_schema = { SCHEMA_RECORD, sizeof(struct tag), .leftovers_end = end,  \
+                                         .members = tag##_members, .count = COUNT(tag##_members) }
 /* NOLINTEND(bugprone-macro-parentheses) */
 /* clang-format on */

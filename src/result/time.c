@@ -15,7 +15,7 @@ static const struct member timing_members[] = {
     MEMBER(struct timing, samples_s, OMITTED_WITH(struct timing, batch)),
     MEMBER(struct timing, cold, OMITTED),
 };
-RECORD_SCHEMA(timing);
+OPEN_SCHEMA(timing);
 
 ENUM_SCHEMA(lowering, [LOWERING_OPTIMISED] = "optimised", [LOWERING_PLAIN] = "plain");
 
@@ -26,16 +26,15 @@ static const struct member variant_time_members[] = {
 };
 RECORD_SCHEMA(variant_time);
 
-static const struct member control_members[] = {
-    { "", 0, &variant_time_schema, FLAT },
-    MEMBER(struct variant_time, matches),
-    MEMBER(struct variant_time, identical, OMITTED),
-    ENUM_MEMBER(struct variant_time, lowering, lowering, OMITTED),
-};
-static const struct schema control_schema = TABLE(struct variant_time, control_members);
+#define ONCE_TIMED OMITTED_WITH(struct variant_times, control.median_s)
 
 static const struct member variant_times_members[] = {
-    ROW(struct variant_times, control, &control_schema),
+    MEMBER(struct variant_times, control.matches),
+    MEMBER(struct variant_times, control.median_s),
+    MEMBER(struct variant_times, control.identical, OMITTED),
+    MEMBER(struct variant_times, control.spread, ONCE_TIMED),
+    MEMBER(struct variant_times, control.set_aside, ONCE_TIMED),
+    ENUM_MEMBER(struct variant_times, control.lowering, lowering, OMITTED),
     RECORD_MEMBER(struct variant_times, memory, variant_time),
     RECORD_MEMBER(struct variant_times, global, variant_time),
     RECORD_MEMBER(struct variant_times, math, variant_time),

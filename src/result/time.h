@@ -14,7 +14,7 @@ struct timing {
     struct maybe steady, cold;
     enum timed_by clock;
     figure_list samples_s;
-    const struct leftover *leftovers;
+    const struct leftovers *leftovers;
 };
 
 /* LLVM optimises the kernel before it is written back, or leaves that to the device's compiler. */
@@ -25,12 +25,10 @@ struct variant_time {
     const char *set_aside;           /* why it bounds nothing, or NULL */
     struct maybe matches, identical; /* the control's output, beside the original's */
     enum lowering lowering;          /* the control's, and so that of all */
-    const struct leftover *leftovers;
 };
 
 struct variant_times {
     struct variant_time control, memory, global, math, steering, empty;
-    const struct leftover *leftovers;
 };
 
 extern const struct schema timed_by_schema, lowering_schema, timing_schema, variant_time_schema,

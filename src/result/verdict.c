@@ -43,4 +43,4 @@ static const struct member verdict_members[] = {
     MEMBER(struct verdict, gain, OMITTED_WITH(struct verdict, reason)),
     RECORD_MEMBER(struct verdict, facts, verdict_facts, OMITTED),
 };
-RECORD_SCHEMA(verdict);
+OPEN_SCHEMA(verdict);

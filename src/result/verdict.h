@@ -16,7 +16,6 @@ enum bound {
 /* Medians in seconds, as measured. */
 struct timings {
     double full, control, memory, global, math, steering, empty;
-    const struct leftover *leftovers;
 };
 
 /* All that a verdict rests on, so that it can be worked out again. Any figure may be NAN. */
@@ -35,7 +34,6 @@ struct verdict_facts {
     bool uses_local;
     bool idle;        /* it neither computes nor touches memory */
     bool underfilled; /* too few work-items to occupy the device */
-    const struct leftover *leftovers;
 };
 
 struct verdict {
@@ -44,7 +42,7 @@ struct verdict {
     const char *reason;      /* NULL if the kernel was not analysed */
     double gain;             /* the most that tuning that side could give, as a speed-up */
     const struct verdict_facts *facts; /* NULL if the kernel was not timed */
-    const struct leftover *leftovers;
+    const struct leftovers *leftovers;
 };
 
 extern const struct schema bound_schema, timings_schema, verdict_facts_schema, verdict_schema;

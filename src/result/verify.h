@@ -18,7 +18,6 @@ enum hazard_kind {
 struct hazard {
     enum hazard_kind kind;
     const char *device, *message;
-    const struct leftover *leftovers;
 };
 typedef LIST(struct hazard) hazard_list;
 
@@ -27,7 +26,6 @@ struct verify_summary {
     buffer_check_list buffers;
     LIST(struct device_facts) devices; /* the first gave the expected values */
     hazard_list hazards;
-    const struct leftover *leftovers;
 };
 
 extern const struct schema hazard_kind_schema, verify_summary_schema;

@@ -10,7 +10,7 @@ struct work {
     double private_load_bytes, private_store_bytes; /* of arrays that cannot live in registers */
     double atomics, barriers;
     double footprint_bytes; /* not for a line */
-    const struct leftover *leftovers;
+    const struct leftovers *leftovers;
 };
 
 extern const struct schema work_schema;

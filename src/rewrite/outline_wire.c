@@ -16,7 +16,7 @@ static const struct member block_members[] = {
     MEMBER(struct block, to),
     MEMBER(struct block, heads_unhinted_loop),
 };
-static PLAIN_SCHEMA(block);
+static RECORD_SCHEMA(block);
 
 static const struct member object_members[] = {
     MEMBER(struct object, name),          ENUM_MEMBER(struct object, space, space),
@@ -28,7 +28,7 @@ static const struct member object_members[] = {
     MEMBER(struct object, written),       MEMBER(struct object, steers),
     MEMBER(struct object, in_memory),     RECORD_MEMBER(struct object, place, place),
 };
-static PLAIN_SCHEMA(object);
+static RECORD_SCHEMA(object);
 
 static const struct member site_members[] = {
     MEMBER(struct site, block),
@@ -47,7 +47,7 @@ static const struct member site_members[] = {
     MEMBER(struct site, answers),
     MEMBER(struct site, swaps),
 };
-static PLAIN_SCHEMA(site);
+static RECORD_SCHEMA(site);
 
 static const struct member tally_members[] = {
     MEMBER(struct tally, block),
@@ -55,7 +55,7 @@ static const struct member tally_members[] = {
     MEMBER(struct tally, double_literal),
     MEMBER(struct tally, variable_divisor),
 };
-static PLAIN_SCHEMA(tally);
+static RECORD_SCHEMA(tally);
 
 static json_t *write_all(const struct schema *schema, const void *records, size_t count)
 {

@@ -80,9 +80,13 @@ def render(source, folder):
 
 
 def rows(text):
-    """Columns go by their headings, and the rows of a roof by the figures that they name."""
-    return sorted(csv.DictReader(text.splitlines(keepends=True)),
-                  key=lambda row: row.get("figure", ""))
+    """The headings, then the rows. Those of a roof go by the figures that they name."""
+    headings, *rest = csv.reader(text.splitlines(keepends=True))
+    return [headings, *(sorted(rest) if "figure" in headings else rest)]
+
+
+def saved_rows(name):
+    return rows((SAVED / "results" / f"{name}.csv").read_text())
 
 
 @pytest.fixture
@@ -101,7 +105,7 @@ def test_every_command_has_a_saved_result():
 def test_a_result_is_saved_again_unchanged_and_renders(name, tmp_path):
     reports = render(SAVED / "results" / f"{name}.json", tmp_path)
     assert_equal(json.loads(reports["json"]), saved(name))
-    assert rows(reports["csv"]) == rows((SAVED / "results" / f"{name}.csv").read_text())
+    assert rows(reports["csv"]) == saved_rows(name)
     assert ElementTree.fromstring(reports["svg"]).tag.endswith("svg")
     subject = (saved(name)["kernels"] or saved(name).get("devices") or saved(name).get("labs")
                or [saved(name)["device"]])[0]["name"].split("/")[-1]
@@ -169,6 +173,18 @@ def test_a_capture_analyses():
 def test_todays_result_has_every_released_key(as_saved):
     found = result("analyze", "inputs/columns.json", "--no-timing", "--model", "all", **as_saved)
     assert keys(saved("analyze-untimed")) - keys(found) == set()
+
+
+@pytest.mark.parametrize("name, words", [
+    ("analyze-timed", ["analyze", "inputs/columns.json", "--global", "65536", "--model", "nvidia",
+                       "--budget", "0.01"]),
+    ("shard-2", [*SWEEP, "--shard", "2/2"]),
+    ("devices", ["devices"]),
+])
+def test_todays_csv_has_new_columns_after_the_released_ones(name, words, as_saved):
+    clroof(*words, "-o", "today.csv", **as_saved)
+    released = saved_rows(name)[0]
+    assert rows((as_saved["cwd"] / "today.csv").read_text())[0][:len(released)] == released
 
 
 def test_a_program_built_against_the_released_headers_runs(as_saved):

@@ -1,6 +1,7 @@
 #include <glib.h>
 
 #include "base/json.h"
+#include "result/flat.h"
 #include "result/table.h"
 #include "unit.h"
 
@@ -9,7 +10,6 @@ enum shape { SHAPE_UNKNOWN, SHAPE_ROUND };
 struct bolt {
     double size;
     const char *maker, *grade;
-    const struct leftover *leftovers;
 };
 
 struct spot {
@@ -37,11 +37,10 @@ struct hole {
     MAP(literal_list) choices;
     struct {
         double width;
-        const struct leftover *leftovers;
     } rim;
     struct spot spot;
     struct paint *paint;
-    const struct leftover *leftovers;
+    const struct leftovers *leftovers;
 };
 
 ENUM_SCHEMA(shape, [SHAPE_ROUND] = "round");
@@ -54,18 +53,18 @@ static const struct member bolt_members[] = {
 RECORD_SCHEMA(bolt);
 
 static const struct member spot_members[] = { MEMBER(struct spot, x), MEMBER(struct spot, y) };
-PLAIN_SCHEMA(spot);
+RECORD_SCHEMA(spot);
 
 static const struct member paint_members[] = { MEMBER(struct paint, colour),
                                                MEMBER(struct paint, dry) };
-PLAIN_SCHEMA(paint);
+RECORD_SCHEMA(paint);
 
 static const struct member hole_members[] = {
     ENUM_MEMBER(struct hole, shape, shape),
     MEMBER(struct hole, depth, .key = "depth_m"),
     MEMBER(struct hole, turns, WHOLE, OMITTED),
     MEMBER(struct hole, offset),
-    MEMBER(struct hole, number, NULLED),
+    MEMBER(struct hole, number, BLANK_AS("null")),
     MEMBER(struct hole, serial, OMITTED),
     MEMBER(struct hole, tested),
     RECORD_MEMBER(struct hole, first, bolt),
@@ -75,11 +74,11 @@ static const struct member hole_members[] = {
     MEMBER(struct hole, steps, WHOLE, OMITTED),
     MAP_MEMBER(struct hole, settings, OMITTED),
     MAP_MEMBER(struct hole, choices, OMITTED),
-    GROUP_MEMBER(struct hole, rim, MEMBER(struct hole, rim.width)),
+    MEMBER(struct hole, rim.width),
     RECORD_MEMBER(struct hole, spot, spot, FLAT, OMITTED),
     RECORD_MEMBER(struct hole, paint, paint, FLAT),
 };
-RECORD_SCHEMA(hole);
+OPEN_SCHEMA(hole);
 
 /* Takes apostrophes for quotes. */
 static json_t *parse(const char *text)
@@ -179,6 +178,17 @@ START_TEST(a_change_replaces_what_was_read)
 }
 END_TEST
 
+START_TEST(a_change_to_an_inner_record_keeps_its_unknown_keys)
+{
+    struct arena arena = { 0 };
+    struct hole *hole = read_hole(&arena, "{'first': {'newer': 1}, 'spare': {'newer': 2}}");
+    hole->first.size = 3;
+    hole->spare = NULL;
+    assert_written(hole, "{'first': {'size': 3.0, 'newer': 1}, 'spare': null}");
+    arena_free(&arena);
+}
+END_TEST
+
 START_TEST(items_of_a_wrong_type_are_blank)
 {
     struct arena arena = { 0 };
@@ -201,12 +211,11 @@ START_TEST(one_member_decides_whether_another_has_a_key)
     const struct member rows[] = {
         MEMBER(struct spot, x, OMITTED),
         MEMBER(struct spot, y, OMITTED_WITH(struct spot, x), .key = "with"),
-        MEMBER(struct spot, y, OMITTED_BESIDE(struct spot, x), .key = "beside"),
         MEMBER(struct spot, y, OMITTED_UNLESS(is_far), .key = "far"),
     };
-    const struct schema schema = SCHEMA_FROM_TABLE(struct spot, rows, );
+    const struct schema schema = { SCHEMA_RECORD, .members = rows, .count = COUNT(rows) };
     const double xs[] = { NAN, 1, 2 };
-    const char *texts[] = { "{'beside': null}", "{'x': 1.0, 'with': null}",
+    const char *texts[] = { "{}", "{'x': 1.0, 'with': null}",
                             "{'x': 2.0, 'with': null, 'far': null}" };
     json_auto_t *found = schema_write(&schema, &(struct spot){ xs[_i], NAN });
     json_auto_t *expected = parse(texts[_i]);
@@ -218,10 +227,11 @@ START_TEST(the_figures_include_those_of_a_newer_release)
 {
     struct arena arena = { 0 };
     const struct hole *hole = read_hole(&arena, "{'depth_m': 2.0, 'shape': 'round', 'newer': 3}");
-    figure_map figures = schema_figures(&hole_schema, hole, &arena);
-    ck_assert_uint_eq(figures.count, 2);
-    ck_assert_str_eq(figures.items[1].name, "newer");
-    ck_assert(figures.items[0].value == 2 && figures.items[1].value == 3);
+    leaf_list leaves = flatten(&arena, &hole_schema, hole, NULL);
+    ck_assert_uint_eq(leaves.count, 3);
+    ck_assert_str_eq(leaves.items[2].path, "newer");
+    ck_assert(isnan(leaves.items[0].number));
+    ck_assert(leaves.items[1].number == 2 && leaves.items[2].number == 3);
     arena_free(&arena);
 }
 END_TEST
@@ -246,6 +256,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, every_kind_of_member_is_read);
     tcase_add_loop_test(tests, what_was_read_is_written_back_even_from_a_copy, 0, COUNT(documents));
     tcase_add_test(tests, a_change_replaces_what_was_read);
+    tcase_add_test(tests, a_change_to_an_inner_record_keeps_its_unknown_keys);
     tcase_add_test(tests, items_of_a_wrong_type_are_blank);
     tcase_add_loop_test(tests, one_member_decides_whether_another_has_a_key, 0, 3);
     tcase_add_test(tests, the_figures_include_those_of_a_newer_release);

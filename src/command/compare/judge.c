@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "model/contrast.h"
+#include "result/flat.h"
 
 struct pair {
     const struct kernel_result *before, *after;
@@ -142,12 +143,12 @@ static void by_counts(const struct pair *pair)
 static void list_changes(const struct pair *pair, const struct schema *schema, const void *before,
                          const void *after)
 {
-    figure_map olds = schema_figures(schema, before, pair->arena);
-    figure_map news = schema_figures(schema, after, pair->arena);
+    leaf_list olds = flatten(pair->arena, schema, before, "");
+    leaf_list news = flatten(pair->arena, schema, after, "");
     LIST_EACH (now, &news)
         LIST_EACH (old, &olds)
-            if (text_equal(old->name, now->name) && old->value != now->value)
-                LIST_ADD(pair->arena, &pair->out->counts, { now->name, old->value, now->value });
+            if (text_equal(old->path, now->path) && islessgreater(old->number, now->number))
+                LIST_ADD(pair->arena, &pair->out->counts, { now->path, old->number, now->number });
 }
 
 static bool works(const struct kernel_result *kernel)

@@ -6,11 +6,6 @@
 #include "result/result.h"
 #include "result/table.h"
 
-struct t4_times {
-    double compilation, benchmark, validation, framework, search_algorithm;
-    figure_list runtimes;
-};
-
 struct t4_measurement {
     const char *name;
     double value;
@@ -19,62 +14,53 @@ struct t4_measurement {
 
 struct t4_entry {
     param_map configuration;
-    struct t4_times times;
+    struct {
+        double compilation, benchmark, validation, framework, search_algorithm;
+        figure_list runtimes;
+    } times;
     const char *invalidity;
     int correctness;
     LIST(struct t4_measurement) measurements;
     string_list objectives;
 };
 
-struct t4_metadata {
-    const char *timeunit, *device;
-};
-
 struct t4 {
     const char *schema_version;
-    struct t4_metadata metadata;
+    const char *timeunit, *device;
     LIST(struct t4_entry) results;
 };
-
-static const struct member t4_times_members[] = {
-    /* Kernel Tuner reads the first name, and T4's own schema has the second. */
-    MEMBER(struct t4_times, compilation),
-    MEMBER(struct t4_times, compilation, .key = "compilation_time"),
-    MEMBER(struct t4_times, benchmark),
-    MEMBER(struct t4_times, validation),
-    MEMBER(struct t4_times, framework),
-    MEMBER(struct t4_times, search_algorithm),
-    MEMBER(struct t4_times, runtimes),
-};
-static PLAIN_SCHEMA(t4_times);
 
 static const struct member t4_measurement_members[] = {
     MEMBER(struct t4_measurement, name),
     MEMBER(struct t4_measurement, value),
     MEMBER(struct t4_measurement, unit),
 };
-static PLAIN_SCHEMA(t4_measurement);
+static RECORD_SCHEMA(t4_measurement);
 
 static const struct member t4_entry_members[] = {
     MAP_MEMBER(struct t4_entry, configuration),
-    RECORD_MEMBER(struct t4_entry, times, t4_times),
+    /* Kernel Tuner reads the first name, and T4's own schema has the second. */
+    MEMBER(struct t4_entry, times.compilation),
+    MEMBER(struct t4_entry, times.compilation, .key = "times.compilation_time"),
+    MEMBER(struct t4_entry, times.benchmark),
+    MEMBER(struct t4_entry, times.validation),
+    MEMBER(struct t4_entry, times.framework),
+    MEMBER(struct t4_entry, times.search_algorithm),
+    MEMBER(struct t4_entry, times.runtimes),
     MEMBER(struct t4_entry, invalidity),
     MEMBER(struct t4_entry, correctness),
     LIST_MEMBER(struct t4_entry, measurements, t4_measurement),
     MEMBER(struct t4_entry, objectives),
 };
-static PLAIN_SCHEMA(t4_entry);
-
-static const struct member t4_metadata_members[] = { MEMBER(struct t4_metadata, timeunit),
-                                                     MEMBER(struct t4_metadata, device) };
-static PLAIN_SCHEMA(t4_metadata);
+static RECORD_SCHEMA(t4_entry);
 
 static const struct member t4_members[] = {
     MEMBER(struct t4, schema_version),
-    RECORD_MEMBER(struct t4, metadata, t4_metadata),
+    MEMBER(struct t4, timeunit, .key = "metadata.timeunit"),
+    MEMBER(struct t4, device, .key = "metadata.device"),
     LIST_MEMBER(struct t4, results, t4_entry),
 };
-static PLAIN_SCHEMA(t4);
+static RECORD_SCHEMA(t4);
 
 static double milliseconds(double seconds)
 {
@@ -116,8 +102,7 @@ bool clroof_save_t4(const clroof_result *result, const char *path, clroof_error 
     if (result->command != MADE_BY_SWEEP)
         return fail(error, CLROOF_INPUT, "only a sweep can be written as T4");
     struct arena arena = { 0 };
-    struct t4 t4 = { "1.0.0",
-                     { "milliseconds", result->device ? or_empty(result->device->name) : "" } };
+    struct t4 t4 = { "1.0.0", "milliseconds", result_device_name(result) };
     LIST_EACH (kernel, &result->kernels)
         LIST_ADD(&arena, &t4.results, entry_of(&arena, kernel));
     g_autofree char *text = RECORD_TEXT(t4, &t4);

@@ -4,7 +4,6 @@
 #include "report/plot/roof_terms.h"
 #include "report/view/pictures.h"
 #include "report/view/terms.h"
-#include "result/overlay.h"
 
 /* The results' devices, each as the first result that has its roof. */
 struct devices {
@@ -120,7 +119,7 @@ static void add_kernels(struct page *page, const clroof_result *overlay, bool na
                      as_scaled(page, place.rate > 0 ? place.rate : NAN, rate_unit(place.kind)));
         table_bar(&table, "of the roof", as_percent(page, place.share), place.share,
                   outcome_of(kernel)->tone);
-        table_name(&table, "device", name_devices ? device_name(source) : "");
+        table_name(&table, "device", name_devices ? result_device_name(source) : "");
     }
     table_end(&table);
 }
@@ -172,7 +171,7 @@ static void add_own_view(struct page *page, const clroof_result *overlay,
         if (overlay_source(overlay, kernel) == result && !whole.kernels.count++)
             whole.kernels.items = kernel;
     page_fold(page, (struct fold){ result->label, join(page, " on ", WORD(made_by, result->command),
-                                                       device_name(result)) });
+                                                       result_device_name(result)) });
     show_summary(page, &whole);
     page_unfold(page);
 }

@@ -28,7 +28,7 @@ static void add_heading(struct page *page, const clroof_result *result)
                phrase(page, "exit status %s",
                       as_integer(page, run->exit_status != 0 ? run->exit_status : NAN)));
     page_title(page, (struct title){ phrase(page, "Profile of %s", program),
-                                     either(top ? top->device : "", device_name(result)),
+                                     either(top ? top->device : "", result_device_name(result)),
                                      join(page, "; ", page->detailed ? command : "", ending) });
     const struct outcome *part = &parts[run->verdict.bound];
     page_banner(page, (struct banner){ part->tone, as_time(page, run->wall_s), part->headline,

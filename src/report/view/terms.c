@@ -102,22 +102,17 @@ const char *cause_of(struct page *page, const char *message)
         g_regex_replace_literal(folders, start, (gssize)strcspn(start, "\n"), 0, "", 0, NULL));
 }
 
-const char *device_name(const clroof_result *result)
-{
-    return result->device ? or_empty(result->device->name) : "";
-}
-
 const char *roof_name(struct page *page, const clroof_result *result)
 {
     bool projected = result->roof && result->roof->projected;
     return join(page, ", projected from ", projected ? result->roof->device : "",
-                device_name(result));
+                result_device_name(result));
 }
 
 void add_title(struct page *page, const clroof_result *result, const char *subject,
                const char *remark)
 {
-    page_title(page, (struct title){ subject, device_name(result), remark });
+    page_title(page, (struct title){ subject, result_device_name(result), remark });
     if (result->roof && result->roof->projected)
         page_text(page, TEXT_CAPTION,
                   compose(page,

@@ -44,8 +44,6 @@ const char *shape_words(struct page *page, const struct launch_summary *launch);
 /* The one line of a compiler's or driver's message that says most, without its files' folders. */
 const char *cause_of(struct page *page, const char *message);
 
-const char *device_name(const clroof_result *result);
-
 /* The device whose ceilings a result holds, marked if its kernels ran on another. */
 const char *roof_name(struct page *page, const clroof_result *result);
 

@@ -13,7 +13,6 @@
 #include "report/view/sweep.h"
 #include "report/view/terms.h"
 #include "report/view/verify.h"
-#include "result/overlay.h"
 
 static const struct view *const views[] = {
     [MADE_BY_UNKNOWN] = &analyze_view, [MADE_BY_ANALYZE] = &analyze_view,
@@ -52,7 +51,7 @@ static void add_section(struct page *page, const clroof_result *result,
                               outcome_of(kernel)->brief, kernel->device, source->label);
     size_t section = page_section(page, kernel);
     page_fold(page, (struct fold){ label, remark, section == 1, section });
-    page_title(page, (struct title){ label, either(kernel->device, device_name(source)),
+    page_title(page, (struct title){ label, either(kernel->device, result_device_name(source)),
                                      shape_words(page, analysis_of(kernel)->launch) });
     add_kernel(page, NULL, kernel);
     page_unfold(page);
