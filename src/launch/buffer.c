@@ -79,7 +79,7 @@ static bool read_size(struct plan_arg *arg, struct scope *scope, const json_t *s
 
 static bool read_sharing(struct plan_arg *arg, struct scope *scope, const json_t *spec)
 {
-    const struct param *other = scope_param(scope, get_string(spec, "same_as"));
+    const struct param *other = signature_param(scope->signature, get_string(spec, "same_as"));
     if (json_object_size(spec) > 1 + (size_t)(json_at(spec, "comment") != NULL))
         return fail(scope->error, CLROOF_INPUT, "`same_as` takes no other key beside it");
     if (!other || (other->kind != PARAM_GLOBAL && other->kind != PARAM_CONSTANT))

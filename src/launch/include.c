@@ -121,9 +121,10 @@ static struct header *header_at(struct expander *expander, const char *path)
 static char *look_in(const struct expander *expander, const char *folder, const char *name)
 {
     g_autofree char *path = path_join(folder, name);
-    bool found = expander->embedded ? embedded_text(path) != NULL
-                                    : g_file_test(path, G_FILE_TEST_IS_REGULAR);
-    return found ? g_steal_pointer(&path) : NULL;
+    if (!expander->embedded)
+        return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&path) : NULL;
+    g_autofree char *rooted = g_canonicalize_filename(path, "/");
+    return embedded_text(rooted + 1) ? g_strdup(rooted + 1) : NULL;
 }
 
 /* The file that an #include's operand names, for g_free(); or NULL. */
@@ -277,7 +278,7 @@ bool include_expand(struct expansion *expansion, struct program *program,
         .out = expansion,
         .program = program,
         .options = options,
-        .embedded = launch_is_embedded(launch),
+        .embedded = launch->embedded,
         .headers = arena_array(&program->arena, FILE_LIMIT, sizeof(struct header)),
         .files = arena_array(&program->arena, FILE_LIMIT, sizeof(struct source_file)),
         .defined = json_copy(options->macros),
@@ -286,7 +287,7 @@ bool include_expand(struct expansion *expansion, struct program *program,
         .error = error,
     };
     program->files = expander.files;
-    struct header *first = header_at(&expander, get_string(launch_contents(launch), "source"));
+    struct header *first = header_at(&expander, get_string(launch->contents, "source"));
     bool ok = first && write_file(&expander, first);
     json_decref(expander.defined);
     return ok;

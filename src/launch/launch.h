@@ -2,25 +2,41 @@
  * until the program is compiled: launch/program.h, then launch/plan.h. */
 #pragma once
 
-#include "base/expr.h"
+#include <glib.h>
+
 #include "base/json.h"
 #include "clroof/launch.h"
+
+enum { PARAM_LIMIT = 64 };
+
+/* Only src/launch looks inside, and the digest that saved sweeps hold. */
+struct clroof_launch {
+    /* As a launch file would hold it, with settings applied and paths usable from the current
+     * folder. "params" maps each name to a list of numbers or strings; "where" is a list. */
+    json_t *contents;
+    json_t *file_params; /* the names of the parameters that no flag has given */
+    bool embedded;       /* its source is one of the files under cl/ */
+    bool borrowed;       /* it was written for another kernel, which may take more arguments */
+};
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(clroof_launch, clroof_launch_free)
 
 /* A launch from the contents of a launch file, which it copies. Paths are relative to `folder`,
  * or name files under cl/ when `folder` is NULL. */
 clroof_launch *launch_from_json(const json_t *contents, const char *folder, clroof_error *error);
 
-/* The launch as a launch file would hold it, with settings applied and paths usable from the
- * current folder. "params" maps each name to a list of numbers or strings; "where" is a list. */
-const json_t *launch_contents(const clroof_launch *launch);
+/* The launch file that is built in as cl/`path`. */
+clroof_launch *launch_built_in(const char *path, clroof_error *error);
 
-/* Whether its source is one of the files under cl/. */
-bool launch_is_embedded(const clroof_launch *launch);
+/* One that can be changed without changing `launch`. */
+clroof_launch *launch_copy(const clroof_launch *launch);
 
-/* A new object with a value for every parameter: that in `params`, which may be NULL, else its
- * first. */
-json_t *launch_params(const clroof_launch *launch, const json_t *params);
+/* A copy that runs another kernel of the source, on those of the arguments that it takes. */
+clroof_launch *launch_borrow(const clroof_launch *launch, const char *kernel);
 
-/* An expression over the parameters, the scalar arguments and the macros. */
-bool launch_evaluate(const clroof_launch *launch, const json_t *params, const char *expression,
-                     struct number *value, clroof_error *error);
+/* The value with which a sweep's parameter is built and planned, which is its first; or NULL. */
+const json_t *launch_param(const clroof_launch *launch, const char *name);
+
+/* Gives an argument as a launch file in the current folder would. */
+bool launch_set_argument(clroof_launch *launch, const char *name, const json_t *given,
+                         clroof_error *error);

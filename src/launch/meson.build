@@ -20,10 +20,11 @@ core_sources += files(
   'saved.c',
   'scalar.c',
   'scope.c',
-  'setting.c',
   'signature.c',
   'sim.c',
+  'space.c',
   'spelling.c',
   't1.c',
+  'tuning.c',
   'value.c',
 )

@@ -1,10 +1,14 @@
 #include "launch/plan.h"
 
+#include <inttypes.h>
+
 #include "base/text.h"
 #include "launch/buffer.h"
 #include "launch/image.h"
+#include "launch/mention.h"
 #include "launch/range.h"
 #include "launch/refusal.h"
+#include "launch/spelling.h"
 #include "launch/value.h"
 
 /* Adds the kernel's declaration to the error, and returns false. */
@@ -32,17 +36,20 @@ static const char *likely_name(const struct scope *scope, const char *name)
 
 static bool check_names(const struct scope *scope)
 {
-    const char *name;
+    const char *name, *unknown = NULL;
     json_t *value;
-    json_object_foreach (json_at(scope->contents, "args"), name, value) {
-        if (scope_param(scope, name))
-            continue;
-        const char *near = likely_name(scope, name);
-        error_set(scope->error, CLROOF_INPUT, "the kernel has no argument `%.200s`%s%s%s", name,
-                  near ? "; did you mean `" : "", near ? near : "", near ? "`?" : "");
-        return show_kernel(scope);
-    }
-    return true;
+    bool takes_any = false;
+    json_object_foreach (json_at(scope->contents, "args"), name, value)
+        if (signature_param(scope->signature, name))
+            takes_any = true;
+        else if (!unknown)
+            unknown = name;
+    if (!unknown || (scope->launch->borrowed && takes_any))
+        return true;
+    const char *near = likely_name(scope, unknown);
+    error_set(scope->error, CLROOF_INPUT, "the kernel has no argument `%.200s`%s%s%s", unknown,
+              near ? "; did you mean `" : "", near ? near : "", near ? "`?" : "");
+    return show_kernel(scope);
 }
 
 static bool check_values(const struct scope *scope)
@@ -146,15 +153,47 @@ static bool read_figure(struct scope *scope, const char *key, double *figure)
     return within(ok, "", key, scope->error);
 }
 
-bool plan_make(struct plan *plan, const clroof_launch *launch, const json_t *params,
-               const struct signature *signature, clroof_error *error)
+static void describe_argument(GString *recipe, const struct plan_arg *arg)
+{
+    const struct param *param = arg->param;
+    g_string_append_printf(recipe, "\n%s %s ", param->type, param->name);
+    if (param->kind == PARAM_VALUE)
+        for (size_t i = 0; i < arg->bytes; i++)
+            g_string_append_printf(recipe, "%02x", ((const unsigned char *)arg->value)[i]);
+    else if (param->kind != PARAM_LOCAL)
+        g_string_append_printf(recipe, "%d %d %zu %d %" PRIu64 " %" PRIu64, param->kind,
+                               param->read_only, arg->layout.size,
+                               arg->layout.field_count ? (int)arg->layout.fields[0].scalar : -1,
+                               arg->image.width, arg->image.height);
+}
+
+/* Fills may name the scalar arguments and the sweep's parameters. */
+static char *recipe_of(const struct plan *plan, const clroof_launch *launch)
+{
+    GString *recipe = g_string_new(NULL);
+    for (size_t i = 0; i < plan->arg_count; i++)
+        describe_argument(recipe, &plan->args[i]);
+    const char *name;
+    json_t *values;
+    json_object_foreach (json_at(launch->contents, "params"), name, values)
+        if (json_mentions(json_at(launch->contents, "args"), name)) {
+            g_autofree char *spelt = spelling_show(launch_param(launch, name));
+            g_string_append_printf(recipe, "\n%s=%s", name, spelt);
+        }
+    return g_string_free(recipe, false);
+}
+
+bool plan_make(struct plan *plan, const clroof_launch *launch, const struct signature *signature,
+               clroof_error *error)
 {
     struct scope scope;
     *plan = (struct plan){ .flops = NAN, .bytes = NAN };
-    bool ok = scope_open(&scope, launch, params, signature, error) && check_names(&scope) &&
+    bool ok = scope_open(&scope, launch, signature, error) && check_names(&scope) &&
               check_values(&scope) && range_read(&plan->range, &scope) &&
               read_arguments(plan, &scope) && read_figure(&scope, "flops", &plan->flops) &&
               read_figure(&scope, "bytes", &plan->bytes);
+    if (ok)
+        plan->recipe = arena_keep(&plan->arena, recipe_of(plan, launch));
     scope_close(&scope);
     return ok;
 }
@@ -163,4 +202,19 @@ void plan_free(struct plan *plan)
 {
     arena_free(&plan->arena);
     *plan = (struct plan){ 0 };
+}
+
+bool owns_memory(const struct plan_arg *arg)
+{
+    enum param_kind kind = arg->param->kind;
+    return (kind == PARAM_GLOBAL || kind == PARAM_CONSTANT || kind == PARAM_IMAGE) && !arg->null &&
+           arg->same_as < 0;
+}
+
+struct plan_arg *plan_find(const struct plan *plan, const char *name)
+{
+    for (size_t i = 0; i < plan->arg_count; i++)
+        if (text_equal(plan->args[i].param->name, name))
+            return &plan->args[i];
+    return NULL;
 }

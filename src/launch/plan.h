@@ -27,12 +27,19 @@ struct plan {
     struct plan_arg *args; /* one for each parameter, in order */
     size_t arg_count;
     double flops, bytes; /* the user's own figures for the whole launch, or NAN */
+    const char *recipe;  /* equal in plans whose arguments start alike, sizes apart */
     struct arena arena;
 };
 
-/* `params` is as for program_load(). The plan points into `signature`, but not into `launch`. */
-bool plan_make(struct plan *plan, const clroof_launch *launch, const json_t *params,
-               const struct signature *signature, clroof_error *error);
+/* The plan points into `signature`, but not into `launch`. */
+bool plan_make(struct plan *plan, const clroof_launch *launch, const struct signature *signature,
+               clroof_error *error);
 
 /* Accepts a zeroed plan, and one that could not be made. */
 void plan_free(struct plan *plan);
+
+/* Whether an argument is a buffer or image of its own. */
+bool owns_memory(const struct plan_arg *arg);
+
+/* The argument whose parameter is called `name`, or NULL. */
+struct plan_arg *plan_find(const struct plan *plan, const char *name);

@@ -16,17 +16,15 @@ static bool is_plain(const char *word)
     return *word != '\0';
 }
 
-static void define_params(struct options *options, const clroof_launch *launch,
-                          const json_t *params, const char *source)
+static void define_params(struct options *options, const clroof_launch *launch, const char *source)
 {
-    json_auto_t *chosen = launch_params(launch, params);
-    json_t *value;
     const char *name;
-    json_object_foreach (chosen, name, value) {
-        if (json_object_get(json_at(launch_contents(launch), "args"), name) ||
+    json_t *values;
+    json_object_foreach (json_at(launch->contents, "params"), name, values) {
+        if (json_object_get(json_at(launch->contents, "args"), name) ||
             source_has_parameter(source, name))
             continue;
-        g_autofree char *body = spelling_show(value);
+        g_autofree char *body = spelling_show(launch_param(launch, name));
         put_string(options->macros, name, body);
     }
 }
@@ -68,10 +66,9 @@ static void keep_words(struct program *program, const GPtrArray *words)
     program->options = arena_keep(&program->arena, g_string_free(joined, FALSE));
 }
 
-bool program_load(struct program *program, const clroof_launch *launch, const json_t *params,
-                  clroof_error *error)
+bool program_load(struct program *program, const clroof_launch *launch, clroof_error *error)
 {
-    const json_t *contents = launch_contents(launch);
+    const json_t *contents = launch->contents;
     g_autoptr(GString) head = g_string_new(NULL);
     g_autoptr(GString) body = g_string_new(NULL);
     struct expansion expansion = { .text = body };
@@ -80,7 +77,7 @@ bool program_load(struct program *program, const clroof_launch *launch, const js
     bool ok = options_read(&options, contents, error) &&
               include_expand(&expansion, program, launch, &options, error);
     if (ok) {
-        define_params(&options, launch, params, body->str);
+        define_params(&options, launch, body->str);
         place_macros(&options, head);
         if (expansion.needs_folders)
             place_folders(&options, get_string(contents, "source"));
@@ -97,4 +94,29 @@ void program_free(struct program *program)
 {
     arena_free(&program->arena);
     *program = (struct program){ 0 };
+}
+
+/* Pasted tokens and headers left to the driver can use a name without spelling it,
+ * and the driver's own header reads some. */
+bool program_sees(const struct program *program, const char *name)
+{
+    for (const char *const *word = program->option_words; *word; word++)
+        if (text_mentions(*word + strcspn(*word, "="), name))
+            return true;
+    return text_mentions(program->text, name) || strstr(program->text, "##") ||
+           strstr(program->text, "#include") || strstr(program->options, "-include") ||
+           *name == '_' || g_str_has_prefix(name, "cl_");
+}
+
+char *program_shared_options(const struct program *program, const clroof_launch *launch)
+{
+    GString *options = g_string_new(NULL);
+    for (const char *const *word = program->option_words; *word; word++) {
+        const char *macro = g_str_has_prefix(*word, "-D") ? *word + 2 : "";
+        g_autofree char *name = g_strndup(macro, name_length(macro));
+        if (!launch_param(launch, name) || program_sees(program, name))
+            options_quote(*word, options);
+    }
+    options_quote(DESCRIBING_OPTION, options);
+    return g_string_free(options, FALSE);
 }

@@ -21,9 +21,18 @@ struct program {
     struct arena arena;
 };
 
-/* `params` is NULL, or an object with one value for each sweep parameter; each becomes a -D. */
-bool program_load(struct program *program, const clroof_launch *launch, const json_t *params,
-                  clroof_error *error);
+/* A sweep's parameters become macros. */
+bool program_load(struct program *program, const clroof_launch *launch, clroof_error *error);
 
 /* Accepts a zeroed program, and one that failed to load. */
 void program_free(struct program *program);
+
+/* Whether defining the macro `name` could change what the program becomes. */
+bool program_sees(const struct program *program, const char *name);
+
+/* Makes every driver name the kernels' parameters. */
+#define DESCRIBING_OPTION "-cl-kernel-arg-info"
+
+/* That and the program's options, less the parameters that it cannot see, so that configurations
+ * which differ only in their sizes or arguments build alike. For g_free(). */
+char *program_shared_options(const struct program *program, const clroof_launch *launch);

@@ -10,29 +10,16 @@
 
 enum { CHAIN_LIMIT = 16 };
 
-const struct param *scope_param(const struct scope *scope, const char *name)
-{
-    const struct signature *signature = scope->signature;
-    for (size_t i = 0; signature && i < signature->param_count; i++)
-        if (text_equal(signature->params[i].name, name))
-            return &signature->params[i];
-    if (!signature || !g_str_has_prefix(name, "arg") || !name[3] ||
-        name[3 + strspn(name + 3, DIGITS)])
-        return NULL;
-    unsigned long position = strtoul(name + 3, NULL, 10);
-    return position < signature->param_count ? &signature->params[position] : NULL;
-}
-
 const json_t *scope_given(const struct scope *scope, const struct param *param)
 {
-    const json_t *found = json_object_get(scope->params, param->name);
+    const json_t *found = launch_param(scope->launch, param->name);
     const char *name;
     json_t *value;
     if (found)
         return found;
     json_object_foreach (json_at(scope->contents, "args"), name, value)
         if (text_equal(name, param->name) ||
-            (g_str_has_prefix(name, "arg") && scope_param(scope, name) == param))
+            (g_str_has_prefix(name, "arg") && signature_param(scope->signature, name) == param))
             found = value;
     return found;
 }
@@ -48,7 +35,7 @@ static const json_t *plain_value(const json_t *given)
 static const json_t *definition(const struct scope *scope, const char *name,
                                 const struct param *param)
 {
-    const json_t *given = json_object_get(scope->params, name);
+    const json_t *given = launch_param(scope->launch, name);
     if (!given && param && param->kind == PARAM_VALUE)
         given = plain_value(scope_given(scope, param));
     if (!given && !scope->signature)
@@ -71,13 +58,14 @@ static bool refuse_name(const struct scope *scope, const char *name, const struc
         return fail(scope->error, CLROOF_INPUT, "`%s` has no value; give it with --arg %s=VALUE",
                     name, name);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    add_names(names, scope->params);
+    add_names(names, json_at(scope->contents, "params"));
     add_names(names, json_at(scope->contents, "args"));
     add_names(names, scope->options.macros);
     const char *near = param ? NULL : nearest_word(name, (const char **)names->pdata, names->len);
-    return fail(scope->error, CLROOF_INPUT,
-                "`%.200s` is not a number, a scalar argument, a parameter or a -D macro%s%s%s",
-                name, near ? "; did you mean `" : "", near ? near : "", near ? "`?" : "");
+    return fail(scope->error, CLROOF_INPUT, "`%.200s` is %s%s%s%s", name,
+                scope->signature ? "not a number, a scalar argument, a parameter or a -D macro"
+                                 : "no parameter, scalar argument or -D with a number",
+                near ? "; did you mean `" : "", near ? near : "", near ? "`?" : "");
 }
 
 /* An argument has its parameter's type, so that `1 / scale` is not an integer division. */
@@ -100,7 +88,7 @@ static bool look_up(void *context, const char *name, struct number *value, clroo
         *value = *known;
         return true;
     }
-    const struct param *param = scope_param(scope, name);
+    const struct param *param = scope->signature ? signature_param(scope->signature, name) : NULL;
     const json_t *given = definition(scope, name, param);
     if (!given)
         return refuse_name(scope, name, param);
@@ -120,13 +108,13 @@ static bool look_up(void *context, const char *name, struct number *value, clroo
     return ok;
 }
 
-bool scope_open(struct scope *scope, const clroof_launch *launch, const json_t *params,
-                const struct signature *signature, clroof_error *error)
+bool scope_open(struct scope *scope, const clroof_launch *launch, const struct signature *signature,
+                clroof_error *error)
 {
     *scope =
-        (struct scope){ .contents = launch_contents(launch),
+        (struct scope){ .contents = launch->contents,
                         .signature = signature,
-                        .params = launch_params(launch, params),
+                        .launch = launch,
                         .known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                         .names = { .lookup = look_up, .context = scope },
                         .error = error };
@@ -135,7 +123,6 @@ bool scope_open(struct scope *scope, const clroof_launch *launch, const json_t *
 
 void scope_close(struct scope *scope)
 {
-    json_decref(scope->params);
     g_hash_table_unref(scope->known);
     options_free(&scope->options);
 }
@@ -194,17 +181,7 @@ bool scope_store(struct scope *scope, const json_t *given, enum scalar scalar, v
 
 const char *scope_word(const struct scope *scope, const char *word)
 {
-    const json_t *value = json_object_get(scope->params, word);
+    const json_t *value = launch_param(scope->launch, word);
     value = value ? value : json_object_get(scope->options.macros, word);
     return json_is_string(value) ? json_string_value(value) : word;
-}
-
-bool launch_evaluate(const clroof_launch *launch, const json_t *params, const char *expression,
-                     struct number *value, clroof_error *error)
-{
-    struct scope scope;
-    bool ok = scope_open(&scope, launch, params, NULL, error) &&
-              expr_evaluate(expression, &scope.names, value, error);
-    scope_close(&scope);
-    return ok;
 }

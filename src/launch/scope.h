@@ -1,6 +1,7 @@
 /* What the names in a launch's expressions stand for. */
 #pragma once
 
+#include "base/expr.h"
 #include "launch/launch.h"
 #include "launch/options.h"
 #include "launch/signature.h"
@@ -9,9 +10,9 @@
 #define SIZE_LIMIT ((uint64_t)1 << 48)
 
 struct scope {
-    const json_t *contents;
-    const struct signature *signature; /* NULL before the kernel is known */
-    json_t *params;
+    const clroof_launch *launch;
+    const json_t *contents;            /* the launch's */
+    const struct signature *signature; /* NULL for a sweep's conditions */
     struct options options;
     GHashTable *known; /* each name that has been evaluated, to its number; NULL while it is */
     unsigned depth;
@@ -21,12 +22,9 @@ struct scope {
 };
 
 /* The scope must not move. Release with scope_close() either way. */
-bool scope_open(struct scope *scope, const clroof_launch *launch, const json_t *params,
-                const struct signature *signature, clroof_error *error);
+bool scope_open(struct scope *scope, const clroof_launch *launch, const struct signature *signature,
+                clroof_error *error);
 void scope_close(struct scope *scope);
-
-/* The parameter that is called `name`, or that "arg2" counts to; or NULL. */
-const struct param *scope_param(const struct scope *scope, const char *name);
 
 /* What the launch gives for a parameter, or NULL. */
 const json_t *scope_given(const struct scope *scope, const struct param *param);

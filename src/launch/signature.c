@@ -74,6 +74,17 @@ bool signature_read(struct signature *signature, const json_t *kernel, struct ar
     return true;
 }
 
+const struct param *signature_param(const struct signature *signature, const char *name)
+{
+    for (size_t i = 0; i < signature->param_count; i++)
+        if (text_equal(signature->params[i].name, name))
+            return &signature->params[i];
+    guint64 position;
+    bool counts = g_str_has_prefix(name, "arg") &&
+                  g_ascii_string_to_unsigned(name + strlen("arg"), 10, 0, INT_MAX, &position, NULL);
+    return counts && position < signature->param_count ? &signature->params[position] : NULL;
+}
+
 static char *show_param(const struct param *param)
 {
     if (param->kind != PARAM_GLOBAL && param->kind != PARAM_CONSTANT && param->kind != PARAM_LOCAL)

@@ -36,6 +36,9 @@ struct signature {
 bool signature_read(struct signature *signature, const json_t *kernel, struct arena *arena,
                     clroof_error *error);
 
+/* The parameter that is called `name`, or that "arg2" counts to; or NULL. */
+const struct param *signature_param(const struct signature *signature, const char *name);
+
 /* The declaration, for messages; for g_free(). */
 char *signature_show(const struct signature *signature);
 

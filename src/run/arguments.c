@@ -4,13 +4,6 @@
 #include "base/units.h"
 #include "launch/fill.h"
 
-bool owns_memory(const struct plan_arg *arg)
-{
-    enum param_kind kind = arg->param->kind;
-    return (kind == PARAM_GLOBAL || kind == PARAM_CONSTANT || kind == PARAM_IMAGE) && !arg->null &&
-           arg->same_as < 0;
-}
-
 static size_t owner_of(const struct plan *plan, size_t index)
 {
     while (plan->args[index].same_as >= 0)

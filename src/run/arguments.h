@@ -40,6 +40,3 @@ size_t arguments_copies(const struct arguments *arguments, struct copy *copies);
 
 /* The object that an argument passes, its own or a shared one; else 0. */
 handle arguments_object(const struct arguments *arguments, size_t index);
-
-/* Whether an argument is a buffer or image of its own. */
-bool owns_memory(const struct plan_arg *arg);

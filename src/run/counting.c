@@ -4,7 +4,6 @@
 #include "run/counting.h"
 
 #include "base/progress.h"
-#include "base/text.h"
 #include "base/units.h"
 #include "run/bounds.h"
 #include "run/footprint.h"
@@ -285,9 +284,7 @@ bool run_size(struct run *run, clroof_error *error)
 
 void run_cover(struct run *run, const char *name, uint64_t bytes)
 {
-    for (size_t i = 0; i < run->plan.arg_count; i++) {
-        struct plan_arg *arg = &run->plan.args[i];
-        if (text_equal(arg->param->name, name) && owns_memory(arg) && !arg->sized)
-            arg->bytes = MAX(arg->bytes, bytes);
-    }
+    struct plan_arg *arg = plan_find(&run->plan, name);
+    if (arg && owns_memory(arg) && !arg->sized)
+        arg->bytes = MAX(arg->bytes, bytes);
 }

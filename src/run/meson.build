@@ -1,7 +1,6 @@
 core_sources += files(
   'arguments.c',
   'bounds.c',
-  'builds.c',
   'counting.c',
   'difference.c',
   'footprint.c',

@@ -184,14 +184,12 @@ static bool compare_one(struct walk *walk, const struct saved *saved,
     static const struct layout bytes = { 1, &byte, 1 };
     const struct plan *plan = arguments->plan;
     struct difference *difference = &walk->difference;
-    size_t index = 0;
-    while (index < plan->arg_count && !text_equal(plan->args[index].param->name, saved->name))
-        index++;
-    if (index == plan->arg_count || !arguments_object(arguments, index)) {
+    const struct plan_arg *arg = plan_find(plan, saved->name);
+    size_t index = arg ? (size_t)(arg - plan->args) : 0;
+    if (!arg || !arguments_object(arguments, index)) {
         difference->tally->missing = true;
         return true;
     }
-    const struct plan_arg *arg = &plan->args[index];
     uint64_t common = MIN(arg->bytes, saved->bytes);
     bool typed = arg->layout.size && arg->layout.field_count && common % arg->layout.size == 0;
     difference->layout = typed ? &arg->layout : &bytes;
@@ -205,19 +203,18 @@ static bool compare_one(struct walk *walk, const struct saved *saved,
 }
 
 struct check *outputs_compare(const struct outputs *expected, const struct arguments *arguments,
-                              const struct tolerance *tolerance, struct arena *arena,
+                              const clroof_tolerance *tolerance, struct arena *arena,
                               clroof_error *error)
 {
     struct check *check = RECORD_NEW(arena, check);
     check->identical = true;
     LIST_EACH (saved, &expected->saved) {
         struct buffer_check *tally = LIST_ADD(arena, &check->buffers, BLANK(buffer_check));
-        struct walk walk = { .file = expected->file,
-                             .start = saved->start,
-                             .difference = { .tolerance =
-                                                 tolerance ? *tolerance : (struct tolerance){ 0 },
-                                             .arena = arena,
-                                             .tally = tally } };
+        struct walk walk = {
+            .file = expected->file,
+            .start = saved->start,
+            .difference = { .tolerance = tolerance_from(tolerance), .arena = arena, .tally = tally }
+        };
         if (!compare_one(&walk, saved, arguments, error))
             return NULL;
         tally->name = arena_string(arena, saved->name);

@@ -23,5 +23,5 @@ void outputs_free(struct outputs *outputs);
  * outcome in `arena`. Buffers of unlike size are compared as far as both go. `tolerance` may be
  * NULL. */
 struct check *outputs_compare(const struct outputs *expected, const struct arguments *arguments,
-                              const struct tolerance *tolerance, struct arena *arena,
+                              const clroof_tolerance *tolerance, struct arena *arena,
                               clroof_error *error);

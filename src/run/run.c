@@ -1,7 +1,5 @@
 #include "run/run.h"
 
-#include <inttypes.h>
-
 #include "base/progress.h"
 #include "base/text.h"
 #include "launch/mention.h"
@@ -19,6 +17,33 @@ static handle build_source(struct run *run, const char *options, clroof_error *e
     const struct program *program = &run->program;
     return run_own(
         run, device_build(run->device, program->files[0].path, program->text, options, error));
+}
+
+/* The handle belongs to the builds, and lasts until KEPT_BUILDS others have been built. */
+static handle build_shared(struct run *run, const clroof_launch *launch, clroof_error *error)
+{
+    const struct program *program = &run->program;
+    struct builds *builds = run->builds;
+    g_autofree char *options = program_shared_options(program, launch);
+    g_autofree char *key = g_strconcat(options, "\n", program->text, NULL);
+    for (size_t i = 0; i < KEPT_BUILDS; i++)
+        if (text_equal(builds->kept[i].key, key))
+            return builds->kept[i].program;
+    handle built = device_build(run->device, program->files[0].path, program->text, options, error);
+    if (built) {
+        struct build *oldest = &builds->kept[builds->next++ % KEPT_BUILDS];
+        device_release(run->device, oldest->program);
+        g_free(oldest->key);
+        *oldest = (struct build){ g_steal_pointer(&key), built };
+    }
+    return built;
+}
+
+void builds_forget(struct builds *builds)
+{
+    for (size_t i = 0; i < KEPT_BUILDS; i++)
+        g_free(builds->kept[i].key);
+    *builds = (struct builds){ 0 };
 }
 
 static bool ask_rewriter(struct run *run, clroof_error *error)
@@ -60,7 +85,7 @@ static bool find_signature(struct run *run, clroof_error *error)
         return false;
     if (run->rewriter)
         return ask_rewriter(run, error);
-    g_autofree char *options = describing_options(&run->program);
+    g_autofree char *options = g_strconcat(run->program.options, " " DESCRIBING_OPTION, NULL);
     return ask_driver(run, run->builds ? run->original : build_source(run, options, error), error);
 }
 
@@ -88,7 +113,7 @@ static bool load_program(struct run *run, struct device *device, const struct ru
                          .options = request->options,
                          .builds = request->builds,
                          .owned = g_array_new(false, false, sizeof(handle)) };
-    return program_load(&run->program, request->launch, request->params, error);
+    return program_load(&run->program, request->launch, error);
 }
 
 bool run_read_signature(struct run *run, struct device *device, const clroof_launch *launch,
@@ -107,49 +132,17 @@ bool run_build(struct run *run, struct device *device, const struct run_request 
         redefine(run, request->macros);
     g_autofree char *name = g_path_get_basename(run->program.files[0].path);
     progress(run->options, "building %s", name);
-    run->original = run->builds ? builds_get(run->builds, device, &run->program, request->launch,
-                                             request->params, error)
+    run->original = run->builds ? build_shared(run, request->launch, error)
                                 : build_source(run, run->program.options, error);
     return run->original && find_signature(run, error);
-}
-
-static void describe_argument(GString *recipe, const struct plan_arg *arg)
-{
-    const struct param *param = arg->param;
-    g_string_append_printf(recipe, "\n%s %s ", param->type, param->name);
-    if (param->kind == PARAM_VALUE)
-        for (size_t i = 0; i < arg->bytes; i++)
-            g_string_append_printf(recipe, "%02x", ((const unsigned char *)arg->value)[i]);
-    else if (param->kind != PARAM_LOCAL)
-        g_string_append_printf(recipe, "%d %d %zu %d %" PRIu64 " %" PRIu64, param->kind,
-                               param->read_only, arg->layout.size,
-                               arg->layout.field_count ? (int)arg->layout.fields[0].scalar : -1,
-                               arg->image.width, arg->image.height);
-}
-
-/* Fills may name the scalar arguments and the sweep's parameters. */
-static char *recipe_of(const struct plan *plan, const struct run_request *request)
-{
-    GString *recipe = g_string_new(NULL);
-    for (size_t i = 0; i < plan->arg_count; i++)
-        describe_argument(recipe, &plan->args[i]);
-    const char *name;
-    json_t *value;
-    json_object_foreach ((json_t *)request->params, name, value)
-        if (json_mentions(json_at(launch_contents(request->launch), "args"), name)) {
-            g_autofree char *spelt = json_dumps(value, JSON_ENCODE_ANY);
-            g_string_append_printf(recipe, "\n%s=%s", name, spelt);
-        }
-    return g_string_free(recipe, false);
 }
 
 bool run_plan(struct run *run, const struct run_request *request, clroof_error *error)
 {
     run_empty(run);
     plan_free(&run->plan);
-    if (!plan_make(&run->plan, request->launch, request->params, &run->signature, error))
+    if (!plan_make(&run->plan, request->launch, &run->signature, error))
         return false;
-    run->recipe = arena_keep(&run->plan.arena, recipe_of(&run->plan, request));
     for (unsigned i = 0; i < 3; i++)
         run->local[i] = i < run->plan.range.dimensions ? run->plan.range.local[i] : 1;
     return true;
@@ -215,7 +208,7 @@ void run_empty(struct run *run)
 
 bool run_inherit(struct run *run, struct run *earlier)
 {
-    if (!earlier->arguments.each || !text_equal(earlier->recipe, run->recipe))
+    if (!earlier->arguments.each || !text_equal(earlier->plan.recipe, run->plan.recipe))
         return false;
     for (size_t i = 0; i < run->plan.arg_count; i++)
         if (owns_memory(&run->plan.args[i]) &&

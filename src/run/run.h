@@ -10,16 +10,29 @@
  * A run must not move, and is used by one thread at a time, as its device is. */
 #pragma once
 
+#include "launch/program.h"
 #include "result/kernel.h"
 #include "rewrite/outline.h"
 #include "rewrite/rewriter.h"
 #include "run/arguments.h"
-#include "run/builds.h"
 
-/* The launch and the parameters need last only as long as the call that takes them. */
+enum { KEPT_BUILDS = 32 };
+
+/* Programs that one process of a device has built lately, for runs to share. Starts as { 0 }. */
+struct builds {
+    struct build {
+        char *key; /* its options and text */
+        handle program;
+    } kept[KEPT_BUILDS];
+    size_t next;
+};
+
+/* For when the device's process ends, and its programs with it. */
+void builds_forget(struct builds *builds);
+
+/* The launch need last only as long as the call that takes it. */
 struct run_request {
     const clroof_launch *launch;
-    const json_t *params;          /* as for program_load(), or NULL */
     const clroof_options *options; /* for progress and --emit; NULL for neither */
     struct builds *builds;         /* for one of many runs on a device, which then opens sooner */
     const string_list *macros; /* or NULL: "NAME=VALUE" or "NAME", to define or undefine in order */
@@ -37,7 +50,6 @@ struct run {
     struct signature signature;
 
     struct plan plan;
-    char *recipe;      /* equal in runs whose arguments start with the same contents, sizes apart */
     uint64_t local[3]; /* the group size, as given or as counting saw it; 1 where unused */
 
     struct arguments arguments;

@@ -66,13 +66,13 @@ void fuzz_plan(clroof_launch *launch)
     struct signature signature;
     struct plan plan = { 0 };
     json_t *kernel = describe_kernel();
-    const json_t *args = launch ? json_at(launch_contents(launch), "args") : NULL;
+    const json_t *args = launch ? json_at(launch->contents, "args") : NULL;
     for (size_t i = 0; launch && !json_at(args, "arg7") && i < COUNT(values); i++)
         if (!json_at(args, values[i][0]))
             clroof_launch_set(launch, "arg", values[i][1], &error);
     if (!signature_read(&signature, kernel, &arena, &error))
         abort();
-    if (launch && plan_make(&plan, launch, NULL, &signature, &error))
+    if (launch && plan_make(&plan, launch, &signature, &error))
         for (size_t i = 0; i < plan.arg_count; i++)
             fill_twice(&plan.args[i]);
     plan_free(&plan);

@@ -20,7 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         const char *part = rest ? strsep(&rest, "$") : "";
         fuzz_save(files[i], part, strlen(part));
     }
-    program_load(&program, launch, NULL, &error);
+    program_load(&program, launch, &error);
     program_free(&program);
     clroof_launch_free(launch);
     free(text);

@@ -116,7 +116,7 @@ static inline void declare(const char *params)
 static inline bool plan_for(const char *params)
 {
     declare(params);
-    return plan_make(&the.plan, the.launch, NULL, &the.signature, &the.error);
+    return plan_make(&the.plan, the.launch, &the.signature, &the.error);
 }
 
 /* Plans a kernel from --arg flags alone. */

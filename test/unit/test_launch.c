@@ -1,4 +1,5 @@
 /* Launch files, simulations and data files, as people save them. */
+#include "launch/scope.h"
 #include "launches.h"
 
 static bool open_text(const char *path, const char *text, const char *const *settings)
@@ -9,8 +10,7 @@ static bool open_text(const char *path, const char *text, const char *const *set
 
 static void expect_json(const char *key, const char *expected)
 {
-    char *made =
-        json_dumps(json_at(launch_contents(the.launch), key), JSON_ENCODE_ANY | JSON_COMPACT);
+    char *made = json_dumps(json_at(the.launch->contents, key), JSON_ENCODE_ANY | JSON_COMPACT);
     ck_assert_pstr_eq(made, quoted(expected));
     free(made);
 }
@@ -28,9 +28,9 @@ START_TEST(paths_start_from_the_file_and_flags_override_it)
     expect_json("sweep", "{'reference':'é a/r.json','expect':{'c':{'file':'é a/c'}}}");
     expect_json("include", "['x']");
     expect_json("args", "{'a':{'file':'é a/a.npy'},'n':2,'b':{'':{'count':2},'file':'b.npy'}}");
-    ck_assert(!json_at(launch_contents(the.launch), "local"));
-    clroof_launch *copy = launch_from_json(launch_contents(the.launch), ".", &the.error);
-    ck_assert(copy && json_equal(launch_contents(copy), launch_contents(the.launch)));
+    ck_assert(!json_at(the.launch->contents, "local"));
+    clroof_launch *copy = launch_from_json(the.launch->contents, ".", &the.error);
+    ck_assert(copy && json_equal(copy->contents, the.launch->contents));
     clroof_launch_free(copy);
 }
 END_TEST
@@ -57,7 +57,7 @@ START_TEST(every_encoding_reads_alike)
     SUCCEEDS(open_launch("l.JSON", NULL) && plan_for("value int n"));
     ck_assert(the.plan.range.global[0] == 4 << 20 && the.plan.range.global[1] == 1000);
     PASSES(0, int32_t, 12);
-    SUCCEEDS(program_load(&the.program, the.launch, NULL, &the.error));
+    SUCCEEDS(program_load(&the.program, the.launch, &the.error));
     ck_assert_str_eq(the.program.files[0].text, "// été\nkernel\nvoid\n");
 }
 END_TEST
@@ -95,7 +95,7 @@ END_TEST
 START_TEST(a_terminator_at_the_end_is_no_part_of_the_text)
 {
     save_bytes("k.cl", "// é\n\x1a", sizeof "// é\n\x1a");
-    SUCCEEDS(open_launch("k.cl", NULL) && program_load(&the.program, the.launch, NULL, &the.error));
+    SUCCEEDS(open_launch("k.cl", NULL) && program_load(&the.program, the.launch, &the.error));
     ck_assert_str_eq(the.program.files[0].text, "// é\n");
 }
 END_TEST
@@ -103,7 +103,7 @@ END_TEST
 START_TEST(options_are_not_split_as_a_shell_would)
 {
     SUCCEEDS(open_launch("k.cl", WORDS("options", "-DC='a' '-DT=unsigned int' -Isrc\\kernels #")));
-    ck_assert_str_eq(get_string(launch_contents(the.launch), "options"),
+    ck_assert_str_eq(get_string(the.launch->contents, "options"),
                      "\"-DC='a'\" \"-DT=unsigned int\" -I src/kernels #");
 }
 END_TEST
@@ -129,10 +129,12 @@ START_TEST(parameters_expand_to_lists)
                           "'E':[8,16,32,1024,1000,'0.5f'],'F':[32,64,96,-1,1,3]}");
     expect_json("where", "['A < n','1']");
     struct number value;
-    json_t *params = json_pack("{si}", "B", 16);
-    SUCCEEDS(launch_evaluate(the.launch, params, "n + A", &value, &the.error));
+    struct scope scope;
+    SUCCEEDS(clroof_launch_set(the.launch, "param", "B=16", &the.error) &&
+             scope_open(&scope, the.launch, NULL, &the.error) &&
+             expr_evaluate("n + A", &scope.names, &value, &the.error));
     ck_assert_double_eq(number_value(value), 33);
-    json_decref(params);
+    scope_close(&scope);
 }
 END_TEST
 

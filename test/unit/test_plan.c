@@ -257,7 +257,7 @@ START_TEST(local_sizes_are_checked)
         SUCCEEDS(plan_sizes("64,64", given ? "8,8" : "", ""));
         plan_free(&the.plan);
         memcpy(the.signature.required_local, (uint64_t[]){ 16, 4, 1 }, 3 * sizeof(uint64_t));
-        bool ok = plan_make(&the.plan, the.launch, NULL, &the.signature, &the.error);
+        bool ok = plan_make(&the.plan, the.launch, &the.signature, &the.error);
         if (given)
             REFUSED(ok, "8x8, but the kernel's reqd_work_group_size is 16x4x1");
         else

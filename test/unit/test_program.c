@@ -5,7 +5,7 @@
 
 static bool load(const char *path, const char *const *settings)
 {
-    return open_launch(path, settings) && program_load(&the.program, the.launch, NULL, &the.error);
+    return open_launch(path, settings) && program_load(&the.program, the.launch, &the.error);
 }
 
 static bool builds(void)
@@ -129,7 +129,7 @@ START_TEST(embedded_sources_need_no_folder)
     json_t *contents = json_pack("{ss}", "source", "timer.cl");
     the.launch = launch_from_json(contents, NULL, &the.error);
     json_decref(contents);
-    SUCCEEDS(the.launch && program_load(&the.program, the.launch, NULL, &the.error));
+    SUCCEEDS(the.launch && program_load(&the.program, the.launch, &the.error));
     ck_assert(occurrences("kernel") > 0);
     REFUSED(load("timer.cl", NULL), "cannot read timer.cl");
 }

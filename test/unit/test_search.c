@@ -5,22 +5,26 @@
 #include "model/rank.h"
 #include "unit.h"
 
-static json_t *cube(struct search_space *space, const char *condition)
+static struct arena arena;
+
+static clroof_launch *cube(struct search_space *space, const char *condition)
 {
     clroof_error error;
     json_t *values = json_array();
     for (int i = 0; i < 10; i++)
         json_array_append_new(values, json_integer(i));
-    json_t *contents = json_pack("{s{sO sO sO so} s[s]}", "params", "A", values, "B", values, "C",
-                                 values, "D", values, "where", condition);
-    ck_assert_msg(space_init(space, contents, &error), "%s", error.message);
-    return contents;
+    json_auto_t *contents =
+        json_pack("{ss s{sO sO sO so} s[s]}", "source", "k.cl", "params", "A", values, "B", values,
+                  "C", values, "D", values, "where", condition);
+    clroof_launch *launch = launch_from_json(contents, ".", &error);
+    ck_assert_msg(launch && space_init(space, launch, &arena, &error), "%s", error.message);
+    return launch;
 }
 
 START_TEST(shards_cover_the_space_once)
 {
     struct search_space space;
-    json_t *contents = cube(&space, "8 % A == 0");
+    g_autoptr(clroof_launch) launch = cube(&space, "8 % A == 0");
     unsigned char visits[10000] = { 0 };
     for (unsigned shard = 0; shard < 3; shard++) {
         struct search search = { &space, _i ? SEARCH_RANDOM : SEARCH_ALL, 7, UINT64_MAX, shard, 3 };
@@ -33,20 +37,20 @@ START_TEST(shards_cover_the_space_once)
     }
     for (size_t i = 0; i < COUNT(visits); i++)
         ck_assert_int_eq(visits[i], i >= 1000 && 8 % (i / 1000) == 0);
-    json_decref(contents);
+    space_free(&space);
 }
 END_TEST
 
 START_TEST(a_walk_keeps_to_its_problem)
 {
     struct search_space space;
-    json_t *contents = cube(&space, "A > 7 && C == B");
+    g_autoptr(clroof_launch) launch = cube(&space, "A > 7 && C == B");
     space.axes[1].sets_problem = true;
     ck_assert_uint_eq(space_seek(&space, space_problem(&space, 4321), true), 8330);
     ck_assert_uint_eq(space_next(&space, 8339, true), 9330);
     ck_assert_uint_eq(space_next(&space, 8339, false), 8440);
     ck_assert_uint_eq(space_next(&space, 9339, true), space.size);
-    json_decref(contents);
+    space_free(&space);
 }
 END_TEST
 
@@ -79,7 +83,7 @@ static double best_found(const struct search_space *space, enum strategy strateg
 START_TEST(local_search_beats_random)
 {
     struct search_space space;
-    json_t *contents = cube(&space, "1");
+    g_autoptr(clroof_launch) launch = cube(&space, "1");
     int local = 0, random = 0;
     for (uint64_t seed = 0; seed < 20; seed++) {
         local += best_found(&space, SEARCH_LOCAL, seed) == 1;
@@ -87,7 +91,7 @@ START_TEST(local_search_beats_random)
     }
     ck_assert_int_ge(local, 15);
     ck_assert_int_le(random, 3);
-    json_decref(contents);
+    space_free(&space);
 }
 END_TEST
 

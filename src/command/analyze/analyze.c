@@ -64,8 +64,7 @@ static bool run_under(struct analysis *analysis, struct device *device, const st
                       clroof_error *error)
 {
     const struct analysis_request *request = analysis->request;
-    struct run_request launch = { request->launch, request->params, analysis->options,
-                                  .macros = macros };
+    struct run_request launch = { request->launch, analysis->options, .macros = macros };
     analysis->timings = BLANK(timings);
     return run_open(&analysis->run, device, &launch, error) && run_count(&analysis->run, error) &&
            run_steps(analysis, error);

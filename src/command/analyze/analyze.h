@@ -8,7 +8,6 @@
 
 struct analysis_request {
     const clroof_launch *launch;
-    const json_t *params;          /* as for program_load(), or NULL */
     const struct roof *roof;       /* or NULL */
     const struct roof **late_roof; /* or else where to keep one, got once the launch proves sound */
     bool no_timing;                /* besides the device's options */

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "base/embedded.h"
 #include "base/text.h"
 #include "launch/launch.h"
 
@@ -20,27 +19,14 @@ void step_part(struct step *step, const char *name)
     step->part->name = name;
 }
 
-/* A file's paths are relative to its folder, and those of built-in launches to cl/. */
-static clroof_launch *open_built_in(const char *file, clroof_error *error)
-{
-    g_autofree char *path = g_build_filename("labs", file, NULL);
-    g_autofree char *folder = g_path_get_dirname(path);
-    json_auto_t *contents = json_loads(embedded_text(path), 0, NULL);
-    json_put(contents, "source", json_sprintf("%s/%s", folder, get_string(contents, "source")));
-    if (json_at(contents, "include"))
-        json_put(contents, "include", json_pack("[s]", "labs"));
-    return launch_from_json(contents, NULL, error);
-}
-
 static clroof_launch *open_launch(struct step *step, const char *file,
                                   const struct binding *bindings)
 {
     if (step->failed)
         return NULL;
     const char *folder = step->session->settings.folder;
-    g_autofree char *exported = folder ? g_build_filename(folder, file, NULL) : NULL;
-    clroof_launch *launch =
-        exported ? clroof_launch_open(exported, &step->error) : open_built_in(file, &step->error);
+    g_autofree char *path = g_build_filename(folder ? folder : "labs", file, NULL);
+    clroof_launch *launch = (folder ? clroof_launch_open : launch_built_in)(path, &step->error);
     step_require(step, launch != NULL);
     for (size_t i = 0; !step->failed && i < step->defines.count; i++)
         step_require(step,

@@ -34,19 +34,11 @@ static bool check_alike(const clroof_result *first, const clroof_result *other, 
     return true;
 }
 
-static bool has_shard(const struct sweep_summary *summary, uint64_t wanted)
-{
-    LIST_EACH (shard, &summary->shards)
-        if (*shard == wanted)
-            return true;
-    return false;
-}
-
 static bool absorb(clroof_result *whole, const clroof_result *part, clroof_error *error)
 {
     struct arena *arena = &whole->arena;
     LIST_EACH (shard, &part->sweep->shards) {
-        if (has_shard(whole->sweep, *shard))
+        if (size_list_holds(&whole->sweep->shards, *shard))
             return fail(error, CLROOF_INPUT,
                         "shard %" PRIu64 "/%" PRIu64 " is given twice; leave one out", *shard,
                         whole->sweep->shard_count);
@@ -75,7 +67,7 @@ static void note_missing(clroof_result *whole)
     g_autoptr(GString) missing = g_string_new(NULL);
     uint64_t count = whole->sweep->shard_count;
     for (uint64_t shard = 1, named = 0; shard <= count && named <= MOST_NAMED; shard++)
-        if (!has_shard(whole->sweep, shard))
+        if (!size_list_holds(&whole->sweep->shards, shard))
             g_string_append_printf(missing, named++ < MOST_NAMED ? " %" PRIu64 : " ...", shard);
     if (missing->len)
         list_printf(&whole->arena, &notes, "%s%s of %" PRIu64 ". The best may be in one of them.",

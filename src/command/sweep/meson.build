@@ -1,7 +1,5 @@
 core_sources += files(
-  'explain.c',
-  'finals.c',
-  'identity.c',
+  'best.c',
   'journal.c',
   'merge.c',
   'reference.c',
@@ -9,8 +7,5 @@ core_sources += files(
   'runner.c',
   'screen.c',
   'search.c',
-  'settings.c',
-  'space.c',
-  'survey.c',
   'sweep.c',
 )

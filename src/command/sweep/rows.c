@@ -1,8 +1,5 @@
 #include "command/sweep/rows.h"
 
-#include "base/clock.h"
-#include "command/sweep/identity.h"
-
 struct kernel_result *row_new(const struct sweep *sweep, uint64_t index, struct arena *arena)
 {
     struct kernel_result *kernel = kernel_new(arena, sweep->kernel);
@@ -10,7 +7,7 @@ struct kernel_result *row_new(const struct sweep *sweep, uint64_t index, struct 
     for (size_t i = 0; i < sweep->space.axis_count; i++) {
         const struct axis *axis = &sweep->space.axes[i];
         LIST_ADD(arena, &kernel->params,
-                 { arena_string(arena, axis->name), literal_of(arena, space_value(axis, index)) });
+                 { axis->name, axis->values.items[space_digit(axis, index)] });
     }
     return kernel;
 }
@@ -83,36 +80,4 @@ void row_keep(struct sweep *sweep, const struct kernel_result *kernel)
                             GSIZE_TO_POINTER(kernels->count));
     }
     search_report(&sweep->search, index, kernel->status == STATUS_OK ? kernel->time.min_s : NAN);
-}
-
-static void note_unsaved(struct sweep *sweep, const clroof_error *error)
-{
-    list_printf(sweep->arena, &sweep->result->notes, "This run could not have been resumed: %s.",
-                error->message);
-}
-
-void row_save(struct sweep *sweep, struct kernel_result *kernel)
-{
-    clroof_error error;
-    kernel->row.elapsed_s = clock_now() - sweep->started;
-    row_keep(sweep, kernel);
-    if (!journal_add(&sweep->journal, kernel, &error))
-        note_unsaved(sweep, &error);
-}
-
-bool rows_resume(struct sweep *sweep, clroof_error *error)
-{
-    kernel_list saved = { 0 };
-    bool opened = journal_open(&sweep->journal, journal_identity(sweep),
-                               sweep->settings.given.fresh ? NULL : &saved, sweep->arena, error);
-    double elapsed_s = 0;
-    LIST_EACH (kernel, &saved) {
-        row_keep(sweep, kernel);
-        elapsed_s = fmax(elapsed_s, kernel->row.elapsed_s);
-    }
-    sweep->started -= elapsed_s;
-    sweep->result->sweep->resumed = sweep->result->kernels.count;
-    if (!opened && error->status == CLROOF_SYSTEM)
-        note_unsaved(sweep, error);
-    return opened || error->status == CLROOF_SYSTEM;
 }

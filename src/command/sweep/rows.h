@@ -17,9 +17,5 @@ void row_set_time(struct kernel_result *kernel, struct timing time, enum row_tim
 struct kernel_result *row_find(const struct sweep *sweep, uint64_t index);
 
 /* Takes a row, whose parts are in the result's arena, into the result, in place of any that it has
- * for that configuration. row_save() also journals it. */
+ * for that configuration. */
 void row_keep(struct sweep *sweep, const struct kernel_result *kernel);
-void row_save(struct sweep *sweep, struct kernel_result *kernel);
-
-/* Opens the journal, and keeps the rows that an interrupted run left in it. */
-bool rows_resume(struct sweep *sweep, clroof_error *error);

@@ -25,16 +25,19 @@ bool runner_clear(struct runner *runner)
     return device_alive(runner->device) || runner_refresh(runner);
 }
 
-bool runner_load(struct runner *runner, const clroof_launch *launch, const json_t *params,
-                 const struct outputs *expected)
+bool runner_open(struct runner *runner, struct run *run, const clroof_launch *launch)
+{
+    struct run_request request = { launch, .builds = &runner->builds };
+    return run_open(run, runner->device, &request, &runner->error);
+}
+
+bool runner_load(struct runner *runner, const clroof_launch *launch, const struct outputs *expected)
 {
     if (!device_alive(runner->device) && !runner_refresh(runner))
         return false;
     runner->loads++;
     struct run *run = g_new(struct run, 1);
-    struct run_request request = { launch, params, .builds = &runner->builds };
-    bool sized =
-        run_open(run, runner->device, &request, &runner->error) && run_size(run, &runner->error);
+    bool sized = runner_open(runner, run, launch) && run_size(run, &runner->error);
     if (run->restarted)
         replace_run(runner, NULL);
     if (!sized) {

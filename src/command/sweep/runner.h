@@ -14,9 +14,12 @@ struct runner {
     clroof_error error;
 };
 
+/* run_open() with the runner's builds, for a run of the caller's own. */
+bool runner_open(struct runner *runner, struct run *run, const clroof_launch *launch);
+
 /* Builds and plans, keeping the latest arguments if they will do. Inferred buffers are made large
  * enough to compare with `expected`, which may be NULL. */
-bool runner_load(struct runner *runner, const clroof_launch *launch, const json_t *params,
+bool runner_load(struct runner *runner, const clroof_launch *launch,
                  const struct outputs *expected);
 
 /* Binds what was loaded, unless that has been done, and launches it once. */

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/headroom.h"
 #include "base/progress.h"
+#include "command/sweep/journal.h"
 #include "command/sweep/reference.h"
 #include "command/sweep/rows.h"
 
@@ -18,7 +19,7 @@ struct job {
     const struct screen *screen;
     struct runner *runner;
     struct kernel_result *kernel;
-    json_t *params;
+    clroof_launch *launch;
     const struct outputs *expected;
     enum stage stage;
     bool crowded;  /* its arguments are too large for every runner to hold their like at once */
@@ -60,7 +61,7 @@ static void *open_runner(void *context)
 static size_t runners_wanted(const struct sweep *sweep)
 {
     cpu_set_t cores;
-    double wanted = sweep->settings.given.jobs;
+    double wanted = sweep->tuning.given.jobs;
     if (wanted == 0)
         wanted = fmin(sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1,
                       fmin(DEFAULT_RUNNERS, host_headroom("") / RUNNER_BYTES));
@@ -90,7 +91,7 @@ static void add_cost(double *cost_s, double since)
 static void load(struct job *job)
 {
     double start = clock_now();
-    bool loaded = runner_load(job->runner, job->screen->sweep->launch, job->params, job->expected);
+    bool loaded = runner_load(job->runner, job->launch, job->expected);
     job->stage = loaded ? STAGE_LOADED : STAGE_FAILED;
     add_cost(&job->kernel->row.cost.build_s, start);
 }
@@ -102,9 +103,9 @@ static void check(struct job *job)
     double start = clock_now();
     bool ran = runner_launch(runner);
     if (ran && job->expected) {
-        row->check =
-            outputs_compare(job->expected, &runner->run->arguments,
-                            &job->screen->sweep->settings.tolerance, &job->arena, &runner->error);
+        row->check = outputs_compare(job->expected, &runner->run->arguments,
+                                     &job->screen->sweep->tuning.given.tolerance, &job->arena,
+                                     &runner->error);
         ran = row->check != NULL;
         if (ran && row->check->identical)
             row->check->buffers.count = 0;
@@ -224,7 +225,7 @@ static bool finish(struct sweep *sweep, struct job *job, bool jostled, clroof_er
         row_set_failure(job->kernel, &runner->error, &job->arena);
     else if (is_wrong(job))
         label_wrong(job->kernel, &job->arena);
-    row_save(sweep, RECORD_COPY(sweep->arena, kernel_result, job->kernel));
+    journal_add(sweep, RECORD_COPY(sweep->arena, kernel_result, job->kernel));
     /* A kernel that went wrong may have written over the inputs. */
     if (job->crowded || is_wrong(job))
         runner_clear(runner);
@@ -235,7 +236,7 @@ static bool finish(struct sweep *sweep, struct job *job, bool jostled, clroof_er
 static bool choose_jobs(struct screen *screen, clroof_error *error)
 {
     struct sweep *sweep = screen->sweep;
-    double limit = sweep->settings.given.time_limit_s;
+    double limit = sweep->tuning.given.time_limit_s;
     if (limit > 0 && clock_now() - sweep->started > limit && sweep->result->kernels.count)
         return true;
     references_trim(&screen->references, KEPT_REFERENCES);
@@ -246,11 +247,11 @@ static bool choose_jobs(struct screen *screen, clroof_error *error)
             return false;
         struct kernel_result *failure = references_failure(&screen->references, index);
         if (failure) {
-            row_save(sweep, failure);
+            journal_add(sweep, failure);
             continue;
         }
         job.kernel = row_new(sweep, index, &job.arena);
-        job.params = space_params(&sweep->space, index);
+        job.launch = space_launch(&sweep->space, index);
         screen->jobs[screen->job_count++] = job;
     }
     return true;
@@ -276,7 +277,7 @@ static void drop_jobs(struct screen *screen)
 {
     while (screen->job_count > 0) {
         struct job *job = &screen->jobs[--screen->job_count];
-        json_decref(job->params);
+        clroof_launch_free(job->launch);
         arena_free(&job->arena);
     }
 }

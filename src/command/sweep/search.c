@@ -70,11 +70,11 @@ static bool untried_neighbour(const struct search *search, uint64_t centre, uint
 {
     const struct search_space *space = search->space;
     uint64_t nearest = UINT64_MAX;
-    size_t first = random_at(search->seed, g_hash_table_size(search->tried)) % MAX_AXES;
+    size_t first = random_at(search->seed, g_hash_table_size(search->tried)) % PARAM_LIMIT;
     for (size_t turn = 0; turn < space->axis_count; turn++) {
         const struct axis *axis = &space->axes[(first + turn) % space->axis_count];
         uint64_t digit = space_digit(axis, centre);
-        for (uint64_t other = 0; other < axis->length; other++) {
+        for (uint64_t other = 0; other < axis->values.count; other++) {
             uint64_t distance = other > digit ? other - digit : digit - other;
             uint64_t candidate = centre - digit * axis->stride + other * axis->stride;
             if (distance < nearest && !was_tried(search, candidate) &&

@@ -1,11 +1,8 @@
 /* Which configuration to try next. */
 #pragma once
 
-#include <glib.h>
-
-#include "command/sweep/space.h"
-
-enum strategy { SEARCH_ALL, SEARCH_RANDOM, SEARCH_LOCAL };
+#include "launch/space.h"
+#include "launch/tuning.h"
 
 /* The caller sets the first group of fields, zeroes the rest, and calls search_start(). */
 struct search {

@@ -2,25 +2,119 @@
 #include "command/sweep/sweep.h"
 
 #include "base/clock.h"
-#include "command/sweep/explain.h"
-#include "command/sweep/finals.h"
-#include "command/sweep/rows.h"
+#include "command/sweep/best.h"
+#include "command/sweep/journal.h"
 #include "command/sweep/screen.h"
-#include "command/sweep/survey.h"
 #include "model/rank.h"
+
+enum { MOST_TRIES = 8, MOST_COUNTED = 1 << 22 };
+
+/* Leaves `first` zeroed if the first few configurations do not build; their rows will say why. */
+static bool compile_first(struct sweep *sweep, struct run *first, clroof_error *error)
+{
+    struct runner *runner = &sweep->runner;
+    unsigned tries = 0;
+    const struct search_space *space = &sweep->space;
+    for (uint64_t i = space_seek(space, 0, false);
+         i < space->size && !first->device && tries < MOST_TRIES; i = space_next(space, i, false)) {
+        g_autoptr(clroof_launch) launch = space_launch(&sweep->space, i);
+        struct run_request request = { launch, .builds = &runner->builds };
+        if (!run_build(first, runner->device, &request, error))
+            run_close(first);
+        tries++;
+        if (!first->device && (error->status == CLROOF_INPUT || !runner_clear(runner)))
+            return false;
+    }
+    return tries ||
+           fail(error, CLROOF_INPUT, "no combination of the parameters meets the conditions");
+}
+
+static bool assign_roles(struct sweep *sweep, const struct program *program, clroof_error *error)
+{
+    struct run first = { 0 };
+    if (!compile_first(sweep, &first, error))
+        return false;
+    const char *name = first.device ? first.signature.kernel : program->kernel;
+    sweep->kernel = arena_keep(sweep->arena,
+                               name ? g_strdup(name) : g_path_get_basename(program->files[0].path));
+    bool found = space_find_problem(&sweep->space, sweep->tuning.given.problem,
+                                    first.device ? &first.signature : NULL, error);
+    run_close(&first);
+    return found;
+}
+
+static double count_allowed(const struct search_space *space)
+{
+    if (!space->conditions.count)
+        return (double)space->size;
+    if (space->size > MOST_COUNTED)
+        return NAN;
+    double count = 0;
+    for (uint64_t i = space_seek(space, 0, false); i < space->size; i = space_next(space, i, false))
+        count++;
+    return count;
+}
+
+static const char *reference_phrase(const struct tuning *tuning, struct arena *arena)
+{
+    if (tuning->given.no_check)
+        return NULL;
+    if (tuning->given.reference)
+        return arena_keep(arena, g_path_get_basename(tuning->given.reference));
+    return tuning->names_reference ? "the expected data" : "the first configuration that runs";
+}
+
+static void describe(struct sweep *sweep, const struct program *program)
+{
+    const struct search_space *space = &sweep->space;
+    const clroof_sweep_options *given = &sweep->tuning.given;
+    struct arena *arena = sweep->arena;
+    struct sweep_summary *summary = sweep->result->sweep = RECORD_NEW(arena, sweep_summary);
+    for (const struct axis *axis = space->axes; axis < space->axes + space->axis_count; axis++) {
+        LIST_ADD(arena, &summary->params, { axis->name, axis->values });
+        if (axis->sets_problem)
+            LIST_ADD(arena, &summary->problem, axis->name);
+        else if (axis->values.count > 1 && !axis->in_launch && !program_sees(program, axis->name))
+            LIST_ADD(arena, &summary->unused, axis->name);
+    }
+    summary->where = space->conditions;
+    summary->configurations = count_allowed(space);
+    summary->search = arena_string(arena, given->search);
+    summary->reference = reference_phrase(&sweep->tuning, arena);
+    LIST_ADD(arena, &summary->shards, given->shard);
+    summary->shard_count = given->shard_count;
+    summary->id = sweep_identity(sweep, program);
+}
+
+/* Finds the kernel's name and each parameter's role, and writes the result's summary. */
+static bool survey(struct sweep *sweep, clroof_error *error)
+{
+    struct program program;
+    bool known =
+        program_load(&program, sweep->launch, error) && assign_roles(sweep, &program, error);
+    if (known)
+        describe(sweep, &program);
+    program_free(&program);
+    if (known && sweep->result->sweep->problem.count && sweep->tuning.strategy == SEARCH_LOCAL)
+        return fail(error, CLROOF_INPUT,
+                    "a local search takes one problem, but `%s` sets the problem's size; give it "
+                    "one value, or say --problem none",
+                    sweep->result->sweep->problem.items[0]);
+    return known;
+}
 
 static void start_search(struct sweep *sweep)
 {
-    const clroof_sweep_options *given = &sweep->settings.given;
+    const clroof_sweep_options *given = &sweep->tuning.given;
     double all = fmin((double)sweep->space.size, sweep->result->sweep->configurations);
     uint64_t limit = given->limit;
-    uint64_t share = (uint64_t)ceil(fmin(1, sweep->settings.fraction) * all);
+    uint64_t share = (uint64_t)ceil(fmin(1, sweep->tuning.fraction) * all);
     if (share && (!limit || share < limit))
         limit = share;
     /* The limit is the whole sweep's, and the shards take configurations in turn. */
     uint64_t own = (limit + given->shard_count - given->shard) / given->shard_count;
     sweep->search = (struct search){ .space = &sweep->space,
-                                     .strategy = sweep->settings.strategy,
+                                     .strategy = sweep->tuning.strategy,
                                      .seed = given->seed,
                                      .limit = limit ? own : UINT64_MAX,
                                      .shard = given->shard - 1,
@@ -41,7 +135,7 @@ static void note_doubts(struct sweep *sweep)
     if (noisy)
         list_printf(sweep->arena, notes,
                     "The times are unsteady, so ranks rest on each row's fastest samples.");
-    if (wrong && wrong >= right && !settings_name_reference(&sweep->settings))
+    if (wrong && wrong >= right && !sweep->tuning.names_reference)
         list_printf(sweep->arena, notes,
                     "Many rows disagree with the first configuration, which may itself be the "
                     "wrong one: name a reference with --reference or --expect. If a parameter "
@@ -55,17 +149,16 @@ static void note_doubts(struct sweep *sweep)
 
 static bool run_stages(struct sweep *sweep, const clroof_sweep_options *given, clroof_error *error)
 {
-    const json_t *contents = launch_contents(sweep->launch);
-    if (!settings_read(&sweep->settings, given, contents, error) ||
-        !space_init(&sweep->space, contents, error))
+    if (!tuning_read(&sweep->tuning, given, sweep->launch, error) ||
+        !space_init(&sweep->space, sweep->launch, sweep->arena, error))
         return false;
     sweep->runner.device = device_open(&sweep->options, error);
-    if (!sweep->runner.device || !sweep_survey(sweep, error))
+    if (!sweep->runner.device || !survey(sweep, error))
         return false;
     sweep->result->device =
         RECORD_COPY(sweep->arena, device_facts, device_facts(sweep->runner.device));
     start_search(sweep);
-    if (!rows_resume(sweep, error) || !sweep_screen(sweep, error))
+    if (!journal_resume(sweep, error) || !sweep_screen(sweep, error))
         return false;
     sweep_finals(sweep);
     sweep_explain(sweep);
@@ -86,10 +179,11 @@ clroof_result *clroof_sweep(const clroof_launch *launch, const clroof_sweep_opti
                            .places =
                                g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL) };
     bool finished = run_stages(&sweep, settings, error);
-    journal_close(&sweep.journal, finished || result->kernels.count == 0);
+    journal_close(&sweep, finished || result->kernels.count == 0);
     runner_close(&sweep.runner);
     search_free(&sweep.search);
-    json_decref(sweep.settings.expect);
+    space_free(&sweep.space);
+    tuning_free(&sweep.tuning);
     g_hash_table_unref(sweep.places);
     if (!finished)
         g_clear_pointer(&result, clroof_result_free);

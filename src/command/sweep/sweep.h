@@ -1,19 +1,16 @@
 /* A sweep under way: what its stages share. sweep.c runs them in order. */
 #pragma once
 
-#include "command/sweep/journal.h"
 #include "command/sweep/runner.h"
 #include "command/sweep/search.h"
-#include "command/sweep/settings.h"
 #include "result/result.h"
 
 struct sweep {
     const clroof_launch *launch;
     clroof_options options;
-    struct settings settings;
+    struct tuning tuning;
     struct search_space space;
     struct search search;
-    struct journal journal;
     struct runner runner; /* the calling thread's */
     const char *kernel;   /* its name */
     double started;       /* as if earlier runs had led straight into this one */
@@ -21,4 +18,6 @@ struct sweep {
     clroof_result *result;
     struct arena *arena; /* the result's */
     GHashTable *places;  /* from a row's index to its place in the result, plus 1 */
+    char *journal_path;  /* NULL while rows are not saved */
+    int journal;
 };

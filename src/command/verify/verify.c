@@ -45,8 +45,8 @@ static bool launch_side(struct side *side, const struct side *other)
     return run_launch(run, run->call, &side->error);
 }
 
-static bool compare_sides(struct side sides[2], struct tolerance tolerance, clroof_result *result,
-                          clroof_error *error)
+static bool compare_sides(struct side sides[2], const clroof_tolerance *tolerance,
+                          clroof_result *result, clroof_error *error)
 {
     sides[0].sound = sides[0].sound && launch_side(&sides[0], &sides[1]);
     struct outputs *expected = sides[0].sound ? outputs_save(&sides[0].run.arguments, error) : NULL;
@@ -56,7 +56,7 @@ static bool compare_sides(struct side sides[2], struct tolerance tolerance, clro
     sides[1].sound = sides[1].sound && launch_side(&sides[1], &sides[0]);
     bool both = sides[0].sound && sides[1].sound;
     const struct check *check =
-        both ? outputs_compare(expected, &sides[1].run.arguments, &tolerance, &result->arena, error)
+        both ? outputs_compare(expected, &sides[1].run.arguments, tolerance, &result->arena, error)
              : NULL;
     outputs_free(expected);
     if (check) {
@@ -126,7 +126,7 @@ static void judge(clroof_result *result)
 }
 
 static clroof_result *verify(struct side sides[2], const clroof_launch *launch,
-                             struct tolerance tolerance, clroof_error *error)
+                             const clroof_tolerance *tolerance, clroof_error *error)
 {
     clroof_result *result = result_new(MADE_BY_VERIFY);
     result->verify = RECORD_NEW(&result->arena, verify_summary);
@@ -151,8 +151,7 @@ clroof_result *clroof_verify(const clroof_launch *launch, const char *against,
     sides[1].options.device = against;
     sides[0].device = device_open(&sides[0].options, error);
     sides[1].device = sides[0].device ? device_open(&sides[1].options, error) : NULL;
-    clroof_result *result =
-        sides[1].device ? verify(sides, launch, tolerance_from(tolerance), error) : NULL;
+    clroof_result *result = sides[1].device ? verify(sides, launch, tolerance, error) : NULL;
     for (size_t i = 0; i < 2; i++) {
         run_close(&sides[i].run);
         device_close(sides[i].device);

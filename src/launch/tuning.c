@@ -1,0 +1,148 @@
+#include "launch/tuning.h"
+
+#include <inttypes.h>
+
+#include "base/text.h"
+
+static bool check_file_settings(const json_t *object, clroof_error *error)
+{
+    static const char numbers[] = "limit fraction time_limit_s atol rtol ulps";
+    const char *key;
+    json_t *value;
+    if (object && !json_is_object(object))
+        return fail(error, CLROOF_INPUT, "the launch's \"sweep\" must be an object");
+    json_object_foreach ((json_t *)object, key, value) {
+        bool number = has_word(numbers, key), string = has_word("search reference problem", key);
+        if (!number && !string && !text_equal(key, "expect"))
+            return fail(error, CLROOF_INPUT,
+                        "the launch's \"sweep\" has no key `%s`; it takes: search reference "
+                        "problem expect %s",
+                        key, numbers);
+        double figure = get_number(value, "");
+        if (number   ? !(figure > 0 && figure < 1e18)
+            : string ? !json_is_string(value)
+                     : !json_is_object(value))
+            return fail(error, CLROOF_INPUT, "`%s` in the launch's \"sweep\" must be %s", key,
+                        number   ? "a positive number"
+                        : string ? "a string"
+                                 : "an object");
+    }
+    return true;
+}
+
+static const char *string_or(const char *given, const json_t *file, const char *key)
+{
+    return given ? given : json_string_value(json_at(file, key));
+}
+
+static bool read_strategy(struct tuning *tuning, const json_t *file, clroof_error *error)
+{
+    clroof_sweep_options *given = &tuning->given;
+    if (!given->limit && !(given->time_limit_s > 0)) {
+        given->limit = (uint64_t)get_integer(file, "limit");
+        given->time_limit_s = fmax(0, get_number(file, "time_limit_s"));
+        tuning->fraction = fmax(0, get_number(file, "fraction"));
+    }
+    given->search = string_or(given->search, file, "search");
+    if (!given->search)
+        given->search = "all";
+    if (!has_word("all random local", given->search))
+        return fail(error, CLROOF_INPUT, "there is no search `%s`; choose all, random or local",
+                    given->search);
+    tuning->strategy = text_equal(given->search, "all")      ? SEARCH_ALL
+                       : text_equal(given->search, "random") ? SEARCH_RANDOM
+                                                             : SEARCH_LOCAL;
+    bool bounded = given->limit || given->time_limit_s > 0 || tuning->fraction > 0;
+    if (tuning->strategy != SEARCH_ALL && !bounded)
+        given->limit = 100;
+    if (!given->shard && !given->shard_count)
+        given->shard = given->shard_count = 1;
+    if (given->shard < 1 || given->shard > given->shard_count)
+        return fail(error, CLROOF_INPUT, "there is no shard %u/%u; shards count from 1",
+                    given->shard, given->shard_count);
+    return tuning->strategy != SEARCH_LOCAL || given->shard_count == 1 ||
+           fail(error, CLROOF_INPUT,
+                "a local search follows its own times and cannot be split; shard --search random");
+}
+
+static bool read_reference(struct tuning *tuning, const json_t *file, clroof_error *error)
+{
+    clroof_sweep_options *given = &tuning->given;
+    tuning->expect = json_object();
+    for (const char *const *item = given->expect; item && *item; item++) {
+        const char *sign = strchr(*item, '=');
+        if (!sign || sign == *item || !sign[1])
+            return fail(error, CLROOF_INPUT, "--expect takes NAME=FILE, not `%s`", *item);
+        json_object_setn_new(tuning->expect, *item, (size_t)(sign - *item),
+                             json_pack("{so}", "file", json_text(sign + 1)));
+    }
+    if (!given->reference && !json_object_size(tuning->expect) && !given->no_check) {
+        given->reference = string_or(NULL, file, "reference");
+        json_object_update(tuning->expect, json_at(file, "expect"));
+    }
+    if (!!given->reference + !!json_object_size(tuning->expect) + given->no_check > 1)
+        return fail(error, CLROOF_INPUT, "give only one of --reference, --expect and --no-check");
+    tuning->names_reference = given->reference || json_object_size(tuning->expect);
+    clroof_tolerance *tolerance = &given->tolerance;
+    if (tolerance->absolute == 0 && tolerance->relative == 0 && tolerance->ulps == 0) {
+        tolerance->absolute = fmax(0, get_number(file, "atol"));
+        tolerance->relative = fmax(0, get_number(file, "rtol"));
+        tolerance->ulps = fmax(0, get_number(file, "ulps"));
+    }
+    return true;
+}
+
+bool tuning_read(struct tuning *tuning, const clroof_sweep_options *given,
+                 const clroof_launch *launch, clroof_error *error)
+{
+    const json_t *file = json_at(launch->contents, "sweep");
+    *tuning = (struct tuning){ .given = given ? *given : (clroof_sweep_options){ 0 } };
+    tuning->given.problem = string_or(tuning->given.problem, file, "problem");
+    return check_file_settings(file, error) && read_strategy(tuning, file, error) &&
+           read_reference(tuning, file, error);
+}
+
+void tuning_free(struct tuning *tuning)
+{
+    json_decref(tuning->expect);
+}
+
+/* The expected contents take their size and type from the buffer, unless they have their own. */
+static bool expect_in(clroof_launch *launch, const struct plan_arg *arg, const json_t *contents,
+                      clroof_error *error)
+{
+    json_auto_t *spelling = json_copy((json_t *)contents);
+    if (arg->param->kind != PARAM_IMAGE && !json_at(spelling, "file") &&
+        !json_at(spelling, "values"))
+        put_integer(spelling, "bytes", (int64_t)arg->bytes);
+    if (arg->param->kind != PARAM_IMAGE && !json_at(spelling, "type") &&
+        arg->layout.field_count == 1)
+        put_string(spelling, "type", scalar_name(arg->layout.fields[0].scalar));
+    return launch_set_argument(launch, arg->param->name, spelling, error);
+}
+
+bool tuning_plan_expected(const struct tuning *tuning, const clroof_launch *launch,
+                          const struct signature *signature, const struct plan *own,
+                          struct plan *expected, bool *wanted, clroof_error *error)
+{
+    g_autoptr(clroof_launch) filled = launch_copy(launch);
+    const char *name;
+    json_t *contents;
+    json_object_foreach (tuning->expect, name, contents) {
+        const struct param *param = signature_param(signature, name);
+        const struct plan_arg *arg = param ? &own->args[param - signature->params] : NULL;
+        if (!arg || !owns_memory(arg))
+            return fail(error, CLROOF_INPUT, "the kernel has no buffer `%s` to check", name);
+        wanted[arg - own->args] = true;
+        if (!expect_in(filled, arg, contents, error))
+            return false;
+    }
+    if (!plan_make(expected, filled, signature, error))
+        return false;
+    for (size_t i = 0; i < own->arg_count; i++)
+        if (wanted[i] && own->args[i].sized && expected->args[i].bytes != own->args[i].bytes)
+            return fail(error, CLROOF_INPUT,
+                        "the expected `%s` has %" PRIu64 " bytes, and the buffer has %" PRIu64,
+                        own->args[i].param->name, expected->args[i].bytes, own->args[i].bytes);
+    return true;
+}
