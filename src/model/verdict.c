@@ -166,8 +166,11 @@ static struct verdict memory_side(const struct inquiry *in)
     if (facts->uses_local && in->global < without_local * fmin(in->memory, 1) &&
         !(facts->global_share >= near_ceiling))
         return verdict(in, BOUND_LOCAL_MEMORY, gain_to(in, fmax(times->global, times->math)),
-                       "%s, and traffic without local memory only %s.", evidence,
-                       share_of(in, times->global).s);
+                       "%s, and traffic without local memory only %s.%s", evidence,
+                       share_of(in, times->global).s,
+                       facts->local_share < far_below
+                           ? " The cost is in the accesses themselves, not in their bytes."
+                           : "");
     return verdict(in, BOUND_MEMORY, gain_to(in, times->math), "%s.", evidence);
 }
 

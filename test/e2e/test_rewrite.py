@@ -37,6 +37,8 @@ def test_emit_saves_each_variant(features):
     saved = {path.name for path in features["folder"].iterdir()}
     for variant in "control", "count", "memory", "global", "math", "empty":
         assert f"groups.{variant}.cl" in saved
+    for variant in "control-plain", "steering":
+        assert f"groups.{variant}.cl" in saved
     assert "#pragma unroll 1" in (features["folder"] / "flow.control.cl").read_text()
 
 

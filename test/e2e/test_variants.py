@@ -4,6 +4,7 @@ import re
 
 import pytest
 from harness import CALIBRATION, ROOT, fake, result, write
+from test_rewrite import KERNELS, LAUNCHES
 
 WORKLOADS = ROOT / "test" / "workloads"
 TILED = [CALIBRATION / "matmul.cl", "-k", "tiled", "--global=32,32", "--local=16,16", "--arg=n=32"]
@@ -29,6 +30,14 @@ def test_the_lowering_whose_control_runs_as_the_kernel_does_is_used(word, loweri
     assert kernel["variants"]["control"]["lowering"] == lowering
     assert kernel["variants"]["control"]["median_s"] == kernel["time"]["median_s"]
     assert kernel["variants"]["memory"]["set_aside"] is None
+
+
+@pytest.mark.parametrize("name", ["flow", "groups", "vectors"])
+def test_every_part_of_the_language_survives_the_plain_lowering(name, cached_roof):
+    """It is used only if its control writes the kernel's output."""
+    variants = with_times("nothing", KERNELS / f"{name}.cl", *LAUNCHES[name])["variants"]
+    assert variants["control"]["lowering"] == "plain"
+    assert all(variant["median_s"] for variant in variants.values()), variants
 
 
 def test_a_faster_control_is_a_finding_that_says_what_changed(cached_roof):

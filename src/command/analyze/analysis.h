@@ -15,7 +15,7 @@ struct analysis {
 
     struct run run;       /* counted, before any other step sees it */
     handle control;       /* the optimised control variant, bound; or 0 */
-    handle plain_control; /* likewise, for a timed analysis */
+    handle plain_control; /* the plain one, likewise */
     struct outline
         plain_outline; /* empty unless that control's output is as right as the other's */
     struct head_start head_start;

@@ -39,7 +39,7 @@ static bool run_steps(struct analysis *analysis, clroof_error *error)
     bool timed = !analysis->request->no_timing && !analysis->options->no_timing;
     analysis->kernel = kernel_new(analysis->kept, analysis->run.signature.kernel);
     describe_launch(analysis);
-    if (!check_control(analysis, timed, error))
+    if (!check_control(analysis, timed || analysis->options->emit_dir, error))
         return false;
     if (analysis->run.refusal)
         note_refusal(analysis);

@@ -123,7 +123,7 @@ static void check_plain(struct analysis *analysis, const struct outputs *expecte
         rewriter_outline(run->rewriter, LOWERING_PLAIN, &analysis->plain_outline, &error);
 }
 
-bool check_control(struct analysis *analysis, bool timed, clroof_error *error)
+bool check_control(struct analysis *analysis, bool plain_too, clroof_error *error)
 {
     progress(analysis->options, "running the kernel");
     handle original = analysis->run.call;
@@ -137,7 +137,7 @@ bool check_control(struct analysis *analysis, bool timed, clroof_error *error)
     handle program = variant_build(&analysis->run, "control", NULL, NULL, error);
     analysis->control = run_bind(&analysis->run, program, NULL, 0, error);
     bool compared = compare_control(analysis, original, expected, error);
-    if (compared && timed && analysis->run.rewriter && device_alive(analysis->run.device))
+    if (compared && plain_too && analysis->run.rewriter && device_alive(analysis->run.device))
         check_plain(analysis, expected);
     outputs_free(expected);
     if (!compared && error->status == CLROOF_SYSTEM)

@@ -4,5 +4,6 @@
 #include "command/analyze/analysis.h"
 
 /* Runs the original, and checks the control variant's output against it. If they differ much, the
- * analysis goes on without the rewriter. */
-bool check_control(struct analysis *analysis, bool timed, clroof_error *error);
+ * analysis goes on without the rewriter. With `plain_too`, the plain lowering is checked as well.
+ */
+bool check_control(struct analysis *analysis, bool plain_too, clroof_error *error);
