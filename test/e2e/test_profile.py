@@ -270,6 +270,14 @@ def test_a_failure_to_record_costs_only_the_profile(scenes):
     assert found["application"]["verdict"]["bound"] == "unknown"
 
 
+def test_a_lost_recording_leaves_every_figure_unknown():
+    found = summary("sh", "-c", 'rm -r "${CLROOF_CAPTURE:?}"')
+    assert "The profile is lost: cannot read" in notes(found) and found["kernels"] == []
+    application = found["application"]
+    assert application["verdict"]["bound"] == "unknown" and application["exit_status"] == 0
+    assert [application[key] for key in ("wall_s", "launches", "processes")] == [None] * 3
+
+
 def test_launching_nothing_is_explained(scenes):
     assert "launched no kernel" in notes(summary(scenes, "idle"))
     output = clroof("profile", "echo", "$HOME;", "--top").stdout

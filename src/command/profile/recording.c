@@ -1,5 +1,7 @@
 #include "command/profile/recording.h"
 
+#include <dirent.h>
+#include <errno.h>
 #include <inttypes.h>
 
 #include "command/profile/log_file.h"
@@ -157,16 +159,16 @@ bool recording_open(struct recording *recording, const char *folder, uint64_t st
                                      .duration_s = (double)(ended - started) * 1e-9,
                                      .arena = arena };
     LIST_ADD(arena, &recording->tracks, arena_array(arena, 1, sizeof(struct track)));
-    g_autoptr(GError) problem = NULL;
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, &problem);
+    DIR *entries = opendir(folder);
     if (!entries)
-        return fail(error, CLROOF_SYSTEM, "%s", problem->message);
+        return fail(error, CLROOF_SYSTEM, "cannot read %s: %s", folder, strerror(errno));
     g_autoptr(GHashTable) merged = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (const char *name; (name = g_dir_read_name(entries));)
-        if (g_str_has_prefix(name, "log-") && !strchr(name, '.') &&
-            !add_log(recording, arena_printf(arena, "%s/%s", folder, name), merged, error))
-            return false;
+    bool whole = true;
+    for (const struct dirent *entry; whole && (entry = readdir(entries));)
+        if (g_str_has_prefix(entry->d_name, "log-") && !strchr(entry->d_name, '.'))
+            whole = add_log(recording, arena_printf(arena, "%s/%s", folder, entry->d_name), merged, error);
+    closedir(entries);
     LIST_EACH (track, &recording->tracks)
         (*track)->untrusted = !queue_clock_is_sound(&(*track)->clock);
-    return true;
+    return whole;
 }
