@@ -211,6 +211,19 @@ def test_every_kind_of_argument_is_saved(tmp_path):
     assert args["gain"] == float(numpy.float32(0.1))
 
 
+def test_includes_are_read_as_the_compiler_reads_them(tmp_path):
+    text = '/* see\n#include <unused.h>\n*/ #include "sub/inner.h" // kept\n#define BIAS INNER\n'
+    write(tmp_path / "headers/outer.h", text)
+    write(tmp_path / "headers/unused.h", "")
+    write(tmp_path / "headers/sub/inner.h", "#define INNER 100\n")
+    found, _ = profile("--no-timing", "--save", tmp_path / "kept", sys.executable,
+                       APPLICATIONS / "objects.py", env=PYOPENCL, cwd=tmp_path)
+    assert found["kernels"][0]["profile"]["analysed"], found["kernels"][0]["profile"]["reason"]
+    _, folder = saved(found)
+    assert (folder / "outer.h").read_text() == text.replace("sub/", "")
+    assert not (folder / "unused.h").exists()
+
+
 def test_pyopencl_arrays_and_reductions(cached_roof):
     found, output = profile("-k", "*stage1", "--budget", "0.1", sys.executable,
                             APPLICATIONS / "arrays.py", env=PYOPENCL)

@@ -166,7 +166,8 @@ bool recording_open(struct recording *recording, const char *folder, uint64_t st
     bool whole = true;
     for (const struct dirent *entry; whole && (entry = readdir(entries));)
         if (g_str_has_prefix(entry->d_name, "log-") && !strchr(entry->d_name, '.'))
-            whole = add_log(recording, arena_printf(arena, "%s/%s", folder, entry->d_name), merged, error);
+            whole = add_log(recording, arena_printf(arena, "%s/%s", folder, entry->d_name), merged,
+                            error);
     closedir(entries);
     LIST_EACH (track, &recording->tracks)
         (*track)->untrusted = !queue_clock_is_sound(&(*track)->clock);

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "capture/record.h"
+#include "launch/lines.h"
 #include "launch/options.h"
 #include "result/list.h"
 
@@ -21,7 +22,7 @@ struct writer {
     GHashTable *copies; /* where a header came from, to its name here */
     GHashTable *taken;  /* names in use */
     GString *options;
-    bool computed; /* an #include names its file through a macro */
+    bool computed; /* an #include names its file through a macro, or over two lines */
     struct arena arena;
     clroof_error *error;
 };
@@ -124,41 +125,37 @@ static bool copy_header(struct writer *writer, const struct unit *unit, struct o
     return header.text && write_source(writer, unit, header, *copy);
 }
 
-/* What follows `#include` on this line, or NULL. */
-static const char *included_by(const char *line)
+/* Points the #include that `line` holds at a copy of its header. `target` follows the directive. */
+static bool redirect(struct writer *writer, const struct unit *unit, struct original from,
+                     const char *target, GString *line)
 {
-    line += strncmp(line, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    line += strspn(line, " \t");
-    if (*line++ != '#')
-        return NULL;
-    line += strspn(line, " \t");
-    if (strncmp(line, "include", strlen("include")) != 0)
-        return NULL;
-    line += strlen("include");
-    return line + strspn(line, " \t");
+    const char *end = *target == '"' || *target == '<' ? strpbrk(target + 1, "\">") : NULL;
+    g_autofree char *quoted = end ? g_strndup(target, (size_t)(end + 1 - target)) : NULL;
+    if (!quoted || !strstr(line->str, quoted)) {
+        writer->computed = true;
+        return true;
+    }
+    g_autofree char *name = g_strndup(quoted + 1, strlen(quoted) - 2);
+    const char *copy;
+    if (!copy_header(writer, unit, from, name, &copy))
+        return false;
+    if (copy)
+        g_string_replace(line, quoted, arena_printf(&writer->arena, "\"%s\"", copy), 0);
+    return true;
 }
 
 static bool write_source(struct writer *writer, const struct unit *unit, struct original original,
                          const char *name)
 {
+    g_autoptr(GString) code = g_string_new(NULL);
     g_autoptr(GString) out = g_string_new(NULL);
-    for (const char *text = original.text; *text;) {
-        const char *target = included_by(text), *copy = NULL;
-        bool quoted = target && (*target == '"' || *target == '<');
-        writer->computed |= target && !quoted;
-        size_t length = quoted ? strcspn(target + 1, "\">\n") : 0;
-        g_autofree char *header =
-            length && target[1 + length] > '\n' ? g_strndup(target + 1, length) : NULL;
-        if (header && !copy_header(writer, unit, original, header, &copy))
+    const char *text = original.text + (g_str_has_prefix(original.text, "\xef\xbb\xbf") ? 3 : 0);
+    for (struct lines lines = { .end = text, .code = code }; lines_next(&lines);) {
+        g_autoptr(GString) line = g_string_new_len(lines.start, lines.end - lines.start);
+        if (text_equal(lines.directive, "include") &&
+            !redirect(writer, unit, original, lines.rest, line))
             return false;
-        if (copy) {
-            g_string_append_printf(out, "%.*s\"%s\"", (int)(target - text), text, copy);
-            text = target + length + 2;
-        }
-        length = strcspn(text, "\n");
-        length += text[length] != '\0';
-        g_string_append_len(out, text, (gssize)length);
-        text += length;
+        g_string_append(out, line->str);
     }
     return file_replace(path_under(writer, writer->folder, name), out->str, out->len,
                         writer->error);
