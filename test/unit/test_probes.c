@@ -89,12 +89,9 @@ START_TEST(a_gpus_forms_of_the_probes_compute_what_the_host_does)
     ck_assert_msg(rate_of(&prober, FP32, LINK_MIXED) > 0, "%s", prober.error.message);
     struct small_table table = table_open(&prober, true, 1, 4096);
     ck_assert_msg(table_bandwidth(&prober, &table, 3) > 0, "%s", prober.error.message);
-    table_close(&prober, &table);
 
-    struct pass passes[MAX_PASSES];
-    size_t count = stream_passes(&prober, passes);
     ck_assert_msg(pool_ready(&prober), "%s", prober.error.message);
-    ck_assert_msg(stream_pool(&prober, STREAM_TRIAD, passes[count - 1]) > 0, "%s",
+    ck_assert_msg(stream_pool(&prober, STREAM_TRIAD, stream_pass_count(&prober) - 1) > 0, "%s",
                   prober.error.message);
     prober_close(&prober);
 }

@@ -1,18 +1,45 @@
 #include "device/roof/arithmetic.h"
 
 #include "base/progress.h"
-#include "device/roof/probe.h"
 
 enum { MAX_PROBES = 48 };
+enum { REALS = 1 << FP16 | 1 << FP32 | 1 << FP64, INTEGERS = 1 << INT32 | 1 << INT64 };
+
+/* What is measured of each type after its multiply-adds. */
+static const struct {
+    enum link link;
+    unsigned numbers;
+    bool only_full;
+} others[] = {
+    { LINK_SUMS, INTEGERS, false },
+    { LINK_LOGIC, 1 << INT32, false },
+    { LINK_MIXED, 1 << FP32, false },
+    { LINK_NATIVE_DIVIDE, 1 << FP32, false },
+    { LINK_NATIVE_SQRT, 1 << FP32, false },
+    { LINK_NATIVE_EXP, 1 << FP32, false },
+    { LINK_ADD, REALS, true },
+    { LINK_DIVIDE, REALS | INTEGERS, true },
+    { LINK_SQRT, REALS, true },
+    { LINK_EXP, REALS, true },
+    { LINK_SIN, REALS, true },
+    { LINK_NATIVE_SIN, 1 << FP32, true },
+    { LINK_DEPENDENT, REALS | INTEGERS, true },
+};
 
 struct plan {
     struct chains list[MAX_PROBES];
     size_t count;
 };
 
-static void add(struct plan *plan, struct chains chains)
+/* Adds a probe of `link` in the layout of `like`. */
+static void add(struct plan *plan, struct chains like, enum link link)
 {
-    plan->list[plan->count++] = chains;
+    like.link = link;
+    if (link >= LINK_EXP && link != LINK_NATIVE_DIVIDE && link != LINK_NATIVE_SQRT)
+        like.pairs = MIN(like.pairs, 2); /* long bodies, slow to compile */
+    if (link == LINK_DEPENDENT)
+        like.width = like.pairs = like.group = 1;
+    plan->list[plan->count++] = like;
 }
 
 /* A later candidate must win by more than noise, since the earlier ones are the likelier. */
@@ -28,80 +55,27 @@ static struct chains best_of(struct prober *prober, struct plan *plan, struct ch
     return best;
 }
 
-static unsigned native_width(const struct prober *prober)
+static struct chains layout(unsigned width, unsigned pairs, unsigned group)
 {
-    return (unsigned)power_below(fmin(16, fmax(4, prober->facts->float_width)));
+    return (struct chains){ FP32, LINK_PLAIN, width, pairs, group, NAN };
 }
 
 static struct chains search(struct prober *prober)
 {
     struct plan layouts = { 0 }, spellings = { 0 };
-    struct chains chains = { FP32, LINK_PLAIN, native_width(prober), 6, 1, NAN };
+    unsigned native = (unsigned)power_below(fmin(16, fmax(4, prober->facts->float_width)));
+    struct chains scalar = layout(1, 4, prober->group);
     if (!device_is(prober->device, DEVICE_GPU))
-        add(&layouts, chains);
-    chains = (struct chains){ FP32, LINK_PLAIN, 1, 4, prober->group, NAN };
-    add(&layouts, chains);
+        add(&layouts, layout(native, 6, 1), LINK_PLAIN);
+    add(&layouts, scalar, LINK_PLAIN);
     if (!device_is(prober->device, DEVICE_CPU)) {
-        add(&layouts, (struct chains){ FP32, LINK_PLAIN, 4, 1, prober->group, NAN });
-        add(&layouts, (struct chains){ FP32, LINK_PLAIN, 1, 2,
-                                       prober->group < 64 ? prober->group : 64, NAN });
+        add(&layouts, layout(4, 1, prober->group), LINK_PLAIN);
+        add(&layouts, layout(1, 2, MIN(prober->group, 64)), LINK_PLAIN);
     }
-    struct chains best = best_of(prober, &layouts, chains);
-    for (enum link link = LINK_FMA; link <= LINK_SQUARE; link++) {
-        chains = best;
-        chains.link = link;
-        add(&spellings, chains);
-    }
+    struct chains best = best_of(prober, &layouts, scalar);
+    for (enum link link = LINK_FMA; link <= LINK_SQUARE; link++)
+        add(&spellings, best, link);
     return best_of(prober, &spellings, best);
-}
-
-static void add_like(struct plan *plan, struct chains chains, enum link link)
-{
-    chains.link = link;
-    if (link >= LINK_EXP && link != LINK_NATIVE_DIVIDE && link != LINK_NATIVE_SQRT)
-        chains.pairs = chains.pairs > 2 ? 2 : chains.pairs; /* long bodies, slow to compile */
-    if (link == LINK_DEPENDENT)
-        chains.width = chains.pairs = chains.group = 1;
-    add(plan, chains);
-}
-
-static void plan_integers(const struct prober *prober, struct plan *plan, struct chains like)
-{
-    add_like(plan, like, LINK_PLAIN);
-    add_like(plan, like, LINK_SUMS);
-    if (like.number == INT32)
-        add_like(plan, like, LINK_LOGIC);
-    if (prober->roof->full)
-        add_like(plan, like, LINK_DIVIDE);
-}
-
-static void plan_reals(const struct prober *prober, struct plan *plan, struct chains like)
-{
-    add_like(plan, like, like.link);
-
-    /* Three wide operands can be more than a GPU's registers deliver in a cycle. */
-    if (like.number != FP32 && !device_is(prober->device, DEVICE_CPU)) {
-        struct chains wider = like;
-        wider.pairs = 4;
-        wider.group = prober->group;
-        add_like(plan, like, like.link == LINK_SQUARE ? LINK_PLAIN : LINK_SQUARE);
-        add_like(plan, wider, LINK_SQUARE);
-    }
-    if (like.number == FP32) {
-        add_like(plan, like, LINK_MIXED);
-        add_like(plan, like, LINK_NATIVE_DIVIDE);
-        add_like(plan, like, LINK_NATIVE_SQRT);
-        add_like(plan, like, LINK_NATIVE_EXP);
-    }
-    if (!prober->roof->full)
-        return;
-    add_like(plan, like, LINK_ADD);
-    add_like(plan, like, LINK_DIVIDE);
-    add_like(plan, like, LINK_SQRT);
-    add_like(plan, like, LINK_EXP);
-    add_like(plan, like, LINK_SIN);
-    if (like.number == FP32)
-        add_like(plan, like, LINK_NATIVE_SIN);
 }
 
 /* Vectors keep their size in bytes, and GPUs work on halves in pairs. */
@@ -119,33 +93,24 @@ static struct chains tuned_for(const struct prober *prober, enum number number)
 static void plan_number(const struct prober *prober, struct plan *plan, enum number number)
 {
     struct chains like = tuned_for(prober, number);
-    if (number >= INT32)
-        plan_integers(prober, plan, like);
-    else
-        plan_reals(prober, plan, like);
-    if (prober->roof->full)
-        add_like(plan, like, LINK_DEPENDENT);
+    add(plan, like, number >= INT32 ? LINK_PLAIN : like.link);
+
+    /* Three wide operands can be more than a GPU's registers deliver in a cycle. */
+    if ((number == FP16 || number == FP64) && !device_is(prober->device, DEVICE_CPU)) {
+        struct chains wider = like;
+        wider.pairs = 4;
+        wider.group = prober->group;
+        add(plan, like, like.link == LINK_SQUARE ? LINK_PLAIN : LINK_SQUARE);
+        add(plan, wider, LINK_SQUARE);
+    }
+    for (size_t i = 0; i < COUNT(others); i++)
+        if (others[i].numbers & 1U << number && (prober->roof->full || !others[i].only_full))
+            add(plan, like, others[i].link);
 }
 
 static bool is_offered(const struct prober *prober, enum number number)
 {
     return number == FP16 ? prober->facts->fp16 : number != FP64 || prober->facts->fp64;
-}
-
-static void file_ceiling(struct prober *prober, enum number number)
-{
-    const char *name = number_name(number);
-    struct roof *roof = prober->roof;
-    double *ceilings[] = { &roof->flops.fp16, &roof->flops.fp32, &roof->flops.fp64,
-                           &roof->int_ops.int32, &roof->int_ops.int64 };
-    const struct operation_rates *rates = number_rates(roof, number);
-    g_autofree char *probe = g_strdup_printf("operations.%s.multiply_add", name);
-    g_autofree char *path = g_strdup_printf("%s.%s", number >= INT32 ? "int_ops" : "flops", name);
-    if (is_offered(prober, number))
-        error_set(&prober->error, CLROOF_DRIVER, "%s", prober_reason(prober, probe));
-    else
-        error_set(&prober->error, CLROOF_UNSUPPORTED, "the device has no %s", name);
-    prober_record(prober, ceilings[number], path, fmax(2 * rates->multiply_add, rates->add));
 }
 
 void measure_arithmetic(struct prober *prober)
@@ -163,7 +128,7 @@ void measure_arithmetic(struct prober *prober)
     if (best.rate / 2 > prober->roof->operations.fp32.multiply_add)
         RECORD_FIGURE(prober, operations.fp32.multiply_add, best.rate / 2);
     for (enum number number = 0; number < NUMBER_COUNT; number++)
-        file_ceiling(prober, number);
+        chains_file_ceiling(prober, number, is_offered(prober, number));
 }
 
 void measure_arithmetic_again(struct prober *prober)
@@ -171,8 +136,8 @@ void measure_arithmetic_again(struct prober *prober)
     struct plan plan = { 0 };
     for (enum number number = FP32; number <= FP64; number++)
         if (is_offered(prober, number))
-            add_like(&plan, tuned_for(prober, number), prober->tuned.link);
+            add(&plan, tuned_for(prober, number), prober->tuned.link);
     chains_measure(prober, plan.list, plan.count, true);
-    file_ceiling(prober, FP32);
-    file_ceiling(prober, FP64);
+    for (enum number number = FP32; number <= FP64; number++)
+        chains_file_ceiling(prober, number, is_offered(prober, number));
 }

@@ -2,7 +2,7 @@
  * question at a time, and the other types take over its answer. */
 #pragma once
 
-#include "device/roof/prober.h"
+#include "device/roof/probe.h"
 
 /* Also settles the prober's `serial`, `width` and `tuned`, so it comes before all other probes. */
 void measure_arithmetic(struct prober *prober);

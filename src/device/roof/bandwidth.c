@@ -19,24 +19,21 @@ void measure_dram(struct prober *prober)
         { &dram->copy, "dram.copy", STREAM_COPY },
         { &dram->update, "dram.update", STREAM_UPDATE },
     };
-    struct pass passes[MAX_PASSES];
-    size_t pass_count = stream_passes(prober, passes);
     double ceiling = prober->roof->bandwidth.dram;
     for (size_t i = 0; i < COUNT(figures) && pool_ready(prober); i++) {
         double best = *figures[i].figure;
         if (best < 0.85 * ceiling)
             continue; /* a second look is for those that could be the ceiling */
-        for (size_t pass = 0; pass < pass_count; pass++)
-            best = fmax(best, stream_pool(prober, figures[i].kind, passes[pass]));
+        for (size_t pass = 0; pass < stream_pass_count(prober); pass++)
+            best = fmax(best, stream_pool(prober, figures[i].kind, pass));
         prober_record(prober, figures[i].figure, figures[i].path, best);
         ceiling = fmax(ceiling, best);
     }
     double bytes = (double)(prober->made.pool.count * prober->made.pool.piece_bytes);
     if (bytes > 0 && bytes < 2 * prober->facts->cache_bytes) {
-        error_set(&prober->error, CLROOF_UNSUPPORTED,
-                  "the device offers too little memory to get past its caches");
+        ceiling =
+            prober_refuse(prober, "the device offers too little memory to get past its caches");
         *dram = BLANK(roof_dram);
-        ceiling = NAN;
     }
     RECORD_FIGURE(prober, bandwidth.dram, ceiling);
     if (isfinite(ceiling))
@@ -49,37 +46,35 @@ static double likely_cached(const struct prober *prober)
 }
 
 /* Stops once the curve has clearly come down to DRAM. */
-static size_t sweep(struct prober *prober, double dram, struct point *curve)
+static void sweep(struct prober *prober, double dram, bandwidth_curve *curve)
 {
-    uint64_t least = stream_least_bytes(prober);
-    size_t count = 0;
-    for (int at_dram = 0; count < MAX_POINTS && at_dram < 3; count++) {
-        uint64_t bytes = (least << count / 2) / 2 * (2 + count % 2);
+    for (int at_dram = 0; curve->count < MAX_POINTS && at_dram < 3;) {
+        uint64_t octave = stream_least_bytes(prober) << curve->count / 2;
+        uint64_t bytes = octave / 2 * (2 + curve->count % 2);
         if (bytes > prober->made.pool.piece_bytes / 4 * 3)
             break;
-        curve[count] = (struct point){ (double)bytes, stream_again(prober, STREAM_READ, bytes) };
-        at_dram = (double)bytes > likely_cached(prober) && curve[count].rate < 1.1 * dram
-                      ? at_dram + 1
-                      : 0;
+        double rate = stream_again(prober, STREAM_READ, bytes);
+        LIST_ADD(prober->arena, curve, { (double)bytes, rate });
+        at_dram = (double)bytes > likely_cached(prober) && rate < 1.1 * dram ? at_dram + 1 : 0;
     }
-    return count;
 }
 
 /* No larger set is quicker, so a rise shows that something else held the device back. */
-static bool is_disturbed(const struct point *curve, size_t count, double dram)
+static bool is_disturbed(const struct bandwidth_point *curve, size_t count, double dram)
 {
     for (size_t i = 0; i + 1 < count; i++)
-        if (curve[i + 1].rate > fmax(1.04 * curve[i].rate, 1.1 * dram))
+        if (curve[i + 1].bandwidth > fmax(1.04 * curve[i].bandwidth, 1.1 * dram))
             return true;
     return false;
 }
 
-static void sweep_again(struct prober *prober, double dram, struct point *curve, size_t count)
+static void sweep_again(struct prober *prober, double dram, struct bandwidth_point *curve,
+                        size_t count)
 {
     for (int round = 0; round < MAX_SWEEPS - 1 && is_disturbed(curve, count, dram); round++)
-        for (size_t i = 0; i < count && (i < 2 || curve[i - 2].rate > 1.1 * dram); i++)
-            curve[i].rate =
-                fmax(curve[i].rate, stream_again(prober, STREAM_READ, (uint64_t)curve[i].size));
+        for (size_t i = 0; i < count && (i < 2 || curve[i - 2].bandwidth > 1.1 * dram); i++)
+            curve[i].bandwidth = fmax(curve[i].bandwidth,
+                                      stream_again(prober, STREAM_READ, (uint64_t)curve[i].bytes));
 }
 
 /* The reads alone may have been disturbed, and DRAM would then pass for a cache. */
@@ -95,26 +90,25 @@ void measure_caches(struct prober *prober)
         prober_skip(prober, "caches", "DRAM's bandwidth, which they stand out from, is unknown");
         return;
     }
-    struct point curve[MAX_POINTS], levels[MAX_LEVELS];
-    size_t count = sweep(prober, dram, curve);
+    sweep(prober, dram, &prober->roof->working_sets);
+    struct bandwidth_point *curve = prober->roof->working_sets.items, levels[MAX_LEVELS];
+    size_t count = prober->roof->working_sets.count;
     sweep_again(prober, dram, curve, count);
-    for (size_t i = 0; i < count; i++)
-        LIST_ADD(prober->arena, &prober->roof->working_sets, { curve[i].size, curve[i].rate });
-    if (count > 0 && curve[count - 1].size >= 2 * likely_cached(prober))
-        dram = fmax(dram, curve[count - 1].rate);
+    if (count > 0 && curve[count - 1].bytes >= 2 * likely_cached(prober))
+        dram = fmax(dram, curve[count - 1].bandwidth);
     size_t level_count = curve_levels(curve, count, dram, levels);
     if (level_count == 0)
         prober_skip(prober, "caches", "no working set was clearly quicker than DRAM");
 
     for (size_t i = 0; i < level_count; i++) {
         uint64_t least = stream_least_bytes(prober);
-        uint64_t inside = least * power_below(levels[i].size / 2 / (double)least);
+        uint64_t inside = least * power_below(levels[i].bytes / 2 / (double)least);
         double updated = stream_again(prober, STREAM_UPDATE, inside);
         LIST_ADD(prober->arena, &prober->roof->caches,
                  { .name = arena_printf(prober->arena, "L%zu", i + 1),
-                   .bytes = levels[i].size,
-                   .bandwidth = fmax(levels[i].rate, updated),
-                   .read = levels[i].rate,
+                   .bytes = levels[i].bytes,
+                   .bandwidth = fmax(levels[i].bandwidth, updated),
+                   .read = levels[i].bandwidth,
                    .latency_s = NAN });
     }
 }

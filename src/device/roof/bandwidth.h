@@ -1,7 +1,7 @@
 /* Global memory: DRAM, the caches in front of it, and a kernel that climbs the roof. */
 #pragma once
 
-#include "device/roof/prober.h"
+#include "device/roof/probe.h"
 
 /* A second call raises the figures that now come out higher. */
 void measure_dram(struct prober *prober);

@@ -38,17 +38,12 @@ static const struct {
     LINK(NATIVE_SIN, 2, native_sin),
 };
 
-struct operation_rates *number_rates(struct roof *roof, enum number number)
+static struct operation_rates *number_rates(struct roof *roof, enum number number)
 {
     struct operation_rates *rates[] = { &roof->operations.fp16, &roof->operations.fp32,
                                         &roof->operations.fp64, &roof->operations.int32,
                                         &roof->operations.int64 };
     return rates[number];
-}
-
-const char *number_name(enum number number)
-{
-    return numbers[number].name;
 }
 
 /* A GPU's loop instructions take issue slots from the arithmetic; a CPU's run beside it. */
@@ -187,20 +182,19 @@ static void measure_one(struct prober *prober, handle program, size_t index, han
                            .turns = 3,
                            .args = { (uint32_t)a, (uint32_t)b },
                            .arg_count = 2,
-                           .growth = GROW_TURNS,
                            .max_turns = alone ? MAX_TURNS : 0,
                            .careful =
                                filing && chains->link < LINK_DEPENDENT && chains->number != INT64,
                            .check = check_chains,
                            .context = chains };
-    chains->rate = probe_rate(prober, &probe) * rounds_of(prober, chains) * chains->pairs *
+    chains->rate = probe_throughput(prober, probe) * rounds_of(prober, chains) * chains->pairs *
                    chains->width * links[chains->link].operations;
 }
 
 static void file_rate(struct prober *prober, const struct chains *chains)
 {
     g_autofree char *path =
-        g_strdup_printf("operations.%s.%s", number_name(chains->number), links[chains->link].key);
+        g_strdup_printf("operations.%s.%s", numbers[chains->number].name, links[chains->link].key);
     double *figure =
         G_STRUCT_MEMBER_P(number_rates(prober->roof, chains->number), links[chains->link].offset);
     double rate = chains->link < LINK_DEPENDENT ? chains->rate / 2 : chains->rate;
@@ -222,6 +216,20 @@ void chains_measure(struct prober *prober, struct chains *list, size_t count, bo
         if (filing)
             file_rate(prober, &list[i]);
     }
-    device_release(prober->device, seeds);
-    device_release(prober->device, program);
+}
+
+void chains_file_ceiling(struct prober *prober, enum number number, bool offered)
+{
+    const char *name = numbers[number].name;
+    struct roof *roof = prober->roof;
+    double *ceilings[] = { &roof->flops.fp16, &roof->flops.fp32, &roof->flops.fp64,
+                           &roof->int_ops.int32, &roof->int_ops.int64 };
+    const struct operation_rates *rates = number_rates(roof, number);
+    g_autofree char *probe = g_strdup_printf("operations.%s.multiply_add", name);
+    g_autofree char *path = g_strdup_printf("%s.%s", number >= INT32 ? "int_ops" : "flops", name);
+    if (offered)
+        error_set(&prober->error, CLROOF_DRIVER, "%s", prober_reason(prober, probe));
+    else
+        error_set(&prober->error, CLROOF_UNSUPPORTED, "the device has no %s", name);
+    prober_record(prober, ceilings[number], path, fmax(2 * rates->multiply_add, rates->add));
 }

@@ -5,8 +5,6 @@
 #include <stddef.h>
 
 struct prober;
-struct operation_rates;
-struct roof;
 
 enum number { FP16, FP32, FP64, INT32, INT64, NUMBER_COUNT };
 
@@ -42,7 +40,5 @@ struct chains {
  * unless that has a better one. */
 void chains_measure(struct prober *prober, struct chains *list, size_t count, bool filing);
 
-struct operation_rates *number_rates(struct roof *roof, enum number number);
-
-/* "fp32" and so on. */
-const char *number_name(enum number number);
+/* Files the type's ceiling, which follows from its rates, or the reason why it has none. */
+void chains_file_ceiling(struct prober *prober, enum number number, bool offered);

@@ -1,8 +1,5 @@
 #include "device/roof/curves.h"
 
-#include <math.h>
-#include <stdbool.h>
-
 /* Rates this close are one plateau, and plateaus this close are one level. */
 static const double flat = 1.1, distinct = 1.15;
 
@@ -19,10 +16,10 @@ static double typical(const double *rates, struct plateau plateau)
 }
 
 /* Noise only lowers a rate, and no larger set is quicker, so later points repair earlier ones. */
-static void repair(const struct point *curve, size_t count, double *rates)
+static void repair(const struct bandwidth_point *curve, size_t count, double *rates)
 {
     for (size_t i = count; i-- > 0;)
-        rates[i] = fmax(curve[i].rate, i + 1 < count ? rates[i + 1] : 0);
+        rates[i] = fmax(curve[i].bandwidth, i + 1 < count ? rates[i + 1] : 0);
 }
 
 static size_t find_plateaus(const double *rates, size_t count, double dram, struct plateau *found)
@@ -41,8 +38,8 @@ static size_t find_plateaus(const double *rates, size_t count, double dram, stru
     return total;
 }
 
-size_t curve_levels(const struct point *curve, size_t count, double dram,
-                    struct point levels[MAX_LEVELS])
+size_t curve_levels(const struct bandwidth_point *curve, size_t count, double dram,
+                    struct bandwidth_point levels[MAX_LEVELS])
 {
     double rates[MAX_POINTS];
     struct plateau plateaus[MAX_LEVELS];
@@ -58,25 +55,25 @@ size_t curve_levels(const struct point *curve, size_t count, double dram,
         while (last + 1 < count && rates[last + 1] >= end)
             last++;
         double best = i == 0 ? rates[0] : rates[plateaus[i].first];
-        levels[i] = (struct point){ curve[last].size, best };
+        levels[i] = (struct bandwidth_point){ curve[last].bytes, best };
     }
     return total;
 }
 
-double curve_fall_start(const struct point *curve, size_t count)
+double curve_fall_start(const struct bandwidth_point *curve, size_t count)
 {
     for (size_t i = 0; i + 1 < count; i++)
-        if (curve[i].rate > curve[i + 1].rate * halving)
-            return curve[i].size;
+        if (curve[i].bandwidth > curve[i + 1].bandwidth * halving)
+            return curve[i].bytes;
     return NAN;
 }
 
-double curve_fall_end(const struct point *curve, size_t count)
+double curve_fall_end(const struct bandwidth_point *curve, size_t count)
 {
     double rates[MAX_POINTS];
     repair(curve, count, rates);
     for (size_t i = 2; i + 1 < count; i++)
         if (rates[0] > rates[i] * deep && rates[i] < rates[i + 1] * flat)
-            return rates[i - 1] > rates[i] * flat ? curve[i].size : NAN;
+            return rates[i - 1] > rates[i] * flat ? curve[i].bytes : NAN;
     return NAN;
 }

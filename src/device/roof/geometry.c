@@ -5,21 +5,13 @@
 #include "device/roof/tables.h"
 
 enum { STRIDE, RUN_BITS, OFFSET, MASK, STRIDED_ARGS };
-enum { STRIDED_LOADS = 8 };
-
-static void keep_curve(struct prober *prober, bandwidth_curve *kept, const struct point *curve,
-                       size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        LIST_ADD(prober->arena, kept, { curve[i].size, curve[i].rate });
-}
+enum { STRIDED_LOADS = 8, POINTS = 8 };
 
 /* Gives the reason why a curve may show nothing, unless it ended with a failure of its own. */
-static void explain_curve(struct prober *prober, const struct point *curve, size_t count,
-                          const char *reason)
+static void explain_curve(struct prober *prober, const bandwidth_curve *curve, const char *reason)
 {
-    if (count > 0 && isfinite(curve[count - 1].rate))
-        error_set(&prober->error, CLROOF_UNSUPPORTED, "%s", reason);
+    if (curve->count > 0 && isfinite(curve->items[curve->count - 1].bandwidth))
+        prober_refuse(prober, reason);
 }
 
 static bool check_strided(struct prober *prober, const struct probe *probe)
@@ -47,31 +39,26 @@ static double strided_bandwidth(struct prober *prober, uint32_t stride, uint32_t
     struct probe probe = { .program = prober_small(prober),
                            .kernel = prober->serial ? "strided_alone" : "strided",
                            .data = prober->made.pool.pieces[0],
-                           .groups = prober->units * 8,
-                           .group = prober->serial ? 1 : prober->group,
-                           .turns = 4,
                            .args = { stride, prober->serial ? 3 : run_bits, offset,
                                      (uint32_t)words - 1 },
                            .arg_count = STRIDED_ARGS,
-                           .growth = GROW_TURNS,
                            .check = check_strided };
-    return probe_rate(prober, &probe) * STRIDED_LOADS * 4;
+    return probe_throughput(prober, probe) * STRIDED_LOADS * 4;
 }
 
 static void find_granule(struct prober *prober)
 {
-    struct point curve[8];
-    for (size_t i = 0; i < COUNT(curve); i++)
-        curve[i] = (struct point){ 4 << i, NAN };
+    bandwidth_curve *curve = &prober->roof->geometry.strides;
+    for (size_t i = 0; i < POINTS; i++)
+        LIST_ADD(prober->arena, curve, { 4 << i, NAN });
 
     /* A CPU hides much of the cost of a miss, so its curve is shallow and easily blurred. */
     for (int round = prober->serial ? 4 : 1; round > 0; round--)
-        for (size_t i = 0; i < COUNT(curve); i++)
-            curve[i].rate = fmax(curve[i].rate, strided_bandwidth(prober, 1 << i, 5, 0));
-    keep_curve(prober, &prober->roof->geometry.strides, curve, COUNT(curve));
-    explain_curve(prober, curve, COUNT(curve),
-                  "bandwidth does not fall with stride and then level off");
-    RECORD_FIGURE(prober, geometry.granule_bytes, curve_fall_end(curve, COUNT(curve)));
+        LIST_EACH (point, curve)
+            point->bandwidth =
+                fmax(point->bandwidth, strided_bandwidth(prober, (uint32_t)point->bytes / 4, 5, 0));
+    explain_curve(prober, curve, "bandwidth does not fall with stride and then level off");
+    RECORD_FIGURE(prober, geometry.granule_bytes, curve_fall_end(curve->items, curve->count));
     for (uint32_t offset = 0; prober->roof->full && offset <= 32; offset = offset ? 2 * offset : 1)
         LIST_ADD(prober->arena, &prober->roof->geometry.offsets,
                  { 4.0 * offset, strided_bandwidth(prober, 1, 8, offset) });
@@ -81,20 +68,17 @@ static void find_granule(struct prober *prober)
  * all again. */
 static void find_banks(struct prober *prober)
 {
-    struct point curve[8] = { 0 };
+    bandwidth_curve *curve = &prober->roof->geometry.local_strides;
     struct small_table table = table_open(prober, true, 1, 32768);
-    size_t count = 0;
-    for (; count < COUNT(curve) && (32U << count) <= table.size / 2; count++)
-        curve[count] = (struct point){ 4 << count, table_bandwidth(prober, &table, 1 << count) };
-    keep_curve(prober, &prober->roof->geometry.local_strides, curve, count);
-    double row_bytes = curve_fall_end(curve, count);
-    double bank_bytes = fmin(8, curve_fall_start(curve, count));
+    for (uint32_t stride = 1; curve->count < POINTS && 32 * stride <= table.size / 2; stride *= 2)
+        LIST_ADD(prober->arena, curve, { 4 * stride, table_bandwidth(prober, &table, stride) });
+    double row_bytes = curve_fall_end(curve->items, curve->count);
+    double bank_bytes = fmin(8, curve_fall_start(curve->items, curve->count));
     if (isfinite(row_bytes) &&
         !(table_bandwidth(prober, &table, (uint32_t)(row_bytes + bank_bytes) / 4) >
-          curve[0].rate / 2))
+          curve->items[0].bandwidth / 2))
         row_bytes = NAN;
-    table_close(prober, &table);
-    explain_curve(prober, curve, count, "local memory shows no bank conflicts");
+    explain_curve(prober, curve, "local memory shows no bank conflicts");
     RECORD_FIGURE(prober, geometry.banks, row_bytes / bank_bytes);
     if (isfinite(row_bytes))
         RECORD_FIGURE(prober, geometry.bank_bytes, bank_bytes);
@@ -114,20 +98,18 @@ static bool check_lockstep(struct prober *prober, const struct probe *probe)
 
 static void find_lanes(struct prober *prober)
 {
-    struct point curve[8];
-    size_t count = 0;
-    for (uint32_t group = 2; count < COUNT(curve) && group <= prober->group; group *= 2) {
+    bandwidth_curve curve = { 0 }; /* of groups' turns, against their size */
+    for (uint32_t group = 2; curve.count < POINTS && group <= prober->group; group *= 2) {
         struct probe probe = { .program = prober_small(prober),
                                .kernel = "lockstep",
                                .groups = prober->units * 64,
                                .group = group,
                                .turns = 16,
-                               .growth = GROW_TURNS,
                                .check = check_lockstep };
-        curve[count++] = (struct point){ group, probe_rate(prober, &probe) / group };
+        LIST_ADD(prober->arena, &curve, { group, probe_throughput(prober, probe) / group });
     }
-    explain_curve(prober, curve, count, "time does not grow with the size of a group");
-    RECORD_FIGURE(prober, geometry.lanes, curve_fall_start(curve, count));
+    explain_curve(prober, &curve, "time does not grow with the size of a group");
+    RECORD_FIGURE(prober, geometry.lanes, curve_fall_start(curve.items, curve.count));
 }
 
 void measure_geometry(struct prober *prober)

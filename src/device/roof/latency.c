@@ -37,7 +37,7 @@ static double chase_seconds(struct prober *prober, double bytes, bool cached)
     uint32_t nodes = (uint32_t)power_below(fmin(bytes, (double)pool->piece_bytes) / NODE_WORDS / 4);
     struct probe link = lone_item(prober, "link_nodes"), chase = lone_item(prober, "chase");
     link.data = chase.data = pool->pieces[0];
-    link.group = prober->serial ? 1 : nodes < prober->group ? nodes : prober->group;
+    link.group = prober->serial ? 1 : MIN(nodes, prober->group);
     link.groups = nodes / link.group;
     chase.check = check_chase;
     chase.context = &nodes;
@@ -103,14 +103,12 @@ static double atomic_rate(struct prober *prober, bool local, uint32_t stride)
 {
     struct probe probe = { .program = prober_small(prober),
                            .kernel = local ? "count_local" : "count_global",
-                           .groups = prober->units * 8,
                            .group = small_group(prober),
                            .turns = 1,
                            .args = { stride },
                            .arg_count = 1,
-                           .growth = GROW_TURNS,
                            .check = local ? check_local_count : check_global_count };
-    return probe_rate(prober, &probe);
+    return probe_throughput(prober, probe);
 }
 
 void measure_atomics(struct prober *prober)
@@ -131,7 +129,7 @@ static double launch_seconds(struct prober *prober, const struct probe *probe, b
     bool done = timed.call && timer_measure(prober->device, &timed, 1, &policy, &prober->error);
     device_release(prober->device, timed.call);
     if (done && !(timed.time.median > 0))
-        done = fail(&prober->error, CLROOF_DRIVER, "a launch is too short for the device's clock");
+        return prober_refuse(prober, "a launch is too short for the device's clock");
     return done ? timed.time.median : NAN;
 }
 

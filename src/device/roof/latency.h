@@ -1,7 +1,7 @@
 /* What has to be waited for: memory, barriers, atomics and launches. */
 #pragma once
 
-#include "device/roof/prober.h"
+#include "device/roof/probe.h"
 
 /* It builds on the caches. */
 void measure_latency(struct prober *prober);

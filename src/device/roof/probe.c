@@ -24,15 +24,11 @@ char *probe_source(const char *file, const char *format, ...)
 }
 
 /* Once the worker has died, the error that says how must not be overwritten. */
-static bool usable(const struct prober *prober)
-{
-    return device_alive(prober->device);
-}
-
 handle prober_build(struct prober *prober, const char *source)
 {
-    return usable(prober) ? device_build(prober->device, "the probe", source, "-w", &prober->error)
-                          : 0;
+    if (!device_alive(prober->device))
+        return 0;
+    return device_build(prober->device, "the probe", source, "-w", &prober->error);
 }
 
 handle prober_small(struct prober *prober)
@@ -48,10 +44,9 @@ handle prober_buffer(struct prober *prober, size_t count, uint32_t (*word)(uint6
     for (size_t i = 0; i < count; i++)
         words[i] = word(i);
     handle buffer = device_buffer(prober->device, count * 4, &prober->error);
-    if (buffer && device_write(prober->device, buffer, 0, words, count * 4, &prober->error))
-        return buffer;
-    device_release(prober->device, buffer);
-    return 0;
+    if (!buffer || !device_write(prober->device, buffer, 0, words, count * 4, &prober->error))
+        return 0;
+    return buffer;
 }
 
 static bool clear_output(struct prober *prober)
@@ -64,7 +59,8 @@ static bool clear_output(struct prober *prober)
 
 handle probe_bind(struct prober *prober, const struct probe *probe, handle data)
 {
-    if (!probe->program || !usable(prober) || (!prober->made.out && !clear_output(prober)))
+    if (!probe->program || !device_alive(prober->device) ||
+        (!prober->made.out && !clear_output(prober)))
         return 0;
     struct call_arg args[3 + COUNT(probe->args)] = { ARG_OBJECT(prober->made.out), ARG_OBJECT(data),
                                                      ARG_VALUE(probe->turns) };
@@ -141,7 +137,7 @@ static bool verify(struct prober *prober, const struct probe *probe)
     return probe->check(prober, probe);
 }
 
-double probe_seconds(struct prober *prober, struct probe *probe)
+double probe_rate(struct prober *prober, struct probe *probe)
 {
     const struct timer_policy glance = { .max_samples = 1, .warm = true, .launched = true };
     const struct timer_policy policy = { .budget_s = target_seconds(prober, probe) * 10,
@@ -166,15 +162,18 @@ double probe_seconds(struct prober *prober, struct probe *probe)
         seconds = best_time(prober, probe, &policy);
     } while (!isnan(seconds) && grow(prober, probe, 2 * seconds));
     if (seconds == 0)
-        error_set(&prober->error, CLROOF_DRIVER, "the probe is too short for the device's clock");
-    return seconds > 0 ? seconds : NAN;
-}
-
-double probe_rate(struct prober *prober, struct probe *probe)
-{
-    double seconds = probe_seconds(prober, probe);
+        return prober_refuse(prober, "the probe is too short for the device's clock");
     double launches = probe->whole_pool ? (double)prober->made.pool.count : 1;
     return launches * (double)probe->groups * probe->group * probe->turns / seconds;
+}
+
+double probe_throughput(struct prober *prober, struct probe probe)
+{
+    probe.groups = probe.groups ? probe.groups : prober->units * 8;
+    probe.group = probe.group ? probe.group : prober->serial ? 1 : prober->group;
+    probe.turns = probe.turns ? probe.turns : 4;
+    probe.growth = GROW_TURNS;
+    return probe_rate(prober, &probe);
 }
 
 bool prober_word_is(struct prober *prober, handle buffer, uint64_t index, uint32_t wanted)
@@ -183,6 +182,42 @@ bool prober_word_is(struct prober *prober, handle buffer, uint64_t index, uint32
     return device_read(prober->device, buffer, index * sizeof word, &word, sizeof word,
                        &prober->error) &&
            word == wanted;
+}
+
+void prober_record(struct prober *prober, double *figure, const char *path, double value)
+{
+    *figure = isfinite(value) ? value : NAN;
+    if (isfinite(value))
+        return;
+    prober_skip(prober, path, prober->error.message);
+    *prober->roof = *RECORD_WITH_NULL(prober->arena, roof, prober->roof, path);
+}
+
+static const char **reason_for(const struct roof *roof, const char *path)
+{
+    LIST_EACH (skipped, &roof->skipped)
+        if (g_str_equal(skipped->name, path))
+            return &skipped->value;
+    return NULL;
+}
+
+void prober_skip(struct prober *prober, const char *path, const char *reason)
+{
+    if (!reason_for(prober->roof, path))
+        LIST_ADD(prober->arena, &prober->roof->skipped, { arena_string(prober->arena, path) });
+    *reason_for(prober->roof, path) = arena_string(prober->arena, reason);
+}
+
+const char *prober_reason(const struct prober *prober, const char *path)
+{
+    const char **reason = reason_for(prober->roof, path);
+    return reason ? *reason : "";
+}
+
+double prober_refuse(struct prober *prober, const char *reason)
+{
+    error_set(&prober->error, CLROOF_UNSUPPORTED, "%s", reason);
+    return NAN;
 }
 
 uint64_t power_below(double value)

@@ -1,11 +1,45 @@
-/* Building a probe, sizing it by time, timing it and checking it. */
+/* Building a probe, sizing it by time, timing it, checking it, and filing its figure in the roof.
+ *
+ * One probe's failure must not cost the rest of the roof. So a function that takes a prober, and
+ * fails, returns 0 or NAN and leaves the cause there, to be filed in place of the figure.
+ * Programs and tables are small, and are left on the device until its process ends. */
 #pragma once
 
-#include "device/roof/prober.h"
+#include "device/device.h"
+#include "device/roof/chains.h"
+#include "result/roof.h"
 
 enum {
+    MAX_PIECES = 16,
     MAX_TURNS = 16384, /* llvmpipe ends a work-item's loops after 65535 turns in all */
     OUT_SLOTS = 4096   /* work-items share this many elements of the output */
+};
+
+/* Scrambled words, far more than any cache holds, in as many buffers as the device needs. */
+struct pool {
+    handle pieces[MAX_PIECES];
+    size_t count;
+    uint64_t piece_bytes;
+    bool clean; /* every word is still scrambled_word() of its index in its piece */
+};
+
+struct prober {
+    struct device *device;
+    const struct device_facts *facts;
+    struct roof *roof;
+    struct arena *arena; /* the roof's */
+    clroof_error error;
+
+    /* A CPU driver does best with one work-item to a group, on wide vectors. */
+    bool serial;
+    unsigned units, group, width;
+    struct chains tuned;
+
+    /* Made at first use; void after a restart. */
+    struct probe_objects {
+        handle out, stream, small;
+        struct pool pool;
+    } made;
 };
 
 enum growth { GROW_NOTHING, GROW_TURNS /* and then groups */, GROW_GROUPS };
@@ -43,18 +77,36 @@ handle prober_buffer(struct prober *prober, size_t count, uint32_t (*word)(uint6
 /* The program of probes/small.cl. */
 handle prober_small(struct prober *prober);
 
-/* Binds and launches once, untimed. */
-bool probe_launch(struct prober *prober, const struct probe *probe);
 handle probe_bind(struct prober *prober, const struct probe *probe, handle data);
 
-/* Grows the probe until it is long enough to time, and returns its best time. */
-double probe_seconds(struct prober *prober, struct probe *probe);
+/* Binds and launches once, untimed. */
+bool probe_launch(struct prober *prober, const struct probe *probe);
 
-/* As probe_seconds(), but gives the turns of all work-items for each second. */
+/* Grows the probe until it is long enough to time, and gives the turns of all work-items for each
+ * second of its best launch. */
 double probe_rate(struct prober *prober, struct probe *probe);
+
+/* The same for a probe that fills the device and grows by turns. Its groups, their size and its
+ * first turns have defaults. */
+double probe_throughput(struct prober *prober, struct probe probe);
 
 /* Whether the word at `index` of `buffer` is `wanted`. */
 bool prober_word_is(struct prober *prober, handle buffer, uint64_t index, uint32_t wanted);
+
+/* Sets a figure of the roof, such as `dram.read`. If `value` is not finite, this files the cause,
+ * and the figure is saved as null, though one that was never tried has no key. The roof's lists
+ * may move. */
+#define RECORD_FIGURE(prober, member, value)                                                       \
+    prober_record(prober, &(prober)->roof->member, #member, value)
+void prober_record(struct prober *prober, double *figure, const char *path, double value);
+
+void prober_skip(struct prober *prober, const char *path, const char *reason);
+
+/* Why a figure was skipped; "" if it was not. */
+const char *prober_reason(const struct prober *prober, const char *path);
+
+/* Leaves `reason` as the cause of a figure that the device cannot give, and returns NAN. */
+double prober_refuse(struct prober *prober, const char *reason);
 
 /* The largest power of two that is at most `value`, and at least 1. */
 uint64_t power_below(double value);

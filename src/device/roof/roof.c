@@ -1,15 +1,146 @@
 #include "device/roof/roof.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/progress.h"
 #include "clroof/roof.h"
-#include "device/roof/measure.h"
+#include "device/roof/arithmetic.h"
+#include "device/roof/bandwidth.h"
+#include "device/roof/geometry.h"
+#include "device/roof/latency.h"
 #include "device/roof/store.h"
+#include "device/roof/tables.h"
+#include "device/roof/transfers.h"
+#include "device/timer.h"
 
-typedef struct roof *measuring(struct device *device, bool full, struct arena *arena,
-                               clroof_error *error);
+enum { MAX_RESTARTS = 2 };
+
+enum when { ALWAYS, FULL_OR_NOT_CPU, FULL, CPU };
+
+/* In the order in which they build on each other. */
+static const struct stage {
+    const char *name;
+    void (*measure)(struct prober *prober);
+    enum when when;
+} stages[] = {
+    { "arithmetic", measure_arithmetic, ALWAYS },
+    { "DRAM", measure_dram, ALWAYS },
+    { "caches", measure_caches, ALWAYS },
+    { "local, constant and image memory", measure_tables, ALWAYS },
+    { "geometry", measure_geometry, FULL_OR_NOT_CPU },
+    { "arithmetic intensity", measure_intensity, FULL },
+    { "transfers", measure_transfers, ALWAYS },
+    { "latency", measure_latency, ALWAYS },
+    { "launches", measure_launch, ALWAYS },
+    { "atomics", measure_atomics, FULL },
+    /* A CPU is shared, and its neighbours come and go, so the main ceilings get a second look. */
+    { "arithmetic", measure_arithmetic_again, CPU },
+    { "DRAM", measure_dram, CPU },
+};
+
+/* How many threads besides this one want a processor now; 0 if the system does not say. */
+static long others_running(void)
+{
+    g_autofree char *line = NULL;
+    long running = 1;
+    if (g_file_get_contents("/proc/loadavg", &line, NULL, NULL))
+        sscanf(line, "%*s %*s %*s %ld", &running);
+    return running - 1;
+}
+
+/* Whether other programs are taking processors from a device that runs on them. */
+static bool host_is_busy(const struct device *device)
+{
+    if (!device_is(device, DEVICE_CPU))
+        return false;
+    double units = device_facts(device)->compute_units;
+    double spare = fmax(0, (double)sysconf(_SC_NPROCESSORS_ONLN) - units);
+
+    /* The driver's own threads spin for a while after a launch, so one idle look is enough. */
+    for (int look = 0; look < 4; look++) {
+        if ((double)others_running() <= spare + units / 10)
+            return false;
+        g_usleep(2000);
+    }
+    return true;
+}
+
+static bool recover(struct prober *prober, const struct stage *stage, int restarts,
+                    clroof_error *error)
+{
+    error_set(error, prober->error.status, "while measuring the roof (%s): %s", stage->name,
+              prober->error.message);
+    if (restarts > MAX_RESTARTS)
+        return false;
+    list_printf(prober->arena, &prober->roof->notes, "%s", error->message);
+    prober->made = (struct probe_objects){ 0 };
+    return device_restart(prober->device, error);
+}
+
+static bool is_due(const struct prober *prober, enum when when)
+{
+    bool cpu = device_is(prober->device, DEVICE_CPU);
+    return when == CPU ? cpu
+                       : when == ALWAYS || prober->roof->full || (when == FULL_OR_NOT_CPU && !cpu);
+}
+
+static bool run_stages(struct prober *prober, clroof_error *error)
+{
+    int restarts = 0, looks = 0, busy_looks = 0;
+    for (const struct stage *stage = stages; stage < stages + COUNT(stages); stage++) {
+        if (!is_due(prober, stage->when))
+            continue;
+        progress(device_options(prober->device), "measuring the roof: %s", stage->name);
+        looks++;
+        busy_looks += host_is_busy(prober->device);
+        stage->measure(prober);
+        if (!device_alive(prober->device) && !recover(prober, stage, ++restarts, error))
+            return false;
+    }
+    settle_caches(prober);
+    prober->roof->busy = 3 * busy_looks > looks;
+    if (isfinite(prober->roof->flops.fp32) || isfinite(prober->roof->bandwidth.dram))
+        return true;
+    return fail(error, CLROOF_DRIVER, "no ceiling of the device could be measured: %s",
+                prober_reason(prober, "flops.fp32"));
+}
+
+/* Restarts the device if a probe brings its process down. Fails only if no ceiling at all could be
+ * measured, or the device keeps failing. */
+static struct roof *measure(struct device *device, bool full, struct arena *arena,
+                            clroof_error *error)
+{
+    const struct device_facts *facts = device_facts(device);
+    double start = clock_now();
+    struct roof *roof = RECORD_NEW(arena, roof);
+    roof->device = arena_string(arena, facts->name);
+    roof->type = facts->type;
+    roof->full = full;
+    struct prober prober = {
+        .device = device,
+        .facts = facts,
+        .roof = roof,
+        .arena = arena,
+        .units = (unsigned)fmax(1, facts->compute_units),
+        .group =
+            (unsigned)power_below(fmin(256, fmin(facts->max_group, device_max_local(facts, 0)))),
+    };
+    if (!run_stages(&prober, error))
+        return NULL;
+    roof->clock = timer_doubt(device) ? TIMED_BY_HOST : TIMED_BY_EVENT;
+    roof->measured_s = clock_now() - start;
+    if (timer_doubt(device))
+        list_printf(arena, &roof->notes, "timed by the host's clock, since %s",
+                    timer_doubt(device));
+    if (roof->busy)
+        list_printf(arena, &roof->notes,
+                    "other programs were running, so the ceilings may be too low; "
+                    "they will be measured again when the machine is idle");
+    return roof;
+}
 
 static struct roof *cached(const struct device *device, const char *path, unsigned flags,
                            struct arena *arena)
@@ -27,7 +158,7 @@ static struct roof *measure_apart(struct device *device, bool full, struct arena
                                   clroof_error *error)
 {
     struct device *own = device_open(device_options(device), error);
-    struct roof *roof = own ? roof_measure(own, full, arena, error) : NULL;
+    struct roof *roof = own ? measure(own, full, arena, error) : NULL;
     device_close(own);
     return roof;
 }
@@ -42,7 +173,7 @@ static int take_turn(const struct device *device, const char *path)
     return store_lock(path, true);
 }
 
-static struct roof *cached_or_measured(struct device *device, unsigned flags, measuring *measure,
+static struct roof *cached_or_measured(struct device *device, unsigned flags, bool apart,
                                        struct arena *arena, clroof_error *error)
 {
     clroof_error problem;
@@ -54,7 +185,7 @@ static struct roof *cached_or_measured(struct device *device, unsigned flags, me
         roof = cached(device, path, flags, arena);
     }
     if (!roof) {
-        roof = measure(device, flags & CLROOF_ROOF_FULL, arena, error);
+        roof = (apart ? measure_apart : measure)(device, flags & CLROOF_ROOF_FULL, arena, error);
         if (roof && !(path && store_write(path, device_facts(device), roof, &problem)))
             list_printf(arena, &roof->notes,
                         "the roof could not be cached (%s); set CLROOF_CACHE to a folder that can "
@@ -70,11 +201,11 @@ struct roof *roof_obtain(struct device *device, struct arena *arena, clroof_erro
 {
     const char *file = device_options(device)->roof_file;
     return file ? store_import(file, device_facts(device), arena, error)
-                : cached_or_measured(device, 0, measure_apart, arena, error);
+                : cached_or_measured(device, 0, true, arena, error);
 }
 
 struct roof *roof_of_device(struct device *device, unsigned flags, struct arena *arena,
                             clroof_error *error)
 {
-    return cached_or_measured(device, flags, roof_measure, arena, error);
+    return cached_or_measured(device, flags, false, arena, error);
 }

@@ -8,6 +8,7 @@
  * cache, else measured now and cached. The caller's handles stay valid. */
 struct roof *roof_obtain(struct device *device, struct arena *arena, clroof_error *error);
 
-/* The device's own roof, for the flags of clroof_roof(). Measuring it may void the handles. */
+/* The device's own roof, for the flags of clroof_roof(). It is measured in the device's own
+ * process, which is then fit only to be closed. */
 struct roof *roof_of_device(struct device *device, unsigned flags, struct arena *arena,
                             clroof_error *error);

@@ -5,7 +5,7 @@ enum { MIB = 1 << 20, MARK = 0x10001 };
 /* The kernels' arguments after `turns`. */
 enum { ADVANCE, APART, SPAN, BLOCKS, EXTRA };
 
-static const struct {
+static const struct kind {
     const char *kernel;
     unsigned arrays, moves; /* how many it works on; how many loads and stores an element takes */
 } kinds[] = {
@@ -80,7 +80,7 @@ static bool check_sums(struct prober *prober, const struct probe *probe)
 
 static bool stored_right(struct prober *prober, const struct probe *probe, uint64_t index)
 {
-    enum stream_kind kind = *(const enum stream_kind *)probe->context;
+    enum stream_kind kind = (const struct kind *)probe->context - kinds;
     uint64_t part = (uint64_t)probe->args[EXTRA] * prober->width;
     uint32_t word = scrambled_word(index);
     if (kind == STREAM_TRIAD)
@@ -98,22 +98,37 @@ static bool check_stores(struct prober *prober, const struct probe *probe)
                         word_at(prober, probe, last, probe->turns - 1, loads_of(prober) - 1));
 }
 
-static struct probe probe_of(struct prober *prober, const enum stream_kind *kind)
+static struct probe probe_of(struct prober *prober, enum stream_kind kind)
 {
     return (struct probe){ .program = program_of(prober),
-                           .kernel = kinds[*kind].kernel,
+                           .kernel = kinds[kind].kernel,
                            .data = prober->made.pool.pieces[0],
-                           .args[EXTRA] = *kind == STREAM_UPDATE ? MARK : 0,
-                           .arg_count = *kind > STREAM_WRITE ? EXTRA + 1 : EXTRA,
-                           .check = *kind == STREAM_READ ? check_sums : check_stores,
-                           .context = kind };
+                           .args[EXTRA] = kind == STREAM_UPDATE ? MARK : 0,
+                           .arg_count = kind > STREAM_WRITE ? EXTRA + 1 : EXTRA,
+                           .check = kind == STREAM_READ ? check_sums : check_stores,
+                           .context = &kinds[kind] };
 }
 
-static struct probe pass_probe(struct prober *prober, const enum stream_kind *kind,
-                               struct pass pass)
+/* One pass in which no word is met twice. */
+struct pass {
+    unsigned group;
+    uint32_t turns;
+    bool spread; /* a work-item's loads follow separate runs, which keeps more prefetchers busy */
+};
+
+static struct probe pass_probe(struct prober *prober, enum stream_kind kind, size_t way)
 {
+    /* An odd length keeps the runs out of each other's cache sets. */
+    const struct pass serial[] = { { 1, 1024, false }, { 1, 1041, true } };
+    const struct pass grouped[] = {
+        { prober->group, 1, false },
+        { prober->group, 4, false },
+        { (prober->group + 1) / 2, 1, false },
+        { prober->group, 16, true },
+    };
+    struct pass pass = (prober->serial ? serial : grouped)[way];
     struct probe probe = probe_of(prober, kind);
-    uint64_t part_bytes = prober->made.pool.piece_bytes / kinds[*kind].arrays / 4096 * 4096;
+    uint64_t part_bytes = prober->made.pool.piece_bytes / kinds[kind].arrays / 4096 * 4096;
     probe.whole_pool = true;
     probe.group = pass.group;
     probe.turns = probe.args[BLOCKS] = pass.turns;
@@ -121,32 +136,19 @@ static struct probe pass_probe(struct prober *prober, const enum stream_kind *ki
     probe.args[ADVANCE] = pass.spread ? pass.group : pass.group * loads_of(prober);
     probe.args[APART] = pass.spread ? pass.group * pass.turns : pass.group;
     probe.args[SPAN] = pass.group * pass.turns * loads_of(prober);
-    if (kinds[*kind].arrays > 1)
+    if (kinds[kind].arrays > 1)
         probe.args[EXTRA] = (uint32_t)(part_bytes / 4 / prober->width);
     return probe;
 }
 
-size_t stream_passes(const struct prober *prober, struct pass passes[MAX_PASSES])
+size_t stream_pass_count(const struct prober *prober)
 {
-    if (prober->serial) {
-        /* An odd length keeps the runs out of each other's cache sets. */
-        passes[0] = (struct pass){ 1, 1024, false };
-        passes[1] = (struct pass){ 1, 1041, true };
-        return 2;
-    }
-    passes[0] = (struct pass){ prober->group, 1, false };
-    passes[1] = (struct pass){ prober->group, 4, false };
-    passes[2] = (struct pass){ (prober->group + 1) / 2, 1, false };
-    passes[3] = (struct pass){ prober->group, 16, true };
-    return device_is(prober->device, DEVICE_CPU) ? 2 : 4;
+    return prober->serial || device_is(prober->device, DEVICE_CPU) ? 2 : 4;
 }
 
 static bool fill(struct prober *prober)
 {
-    static const enum stream_kind kind = STREAM_WRITE;
-    struct pass passes[MAX_PASSES];
-    stream_passes(prober, passes);
-    struct probe probe = pass_probe(prober, &kind, passes[0]);
+    struct probe probe = pass_probe(prober, STREAM_WRITE, 0);
     prober->made.pool.clean = probe_launch(prober, &probe);
     return prober->made.pool.clean;
 }
@@ -203,16 +205,11 @@ static double bandwidth(struct prober *prober, struct probe *probe, enum stream_
     return probe_rate(prober, probe) * turn_bytes(prober) * kinds[kind].moves;
 }
 
-double stream_pool(struct prober *prober, enum stream_kind kind, struct pass pass)
+double stream_pool(struct prober *prober, enum stream_kind kind, size_t way)
 {
-    struct probe probe = pass_probe(prober, &kind, pass);
+    struct probe probe = pass_probe(prober, kind, way);
     probe.careful = kind == STREAM_READ || kind == STREAM_UPDATE;
     return bandwidth(prober, &probe, kind);
-}
-
-static unsigned again_group(const struct prober *prober)
-{
-    return prober->serial ? 1 : prober->group < 64 ? prober->group : 64;
 }
 
 uint64_t stream_least_bytes(const struct prober *prober)
@@ -222,9 +219,9 @@ uint64_t stream_least_bytes(const struct prober *prober)
 
 double stream_again(struct prober *prober, enum stream_kind kind, uint64_t bytes)
 {
-    struct probe probe = probe_of(prober, &kind);
+    struct probe probe = probe_of(prober, kind);
     probe.brief = kind == STREAM_READ;
-    probe.group = probe.args[APART] = again_group(prober);
+    probe.group = probe.args[APART] = prober->serial ? 1 : MIN(prober->group, 64);
     probe.args[ADVANCE] = probe.group * loads_of(prober);
     probe.args[BLOCKS] = (uint32_t)(bytes / probe.group / turn_bytes(prober));
     if (prober->serial) {
@@ -245,10 +242,7 @@ double stream_again(struct prober *prober, enum stream_kind kind, uint64_t bytes
 
 double stream_compute(struct prober *prober, uint32_t steps)
 {
-    static const enum stream_kind kind = STREAM_READ;
-    struct pass passes[MAX_PASSES];
-    stream_passes(prober, passes);
-    struct probe probe = pass_probe(prober, &kind, passes[1]);
+    struct probe probe = pass_probe(prober, STREAM_READ, 1);
     probe.kernel = "stream_compute";
     probe.args[EXTRA] = steps;
     probe.arg_count++;
@@ -258,5 +252,5 @@ double stream_compute(struct prober *prober, uint32_t steps)
     uint64_t share = power_below(whole_s / 0.01);
     if (probe.groups / share >= prober->units * 8ULL)
         probe.groups /= share;
-    return bandwidth(prober, &probe, kind);
+    return bandwidth(prober, &probe, STREAM_READ);
 }

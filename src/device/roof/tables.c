@@ -10,10 +10,9 @@ struct small_table table_open(struct prober *prober, bool local, unsigned width,
     /* Drivers keep a little of either memory for themselves. */
     double room = (local ? prober->facts->local_bytes : prober->facts->constant_bytes) - 256;
     bytes = (unsigned)power_below(fmin(bytes, room));
-    struct small_table table = { local, width, bytes / 4 / width,
-                                 prober->serial ? 1 : prober->group };
+    struct small_table table = { width, bytes / 4 / width };
     if (table.size < 32) {
-        error_set(&prober->error, CLROOF_UNSUPPORTED, "the device has too little of this memory");
+        prober_refuse(prober, "the device has too little of this memory");
         return table;
     }
     g_autofree char *source =
@@ -22,12 +21,6 @@ struct small_table table_open(struct prober *prober, bool local, unsigned width,
     table.program = prober_build(prober, source);
     table.data = table.program ? prober_buffer(prober, bytes / 4, scrambled_word) : 0;
     return table;
-}
-
-void table_close(struct prober *prober, struct small_table *table)
-{
-    device_release(prober->device, table->program);
-    device_release(prober->device, table->data);
 }
 
 /* Checks the last work-item of the first group. */
@@ -47,15 +40,11 @@ double table_bandwidth(struct prober *prober, const struct small_table *table, u
     struct probe probe = { .program = table->data ? table->program : 0,
                            .kernel = "reread",
                            .data = table->data,
-                           .groups = prober->units * 8,
-                           .group = table->group,
-                           .turns = 4,
                            .args = { stride, STEP },
                            .arg_count = 2,
-                           .growth = GROW_TURNS,
                            .check = check_table,
                            .context = table };
-    return probe_rate(prober, &probe) * TABLE_LOADS * table->width * 4;
+    return probe_throughput(prober, probe) * TABLE_LOADS * table->width * 4;
 }
 
 static bool check_image(struct prober *prober, const struct probe *probe)
@@ -72,35 +61,24 @@ static double image_bandwidth(struct prober *prober)
     struct device *device = prober->device;
     if (!device_alive(device))
         return NAN;
-    if (!prober->facts->images.yes) {
-        error_set(&prober->error, CLROOF_UNSUPPORTED, "the device has no images");
-        return NAN;
-    }
+    if (!prober->facts->images.yes)
+        return prober_refuse(prober, "the device has no images");
     struct image_shape shape = { "image2d_t", "rgba", "unsigned_int32", IMAGE_SIDE, IMAGE_SIDE, 1 };
     handle pixels = prober_buffer(prober, IMAGE_SIDE * IMAGE_SIDE * 4, scrambled_word);
     struct probe probe = { .kernel = "pixels",
                            .data = pixels ? device_image(device, &shape, &prober->error) : 0,
-                           .groups = prober->units * 8,
-                           .group = prober->serial ? 1 : prober->group,
-                           .turns = 4,
                            .args = { STEP },
                            .arg_count = 1,
-                           .growth = GROW_TURNS,
                            .check = check_image };
     if (probe.data && device_copy(device, (struct copy){ pixels, probe.data }, &prober->error))
         probe.program = prober_build(prober, embedded_text("probes/image.cl"));
-    double rate = probe_rate(prober, &probe) * IMAGE_LOADS * 16;
-    device_release(device, probe.program);
-    device_release(device, probe.data);
-    device_release(device, pixels);
-    return rate;
+    return probe_throughput(prober, probe) * IMAGE_LOADS * 16;
 }
 
 void measure_tables(struct prober *prober)
 {
     struct small_table table = table_open(prober, true, prober->width, 16384);
     RECORD_FIGURE(prober, bandwidth.local, table_bandwidth(prober, &table, 1));
-    table_close(prober, &table);
 
     /* The first constant cache of some GPUs holds only 2 KiB. */
     table = table_open(prober, false, prober->width, prober->serial ? 16384 : 2048);
@@ -109,7 +87,6 @@ void measure_tables(struct prober *prober)
         prober_skip(prober, "bandwidth.constant_scattered", "work-items do not run in lockstep");
     else if (prober->roof->full)
         RECORD_FIGURE(prober, bandwidth.constant_scattered, table_bandwidth(prober, &table, 1));
-    table_close(prober, &table);
 
     RECORD_FIGURE(prober, bandwidth.image, image_bandwidth(prober));
 }

@@ -7,10 +7,8 @@ void measure_tables(struct prober *prober);
 
 /* A probe of cl/probes/table.cl. */
 struct small_table {
-    bool local;
     unsigned width; /* words in an element */
     unsigned size;  /* elements */
-    unsigned group;
     handle program, data;
 };
 
@@ -19,4 +17,3 @@ struct small_table table_open(struct prober *prober, bool local, unsigned width,
 
 /* Bytes for each second, with neighbouring work-items `stride` elements apart. */
 double table_bandwidth(struct prober *prober, const struct small_table *table, uint32_t stride);
-void table_close(struct prober *prober, struct small_table *table);

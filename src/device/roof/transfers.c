@@ -6,24 +6,6 @@
 
 enum { SMALL_BYTES = 4096 };
 
-#define METHOD(name)                                                                               \
-    {                                                                                              \
-        "transfers." #name, offsetof(struct roof_transfers, name)                                  \
-    }
-
-static const struct {
-    const char *path;
-    size_t offset;
-} methods[TRANSFER_METHOD_COUNT] = {
-    [TRANSFER_PAGEABLE] = METHOD(pageable),
-    [TRANSFER_PINNED] = METHOD(pinned),
-    [TRANSFER_MAP] = METHOD(map),
-    [TRANSFER_HOST_PTR] = METHOD(host_ptr),
-    [TRANSFER_SVM_COARSE] = METHOD(svm_coarse),
-    [TRANSFER_SVM_FINE] = METHOD(svm_fine),
-    [TRANSFER_USM] = METHOD(usm),
-};
-
 /* Every time is NAN on failure. */
 static struct transfer_times go_round(struct prober *prober, enum transfer_method to_device,
                                       enum transfer_method from_device, uint64_t bytes)
@@ -83,6 +65,19 @@ static struct transfer_cost cost_of(enum transfer_method method, uint64_t bytes,
 
 static void measure_method(struct prober *prober, enum transfer_method method, uint64_t bytes)
 {
+    struct roof_transfers *all = &prober->roof->transfers;
+    const struct {
+        struct transfer_costs *costs;
+        const char *path;
+    } methods[TRANSFER_METHOD_COUNT] = {
+        [TRANSFER_PAGEABLE] = { &all->pageable, "transfers.pageable" },
+        [TRANSFER_PINNED] = { &all->pinned, "transfers.pinned" },
+        [TRANSFER_MAP] = { &all->map, "transfers.map" },
+        [TRANSFER_HOST_PTR] = { &all->host_ptr, "transfers.host_ptr" },
+        [TRANSFER_SVM_COARSE] = { &all->svm_coarse, "transfers.svm_coarse" },
+        [TRANSFER_SVM_FINE] = { &all->svm_fine, "transfers.svm_fine" },
+        [TRANSFER_USM] = { &all->usm, "transfers.usm" },
+    };
     double small[2], large[2] = { NAN, NAN };
     time_method(prober, method, SMALL_BYTES, small);
     if (isfinite(small[0] + small[1]))
@@ -91,8 +86,7 @@ static void measure_method(struct prober *prober, enum transfer_method method, u
         prober_skip(prober, methods[method].path, prober->error.message);
         return;
     }
-    struct roof_transfers *all = &prober->roof->transfers;
-    struct transfer_costs *costs = G_STRUCT_MEMBER_P(all, methods[method].offset);
+    struct transfer_costs *costs = methods[method].costs;
     costs->to_device = cost_of(method, bytes, small[0], large[0], &all->pageable.to_device);
     costs->from_device = cost_of(method, bytes, small[1], large[1], &all->pageable.from_device);
 }
