@@ -166,18 +166,19 @@ handle device_sampler(struct device *device, const struct sampler_shape *shape, 
     return create(device, "sampler", request, DRIVER_TIMEOUT_S, "creating a sampler", error);
 }
 
-static bool move(struct device *device, const char *verb, handle buffer, uint64_t offset,
-                 size_t size, clroof_error *error)
-{
-    json_t *request = json_pack("{si sI sI}", "buffer", buffer, "offset", (json_int_t)offset,
-                                "size", (json_int_t)size);
-    return command(device, verb, request, driver_patience(device), "moving a buffer's contents",
-                   error);
-}
-
 static size_t chunk_size(uint64_t left)
 {
-    return left < WINDOW_BYTES ? (size_t)left : WINDOW_BYTES;
+    return MIN(left, WINDOW_BYTES);
+}
+
+/* Moves the next chunk of the `left` bytes at `offset`, to or from the window. */
+static bool move(struct device *device, const char *way, handle buffer, uint64_t offset,
+                 uint64_t left, clroof_error *error)
+{
+    json_t *request = json_pack("{ss si sI sI}", "way", way, "buffer", buffer, "offset",
+                                (json_int_t)offset, "size", (json_int_t)chunk_size(left));
+    return command(device, "move", request, driver_patience(device), "moving a buffer's contents",
+                   error);
 }
 
 bool device_upload(struct device *device, handle buffer, uint64_t offset, uint64_t bytes,
@@ -185,7 +186,7 @@ bool device_upload(struct device *device, handle buffer, uint64_t offset, uint64
 {
     for (uint64_t at = offset, end = offset + bytes; at < end; at += WINDOW_BYTES)
         if (!produce(context, at, child_window(device->worker), chunk_size(end - at), error) ||
-            !move(device, "write", buffer, at, chunk_size(end - at), error))
+            !move(device, "write", buffer, at, end - at, error))
             return false;
     return true;
 }
@@ -194,39 +195,32 @@ bool device_download(struct device *device, handle buffer, uint64_t offset, uint
                      chunk_function *consume, void *context, clroof_error *error)
 {
     for (uint64_t at = offset, end = offset + bytes; at < end; at += WINDOW_BYTES)
-        if (!move(device, "read", buffer, at, chunk_size(end - at), error) ||
+        if (!move(device, "read", buffer, at, end - at, error) ||
             !consume(context, at, child_window(device->worker), chunk_size(end - at), error))
             return false;
-    return true;
-}
-
-struct host_span {
-    char *data;
-    uint64_t offset;
-    bool reading;
-};
-
-static bool copy_chunk(void *context, uint64_t offset, void *data, size_t size, clroof_error *error)
-{
-    (void)error;
-    const struct host_span *span = context;
-    char *host = span->data + (offset - span->offset);
-    memcpy(span->reading ? host : data, span->reading ? data : host, size);
     return true;
 }
 
 bool device_write(struct device *device, handle buffer, uint64_t offset, const void *data,
                   size_t size, clroof_error *error)
 {
-    struct host_span span = { (char *)data, offset, false };
-    return device_upload(device, buffer, offset, size, copy_chunk, &span, error);
+    for (size_t at = 0; at < size; at += WINDOW_BYTES) {
+        memcpy(child_window(device->worker), (const char *)data + at, chunk_size(size - at));
+        if (!move(device, "write", buffer, offset + at, size - at, error))
+            return false;
+    }
+    return true;
 }
 
 bool device_read(struct device *device, handle buffer, uint64_t offset, void *data, size_t size,
                  clroof_error *error)
 {
-    struct host_span span = { data, offset, true };
-    return device_download(device, buffer, offset, size, copy_chunk, &span, error);
+    for (size_t at = 0; at < size; at += WINDOW_BYTES) {
+        if (!move(device, "read", buffer, offset + at, size - at, error))
+            return false;
+        memcpy((char *)data + at, child_window(device->worker), chunk_size(size - at));
+    }
+    return true;
 }
 
 bool device_zero(struct device *device, handle buffer, clroof_error *error)
@@ -252,11 +246,9 @@ handle device_bind(struct device *device, const struct call *call, clroof_error 
     json_t *args = put_list(request, "args");
     for (size_t i = 0; i < call->arg_count; i++) {
         const struct call_arg *arg = &call->args[i];
-        json_t *entry = append_object(args);
-        put_integer(entry, "object", arg->object);
-        put_integer(entry, "size", (int64_t)arg->size);
         g_autofree char *encoded = arg->value ? g_base64_encode(arg->value, arg->size) : NULL;
-        put_string(entry, "base64", encoded);
+        json_add(args, json_pack("{si sI ss?}", "object", arg->object, "size",
+                                 (json_int_t)arg->size, "base64", encoded));
     }
     return create(device, "bind", request, BUILD_TIMEOUT_S, "setting the arguments", error);
 }

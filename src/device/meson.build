@@ -13,7 +13,6 @@ worker_sources = files(
   'worker/blas.c',
   'worker/codes.c',
   'worker/enqueue.c',
-  'worker/facts.c',
   'worker/main.c',
   'worker/platform.c',
   'worker/program.c',

@@ -42,19 +42,20 @@ static uint64_t largest_size(const struct lab *lab, const struct device_facts *f
     double bytes = fmin(facts->max_buffer_bytes, memory / 8);
     double width = 4;
     for (size_t i = 0; i < lab->step_count; i++)
-        if (text_equal(lab->steps[i].series, "double") && facts->fp64)
+        if (g_str_has_prefix(lab->steps[i].name, "double/") && facts->fp64)
             width = 8;
-    double elements = fmin(bytes / width, 0x1p30) / lab->numbers;
+    double elements = fmin(bytes / width, 0x1p30) / MAX(lab->numbers, 1);
     return (uint64_t)(lab->square ? sqrt(elements) : elements);
 }
 
 static uint64_t default_size(const struct lab *lab, const struct roof *roof)
 {
     if (!roof || roof->flops.fp32 < 1e9)
-        return lab->check_size;
+        return lab->sizes.check;
     if (roof->flops.fp32 < 2e10)
-        return lab->small_size / (lab->square ? 2 : 4);
-    return roof->flops.fp32 > 4e12 && roof->type == DEVICE_GPU ? lab->large_size : lab->small_size;
+        return lab->sizes.small / (lab->square ? 2 : 4);
+    return roof->flops.fp32 > 4e12 && roof->type == DEVICE_GPU ? lab->sizes.large
+                                                               : lab->sizes.small;
 }
 
 uint64_t lab_size(const struct lab *lab, uint64_t wanted, const struct device_facts *facts,

@@ -1,7 +1,5 @@
 #include "command/lab/data.h"
 
-#include <float.h>
-
 #include "base/random.h"
 
 double uniform(uint64_t seed, uint64_t index)
@@ -14,6 +12,18 @@ double signed_values(void *context, uint64_t index)
     return 2 * uniform(*(const uint64_t *)context, index) - 1;
 }
 
+double unit_values(void *context, uint64_t index)
+{
+    (void)context;
+    return uniform(0, index);
+}
+
+double word_values(void *context, uint64_t index)
+{
+    (void)context;
+    return (uint32_t)random_at(0, index);
+}
+
 double array_values(void *context, uint64_t index)
 {
     return ((const double *)context)[index];
@@ -21,9 +31,7 @@ double array_values(void *context, uint64_t index)
 
 double step_roundoff(const struct step *step)
 {
-    return step->type == SCALAR_FLOAT    ? FLT_EPSILON / 2
-           : step->type == SCALAR_DOUBLE ? DBL_EPSILON / 2
-                                         : 0;
+    return scalar_is_float(step->type) ? ldexp(1, -scalar_digits(step->type)) : 0;
 }
 
 double worse(double a, double b)
@@ -43,6 +51,12 @@ handle step_zeros(struct step *step, uint64_t count)
     if (!step->failed)
         step_require(step, device_zero(step->device, buffer, &step->error));
     return buffer;
+}
+
+void step_copy(struct step *step, struct copy copy)
+{
+    if (!step->failed)
+        step_require(step, device_copy(step->device, copy, &step->error));
 }
 
 struct stream {
@@ -130,5 +144,5 @@ void step_compare(struct step *step, handle buffer, uint64_t count, value_functi
 {
     struct stream stream = { .type = step->type, .value = expected, .context = context };
     download(step, buffer, 0, count, &stream);
-    step->distance = step->failed ? NAN : stream.distance;
+    step->about->error = step->failed ? NAN : stream.distance;
 }

@@ -13,6 +13,9 @@ double uniform(uint64_t seed, uint64_t index);
 /* Values in [-1, 1), for any context that points at a uint64_t seed. */
 value_function signed_values;
 
+/* Values in [0, 1), and any of 32 bits. They take no context. */
+value_function unit_values, word_values;
+
 /* The unit roundoff of the step's type; 0 for integers. */
 double step_roundoff(const struct step *step);
 
@@ -27,7 +30,10 @@ handle step_zeros(struct step *step, uint64_t count);
 handle step_input(struct step *step, uint64_t count, value_function *value, void *context);
 void step_read(struct step *step, handle buffer, uint64_t first, size_t count, double *values);
 
-/* Sets `distance` to the largest difference from what is expected. */
+/* Copies all of a buffer, or an image to or from its pixels. */
+void step_copy(struct step *step, struct copy copy);
+
+/* Sets the step's error to the largest difference from what is expected. */
 void step_compare(struct step *step, handle buffer, uint64_t count, value_function *expected,
                   void *context);
 

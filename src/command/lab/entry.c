@@ -1,6 +1,7 @@
 #include "command/lab/entry.h"
 
 #include "command/analyze/analyze.h"
+#include "command/lab/judge.h"
 #include "command/lab/timing.h"
 
 /* A step whose analysis fails keeps its check and its time, and says what is missing. */
@@ -28,51 +29,40 @@ static void analyse(const struct step *step, struct kernel_result *entry)
     }
 }
 
-static enum lab_ceiling ceiling_of(const struct step *step)
+/* Fills in what the step's function left to its defaults. */
+static void settle(const struct step *step, struct lab_step *about)
 {
-    return step->kind == LAB_STEP_HOST   ? LAB_CEILING_NONE
-           : step->ceiling               ? step->ceiling
-           : step->sorts                 ? LAB_CEILING_INT32
-           : step->operations == 0       ? LAB_CEILING_DRAM
-           : step->type == SCALAR_DOUBLE ? LAB_CEILING_FP64
-                                         : LAB_CEILING_FP32;
-}
-
-static struct lab_step *describe(const struct step *step, struct arena *arena)
-{
-    struct lab_step *about = RECORD_NEW(arena, lab_step);
-    about->series = step->spec->series;
-    about->kind = step->kind;
-    about->launch_file = step->spec->file;
+    bool computes = about->operations > 0;
     about->size = (double)step->n;
-    about->change = step->spec->change;
-    about->operations = step->operations > 0 ? step->operations : NAN;
-    about->bytes = step->bytes > 0 ? step->bytes : NAN;
-    about->unit = step->operations > 0 ? LAB_UNIT_FLOPS
-                  : step->sorts        ? LAB_UNIT_KEYS
-                                       : LAB_UNIT_BYTES;
-    about->ceiling = ceiling_of(step);
-    about->error = step->distance;
-    about->tolerance = step->tolerance;
-    for (size_t i = 0; step->timed && i < MAX_PARTS && step->parts[i].name; i++)
-        LIST_ADD(arena, &about->parts, { step->parts[i].name, step->parts[i].median_s });
-    return about;
+    if (!about->unit)
+        about->unit = computes ? LAB_UNIT_FLOPS : LAB_UNIT_BYTES;
+    if (!about->ceiling && about->kind != LAB_STEP_HOST)
+        about->ceiling = !computes                     ? LAB_CEILING_DRAM
+                         : step->type == SCALAR_DOUBLE ? LAB_CEILING_FP64
+                                                       : LAB_CEILING_FP32;
 }
 
-struct kernel_result *step_entry(struct step *step, const char *name)
+void step_record(struct step *step)
 {
-    struct arena *arena = &step->session->result->arena;
-    struct kernel_result *entry = kernel_new(arena, name);
-    bool right = !step->failed && step->distance <= step->tolerance;
-    if (right && !step->timed && !device_options(step->device)->no_timing)
+    clroof_result *result = step->session->result;
+    struct arena *arena = &result->arena;
+    struct lab_step *about = step->about;
+    if (step->skipped) {
+        LIST_ADD(arena, &result->lab.lab->skipped,
+                 { step->spec->name, arena_string(arena, step->error.message) });
+        return;
+    }
+    struct kernel_result *entry = kernel_new(arena, step->spec->name);
+    bool right = !step->failed && about->error <= about->tolerance;
+    if (right && isnan(step->time.samples) && !device_options(step->device)->no_timing)
         step_time_launches(step);
     if (step->failed) {
         kernel_set_failure(arena, entry, &step->error);
     } else if (!right) {
         entry->status = STATUS_WRONG_OUTPUT;
-        entry->error = isfinite(step->distance)
+        entry->error = isfinite(about->error)
                            ? arena_printf(arena, "the output's error is %.3g, where %.3g passes",
-                                          step->distance, step->tolerance)
+                                          about->error, about->tolerance)
                            : "the output holds values that are not finite, or not valid";
     } else {
         entry->time = step->time;
@@ -80,6 +70,9 @@ struct kernel_result *step_entry(struct step *step, const char *name)
             analyse(step, entry);
     }
     entry->launches = step->calls.count ? (double)step->calls.count : NAN;
-    entry->step = describe(step, arena);
-    return entry;
+    entry->step = about;
+    settle(step, about);
+    lab_judge(entry, result, step->spec->baseline,
+              step->footprint_bytes > 0 ? step->footprint_bytes : about->bytes);
+    LIST_ADD(arena, &result->kernels, *entry);
 }

@@ -3,5 +3,5 @@
 
 #include "command/lab/step.h"
 
-/* Times and analyses the step if it passed its check. The entry is in the result's arena. */
-struct kernel_result *step_entry(struct step *step, const char *name);
+/* Times and analyses the step if it passed its check, and adds it to the session's result. */
+void step_record(struct step *step);

@@ -1,8 +1,6 @@
 /* Blocked factorisations of matrices stored by columns. Each factors a panel of BLOCK columns with
  * little parallel work, and then updates the rest with the matrix product, which has nearly all
  * the operations. */
-#include <math.h>
-
 #include "command/lab/launches.h"
 #include "command/lab/matmul.h"
 #include "command/lab/residual.h"
@@ -83,9 +81,9 @@ static handle prepare(struct step *step, value_function *matrix, double cubes)
     define_shapes(step);
     step->restore.from = step_input(step, n * n, matrix, &n);
     step->restore.to = step_zeros(step, n * n);
-    step->operations = cubes * pow((double)n, 3);
-    step->bytes = 8.0 * (double)(n * n);
-    step->ceiling = LAB_CEILING_PRODUCT;
+    step->about->operations = cubes * pow((double)n, 3);
+    step->about->bytes = 8.0 * (double)(n * n);
+    step->about->ceiling = LAB_CEILING_PRODUCT;
     return step->restore.to;
 }
 
@@ -121,7 +119,7 @@ static void eliminate(struct step *step, handle a, handle y, uint64_t left, uint
 static void run_lu(struct step *step)
 {
     uint64_t n = step->n;
-    handle a = prepare(step, general_matrix, 2.0 / 3);
+    handle a = prepare(step, signed_values, 2.0 / 3);
     handle pivots = step_zeros(step, n), y = step_zeros(step, n * BLOCK);
     for (uint64_t left = 0; left < n; left += BLOCK) {
         uint64_t right = MIN(left + BLOCK, n);
@@ -200,7 +198,7 @@ static void reflect_rest(struct step *step, const struct reflections *q, uint64_
 static void run_qr(struct step *step)
 {
     uint64_t n = step->n;
-    struct reflections q = { .a = prepare(step, general_matrix, 4.0 / 3) };
+    struct reflections q = { .a = prepare(step, signed_values, 4.0 / 3) };
     q.v = step_zeros(step, n * n);
     q.turned = step_zeros(step, n * BLOCK);
     q.gram = step_zeros(step, BLOCK * BLOCK);
@@ -222,14 +220,14 @@ static void run_qr(struct step *step)
 }
 
 static const struct step_spec steps[] = {
-    { NULL, "product", run_product, "factor/update.json",
+    { "product", run_product, "factor/update.json",
       "The tuned matrix product, whose rate the others would like to reach." },
-    { NULL, "cholesky", run_cholesky, "factor/cholesky.json",
+    { "cholesky", run_cholesky, "factor/cholesky.json",
       "One group factors each block on the diagonal; the rest is parallel.",
       .baseline = "product" },
-    { NULL, "lu", run_lu, "factor/lu.json", "One group searches each whole column for its pivot.",
+    { "lu", run_lu, "factor/lu.json", "One group searches each whole column for its pivot.",
       .baseline = "product" },
-    { NULL, "qr", run_qr, "factor/qr.json",
+    { "qr", run_qr, "factor/qr.json",
       "A launch makes each reflection; two products apply a panel's all at once.",
       .baseline = "product" },
 };
@@ -240,12 +238,8 @@ const struct lab factor_lab = {
     .size_means = "the matrix's side",
     .error_means = "the relative residual on a random vector",
     .borrows = "matmul",
-    .type = SCALAR_FLOAT,
-    .check_size = 276,
-    .small_size = 2000,
-    .large_size = 8192,
+    .sizes = { .check = 276, .small = 2000, .large = 8192 },
     .square = true,
-    .numbers = 1,
     .steps = steps,
     .step_count = COUNT(steps),
 };

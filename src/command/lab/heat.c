@@ -10,12 +10,6 @@ static double weight(void *context, uint64_t index)
     return (index == 4 ? 12 : index % 2 ? 4 : 1) / 32.0;
 }
 
-static double temperature(void *context, uint64_t index)
-{
-    (void)context;
-    return uniform(0, index);
-}
-
 static void advance(const double *in, double *out, uint64_t n)
 {
     for (uint64_t y = 0; y < n; y++) {
@@ -34,7 +28,7 @@ static void advance(const double *in, double *out, uint64_t n)
 /* `plates` has room for two, and the answer ends in the first. */
 static void solve_on_host(double *plates, uint64_t n)
 {
-    lab_generate(SCALAR_DOUBLE, plates, 0, n * n, temperature, NULL);
+    lab_generate(SCALAR_DOUBLE, plates, 0, n * n, unit_values, NULL);
     for (int i = 0; i < TIME_STEPS; i += 2) {
         advance(plates, plates + n * n, n);
         advance(plates + n * n, plates, n);
@@ -53,9 +47,9 @@ static void check(struct step *step, handle answer)
     if (fresh)
         solve_on_host(plates, step->n);
     step_compare(step, answer, cells, array_values, plates);
-    step->tolerance = 10 * TIME_STEPS * step_roundoff(step);
+    step->about->tolerance = 10 * TIME_STEPS * step_roundoff(step);
     step->footprint_bytes = 2.0 * (double)(cells * scalar_size(step->type));
-    step->bytes = TIME_STEPS * step->footprint_bytes;
+    step->about->bytes = TIME_STEPS * step->footprint_bytes;
 }
 
 /* The start is never written, so every run does the same. The answer ends in `second`. */
@@ -75,7 +69,7 @@ static void solve(struct step *step, handle start, handle first, handle second)
 static void run(struct step *step)
 {
     uint64_t cells = step->n * step->n;
-    handle start = step_input(step, cells, temperature, NULL);
+    handle start = step_input(step, cells, unit_values, NULL);
     handle first = step_zeros(step, cells), second = step_zeros(step, cells);
     solve(step, start, first, second);
     check(step, second);
@@ -89,12 +83,6 @@ static void run_small(struct step *step)
     run(step);
 }
 
-static void copy(struct step *step, handle from, handle to)
-{
-    if (!step->failed)
-        step_require(step, device_copy(step->device, (struct copy){ from, to }, &step->error));
-}
-
 static void run_image(struct step *step)
 {
     uint64_t words = scalar_size(step->type) / 4;
@@ -106,11 +94,11 @@ static void run_image(struct step *step)
         images[i] = step_keep(step, device_image(step->device, &shape, &step->error));
         step->skipped = step->failed && step->error.status == CLROOF_INPUT;
     }
-    handle plate = step_input(step, step->n * step->n, temperature, NULL);
-    copy(step, plate, images[0]);
+    handle plate = step_input(step, step->n * step->n, unit_values, NULL);
+    step_copy(step, (struct copy){ plate, images[0] });
     step_define(step, "WORDS", words);
     solve(step, images[0], images[1], images[2]);
-    copy(step, images[2], plate);
+    step_copy(step, (struct copy){ images[2], plate });
     check(step, plate);
 }
 
@@ -121,20 +109,20 @@ static const char image[] = "Reads the cells through an image, whose sampler min
 static const char strips[] = "Each item walks down eight cells with their neighbours in registers.";
 
 static const struct step_spec steps[] = {
-    { "float", "global", run, "heat/global.json", global },
-    { "float", "constant", run, "heat/constant.json", constant },
-    { "float", "local", run, "heat/local.json", local },
-    { "float", "image", run_image, "heat/image.json", image, .baseline = "float/constant" },
-    { "float", "strips", run, "heat/strips.json", strips, .baseline = "float/constant" },
-    { "double", "global", run, "heat/global.json", global },
-    { "double", "constant", run, "heat/constant.json", constant },
-    { "double", "local", run, "heat/local.json", local },
-    { "double", "image", run_image, "heat/image.json", image, .baseline = "double/constant" },
-    { "double", "strips", run, "heat/strips.json", strips, .baseline = "double/constant" },
-    { "small", "global", run_small, "heat/constant.json",
+    { "float/global", run, "heat/global.json", global },
+    { "float/constant", run, "heat/constant.json", constant },
+    { "float/local", run, "heat/local.json", local },
+    { "float/image", run_image, "heat/image.json", image, .baseline = "float/constant" },
+    { "float/strips", run, "heat/strips.json", strips, .baseline = "float/constant" },
+    { "double/global", run, "heat/global.json", global },
+    { "double/constant", run, "heat/constant.json", constant },
+    { "double/local", run, "heat/local.json", local },
+    { "double/image", run_image, "heat/image.json", image, .baseline = "double/constant" },
+    { "double/strips", run, "heat/strips.json", strips, .baseline = "double/constant" },
+    { "small/global", run_small, "heat/constant.json",
       "A plate of floats that would fit in constant memory, read from global.",
       .unanalysed = true },
-    { "small", "constant", run_small, "heat/constant-plate.json",
+    { "small/constant", run_small, "heat/constant-plate.json",
       "The same plate read from constant memory, each item at another address." },
 };
 
@@ -143,12 +131,8 @@ const struct lab heat_lab = {
     .title = "The heat equation: global, constant, local and image memory",
     .size_means = "the plate's side",
     .error_means = "the largest difference after four time steps",
-    .type = SCALAR_FLOAT,
-    .check_size = 75,
-    .small_size = 1024,
-    .large_size = 6144,
+    .sizes = { .check = 75, .small = 1024, .large = 6144 },
     .square = true,
-    .numbers = 1,
     .steps = steps,
     .step_count = COUNT(steps),
 };

@@ -4,34 +4,21 @@
 #include <unistd.h>
 
 #include "base/progress.h"
-#include "base/text.h"
 #include "command/lab/catalogue.h"
 #include "command/lab/entry.h"
-#include "command/lab/judge.h"
 #include "device/roof/roof.h"
 #include "device/timer.h"
 
-/* For g_free(). */
-static char *full_name(const struct step_spec *spec)
-{
-    return spec->series ? g_strconcat(spec->series, "/", spec->name, NULL) : g_strdup(spec->name);
-}
-
-/* Whether `word` names the step or its series. */
-static bool answers_to(const struct step_spec *spec, const char *word)
-{
-    g_autofree char *name = full_name(spec);
-    return text_equal(word, name) || text_equal(word, spec->name) || text_equal(word, spec->series);
-}
-
+/* Marks the steps that `word` names, by their series, their name in it, or both. */
 static bool choose_by(const struct lab *lab, const char *word, bool *chosen, clroof_error *error)
 {
     bool found = false;
     g_autoptr(GString) names = g_string_new(NULL);
     for (size_t i = 0; i < lab->step_count; i++) {
-        g_autofree char *name = full_name(&lab->steps[i]);
+        const char *name = lab->steps[i].name;
+        g_auto(GStrv) halves = g_strsplit(name, "/", 2);
         g_string_append_printf(names, "%s%s", i ? ", " : "", name);
-        if (answers_to(&lab->steps[i], word))
+        if (g_str_equal(word, name) || g_strv_contains((const char *const *)halves, word))
             found = chosen[i] = true;
     }
     return found ||
@@ -57,28 +44,12 @@ static bool check_folder(const struct lab *lab, const char *folder, clroof_error
                 lab->name);
 }
 
-static void record(struct step *step, const char *name)
-{
-    clroof_result *result = step->session->result;
-    struct arena *arena = &result->arena;
-    if (step->skipped) {
-        LIST_ADD(arena, &result->lab.lab->skipped,
-                 { arena_string(arena, name), arena_string(arena, step->error.message) });
-        return;
-    }
-    struct kernel_result *entry = step_entry(step, name);
-    lab_judge(entry, result, step->spec->baseline,
-              step->footprint_bytes > 0 ? step->footprint_bytes : step->bytes);
-    LIST_ADD(arena, &result->kernels, *entry);
-}
-
 /* False when a launch file is at fault, which is the user's to mend before anything else. */
 static bool take_step(struct lab_session *session, const struct step_spec *spec,
                       clroof_error *error)
 {
     struct step step;
-    g_autofree char *name = full_name(spec);
-    progress(device_options(session->device), "%s: %s", session->lab->name, name);
+    progress(device_options(session->device), "%s: %s", session->lab->name, spec->name);
     step_start(&step, session, spec);
     if (!step.failed && !device_alive(session->device)) {
         builds_forget(&session->builds);
@@ -88,9 +59,9 @@ static bool take_step(struct lab_session *session, const struct step_spec *spec,
     bool valid = !(step.failed && !step.skipped && step.error.status == CLROOF_INPUT &&
                    session->settings.folder);
     if (valid)
-        record(&step, name);
+        step_record(&step);
     else
-        error_set(error, CLROOF_INPUT, "%s: %s", name, step.error.message);
+        error_set(error, CLROOF_INPUT, "%s: %s", spec->name, step.error.message);
     step_free(&step);
     return valid;
 }

@@ -2,18 +2,20 @@
  * runs them (launches.h), and checks the output; the rest is common to all labs. */
 #pragma once
 
-#include "launch/signature.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 struct step;
 
 struct step_spec {
-    const char *series; /* NULL in a lab with one ladder. "double" and "int" set the type */
+    /* SERIES/NAME in a lab with several ladders. The series "double" and "int" set the type. */
     const char *name;
     void (*run)(struct step *step);
     const char *file;     /* its main launch file under cl/labs, if it is a kernel */
     const char *change;   /* what the code does; what that gains is left to the measurement */
     const char *define;   /* a macro for its launches, as NAME=VALUE */
-    const char *baseline; /* the full name of the step to compare with; default: the one before */
+    const char *baseline; /* the name of the step to compare with; default: the one before */
     int variant;          /* for `run` */
     bool unanalysed;
 };
@@ -22,11 +24,13 @@ struct lab {
     const char *name, *title;
     const char *size_means, *error_means;
     const char *borrows; /* another lab, whose files it uses */
-    enum scalar type;
     /* The default sizes: without timing, on a CPU or a small GPU, and on a large GPU. */
-    uint64_t check_size, small_size, large_size;
+    struct {
+        uint64_t check, small, large;
+    } sizes;
+    bool words;       /* its elements are uints, not floats */
     bool square;      /* the size is a side */
-    unsigned numbers; /* in the largest buffer, for each element or cell */
+    unsigned numbers; /* in the largest buffer, for each element or cell; default 1 */
     const struct step_spec *steps;
     size_t step_count;
 };

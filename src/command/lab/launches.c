@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "command/lab/data.h"
 #include "launch/launch.h"
 
 void step_define(struct step *step, const char *name, uint64_t value)
@@ -122,8 +123,8 @@ uint64_t step_elements(struct step *step, const char *file, const char *buffer, 
 
 void step_run(struct step *step)
 {
-    if (!step->failed && step->restore.from)
-        step_require(step, device_copy(step->device, step->restore, &step->error));
+    if (step->restore.from)
+        step_copy(step, step->restore);
     for (size_t i = 0; !step->failed && i < step->calls.count; i++) {
         step_require(step, device_launch(step->device, step->calls.items[i], 1, &step->error));
         step->skipped = step->failed && step->error.status == CLROOF_INPUT;

@@ -86,15 +86,15 @@ static void run(struct step *step)
     step_launch_main(step, BINDINGS(BUFFER("in", in), BUFFER("out", out), NUMBER("n", n)));
     step_run(step);
     step_compare(step, out, count, after, &lattice);
-    step->tolerance = 32 * step_roundoff(step);
-    step->bytes = 8.0 * (double)count;
+    step->about->tolerance = 32 * step_roundoff(step);
+    step->about->bytes = 8.0 * (double)count;
 }
 
 static const struct step_spec steps[] = {
-    { NULL, "aos", run, "lbm/aos.json",
-      "An array of structs: a cell's nine populations lie together.", .variant = STRUCTS },
-    { NULL, "soa", run, "lbm/soa.json",
-      "A struct of arrays: each direction has an array of its own.", .variant = ARRAYS },
+    { "aos", run, "lbm/aos.json", "An array of structs: a cell's nine populations lie together.",
+      .variant = STRUCTS },
+    { "soa", run, "lbm/soa.json", "A struct of arrays: each direction has an array of its own.",
+      .variant = ARRAYS },
 };
 
 const struct lab lbm_lab = {
@@ -102,10 +102,7 @@ const struct lab lbm_lab = {
     .title = "A lattice-Boltzmann fluid: array of structs or struct of arrays",
     .size_means = "the lattice's side",
     .error_means = "the largest difference in any population",
-    .type = SCALAR_FLOAT,
-    .check_size = 131,
-    .small_size = 1200,
-    .large_size = 2560,
+    .sizes = { .check = 131, .small = 1200, .large = 2560 },
     .square = true,
     .numbers = DIRECTIONS,
     .steps = steps,

@@ -74,10 +74,10 @@ void matmul_check(struct step *step, handle c)
                 distance = worse(distance, fabs(row[k] - rows[next * n + k]));
     }
     /* An element is about sqrt(n) / 27, and its n roundings add up as a random walk. */
-    step->distance = distance / (root / 27);
-    step->tolerance = 32 * root * step_roundoff(step);
-    step->operations = 2 * pow((double)n, 3);
-    step->bytes = 3.0 * (double)(n * n * scalar_size(step->type));
+    step->about->error = distance / (root / 27);
+    step->about->tolerance = 32 * root * step_roundoff(step);
+    step->about->operations = 2 * pow((double)n, 3);
+    step->about->bytes = 3.0 * (double)(n * n * scalar_size(step->type));
 }
 
 void matmul_define_panels(struct step *step)
@@ -136,24 +136,24 @@ static const char panels[] = "One item packs a panel of B and runs down A, six r
 static const char library[] = "The product of CLBlast, as installed.";
 
 static const struct step_spec steps[] = {
-    { "float", "naive", run, "matmul/naive.json", naive },
-    { "float", "tiled-8", run, "matmul/tiled.json", "Shares 8 x 8 tiles in local memory.",
+    { "float/naive", run, "matmul/naive.json", naive },
+    { "float/tiled-8", run, "matmul/tiled.json", "Shares 8 x 8 tiles in local memory.",
       "BLOCK_SIZE=8" },
-    { "float", "tiled-16", run, "matmul/tiled.json", "Tiles of 16 halve the global loads.",
+    { "float/tiled-16", run, "matmul/tiled.json", "Tiles of 16 halve the global loads.",
       "BLOCK_SIZE=16" },
-    { "float", "tiled-32", run, "matmul/tiled.json", "Tiles of 32 halve them again.",
+    { "float/tiled-32", run, "matmul/tiled.json", "Tiles of 32 halve them again.",
       "BLOCK_SIZE=32" },
-    { "float", "registers", run, "matmul/registers.json", registers },
-    { "float", "vectors", run_vectors, "matmul/vectors.json", vectors },
-    { "float", "panels", run_panels, "matmul/panels.json", panels },
-    { "float", "clblast", run, NULL, library },
-    { "double", "naive", run, "matmul/naive.json", naive },
-    { "double", "tiled-16", run, "matmul/tiled.json", "Shares 16 x 16 tiles in local memory.",
+    { "float/registers", run, "matmul/registers.json", registers },
+    { "float/vectors", run_vectors, "matmul/vectors.json", vectors },
+    { "float/panels", run_panels, "matmul/panels.json", panels },
+    { "float/clblast", run, NULL, library },
+    { "double/naive", run, "matmul/naive.json", naive },
+    { "double/tiled-16", run, "matmul/tiled.json", "Shares 16 x 16 tiles in local memory.",
       "BLOCK_SIZE=16" },
-    { "double", "registers", run, "matmul/registers.json", registers },
-    { "double", "vectors", run_vectors, "matmul/vectors.json", vectors },
-    { "double", "panels", run_panels, "matmul/panels.json", panels },
-    { "double", "clblast", run, NULL, library },
+    { "double/registers", run, "matmul/registers.json", registers },
+    { "double/vectors", run_vectors, "matmul/vectors.json", vectors },
+    { "double/panels", run_panels, "matmul/panels.json", panels },
+    { "double/clblast", run, NULL, library },
 };
 
 const struct lab matmul_lab = {
@@ -161,12 +161,8 @@ const struct lab matmul_lab = {
     .title = "Matrix product: tiles, registers and vectors",
     .size_means = "the matrices' side",
     .error_means = "the largest difference, relative to a typical element",
-    .type = SCALAR_FLOAT,
-    .check_size = 140,
-    .small_size = 384,
-    .large_size = 4096,
+    .sizes = { .check = 140, .small = 384, .large = 4096 },
     .square = true,
-    .numbers = 1,
     .steps = steps,
     .step_count = COUNT(steps),
 };

@@ -1,5 +1,3 @@
-#include <math.h>
-
 #include "base/clock.h"
 #include "base/random.h"
 #include "command/lab/data.h"
@@ -33,9 +31,10 @@ static void check(struct step *step, double found, double roundings)
         low += bits & UINT32_MAX;
     }
     double upper = (double)(high + (low >> 32)) * 0x1p32, lower = (double)(low & UINT32_MAX);
-    step->distance = fabs(found / scale_of(step->type) - upper - lower) / fmax(upper + lower, 1);
-    step->tolerance = roundings * step_roundoff(step);
-    step->bytes = (double)(step->n * scalar_size(step->type));
+    step->about->error =
+        fabs(found / scale_of(step->type) - upper - lower) / fmax(upper + lower, 1);
+    step->about->tolerance = roundings * step_roundoff(step);
+    step->about->bytes = (double)(step->n * scalar_size(step->type));
 }
 
 static void check_buffer(struct step *step, handle sum, double roundings)
@@ -97,7 +96,7 @@ static void run_loop(struct step *step)
 {
     size_t size = scalar_size(step->type);
     struct loop loop = { step_memory(step, step->n, size), NAN };
-    step->kind = LAB_STEP_HOST;
+    step->about->kind = LAB_STEP_HOST;
     if (!loop.terms)
         return;
     lab_generate(step->type, loop.terms, 0, step->n, term, &step->type);
@@ -112,21 +111,21 @@ static const char chunks[] = "Each item streams through a chunk of its own, with
 static const char library[] = "The sum of CLBlast, as installed.";
 
 static const struct step_spec steps[] = {
-    { "float", "loop", run_loop, NULL, loop },
-    { "float", "interleaved", run, "reduce/interleaved.json",
+    { "float/loop", run_loop, NULL, loop },
+    { "float/interleaved", run, "reduce/interleaved.json",
       "Adds pairs in a tree in local memory, with the busy items ever further apart." },
-    { "float", "halving", run, "reduce/halving.json",
+    { "float/halving", run, "reduce/halving.json",
       "Adds the upper half to the lower, so that the busy items are neighbours." },
-    { "float", "cascade", run, "reduce/cascade.json", cascade },
-    { "float", "chunks", run, "reduce/chunks.json", chunks },
-    { "float", "clblast", run_library, NULL, library },
-    { "int", "loop", run_loop, NULL, loop },
-    { "int", "cascade", run, "reduce/cascade.json", cascade },
-    { "int", "chunks", run, "reduce/chunks.json", chunks },
-    { "double", "loop", run_loop, NULL, loop },
-    { "double", "cascade", run, "reduce/cascade.json", cascade },
-    { "double", "chunks", run, "reduce/chunks.json", chunks },
-    { "double", "clblast", run_library, NULL, library },
+    { "float/cascade", run, "reduce/cascade.json", cascade },
+    { "float/chunks", run, "reduce/chunks.json", chunks },
+    { "float/clblast", run_library, NULL, library },
+    { "int/loop", run_loop, NULL, loop },
+    { "int/cascade", run, "reduce/cascade.json", cascade },
+    { "int/chunks", run, "reduce/chunks.json", chunks },
+    { "double/loop", run_loop, NULL, loop },
+    { "double/cascade", run, "reduce/cascade.json", cascade },
+    { "double/chunks", run, "reduce/chunks.json", chunks },
+    { "double/clblast", run_library, NULL, library },
 };
 
 const struct lab reduce_lab = {
@@ -134,11 +133,7 @@ const struct lab reduce_lab = {
     .title = "Summing an array: trees, barriers and rounding",
     .size_means = "the array's length",
     .error_means = "relative to the exact sum",
-    .type = SCALAR_FLOAT,
-    .check_size = 70001,
-    .small_size = 1 << 24,
-    .large_size = 1 << 27,
-    .numbers = 1,
+    .sizes = { .check = 70001, .small = 1 << 24, .large = 1 << 27 },
     .steps = steps,
     .step_count = COUNT(steps),
 };

@@ -1,12 +1,5 @@
 #include "command/lab/residual.h"
 
-#include <math.h>
-
-double general_matrix(void *context, uint64_t index)
-{
-    return signed_values(context, index);
-}
-
 /* A random symmetric matrix has its eigenvalues within about 1.2 sqrt(n) of zero. */
 double positive_matrix(void *context, uint64_t index)
 {
@@ -61,8 +54,8 @@ static void finish(struct step *step, const struct vectors *v, double *found)
 {
     uint64_t n = step->n;
     add_scaled(found, -1, v->ax, 0, n);
-    step->distance = sqrt(dot(found, found, 0, n) / dot(v->ax, v->ax, 0, n));
-    step->tolerance = (32 + 2 * (double)n) * step_roundoff(step);
+    step->about->error = sqrt(dot(found, found, 0, n) / dot(v->ax, v->ax, 0, n));
+    step->about->tolerance = (32 + 2 * (double)n) * step_roundoff(step);
 }
 
 static bool swap_rows(struct step *step, handle buffer, double *vector)
@@ -86,7 +79,7 @@ void residual_lu(struct step *step, handle factors, handle pivots)
 {
     uint64_t n = step->n;
     struct vectors v;
-    if (!start(step, general_matrix, &v) || !swap_rows(step, pivots, v.ax))
+    if (!start(step, signed_values, &v) || !swap_rows(step, pivots, v.ax))
         return;
     for (uint64_t j = 0; j < n; j++)
         add_scaled(v.y, v.x[j], column(step, factors, j, &v), 0, j + 1);
@@ -100,7 +93,7 @@ void residual_lu(struct step *step, handle factors, handle pivots)
     finish(step, &v, v.z);
     /* Division on a device may be a few roundings out. */
     if (largest > 1 + 8 * step_roundoff(step))
-        step->distance = worse(step->distance, largest - 1);
+        step->about->error = worse(step->about->error, largest - 1);
 }
 
 void residual_cholesky(struct step *step, handle factor)
@@ -119,7 +112,7 @@ void residual_qr(struct step *step, handle upper, handle diagonal, handle reflec
 {
     uint64_t n = step->n;
     struct vectors v;
-    if (!start(step, general_matrix, &v))
+    if (!start(step, signed_values, &v))
         return;
     step_read(step, diagonal, 0, n, v.z);
     for (uint64_t j = 0; j < n; j++) {
@@ -133,5 +126,5 @@ void residual_qr(struct step *step, handle upper, handle diagonal, handle reflec
         add_scaled(v.y, -dot(u, v.y, j, n), u, j, n);
     }
     finish(step, &v, v.y);
-    step->distance = worse(step->distance, skew);
+    step->about->error = worse(step->about->error, skew);
 }

@@ -1,21 +1,16 @@
 #include "command/lab/scan.h"
 
-#include "base/random.h"
 #include "base/text.h"
 #include "command/lab/data.h"
 #include "command/lab/launches.h"
 
-static double term(void *context, uint64_t index)
-{
-    (void)context;
-    return (uint32_t)random_at(0, index);
-}
+static const char multi_level[] = "scan/multi-level.json";
 
 /* Sums wrap at 2^32, here as on the device. */
 static double prefix(void *context, uint64_t index)
 {
     uint32_t *sum = context, before = *sum;
-    *sum += (uint32_t)term(NULL, index);
+    *sum += (uint32_t)word_values(NULL, index);
     return before;
 }
 
@@ -47,8 +42,7 @@ static void scan_blocks(struct step *step, handle in, handle out, uint64_t n)
 
 void scan_tiles(struct step *step, handle in, handle out, uint64_t n)
 {
-    static const char file[] = "scan/multi-level.json";
-    uint64_t tiles = step_elements(step, file, "offsets", n);
+    uint64_t tiles = step_elements(step, multi_level, "offsets", n);
     handle offsets = step_zeros(step, tiles);
     if (tiles > 1) {
         handle totals = step_zeros(step, tiles);
@@ -58,53 +52,45 @@ void scan_tiles(struct step *step, handle in, handle out, uint64_t n)
     }
     const struct binding *bindings =
         BINDINGS(BUFFER("in", in), BUFFER("out", out), BUFFER("offsets", offsets), NUMBER("n", n));
-    if (text_equal(step->spec->file, file))
+    if (text_equal(step->spec->file, multi_level))
         step_launch_main(step, bindings);
     else
-        step_launch(step, file, bindings);
+        step_launch(step, multi_level, bindings);
 }
 
-static void run(struct step *step, void (*scan)(struct step *, handle, handle, uint64_t))
+static void run(struct step *step)
 {
-    handle in = step_input(step, step->n, term, NULL), out = step_zeros(step, step->n);
-    scan(step, in, out, step->n);
+    handle in = step_input(step, step->n, word_values, NULL), out = step_zeros(step, step->n);
+    if (text_equal(step->spec->file, multi_level))
+        scan_tiles(step, in, out, step->n);
+    else
+        scan_blocks(step, in, out, step->n);
     step_run(step);
     step_compare(step, out, step->n, prefix, &(uint32_t){ 0 });
-    step->bytes = 8.0 * (double)step->n;
-}
-
-static void run_blocks(struct step *step)
-{
-    run(step, scan_blocks);
-}
-
-static void run_tiles(struct step *step)
-{
-    run(step, scan_tiles);
+    step->about->bytes = 8.0 * (double)step->n;
 }
 
 /* The variant divides the length. The odd remainder keeps it from being a whole number of tiles. */
 static void run_shorter(struct step *step)
 {
     step->n = step->n / (uint64_t)step->spec->variant | 1;
-    run_tiles(step);
+    run(step);
 }
 
 #define SHORTER(name, divisor)                                                                     \
     {                                                                                              \
-        "sizes", name, run_shorter, "scan/multi-level.json",                                       \
-            "The multi-level scan of a shorter array.", .baseline = "multi-level",                 \
-                                                        .variant = (divisor), .unanalysed = true   \
+        "sizes/" name, run_shorter, multi_level, "The multi-level scan of a shorter array.",       \
+            .baseline = "multi-level", .variant = (divisor), .unanalysed = true                    \
     }
 
 static const struct step_spec steps[] = {
-    { NULL, "naive", run_blocks, "scan/naive.json",
+    { "naive", run, "scan/naive.json",
       "Scans blocks with n log n additions, scans their totals, and adds those back." },
-    { NULL, "work-efficient", run_blocks, "scan/work-efficient.json",
+    { "work-efficient", run, "scan/work-efficient.json",
       "Scans each block up and down a tree, with 2 n additions." },
-    { NULL, "conflict-free", run_blocks, "scan/conflict-free.json",
+    { "conflict-free", run, "scan/conflict-free.json",
       "Skips a word in every 32, so that the tree's strides spread over the banks." },
-    { NULL, "multi-level", run_tiles, "scan/multi-level.json",
+    { "multi-level", run, multi_level,
       "Totals large tiles first and then scans them in registers: three trips through memory in "
       "place of four, and three barriers." },
     SHORTER("8th", 8),
@@ -118,11 +104,8 @@ const struct lab scan_lab = {
     .title = "Prefix sums: work efficiency, padding and levels",
     .size_means = "the array's length",
     .error_means = "the largest difference in any element",
-    .type = SCALAR_UINT,
-    .check_size = 270001,
-    .small_size = 1 << 23,
-    .large_size = 1 << 27,
-    .numbers = 1,
+    .words = true,
+    .sizes = { .check = 270001, .small = 1 << 23, .large = 1 << 27 },
     .steps = steps,
     .step_count = COUNT(steps),
 };

@@ -1,18 +1,11 @@
 #include <stdlib.h>
 
-#include "base/random.h"
 #include "command/lab/data.h"
 #include "command/lab/launches.h"
 #include "command/lab/scan.h"
 
 /* As in sort/bitonic.cl and sort/radix.cl. */
 enum { LOCAL_KEYS = 2048, DIGIT_BITS = 4 };
-
-static double key(void *context, uint64_t index)
-{
-    (void)context;
-    return (uint32_t)random_at(0, index);
-}
 
 static double sorted_key(void *context, uint64_t index)
 {
@@ -28,10 +21,11 @@ static int compare_keys(const void *left, const void *right)
 /* The keys are sorted in place, so each run starts from a copy of the unsorted ones. */
 static handle prepare(struct step *step)
 {
-    step->restore.from = step_input(step, step->n, key, NULL);
+    step->restore.from = step_input(step, step->n, word_values, NULL);
     step->restore.to = step_zeros(step, step->n);
-    step->sorts = true;
-    step->bytes = 8.0 * (double)step->n;
+    step->about->unit = LAB_UNIT_KEYS;
+    step->about->ceiling = LAB_CEILING_INT32;
+    step->about->bytes = 8.0 * (double)step->n;
     return step->restore.to;
 }
 
@@ -41,7 +35,7 @@ static void run_and_check(struct step *step, handle keys)
     bool fresh;
     uint32_t *sorted = step_reference(step, step->n, sizeof *sorted, &fresh);
     if (fresh) {
-        lab_generate(SCALAR_UINT, sorted, 0, step->n, key, NULL);
+        lab_generate(SCALAR_UINT, sorted, 0, step->n, word_values, NULL);
         qsort(sorted, step->n, sizeof *sorted, compare_keys);
     }
     step_compare(step, keys, step->n, sorted_key, sorted);
@@ -103,11 +97,11 @@ static void run_radix(struct step *step)
 }
 
 static const struct step_spec steps[] = {
-    { NULL, "bitonic", run_bitonic, "sort/pass.json",
+    { "bitonic", run_bitonic, "sort/pass.json",
       "A network of comparisons, with a launch and a trip through memory for each pass." },
-    { NULL, "bitonic-local", run_bitonic_local, "sort/passes.json",
+    { "bitonic-local", run_bitonic_local, "sort/passes.json",
       "Makes all the passes that stay within 2048 keys in local memory." },
-    { NULL, "radix", run_radix, "sort/scatter.json",
+    { "radix", run_radix, "sort/scatter.json",
       "Counts, scans and scatters by four bits at a time, and compares nothing." },
 };
 
@@ -117,11 +111,8 @@ const struct lab sort_lab = {
     .size_means = "the number of keys",
     .error_means = "the largest difference from qsort's order",
     .borrows = "scan",
-    .type = SCALAR_UINT,
-    .check_size = 9001,
-    .small_size = 1 << 20,
-    .large_size = 1 << 24,
-    .numbers = 1,
+    .words = true,
+    .sizes = { .check = 9001, .small = 1 << 20, .large = 1 << 24 },
     .steps = steps,
     .step_count = COUNT(steps),
 };

@@ -1,22 +1,30 @@
 #include "command/lab/step.h"
 
+#include <string.h>
+
 #include "base/text.h"
 
 void step_start(struct step *step, struct lab_session *session, const struct step_spec *spec)
 {
+    struct arena *kept = &session->result->arena;
+    struct lab_step *about = RECORD_NEW(kept, lab_step);
+    const char *slash = strchr(spec->name, '/');
+    about->series = slash ? arena_keep(kept, g_strndup(spec->name, slash - spec->name)) : NULL;
+    about->kind = LAB_STEP_KERNEL;
+    about->launch_file = spec->file;
+    about->change = spec->change;
+    about->tolerance = 0;
     *step = (struct step){ .session = session,
                            .device = session->device,
                            .spec = spec,
-                           .type = text_equal(spec->series, "double") ? SCALAR_DOUBLE
-                                   : text_equal(spec->series, "int")  ? SCALAR_INT
-                                                                      : session->lab->type,
+                           .type = session->lab->words ? SCALAR_UINT : SCALAR_FLOAT,
                            .n = session->size,
-                           .kind = LAB_STEP_KERNEL,
-                           .distance = NAN,
+                           .about = about,
                            .time = BLANK(timing) };
-    if (step->type != session->lab->type)
-        LIST_ADD(&step->arena, &step->defines,
-                 step->type == SCALAR_INT ? "REAL=int" : "REAL=double");
+    if (text_equal(about->series, "double") || text_equal(about->series, "int")) {
+        step->type = text_equal(about->series, "int") ? SCALAR_INT : SCALAR_DOUBLE;
+        list_printf(&step->arena, &step->defines, "REAL=%s", about->series);
+    }
     if (spec->define)
         LIST_ADD(&step->arena, &step->defines, spec->define);
     if (step->type == SCALAR_DOUBLE && !device_facts(step->device)->fp64)

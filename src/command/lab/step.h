@@ -27,7 +27,6 @@ struct lab_session {
 struct step_part {
     const char *name;
     handle_list calls;
-    double median_s;
 };
 
 /* A launch file, built once for all its launches. */
@@ -43,14 +42,12 @@ struct step {
     enum scalar type;
     uint64_t n;
 
-    /* For the step's function to set. */
-    enum lab_step_kind kind;
-    double operations, bytes;   /* the useful work: operations, if there are any, give the rate */
-    bool sorts;                 /* the rate is in keys */
-    double footprint_bytes;     /* default: `bytes` */
-    double distance, tolerance; /* from the reference */
-    enum lab_ceiling ceiling;   /* default: the roof's, for the rate's unit */
-    struct copy restore;        /* made before each run, for work done in place */
+    /* The step's function sets the useful work, which is `bytes` and any `operations`; the output's
+     * `error` and its `tolerance`; and `kind`, `unit` and `ceiling` where they are not the usual.
+     */
+    struct lab_step *about; /* in the result's arena */
+    double footprint_bytes; /* default: `bytes` */
+    struct copy restore;    /* made before each run, for work done in place */
 
     bool failed, skipped;
     clroof_error error;
@@ -61,8 +58,7 @@ struct step {
     LIST(struct step_file) files;
     struct step_part parts[MAX_PARTS], *part;
     clroof_launch *main; /* the launch to analyse */
-    bool timed;
-    struct timing time; /* in the result's arena */
+    struct timing time;  /* in the result's arena; blank until the step is timed */
 };
 
 void step_start(struct step *step, struct lab_session *session, const struct step_spec *spec);

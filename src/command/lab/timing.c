@@ -12,10 +12,10 @@ double step_budget(const struct step *step)
 /* `times` has the whole step's, and then each part's. */
 static void keep_times(struct step *step, const struct timed times[1 + MAX_PARTS])
 {
-    step->timed = true;
-    step->time = timer_result(step->device, &times[0], &step->session->result->arena);
-    for (size_t i = 0; i < MAX_PARTS; i++)
-        step->parts[i].median_s = times[1 + i].time.median;
+    struct arena *kept = &step->session->result->arena;
+    step->time = timer_result(step->device, &times[0], kept);
+    for (size_t i = 0; i < MAX_PARTS && step->parts[i].name; i++)
+        LIST_ADD(kept, &step->about->parts, { step->parts[i].name, times[1 + i].time.median });
 }
 
 void step_time_launches(struct step *step)
@@ -71,7 +71,7 @@ static bool call_library(struct step *step, void *context, double seconds[1 + MA
 
 void step_blas(struct step *step, struct blas_call call)
 {
-    step->kind = LAB_STEP_LIBRARY;
+    step->about->kind = LAB_STEP_LIBRARY;
     call.is_double = step->type == SCALAR_DOUBLE;
     struct library_run run = { call, 1 };
     if (step->failed)

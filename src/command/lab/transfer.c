@@ -5,15 +5,9 @@
 
 enum { GROUP = 256 };
 
-static double argument(void *context, uint64_t index)
-{
-    (void)context;
-    return uniform(0, index);
-}
-
 static double cubic(void *context, uint64_t index)
 {
-    double x = argument(context, index);
+    double x = unit_values(context, index);
     return 4 * x * x * x + 3 * x * x + 2 * x + 1;
 }
 
@@ -36,7 +30,7 @@ static void run(struct step *step)
     if (obstacle)
         step_skip(step, obstacle);
     uint64_t items = (step->n + GROUP - 1) / GROUP * GROUP;
-    handle in = step_input(step, items, argument, NULL), out = step_zeros(step, items);
+    handle in = step_input(step, items, unit_values, NULL), out = step_zeros(step, items);
     step_define(step, "N", step->n);
     step_launch_main(step, BINDINGS(BUFFER("in", in), BUFFER("out", out)));
     if (method == TRANSFER_NONE) {
@@ -60,19 +54,19 @@ static void run(struct step *step)
         step_time_host(step, go_round, &trip);
     }
     step_compare(step, out, items, cubic, NULL);
-    step->tolerance = 64 * step_roundoff(step);
-    step->bytes = 8.0 * (double)items;
+    step->about->tolerance = 64 * step_roundoff(step);
+    step->about->bytes = 8.0 * (double)items;
 }
 
 /* The kernel is the same throughout, so only the first step analyses it. */
 #define FED(name, method, change, against)                                                         \
     {                                                                                              \
-        NULL, name, run, "transfer/cubic.json", change, .baseline = (against),                     \
-                                                        .variant = (method), .unanalysed = true    \
+        name, run, "transfer/cubic.json", change, .baseline = (against), .variant = (method),      \
+                                                  .unanalysed = true                               \
     }
 
 static const struct step_spec steps[] = {
-    { NULL, "resident", run, "transfer/cubic.json", "The data stays on the device.",
+    { "resident", run, "transfer/cubic.json", "The data stays on the device.",
       .variant = TRANSFER_NONE },
     FED("copied", TRANSFER_PAGEABLE, "Writes and reads buffers, from malloc().", "resident"),
     FED("pinned", TRANSFER_PINNED, "The same copies, from memory that the driver has pinned.",
@@ -89,11 +83,7 @@ const struct lab transfer_lab = {
     .title = "Feeding a kernel: copies, pinned memory, mapping and SVM",
     .size_means = "the array's length",
     .error_means = "the largest difference in any element",
-    .type = SCALAR_FLOAT,
-    .check_size = 10001,
-    .small_size = 1 << 23,
-    .large_size = 1 << 25,
-    .numbers = 1,
+    .sizes = { .check = 10001, .small = 1 << 23, .large = 1 << 25 },
     .steps = steps,
     .step_count = COUNT(steps),
 };

@@ -16,18 +16,18 @@ static void run(struct step *step)
     step_launch_main(step, BINDINGS(BUFFER("in", in), BUFFER("out", out), NUMBER("n", n)));
     step_run(step);
     step_compare(step, out, n * n, step->spec->variant == COPIES ? signed_values : transposed, &n);
-    step->bytes = 8.0 * (double)(n * n);
+    step->about->bytes = 8.0 * (double)(n * n);
 }
 
 static const struct step_spec steps[] = {
-    { NULL, "copy", run, "transpose/copy.json", "Moves the same bytes and transposes nothing.",
+    { "copy", run, "transpose/copy.json", "Moves the same bytes and transposes nothing.",
       .variant = COPIES },
-    { NULL, "naive", run, "transpose/naive.json", "Reads along rows and writes down columns." },
-    { NULL, "tiled", run, "transpose/tiled.json",
+    { "naive", run, "transpose/naive.json", "Reads along rows and writes down columns." },
+    { "tiled", run, "transpose/tiled.json",
       "Turns 32 x 32 tiles in local memory, so that writes run along rows too." },
-    { NULL, "padded", run, "transpose/padded.json",
+    { "padded", run, "transpose/padded.json",
       "Adds a word to each row of the tile, so that a column spreads over the banks." },
-    { NULL, "wide", run, "transpose/wide.json",
+    { "wide", run, "transpose/wide.json",
       "Moves vectors of four through 64 x 64 tiles, with more loads in flight." },
 };
 
@@ -36,12 +36,8 @@ const struct lab transpose_lab = {
     .title = "Matrix transpose: coalescing and bank conflicts",
     .size_means = "the matrix's side",
     .error_means = "the largest difference in any element",
-    .type = SCALAR_FLOAT,
-    .check_size = 132,
-    .small_size = 4000,
-    .large_size = 8192,
+    .sizes = { .check = 132, .small = 4000, .large = 8192 },
     .square = true,
-    .numbers = 1,
     .steps = steps,
     .step_count = COUNT(steps),
 };

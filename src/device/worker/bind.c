@@ -3,7 +3,7 @@
 static cl_int set_arg(const struct worker *worker, cl_kernel kernel, cl_uint index,
                       const json_t *arg)
 {
-    const struct object *object = object_of(worker, json_at(arg, "object"));
+    const struct object *object = object_at(worker, arg, "object");
     size_t size = (size_t)get_integer(arg, "size");
     if (object->sampler)
         return clSetKernelArg(kernel, index, sizeof(cl_sampler), &object->sampler);
@@ -12,22 +12,6 @@ static cl_int set_arg(const struct worker *worker, cl_kernel kernel, cl_uint ind
     const char *encoded = json_string_value(json_at(arg, "base64"));
     g_autofree guchar *value = encoded ? g_base64_decode(encoded, &size) : NULL;
     return clSetKernelArg(kernel, index, size, value);
-}
-
-static double kernel_size(const struct worker *worker, cl_kernel kernel,
-                          cl_kernel_work_group_info name)
-{
-    size_t size = 0;
-    clGetKernelWorkGroupInfo(kernel, worker->device, name, sizeof size, &size, NULL);
-    return (double)size;
-}
-
-static double kernel_bytes(const struct worker *worker, cl_kernel kernel,
-                           cl_kernel_work_group_info name)
-{
-    cl_ulong bytes = 0;
-    clGetKernelWorkGroupInfo(kernel, worker->device, name, sizeof bytes, &bytes, NULL);
-    return (double)bytes;
 }
 
 /* The kernel's own group limit is left to the launch: NVIDIA's driver reports 256 for kernels that
@@ -48,18 +32,12 @@ static bool check_range(const struct worker *worker, const struct object *call, 
         return fail(error, CLROOF_INPUT,
                     "a work-group of %zu items is above the device's limit of %.0f", group,
                     facts->max_group);
-    double used = kernel_bytes(worker, call->kernel, CL_KERNEL_LOCAL_MEM_SIZE);
+    double used = kernel_fact(worker, call->kernel, CL_KERNEL_LOCAL_MEM_SIZE);
     if (used > facts->local_bytes)
         return fail(error, CLROOF_INPUT,
                     "the kernel needs %.0f bytes of local memory, and the device has %.0f", used,
                     facts->local_bytes);
     return true;
-}
-
-static void read_sizes(size_t sizes[3], const json_t *list)
-{
-    for (size_t i = 0; i < 3; i++)
-        sizes[i] = (size_t)json_integer_value(json_array_get(list, i));
 }
 
 bool serve_bind(void *state, const json_t *request, json_t *reply, clroof_error *error)
@@ -68,8 +46,7 @@ bool serve_bind(void *state, const json_t *request, json_t *reply, clroof_error 
     struct object *call = object_slot(worker, request);
     cl_int code;
     const char *name = get_string(request, "kernel");
-    call->kernel =
-        clCreateKernel(object_of(worker, json_at(request, "program"))->program, name, &code);
+    call->kernel = clCreateKernel(object_at(worker, request, "program")->program, name, &code);
     if (code != CL_SUCCESS)
         return fail(error, CLROOF_DRIVER, "cannot create kernel `%s`: %s", name, cl_name(code));
     call->dimensions = (cl_uint)json_array_size(json_at(request, "global"));
@@ -94,11 +71,11 @@ bool serve_resources(void *state, const json_t *request, json_t *reply, clroof_e
 {
     (void)error;
     const struct worker *worker = state;
-    cl_kernel kernel = object_of(worker, json_at(request, "call"))->kernel;
-    put_number(reply, "max_group", kernel_size(worker, kernel, CL_KERNEL_WORK_GROUP_SIZE));
+    cl_kernel kernel = object_at(worker, request, "call")->kernel;
+    put_number(reply, "max_group", kernel_fact(worker, kernel, CL_KERNEL_WORK_GROUP_SIZE));
     put_number(reply, "group_multiple",
-               kernel_size(worker, kernel, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE));
-    put_number(reply, "local_bytes", kernel_bytes(worker, kernel, CL_KERNEL_LOCAL_MEM_SIZE));
-    put_number(reply, "private_bytes", kernel_bytes(worker, kernel, CL_KERNEL_PRIVATE_MEM_SIZE));
+               kernel_fact(worker, kernel, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE));
+    put_number(reply, "local_bytes", kernel_fact(worker, kernel, CL_KERNEL_LOCAL_MEM_SIZE));
+    put_number(reply, "private_bytes", kernel_fact(worker, kernel, CL_KERNEL_PRIVATE_MEM_SIZE));
     return true;
 }

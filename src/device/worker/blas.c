@@ -21,9 +21,9 @@ union routine {
 static int enqueue(struct worker *worker, union routine routine, const json_t *request)
 {
     size_t n = (size_t)get_integer(request, "n");
-    cl_mem a = object_of(worker, json_at(request, "a"))->memory;
-    cl_mem b = object_of(worker, json_at(request, "b"))->memory;
-    cl_mem out = object_of(worker, json_at(request, "out"))->memory;
+    cl_mem a = object_at(worker, request, "a")->memory;
+    cl_mem b = object_at(worker, request, "b")->memory;
+    cl_mem out = object_at(worker, request, "out")->memory;
     if (!b)
         return routine.sum(n, out, 0, a, 0, 1, &worker->queue, NULL);
     if (get_flag(request, "double"))
@@ -33,9 +33,15 @@ static int enqueue(struct worker *worker, union routine routine, const json_t *r
                          out, 0, n, &worker->queue, NULL);
 }
 
-static bool time_calls(struct worker *worker, void *library, const json_t *request, json_t *reply,
-                       clroof_error *error)
+bool serve_blas(void *state, const json_t *request, json_t *reply, clroof_error *error)
 {
+    struct worker *worker = state;
+    /* It is never closed, since it holds the programs that it has compiled. */
+    void *library = dlopen("libclblast.so.1", RTLD_NOW);
+    if (!library)
+        return fail(error, CLROOF_UNSUPPORTED,
+                    "CLBlast cannot be loaded (%s); Debian and Ubuntu have it as libclblast1",
+                    dlerror());
     static const char *const names[2][2] = { { "CLBlastSsum", "CLBlastDsum" },
                                              { "CLBlastSgemm", "CLBlastDgemm" } };
     const char *name = names[get_integer(request, "b") != 0][get_flag(request, "double")];
@@ -53,17 +59,4 @@ static bool time_calls(struct worker *worker, void *library, const json_t *reque
         return false;
     put_number(reply, "host_s", clock_now() - start);
     return true;
-}
-
-bool serve_blas(void *state, const json_t *request, json_t *reply, clroof_error *error)
-{
-    /* It stays loaded, since it holds the programs that it has compiled. */
-    void *library = dlopen("libclblast.so.1", RTLD_NOW | RTLD_NODELETE);
-    if (!library)
-        return fail(error, CLROOF_UNSUPPORTED,
-                    "CLBlast cannot be loaded (%s); Debian and Ubuntu have it as libclblast1",
-                    dlerror());
-    bool done = time_calls(state, library, request, reply, error);
-    dlclose(library);
-    return done;
 }

@@ -8,7 +8,7 @@
 static bool explain_refusal(const struct worker *worker, const struct object *call, cl_int code,
                             clroof_error *error)
 {
-    size_t group = 1, most = 0;
+    size_t group = 1;
     for (cl_uint i = 0; i < call->dimensions && call->local[0]; i++) {
         if (code == CL_INVALID_WORK_GROUP_SIZE && call->global[i] % call->local[i])
             return fail(error, CLROOF_INPUT,
@@ -18,8 +18,7 @@ static bool explain_refusal(const struct worker *worker, const struct object *ca
                         (call->global[i] / call->local[i] + 1) * call->local[i]);
         group *= call->local[i];
     }
-    clGetKernelWorkGroupInfo(call->kernel, worker->device, CL_KERNEL_WORK_GROUP_SIZE, sizeof most,
-                             &most, NULL);
+    size_t most = (size_t)kernel_fact(worker, call->kernel, CL_KERNEL_WORK_GROUP_SIZE);
     if (most && group > most && (code == CL_INVALID_WORK_GROUP_SIZE || code == CL_OUT_OF_RESOURCES))
         return fail(error, CLROOF_INPUT,
                     "a work-group of %zu items is above this kernel's limit of %zu on the device",
@@ -30,7 +29,7 @@ static bool explain_refusal(const struct worker *worker, const struct object *ca
 static bool enqueue(const struct worker *worker, const json_t *handle, cl_event *event,
                     clroof_error *error)
 {
-    const struct object *call = object_of(worker, handle);
+    const struct object *call = object_at(worker, handle, "");
     bool shifted = call->offset[0] || call->offset[1] || call->offset[2];
     cl_int code = clEnqueueNDRangeKernel(worker->queue, call->kernel, call->dimensions,
                                          shifted ? call->offset : NULL, call->global,

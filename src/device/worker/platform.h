@@ -1,4 +1,4 @@
-/* Listing the devices, and opening one by its place. */
+/* Listing the devices with what their drivers say of them, and opening one by its place. */
 #pragma once
 
 #include "device/worker/worker.h"

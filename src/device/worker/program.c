@@ -51,7 +51,7 @@ static const char *kind_of(const char *type, cl_kernel_arg_address_qualifier spa
                                                      : "value";
 }
 
-static void describe_param(cl_kernel kernel, cl_uint index, json_t *param)
+static json_t *describe_param(cl_kernel kernel, cl_uint index)
 {
     char name[256] = "", type[256] = "";
     cl_kernel_arg_address_qualifier space = 0;
@@ -66,12 +66,11 @@ static void describe_param(cl_kernel kernel, cl_uint index, json_t *param)
     if (!*name)
         snprintf(name, sizeof name, "arg%u", index);
     type[strcspn(type, "*")] = '\0';
-    put_string(param, "name", name);
-    put_string(param, "type", type);
-    put_string(param, "kind", kind_of(type, space));
-    put_flag(param, "read_only",
-             (qualifiers & CL_KERNEL_ARG_TYPE_CONST) || space == CL_KERNEL_ARG_ADDRESS_CONSTANT ||
-                 access == CL_KERNEL_ARG_ACCESS_READ_ONLY);
+    bool read_only = (qualifiers & CL_KERNEL_ARG_TYPE_CONST) ||
+                     space == CL_KERNEL_ARG_ADDRESS_CONSTANT ||
+                     access == CL_KERNEL_ARG_ACCESS_READ_ONLY;
+    return json_pack("{so so ss sb}", "name", json_text(name), "type", json_text(type), "kind",
+                     kind_of(type, space), "read_only", read_only);
 }
 
 static void describe_kernel(const struct worker *worker, cl_kernel kernel, json_t *entry)
@@ -88,13 +87,13 @@ static void describe_kernel(const struct worker *worker, cl_kernel kernel, json_
              json_pack("[iii]", (int)required[0], (int)required[1], (int)required[2]));
     json_t *params = put_list(entry, "params");
     for (cl_uint i = 0; i < count; i++)
-        describe_param(kernel, i, append_object(params));
+        json_add(params, describe_param(kernel, i));
 }
 
 bool serve_kernels(void *state, const json_t *request, json_t *reply, clroof_error *error)
 {
     const struct worker *worker = state;
-    cl_program program = object_of(worker, json_at(request, "program"))->program;
+    cl_program program = object_at(worker, request, "program")->program;
     json_t *list = put_list(reply, "kernels");
     cl_uint count = 0;
     if (!cl_check(clCreateKernelsInProgram(program, 0, NULL, &count), "list the kernels", error))

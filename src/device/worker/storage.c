@@ -34,8 +34,7 @@ bool serve_image(void *state, const json_t *request, json_t *reply, clroof_error
     struct worker *worker = state;
     struct object *object = object_slot(worker, request);
     size_t *size = object->region;
-    for (size_t i = 0; i < 3; i++)
-        size[i] = (size_t)json_integer_value(json_array_get(json_at(request, "size"), i));
+    read_sizes(size, json_at(request, "size"));
     cl_image_format format = { constant(image_orders, request, "order"),
                                constant(image_channels, request, "channel") };
     cl_image_desc shape = { .image_type = constant(image_types, request, "type"),
@@ -73,33 +72,26 @@ bool serve_sampler(void *state, const json_t *request, json_t *reply, clroof_err
     return cl_check(code, "create a sampler", error);
 }
 
-bool serve_write(void *state, const json_t *request, json_t *reply, clroof_error *error)
+bool serve_move(void *state, const json_t *request, json_t *reply, clroof_error *error)
 {
     (void)reply;
     const struct worker *worker = state;
-    cl_int code =
-        clEnqueueWriteBuffer(worker->queue, object_of(worker, json_at(request, "buffer"))->memory,
-                             CL_TRUE, (size_t)get_integer(request, "offset"),
-                             (size_t)get_integer(request, "size"), worker->window, 0, NULL, NULL);
-    return cl_check(code, "write a buffer", error);
-}
-
-bool serve_read(void *state, const json_t *request, json_t *reply, clroof_error *error)
-{
-    (void)reply;
-    const struct worker *worker = state;
-    cl_int code =
-        clEnqueueReadBuffer(worker->queue, object_of(worker, json_at(request, "buffer"))->memory,
-                            CL_TRUE, (size_t)get_integer(request, "offset"),
-                            (size_t)get_integer(request, "size"), worker->window, 0, NULL, NULL);
-    return cl_check(code, "read a buffer", error);
+    cl_mem buffer = object_at(worker, request, "buffer")->memory;
+    size_t offset = (size_t)get_integer(request, "offset");
+    size_t size = (size_t)get_integer(request, "size");
+    bool writing = text_equal(get_string(request, "way"), "write");
+    cl_int code = writing ? clEnqueueWriteBuffer(worker->queue, buffer, CL_TRUE, offset, size,
+                                                 worker->window, 0, NULL, NULL)
+                          : clEnqueueReadBuffer(worker->queue, buffer, CL_TRUE, offset, size,
+                                                worker->window, 0, NULL, NULL);
+    return cl_check(code, writing ? "write a buffer" : "read a buffer", error);
 }
 
 bool serve_zero(void *state, const json_t *request, json_t *reply, clroof_error *error)
 {
     (void)reply;
     const struct worker *worker = state;
-    const struct object *buffer = object_of(worker, json_at(request, "buffer"));
+    const struct object *buffer = object_at(worker, request, "buffer");
     const cl_uint zero = 0;
     size_t pattern = buffer->bytes % sizeof zero ? 1 : sizeof zero;
     cl_int code = clEnqueueFillBuffer(worker->queue, buffer->memory, &zero, pattern, 0,
@@ -110,8 +102,8 @@ bool serve_zero(void *state, const json_t *request, json_t *reply, clroof_error 
 cl_int enqueue_copy(const struct worker *worker, const json_t *copy)
 {
     static const size_t origin[3];
-    const struct object *from = object_of(worker, json_at(copy, "0"));
-    const struct object *to = object_of(worker, json_at(copy, "1"));
+    const struct object *from = object_at(worker, copy, "0");
+    const struct object *to = object_at(worker, copy, "1");
     if (to->region[0])
         return clEnqueueCopyBufferToImage(worker->queue, from->memory, to->memory, 0, origin,
                                           to->region, 0, NULL, NULL);

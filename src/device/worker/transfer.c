@@ -177,7 +177,7 @@ static struct side side_of(const struct worker *worker, const json_t *request)
     return (struct side){ .worker = worker,
                           .method = (enum transfer_method)get_integer(request, "method"),
                           .bytes = (size_t)get_integer(request, "bytes"),
-                          .callers = object_of(worker, json_at(request, "buffer"))->memory };
+                          .callers = object_at(worker, request, "buffer")->memory };
 }
 
 struct trip {
@@ -255,7 +255,7 @@ bool serve_transfer(void *state, const json_t *request, json_t *reply, clroof_er
                          .items = (size_t)get_integer(request, "items"),
                          .group = (size_t)get_integer(request, "group") };
     cl_int code;
-    trip.kernel = clCreateKernel(object_of(worker, json_at(request, "program"))->program,
+    trip.kernel = clCreateKernel(object_at(worker, request, "program")->program,
                                  get_string(request, "kernel"), &code);
     if (!cl_check(code, "create the kernel", error))
         return false;

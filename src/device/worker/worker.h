@@ -38,7 +38,14 @@ typedef bool worker_handler(void *state, const json_t *request, json_t *reply, c
 /* The slot for the request's "handle". It moves other objects. */
 struct object *object_slot(struct worker *worker, const json_t *request);
 
-/* The object that `handle` names; an empty one, which the driver will refuse, if there is none. */
-const struct object *object_of(const struct worker *worker, const json_t *handle);
+/* The object whose handle is at `path`; an empty one, which the driver will refuse, if none is. */
+const struct object *object_at(const struct worker *worker, const json_t *request,
+                               const char *path);
+
+/* What the driver says of a kernel on the device; 0 if it will not say. */
+double kernel_fact(const struct worker *worker, cl_kernel kernel, cl_kernel_work_group_info name);
+
+/* From a list of up to three; the rest are 0. */
+void read_sizes(size_t sizes[3], const json_t *list);
 
 worker_handler serve_release;
