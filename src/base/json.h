@@ -45,3 +45,16 @@ void json_add(json_t *list, json_t *value);
 
 /* A new object at the end of `list`, which owns it. */
 json_t *append_object(json_t *list);
+
+/* Loops that declare their variables. Each does nothing on a value of the other kind, or NULL. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declarators */
+#define JSON_EACH_PAIR(key, value, object)                                                         \
+    for (json_t * value, *key##_in = (json_t *)(object); key##_in; key##_in = NULL)                \
+        for (const char *key = json_object_iter_key(json_object_iter(key##_in));                   \
+             key && (value = json_object_iter_value(json_object_key_to_iter(key)));                \
+             key = json_object_iter_key(                                                           \
+                 json_object_iter_next(key##_in, json_object_key_to_iter(key))))
+#define JSON_EACH_ITEM(index, value, list)                                                         \
+    for (json_t * value, *index##_in = (json_t *)(list); index##_in; index##_in = NULL)            \
+        for (size_t index = 0; (value = json_array_get(index##_in, index)); index++)
+/* NOLINTEND(bugprone-macro-parentheses) */

@@ -26,7 +26,7 @@ static bool read_word(struct scope *scope, const json_t *given, enum scalar scal
         return false;
     word->real = number_value(number);
     return scalar_is_float(scalar) || number_whole(number, &word->integer) ||
-           fail(scope->error, CLROOF_INPUT, "%.15g is not a whole number", number_value(number));
+           refuse(scope->error, "%.15g is not a whole number", number_value(number));
 }
 
 static bool fits(enum scalar scalar, union word word, clroof_error *error)
@@ -47,14 +47,14 @@ static bool read_range(const struct reading *reading, struct fill_rule *rule)
     if (!range)
         return true;
     if (json_array_size(range) != 2)
-        return fail(reading->error, CLROOF_INPUT, "write [low, high], or low:high in a flag");
+        return refuse(reading->error, "write [low, high], or low:high in a flag");
     if (!read_word(reading->scope, json_at(range, "0"), scalar, &rule->first) ||
         !read_word(reading->scope, json_at(range, "1"), scalar, &high))
         return false;
     if (real ? !(high.real > rule->first.real) || !isfinite(high.real - rule->first.real)
              : high.integer <= rule->first.integer)
-        return fail(reading->error, CLROOF_INPUT,
-                    "its end, which is left out, must be finite and above its start");
+        return refuse(reading->error,
+                      "its end, which is left out, must be finite and above its start");
     /* Stopping one step of the type short keeps values from rounding up to the end. */
     double margin =
         real ? ldexp(fmax(fabs(rule->first.real), fabs(high.real)), 1 - scalar_digits(scalar)) : 0;
@@ -90,10 +90,11 @@ static bool fill_lanes(const struct reading *reading, const json_t *fill)
     const struct layout *layout = &reading->arg->layout;
     struct contents *contents = reading->contents;
     if (json_array_size(fill) != layout_scalars(layout))
-        return fail(reading->error, CLROOF_INPUT,
-                    "the list has %zu entries for the %zu scalars of an element; \"values\" lists "
-                    "a whole buffer",
-                    json_array_size(fill), layout_scalars(layout));
+        return refuse(
+            reading->error,
+            "the list has %zu entries for the %zu scalars of an element; \"values\" lists "
+            "a whole buffer",
+            json_array_size(fill), layout_scalars(layout));
     for (const struct field *field = layout->fields; field < layout->fields + layout->field_count;
          field++) {
         for (size_t lane = 0; lane < field->count; lane++) {
@@ -115,9 +116,7 @@ static bool fill_members(const struct reading *reading, const json_t *fill, cons
     for (size_t i = 0; ok && !json_is_object(fill) && i < member.field_count; i++)
         ok =
             read_rule(reading, fill, &reading->contents->rules[member.fields + i - layout->fields]);
-    const char *key;
-    json_t *inner;
-    json_object_foreach ((json_t *)fill, key, inner) {
+    JSON_EACH_PAIR (key, inner, fill) {
         g_autofree char *path = g_strconcat(name, *name ? "." : "", key, NULL);
         ok = ok && fill_members(reading, inner, path);
     }
@@ -139,17 +138,16 @@ static bool check_last(const struct reading *reading, const struct fill_rule *ru
     double count = step == 0 ? 1 : floor((number_value(last) - first) / step + 1e-3) + 1;
     uint64_t room = reading->arg->bytes / scalar_size(scalar);
     return count == (double)room ||
-           fail(reading->error, CLROOF_INPUT, "it gives %.0f values, but the size holds %" PRIu64,
-                count, room);
+           refuse(reading->error, "it gives %.0f values, but the size holds %" PRIu64, count, room);
 }
 
 static bool read_ramp(const struct reading *reading, const json_t *ramp)
 {
     struct fill_rule *rules = reading->contents->rules;
     if (json_array_size(ramp) < 2 || json_array_size(ramp) > 3)
-        return fail(reading->error, CLROOF_INPUT, "write [first, step], or first:step in a flag");
+        return refuse(reading->error, "write [first, step], or first:step in a flag");
     if (!layout_is_uniform(&reading->arg->layout))
-        return fail(reading->error, CLROOF_INPUT, "the struct mixes types; give a `type`");
+        return refuse(reading->error, "the struct mixes types; give a `type`");
     for (struct fill_rule *rule = rules; rule < rules + reading->contents->rule_count; rule++) {
         rule->kind = RULE_RAMP;
         if (!read_word(reading->scope, json_at(ramp, "0"), rule->field.scalar, &rule->first) ||
@@ -190,8 +188,7 @@ static bool store_values(const struct reading *reading, const json_t *values)
         layout = (struct layout){ scalar_size(scalar.scalar), &scalar, 1 };
     size_t each = layout_scalars(&layout);
     if (count == 0 || count % each)
-        return fail(reading->error, CLROOF_INPUT, "%zu values make no whole elements of %zu each",
-                    count, each);
+        return refuse(reading->error, "%zu values make no whole elements of %zu each", count, each);
     unsigned char *data =
         arena_try_array(reading->arena, count / each, layout.size, reading->error);
     if (!data)
@@ -212,8 +209,7 @@ static bool read_hex(const struct reading *reading, const char *digits)
 {
     size_t length = strspn(digits, DIGITS "abcdefABCDEF");
     if (digits[length] || length == 0 || length % 2)
-        return fail(reading->error, CLROOF_INPUT,
-                    "after hex: come two hexadecimal digits for each byte");
+        return refuse(reading->error, "after hex: come two hexadecimal digits for each byte");
     unsigned char *bytes = arena_array(reading->arena, length / 2, 1);
     for (size_t i = 0; i < length; i++)
         bytes[i / 2] = bytes[i / 2] << 4 | g_ascii_xdigit_value(digits[i]);
@@ -238,20 +234,20 @@ static bool match_array(const struct reading *reading, const struct datafile *fi
     uint64_t last = file->is_complex ? 2 : file->axes ? file->shape[file->axes - 1] : 1;
     if (!layout_is_uniform(layout))
         return (file->scalar == SCALAR_UCHAR && !file->fortran) ||
-               fail(reading->error, CLROOF_INPUT,
-                    "%s holds plain numbers, but the struct mixes types; give a `type`, or save "
-                    "the records with tofile",
-                    file->path);
+               refuse(reading->error,
+                      "%s holds plain numbers, but the struct mixes types; give a `type`, or save "
+                      "the records with tofile",
+                      file->path);
     if (layout->field_count == 1 && last == layout->fields[0].count)
         lanes = (size_t)last;
     else if (layout_scalars(layout) < lanes && last != lanes)
-        return fail(reading->error, CLROOF_INPUT,
-                    "an element has padding, so the last axis of %s must be %zu long", file->path,
-                    lanes);
+        return refuse(reading->error,
+                      "an element has padding, so the last axis of %s must be %zu long", file->path,
+                      lanes);
     if (file->count % lanes)
-        return fail(reading->error, CLROOF_INPUT,
-                    "the %" PRIu64 " numbers in %s make no whole elements of %zu each", file->count,
-                    file->path, lanes);
+        return refuse(reading->error,
+                      "the %" PRIu64 " numbers in %s make no whole elements of %zu each",
+                      file->count, file->path, lanes);
     reading->contents->file_lanes = lanes;
     reading->contents->bytes = file->count / lanes * layout->size;
     return true;
@@ -262,7 +258,7 @@ static bool read_file(const struct reading *reading, const json_t *given, bool a
     struct datafile *file = arena_array(reading->arena, 1, sizeof *file);
     const char *path = arena_string(reading->arena, get_string(given, ""));
     if (!*path)
-        return fail(reading->error, CLROOF_INPUT, "`file` must be a path");
+        return refuse(reading->error, "`file` must be a path");
     if (!datafile_open(file, path, reading->error))
         return false;
     reading->contents->file = file;
@@ -280,9 +276,9 @@ static bool take_size(struct plan_arg *arg, clroof_error *error)
     const struct contents *contents = arg->contents;
     if (arg->sized &&
         (contents->file ? contents->bytes < arg->bytes : contents->bytes != arg->bytes))
-        return fail(error, CLROOF_INPUT, "%s %" PRIu64 " bytes, but its size is %" PRIu64 " bytes",
-                    contents->file ? "its file gives" : "its values make", contents->bytes,
-                    arg->bytes);
+        return refuse(error, "%s %" PRIu64 " bytes, but its size is %" PRIu64 " bytes",
+                      contents->file ? "its file gives" : "its values make", contents->bytes,
+                      arg->bytes);
     arg->bytes = arg->sized ? arg->bytes : contents->bytes;
     arg->sized = true;
     return true;
@@ -301,7 +297,7 @@ bool contents_read(struct plan_arg *arg, struct scope *scope, const json_t *spec
     const json_t *file = json_at(spec, "file"), *values = json_at(spec, "values");
     clroof_error *error = scope->error;
     if (!!file + !!values + !!json_at(spec, "fill") + !!json_at(spec, "ramp") > 1)
-        return fail(error, CLROOF_INPUT, "give only one of `fill`, `ramp`, `values` and `file`");
+        return refuse(error, "give only one of `fill`, `ramp`, `values` and `file`");
     arg->contents = arena_array(scope->arena, 1, sizeof *arg->contents);
     arg->contents->seed = seed_of(arg->param->name);
     struct reading reading = { arg, arg->contents, scope, spec, scope->arena, error };
@@ -310,7 +306,6 @@ bool contents_read(struct plan_arg *arg, struct scope *scope, const json_t *spec
                        : read_rules(&reading);
     for (size_t i = 0; ok && i < arg->contents->rule_count; i++)
         arg->random |= arg->contents->rules[i].kind == RULE_RANDOM;
-    return ok &&
-           (arg->random || !json_at(spec, "range") ||
-            fail(error, CLROOF_INPUT, "`range` bounds random data, and these are not random"));
+    return ok && (arg->random || !json_at(spec, "range") ||
+                  refuse(error, "`range` bounds random data, and these are not random"));
 }

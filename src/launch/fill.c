@@ -60,8 +60,8 @@ static bool make_expression(const struct fill_rule *rule, uint64_t first, size_t
         out[k].real = (double)out[k].integer;
     for (size_t k = 0; real && !wanted && k < count; k++) {
         if (!(fabs(out[k].real) < 0x1p63))
-            return fail(error, CLROOF_INPUT, "its fill is %g at i = %" PRIu64 ", which is no %s",
-                        out[k].real, first + k, scalar_name(rule->field.scalar));
+            return refuse(error, "its fill is %g at i = %" PRIu64 ", which is no %s", out[k].real,
+                          first + k, scalar_name(rule->field.scalar));
         out[k].integer = (int64_t)out[k].real;
     }
     return true;

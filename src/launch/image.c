@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "launch/buffer.h"
+#include "launch/argument.h"
 #include "launch/contents.h"
 #include "launch/refusal.h"
 #include "launch/spelling.h"
@@ -74,7 +74,7 @@ static bool shape_from_file(struct image_shape *image, uint64_t sizes[3], const 
         sizes[i] = file.shape[dimensions - 1 - i];
     uint64_t lanes = file.axes > dimensions ? file.shape[dimensions] : 1;
     if (lanes == 3)
-        return fail(error, CLROOF_INPUT, "%s has 3 channels, and images have 1, 2 or 4", file.path);
+        return refuse(error, "%s has 3 channels, and images have 1, 2 or 4", file.path);
     image->order = lanes == 1 ? "r" : lanes == 2 ? "rg" : "rgba";
     return true;
 }
@@ -92,10 +92,10 @@ static bool read_extents(struct plan_arg *arg, struct scope *scope, const json_t
         if (given && !within(scope_size(scope, given, 1, &sizes[i]), "", extents[i], scope->error))
             return false;
         if (i >= dimensions && sizes[i] > 1)
-            return fail(scope->error, CLROOF_INPUT, "an %s has no %s", arg->image.type, extents[i]);
+            return refuse(scope->error, "an %s has no %s", arg->image.type, extents[i]);
     }
     if ((double)sizes[0] * (double)sizes[1] * (double)sizes[2] > SIZE_LIMIT)
-        return fail(scope->error, CLROOF_INPUT, "it has more than the limit of 2^48 pixels");
+        return refuse(scope->error, "it has more than the limit of 2^48 pixels");
     arg->image.width = sizes[0];
     arg->image.height = sizes[1];
     arg->image.depth = sizes[2];
@@ -121,8 +121,7 @@ static bool read_image(struct plan_arg *arg, struct scope *scope, const json_t *
     if (!contents_read(arg, scope, spec, false))
         return false;
     return !arg->contents->file || arg->contents->bytes == arg->bytes ||
-           fail(error, CLROOF_INPUT,
-                "its file holds more than the image; check its size and format");
+           refuse(error, "its file holds more than the image; check its size and format");
 }
 
 /* The plain form is a list, or a string to be split. */
@@ -141,7 +140,7 @@ bool image_read(struct plan_arg *arg, struct scope *scope, const json_t *given,
     json_auto_t *sizes = words_of(plain, spelling_sizes);
     size_t count = json_array_size(sizes);
     if (count > COUNT(extents))
-        return fail(scope->error, CLROOF_INPUT, "an image has at most three sizes");
+        return refuse(scope->error, "an image has at most three sizes");
     for (size_t i = 0; i < count; i++)
         if (!json_at(spec, extents[i]))
             json_object_set(spec, extents[i], json_array_get(sizes, i));
@@ -183,7 +182,7 @@ static bool read_sampler(struct sampler_shape *sampler, struct scope *scope, con
     sampler->linear = text_equal(filter, "linear");
     sampler->normalized = number_value(normalized) != 0;
     return sampler->normalized || !g_str_has_suffix(sampler->addressing, "repeat") ||
-           fail(error, CLROOF_INPUT, "`%s` needs `normalized` coordinates", sampler->addressing);
+           refuse(error, "`%s` needs `normalized` coordinates", sampler->addressing);
 }
 
 bool sampler_read(struct plan_arg *arg, struct scope *scope, const json_t *given)

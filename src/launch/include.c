@@ -9,7 +9,8 @@
 #include "base/embedded.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "launch/lines.h"
+#include "launch/mention.h"
+#include "launch/refusal.h"
 #include "launch/saved.h"
 
 enum { FILE_LIMIT = 1024, INCLUDE_LIMIT = 65536, DEPTH_LIMIT = 64, BRANCH_LIMIT = 256 };
@@ -28,7 +29,7 @@ struct header {
 };
 
 struct expander {
-    struct expansion *out;
+    GString *text;
     struct program *program;
     const struct options *options;
     bool embedded;
@@ -140,9 +141,8 @@ static char *search(const struct expander *expander, const struct header *from, 
     g_autofree char *beside = g_path_get_dirname(from->path);
     g_autofree char *top = g_path_get_dirname(expander->headers[0].path);
     char *path = *operand == '"' ? look_in(expander, beside, name) : NULL;
-    const GPtrArray *folders = expander->options->folders;
-    for (size_t i = 0; !path && i < folders->len; i++)
-        path = look_in(expander, folders->pdata[i], name);
+    LIST_EACH (folder, &expander->options->folders)
+        path = path ? path : look_in(expander, *folder, name);
     path = path ? path : look_in(expander, top, name);
     return path ? path : look_in(expander, ".", name);
 }
@@ -170,8 +170,8 @@ static bool track_branch(struct expander *expander, const char *directive, bool 
 {
     bool opens = g_str_has_prefix(directive, "if");
     if (opens && expander->branch_depth + 1 == BRANCH_LIMIT)
-        return fail(expander->error, CLROOF_INPUT, "#if is nested more than the limit of %d deep",
-                    BRANCH_LIMIT - 1);
+        return refuse(expander->error, "#if is nested more than the limit of %d deep",
+                      BRANCH_LIMIT - 1);
     unsigned *top = &expander->branches[expander->branch_depth];
     if (opens)
         top[1] = same_branch ? top[0] : ++expander->branch_count;
@@ -207,7 +207,7 @@ static bool write_include(struct expander *expander, const char *path)
     if (header->open < REENTRY_LIMIT && expander->depth < DEPTH_LIMIT)
         return write_file(expander, header);
     /* The compiler sees this only if the conditions really lead here. */
-    g_string_append_printf(expander->out->text, "#error %s\n",
+    g_string_append_printf(expander->text, "#error %s\n",
                            header->open
                                ? "the headers include each other without end; add an include guard"
                                : "the headers are nested more than the limit of 64 deep");
@@ -218,7 +218,7 @@ static bool write_lines(struct expander *expander, struct header *header)
 {
     g_autoptr(GString) code = g_string_new(NULL);
     struct lines lines = { .end = header->file->text, .next_number = 1, .code = code };
-    GString *text = expander->out->text;
+    GString *text = expander->text;
     bool shifted = false, ok = true;
     unsigned outside = expander->branch_depth;
     while (ok && lines_next(&lines)) {
@@ -230,7 +230,7 @@ static bool write_lines(struct expander *expander, struct header *header)
             ok = write_include(expander, path);
         else if (!once)
             g_string_append_len(text, lines.start, lines.end - lines.start);
-        expander->out->needs_folders |=
+        expander->program->needs_folders |=
             (includes && name_length(lines.rest)) || strstr(lines.rest, "__has_include");
         shifted |= path || once;
         /* A skipped branch skips the #line inside it too. */
@@ -246,14 +246,14 @@ static bool write_lines(struct expander *expander, struct header *header)
 
 static bool write_file(struct expander *expander, struct header *header)
 {
-    GString *text = expander->out->text;
+    GString *text = expander->text;
     expander->bytes_read += strlen(header->file->text);
     if (expander->bytes_read > TEXT_LIMIT || text->len > 2 * (size_t)TEXT_LIMIT ||
         ++expander->includes > INCLUDE_LIMIT)
-        return fail(expander->error, CLROOF_INPUT,
-                    "%s and its headers pass the limit of %d MiB or %d inclusions; does a header "
-                    "lack an include guard?",
-                    expander->headers[0].path, TEXT_LIMIT >> 20, INCLUDE_LIMIT);
+        return refuse(expander->error,
+                      "%s and its headers pass the limit of %d MiB or %d inclusions; does a header "
+                      "lack an include guard?",
+                      expander->headers[0].path, TEXT_LIMIT >> 20, INCLUDE_LIMIT);
     bool wrapped = header->once && expander->depth > 0;
     size_t index = (size_t)(header - expander->headers);
     if (wrapped)
@@ -271,24 +271,23 @@ static bool write_file(struct expander *expander, struct header *header)
     return ok;
 }
 
-bool include_expand(struct expansion *expansion, struct program *program,
-                    const clroof_launch *launch, const struct options *options, clroof_error *error)
+bool include_expand(GString *text, struct program *program, const clroof_launch *launch,
+                    const struct options *options, clroof_error *error)
 {
+    json_auto_t *defined = json_copy(options->macros);
     struct expander expander = {
-        .out = expansion,
+        .text = text,
         .program = program,
         .options = options,
         .embedded = launch->embedded,
         .headers = arena_array(&program->arena, FILE_LIMIT, sizeof(struct header)),
         .files = arena_array(&program->arena, FILE_LIMIT, sizeof(struct source_file)),
-        .defined = json_copy(options->macros),
+        .defined = defined,
         .branches = { 1 },
         .branch_count = 1,
         .error = error,
     };
     program->files = expander.files;
     struct header *first = header_at(&expander, get_string(launch->contents, "source"));
-    bool ok = first && write_file(&expander, first);
-    json_decref(expander.defined);
-    return ok;
+    return first && write_file(&expander, first);
 }

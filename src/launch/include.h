@@ -4,12 +4,6 @@
 #include "launch/options.h"
 #include "launch/program.h"
 
-struct expansion {
-    GString *text;
-    bool needs_folders; /* an #include names its file by a macro, so the compiler must find it */
-};
-
-/* Appends the launch's source to the text of `expansion`, and sets the program's `files`. */
-bool include_expand(struct expansion *expansion, struct program *program,
-                    const clroof_launch *launch, const struct options *options,
-                    clroof_error *error);
+/* Appends the launch's source to `text`, and sets the program's `files` and `needs_folders`. */
+bool include_expand(GString *text, struct program *program, const clroof_launch *launch,
+                    const struct options *options, clroof_error *error);

@@ -24,7 +24,7 @@ struct setting {
 
 static bool wrong_shape(const struct setting *setting, const char *wanted)
 {
-    return fail(setting->error, CLROOF_INPUT, "it must be %s", wanted);
+    return refuse(setting->error, "it must be %s", wanted);
 }
 
 /* Files written on Windows have backslashes, but a name here may hold one too. */
@@ -50,7 +50,7 @@ static bool read_copy(const struct setting *setting, const json_t *value)
 static bool read_format(const struct setting *setting, const json_t *value)
 {
     return json_number_value(value) == 1 || text_equal(json_string_value(value), "1") ||
-           fail(setting->error, CLROOF_INPUT, "this release reads format 1; install a later one");
+           refuse(setting->error, "this release reads format 1; install a later one");
 }
 
 static bool read_name(const struct setting *setting, const json_t *value)
@@ -66,9 +66,8 @@ static bool read_name(const struct setting *setting, const json_t *value)
 static bool read_strings(const struct setting *setting, const json_t *value)
 {
     json_auto_t *items = spelling_list(value);
-    json_t *item, *list = put_list(setting->contents, setting->key);
-    size_t i;
-    json_array_foreach (items, i, item) {
+    json_t *list = put_list(setting->contents, setting->key);
+    JSON_EACH_ITEM (i, item, items) {
         if (!json_is_string(item))
             return wrong_shape(setting, "a string or a list of strings");
         json_array_append_new(list, text_equal(setting->key, "include")
@@ -114,9 +113,8 @@ static bool read_options(const struct setting *setting, const json_t *value)
 
 static bool read_define(const struct setting *setting, const json_t *value)
 {
-    json_t *macros = put_object(setting->contents, "define"), *body;
-    const char *name;
-    json_object_foreach ((json_t *)value, name, body) {
+    json_t *macros = put_object(setting->contents, "define");
+    JSON_EACH_PAIR (name, body, value) {
         g_autofree char *text = spelling_show(body);
         g_autofree char *definition = g_strdup_printf("%s=%s", name, text);
         if (!options_define(macros, definition, setting->error))
@@ -161,13 +159,10 @@ static bool setting_argument(const struct setting *setting, const char *name, co
 
 static bool read_args(const struct setting *setting, const json_t *value)
 {
-    const char *name;
-    json_t *given;
-    size_t i;
-    json_object_foreach ((json_t *)value, name, given)
+    JSON_EACH_PAIR (name, given, value)
         if (!setting_argument(setting, name, given))
             return false;
-    json_array_foreach (value, i, given) {
+    JSON_EACH_ITEM (i, given, value) {
         g_autofree char *position = g_strdup_printf("arg%zu", i);
         if (!setting_argument(setting, position, given))
             return false;
@@ -180,10 +175,10 @@ static bool setting_param(const struct setting *setting, const char *name, const
 {
     json_t *params = put_object(setting->contents, "params");
     if (!*name || name[name_length(name)])
-        return fail(setting->error, CLROOF_INPUT, "`%.200s` cannot be a macro's name", name);
+        return refuse(setting->error, "`%.200s` cannot be a macro's name", name);
     if (!json_object_get(params, name) && json_object_size(params) >= PARAM_LIMIT)
-        return fail(setting->error, CLROOF_INPUT, "there are more than the limit of %d parameters",
-                    PARAM_LIMIT);
+        return refuse(setting->error, "there are more than the limit of %d parameters",
+                      PARAM_LIMIT);
     json_t *values = spelling_values(given, setting->error);
     if (values)
         json_put(params, name, values);
@@ -192,9 +187,7 @@ static bool setting_param(const struct setting *setting, const char *name, const
 
 static bool read_params(const struct setting *setting, const json_t *value)
 {
-    const char *name;
-    json_t *given;
-    json_object_foreach ((json_t *)value, name, given)
+    JSON_EACH_PAIR (name, given, value)
         if (!setting_param(setting, name, given))
             return false;
     return json_is_object(value) || wrong_shape(setting, "an object such as {\"N\": [8, 16]}");
@@ -203,11 +196,11 @@ static bool read_params(const struct setting *setting, const json_t *value)
 /* tuning.c checks these settings; only their paths are settled here. */
 static bool read_sweep(const struct setting *setting, const json_t *value)
 {
-    json_t *sweep = json_deep_copy(value), *expected;
-    const char *name, *reference = get_string(sweep, "reference");
+    json_t *sweep = json_deep_copy(value);
+    const char *reference = get_string(sweep, "reference");
     if (strchr(reference, '.'))
         resolve_key(sweep, "reference", setting->folder);
-    json_object_foreach (json_at(sweep, "expect"), name, expected)
+    JSON_EACH_PAIR (name, expected, json_at(sweep, "expect"))
         resolve_key(expected, "file", setting->folder);
     json_put(setting->contents, "sweep", sweep);
     return true;
@@ -236,9 +229,9 @@ static bool setting_read(const struct setting *setting, const json_t *value)
 static bool settings_check(const json_t *contents, clroof_error *error)
 {
     if (!json_is_object(contents))
-        return fail(error, CLROOF_INPUT, "a launch is an object with \"source\" and \"global\"");
+        return refuse(error, "a launch is an object with \"source\" and \"global\"");
     if (json_at(contents, "kernels") && json_at(contents, "device"))
-        return fail(error, CLROOF_INPUT, "this is a result, not a launch; try `clroof report`");
+        return refuse(error, "this is a result, not a launch; try `clroof report`");
     g_autoptr(GString) known = g_string_new(NULL);
     for (size_t i = 0; i < COUNT(readers); i++)
         g_string_append_printf(known, "%s%s", i ? " " : "", readers[i].key);
@@ -247,19 +240,17 @@ static bool settings_check(const json_t *contents, clroof_error *error)
     return (!json_at(contents, "format") || setting_read(&format, json_at(contents, "format"))) &&
            check_keys(contents, known->str, error) &&
            (*get_string(contents, "source") ||
-            fail(error, CLROOF_INPUT, "the launch needs \"source\": the kernel's file"));
+            refuse(error, "the launch needs \"source\": the kernel's file"));
 }
 
 /* Shares the larger parts of `contents`. */
 static clroof_launch *read_contents(json_t *contents, const char *folder, clroof_error *error)
 {
     json_auto_t *canonical = json_object();
-    struct setting setting = { canonical, NULL, folder ? folder : ".", error };
-    json_t *value;
     if (!settings_check(contents, error))
         return NULL;
-    json_object_foreach (contents, setting.key, value)
-        if (!setting_read(&setting, value))
+    JSON_EACH_PAIR (key, value, contents)
+        if (!setting_read(&(struct setting){ canonical, key, folder ? folder : ".", error }, value))
             return NULL;
     clroof_launch *launch = g_new(clroof_launch, 1);
     *launch =
@@ -327,9 +318,9 @@ static bool set_member(const struct setting *setting, const char *name, const ch
     for (const json_t *earlier = old; earlier; earlier = json_object_get(earlier, ""))
         depth++;
     if (!*key || depth > EXPR_DEPTH_LIMIT)
-        return fail(setting->error, CLROOF_INPUT,
-                    "--arg takes NAME.KEY=VALUE up to %d times; else write NAME=KEY=VALUE,...",
-                    EXPR_DEPTH_LIMIT);
+        return refuse(setting->error,
+                      "--arg takes NAME.KEY=VALUE up to %d times; else write NAME=KEY=VALUE,...",
+                      EXPR_DEPTH_LIMIT);
     json_t *member = spelling_member(key, text, setting->error);
     json_t *object = member ? json_object() : NULL;
     if (old && !json_is_null(old))
@@ -372,7 +363,7 @@ bool clroof_launch_set(clroof_launch *launch, const char *key, const char *value
     if (text_equal(key, "define") && !json_object_get(launch->file_params, name))
         return options_define(put_object(launch->contents, "define"), value, error);
     if (!text_equal(key, "define") && (!equals || !*name))
-        return fail(error, CLROOF_INPUT, "--%s takes NAME=VALUE, not `%.200s`", key, value);
+        return refuse(error, "--%s takes NAME=VALUE, not `%.200s`", key, value);
     return set_named(launch, &setting, name, text);
 }
 
@@ -390,9 +381,7 @@ clroof_launch *launch_copy(const clroof_launch *launch)
     clroof_launch *copy = g_memdup2(launch, sizeof *launch);
     copy->file_params = json_copy(launch->file_params);
     copy->contents = json_object();
-    const char *key;
-    json_t *value;
-    json_object_foreach (launch->contents, key, value)
+    JSON_EACH_PAIR (key, value, launch->contents)
         json_put(copy->contents, key, json_copy(value));
     return copy;
 }

@@ -70,5 +70,5 @@ bool refuse_member(const struct layout *layout, const char *name, clroof_error *
     for (size_t i = 0; i < layout->field_count; i++)
         g_string_append_printf(known, "%s%s", known->len ? " " : "", layout->fields[i].name);
     return (!known->len || check_word(name, known->str, "member", error)) &&
-           fail(error, CLROOF_INPUT, "it is no struct, so it has no member `%.200s`", name);
+           refuse(error, "it is no struct, so it has no member `%.200s`", name);
 }

@@ -1,5 +1,5 @@
 core_sources += files(
-  'buffer.c',
+  'argument.c',
   'contents.c',
   'datafile.c',
   'fill.c',
@@ -7,15 +7,11 @@ core_sources += files(
   'include.c',
   'launch.c',
   'layout.c',
-  'lines.c',
   'mention.c',
-  'npy.c',
   'options.c',
   'plan.c',
   'program.c',
   'python.c',
-  'python_list.c',
-  'range.c',
   'refusal.c',
   'saved.c',
   'scalar.c',
@@ -26,5 +22,4 @@ core_sources += files(
   'spelling.c',
   't1.c',
   'tuning.c',
-  'value.c',
 )

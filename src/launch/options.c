@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "launch/refusal.h"
 
 #define SPACE " \t\r\n"
 
@@ -55,50 +56,33 @@ bool options_define(json_t *macros, const char *definition, clroof_error *error)
 {
     size_t name = name_length(definition), head = strcspn(definition, "=");
     if (!name || (head > name && (definition[name] != '(' || definition[head - 1] != ')')))
-        return fail(error, CLROOF_INPUT, "cannot define `%.200s`; write NAME or NAME=VALUE",
-                    definition);
+        return refuse(error, "cannot define `%.200s`; write NAME or NAME=VALUE", definition);
     json_t *body = json_text(definition[head] ? definition + head + 1 : "1");
     return json_object_setn_new(macros, definition, head, body) == 0 ||
-           fail(error, CLROOF_INPUT, "cannot define `%.200s`; it is not valid UTF-8", definition);
+           refuse(error, "cannot define `%.200s`; it is not valid UTF-8", definition);
 }
 
-static bool sort_words(struct options *options, char **words, clroof_error *error)
+bool options_read(struct options *options, const json_t *contents, struct arena *arena,
+                  clroof_error *error)
 {
-    for (; *words; words++) {
-        const char *word = *words;
+    *options = (struct options){ json_object() };
+    g_auto(GStrv) words = options_split(get_string(contents, "options"), error);
+    for (char **at = words; at && *at; at++) {
+        const char *word = *at;
         if (!g_str_has_prefix(word, "-D") && !g_str_has_prefix(word, "-I")) {
-            g_ptr_array_add(options->others, g_strdup(word));
+            LIST_ADD(arena, &options->others, arena_string(arena, word));
             continue;
         }
-        const char *value = word[2] ? word + 2 : *++words;
+        const char *value = word[2] ? word + 2 : *++at;
         if (!value)
-            return fail(error, CLROOF_INPUT, "the options end with %s, which needs a value", word);
+            return refuse(error, "the options end with %s, which needs a value", word);
         if (word[1] == 'I')
-            g_ptr_array_add(options->folders, g_strdup(value));
+            LIST_ADD(arena, &options->folders, arena_string(arena, value));
         else if (!options_define(options->macros, value, error))
             return false;
     }
-    return true;
-}
-
-bool options_read(struct options *options, const json_t *contents, clroof_error *error)
-{
-    *options = (struct options){ json_object(), g_ptr_array_new_with_free_func(g_free),
-                                 g_ptr_array_new_with_free_func(g_free) };
-    g_auto(GStrv) words = options_split(get_string(contents, "options"), error);
-    if (!words || !sort_words(options, words, error))
-        return false;
     json_object_update(options->macros, json_at(contents, "define"));
-    size_t i;
-    json_t *folder;
-    json_array_foreach (json_at(contents, "include"), i, folder)
-        g_ptr_array_add(options->folders, g_strdup(json_string_value(folder)));
-    return true;
-}
-
-void options_free(struct options *options)
-{
-    json_decref(options->macros);
-    g_ptr_array_unref(options->folders);
-    g_ptr_array_unref(options->others);
+    JSON_EACH_ITEM (i, folder, json_at(contents, "include"))
+        LIST_ADD(arena, &options->folders, arena_string(arena, json_string_value(folder)));
+    return words != NULL;
 }

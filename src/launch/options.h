@@ -1,18 +1,18 @@
 /* A launch's compiler options, sorted into macros, header folders and the rest. */
 #pragma once
 
-#include <glib.h>
-
 #include "base/json.h"
+#include "result/list.h"
 
 struct options {
-    json_t *macros;              /* NAME or NAME(ARGS) to its text; the last definition wins */
-    GPtrArray *folders, *others; /* of strings */
+    json_t *macros; /* NAME or NAME(ARGS) to its text; the last definition wins */
+    string_list folders, others;
 };
 
-/* From a launch's "options", "define" and "include". Release with options_free() either way. */
-bool options_read(struct options *options, const json_t *contents, clroof_error *error);
-void options_free(struct options *options);
+/* From a launch's "options", "define" and "include". The lists are in `arena`; release `macros`
+ * either way. */
+bool options_read(struct options *options, const json_t *contents, struct arena *arena,
+                  clroof_error *error);
 
 /* The words between the spaces that stand outside quotes, for g_strfreev(). These are not a
  * shell's rules, which would spoil -DC='a' and -Isrc\kernels. */

@@ -1,21 +1,20 @@
 #include "launch/plan.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/text.h"
-#include "launch/buffer.h"
+#include "launch/argument.h"
 #include "launch/image.h"
 #include "launch/mention.h"
-#include "launch/range.h"
 #include "launch/refusal.h"
 #include "launch/spelling.h"
-#include "launch/value.h"
 
 /* Adds the kernel's declaration to the error, and returns false. */
 static bool show_kernel(const struct scope *scope)
 {
     g_autofree char *declaration = signature_show(scope->signature);
-    return fail(scope->error, CLROOF_INPUT, "%s\n    %s", scope->error->message, declaration);
+    return refuse(scope->error, "%s\n    %s", scope->error->message, declaration);
 }
 
 /* A parameter that still lacks a value is the likelier meaning. */
@@ -36,10 +35,9 @@ static const char *likely_name(const struct scope *scope, const char *name)
 
 static bool check_names(const struct scope *scope)
 {
-    const char *name, *unknown = NULL;
-    json_t *value;
+    const char *unknown = NULL;
     bool takes_any = false;
-    json_object_foreach (json_at(scope->contents, "args"), name, value)
+    JSON_EACH_PAIR (name, value, json_at(scope->contents, "args"))
         if (signature_param(scope->signature, name))
             takes_any = true;
         else if (!unknown)
@@ -68,6 +66,103 @@ static bool check_values(const struct scope *scope)
     error_set(scope->error, CLROOF_INPUT, "the launch has no value for %s; add%s", names->str,
               flags->str);
     return show_kernel(scope);
+}
+
+struct sizes {
+    char s[64];
+};
+
+static struct sizes show_sizes(const uint64_t sizes[3], unsigned count)
+{
+    struct sizes out = { "" };
+    for (unsigned i = 0; i < count; i++)
+        snprintf(out.s + strlen(out.s), sizeof out.s - strlen(out.s), "%s%" PRIu64, i ? "x" : "",
+                 sizes[i]);
+    return out;
+}
+
+/* Sizes that are not given are `least`. */
+static bool read_sizes(struct scope *scope, const char *key, uint64_t least, uint64_t sizes[3])
+{
+    const json_t *list = json_at(scope->contents, key);
+    for (size_t i = 0; i < 3; i++) {
+        sizes[i] = least;
+        if (i < json_array_size(list) &&
+            !within(scope_size(scope, json_array_get(list, i), least, &sizes[i]), "", key,
+                    scope->error))
+            return false;
+    }
+    return true;
+}
+
+static bool allows_ragged_groups(const struct scope *scope)
+{
+    bool allows = false;
+    LIST_EACH (word, &scope->options.others)
+        if (g_str_has_prefix(*word, "-cl-std="))
+            allows = !g_str_has_prefix(*word, "-cl-std=CL1");
+    return allows && !list_holds(&scope->options.others, "-cl-uniform-work-group-size");
+}
+
+static bool check_division(const struct range *range, const struct scope *scope)
+{
+    for (unsigned i = 0; i < range->dimensions && !allows_ragged_groups(scope); i++) {
+        uint64_t global = range->global[i], local = range->local[i];
+        if (local && global % local)
+            return refuse(
+                scope->error,
+                "the local size %s does not divide the global size %s; choose another, or "
+                "round %" PRIu64 " up to %" PRIu64 " if the kernel checks its bounds",
+                show_sizes(range->local, range->dimensions).s,
+                show_sizes(range->global, range->dimensions).s, global,
+                (global / local + 1) * local);
+    }
+    return true;
+}
+
+static unsigned used_dimensions(const uint64_t sizes[3], uint64_t unused)
+{
+    return sizes[2] > unused ? 3 : sizes[1] > unused ? 2 : 1;
+}
+
+static bool read_local(struct range *range, struct scope *scope)
+{
+    const uint64_t *required = scope->signature->required_local;
+    size_t given = json_array_size(json_at(scope->contents, "local"));
+    if (!given && !required[0])
+        return true;
+    if (!read_sizes(scope, "local", 1, range->local))
+        return false;
+    for (unsigned i = 0; !given && i < 3; i++)
+        range->local[i] = required[i] ? required[i] : 1;
+    unsigned used = used_dimensions(range->local, 1);
+    if (given && required[0] && memcmp(range->local, required, sizeof range->local) != 0)
+        return refuse(scope->error,
+                      "the local size is %s, but the kernel's reqd_work_group_size is %s; leave "
+                      "--local out",
+                      show_sizes(range->local, (unsigned)given).s, show_sizes(required, 3).s);
+    if (used > range->dimensions || (given && given < used_dimensions(range->global, 1)))
+        return refuse(scope->error, "the local size %s and the global size %s differ in dimensions",
+                      show_sizes(range->local, given ? (unsigned)given : used).s,
+                      show_sizes(range->global, range->dimensions).s);
+    return check_division(range, scope);
+}
+
+static bool read_range(struct range *range, struct scope *scope)
+{
+    range->dimensions = (unsigned)json_array_size(json_at(scope->contents, "global"));
+    if (range->dimensions == 0)
+        return refuse(scope->error,
+                      "the launch has no global size; give one, as in --global 1024,1024");
+    if (!read_sizes(scope, "global", 1, range->global) ||
+        !read_sizes(scope, "offset", 0, range->offset))
+        return false;
+    if ((double)range->global[0] * (double)range->global[1] * (double)range->global[2] > SIZE_LIMIT)
+        return refuse(scope->error, "the global size %s has more than the limit of 2^48 work-items",
+                      show_sizes(range->global, range->dimensions).s);
+    if (used_dimensions(range->offset, 0) > range->dimensions)
+        return refuse(scope->error, "the offset has more dimensions than the global size");
+    return read_local(range, scope);
 }
 
 static bool read_argument(struct plan_arg *arg, struct scope *scope, const struct range *range)
@@ -102,9 +197,9 @@ static bool share_buffers(struct plan *plan, clroof_error *error)
     int *describers = arena_array(&plan->arena, plan->arg_count, sizeof *describers);
     for (size_t i = 0; i < plan->arg_count; i++)
         if ((describers[i] = describer(plan, (int)i)) < 0)
-            return fail(error, CLROOF_INPUT,
-                        "argument `%s`: `same_as` leads in a ring; describe one of the buffers",
-                        plan->args[i].param->name);
+            return refuse(error,
+                          "argument `%s`: `same_as` leads in a ring; describe one of the buffers",
+                          plan->args[i].param->name);
     for (size_t i = 0; i < plan->arg_count; i++) {
         struct plan_arg *arg = &plan->args[i];
         const struct param *param = arg->param;
@@ -123,7 +218,6 @@ static bool read_arguments(struct plan *plan, struct scope *scope)
 {
     const struct signature *signature = scope->signature;
     plan->args = arena_array(&plan->arena, signature->param_count, sizeof *plan->args);
-    scope->arena = &plan->arena;
     plan->arg_count = signature->param_count;
     for (size_t i = 0; i < plan->arg_count; i++) {
         const struct param *param = &signature->params[i];
@@ -149,7 +243,7 @@ static bool read_figure(struct scope *scope, const char *key, double *figure)
     if (ok)
         *figure = number_value(number);
     ok = ok && ((isfinite(*figure) && *figure >= 0) ||
-                fail(scope->error, CLROOF_INPUT, "%g is not a count", *figure));
+                refuse(scope->error, "%g is not a count", *figure));
     return within(ok, "", key, scope->error);
 }
 
@@ -173,9 +267,7 @@ static char *recipe_of(const struct plan *plan, const clroof_launch *launch)
     GString *recipe = g_string_new(NULL);
     for (size_t i = 0; i < plan->arg_count; i++)
         describe_argument(recipe, &plan->args[i]);
-    const char *name;
-    json_t *values;
-    json_object_foreach (json_at(launch->contents, "params"), name, values)
+    JSON_EACH_PAIR (name, values, json_at(launch->contents, "params"))
         if (json_mentions(json_at(launch->contents, "args"), name)) {
             g_autofree char *spelt = spelling_show(launch_param(launch, name));
             g_string_append_printf(recipe, "\n%s=%s", name, spelt);
@@ -188,8 +280,8 @@ bool plan_make(struct plan *plan, const clroof_launch *launch, const struct sign
 {
     struct scope scope;
     *plan = (struct plan){ .flops = NAN, .bytes = NAN };
-    bool ok = scope_open(&scope, launch, signature, error) && check_names(&scope) &&
-              check_values(&scope) && range_read(&plan->range, &scope) &&
+    bool ok = scope_open(&scope, launch, signature, &plan->arena, error) && check_names(&scope) &&
+              check_values(&scope) && read_range(&plan->range, &scope) &&
               read_arguments(plan, &scope) && read_figure(&scope, "flops", &plan->flops) &&
               read_figure(&scope, "bytes", &plan->bytes);
     if (ok)

@@ -18,9 +18,7 @@ static bool is_plain(const char *word)
 
 static void define_params(struct options *options, const clroof_launch *launch, const char *source)
 {
-    const char *name;
-    json_t *values;
-    json_object_foreach (json_at(launch->contents, "params"), name, values) {
+    JSON_EACH_PAIR (name, values, json_at(launch->contents, "params")) {
         if (json_object_get(json_at(launch->contents, "args"), name) ||
             source_has_parameter(source, name))
             continue;
@@ -30,14 +28,12 @@ static void define_params(struct options *options, const clroof_launch *launch, 
 }
 
 /* A macro joins the other options if every driver will read it alike, else `head` as a line. */
-static void place_macros(struct options *options, GString *head)
+static void place_macros(struct options *options, GString *head, struct arena *arena)
 {
-    const char *name;
-    json_t *value;
-    json_object_foreach (options->macros, name, value) {
+    JSON_EACH_PAIR (name, value, options->macros) {
         g_autofree char *body = g_strdup(json_string_value(value));
         if (is_plain(name) && is_plain(body))
-            g_ptr_array_add(options->others, g_strdup_printf("-D%s=%s", name, body));
+            list_printf(arena, &options->others, "-D%s=%s", name, body);
         else
             g_string_append_printf(head, "%s#define %s %s\n\n",
                                    head->len ? "" : "#line 1 \"<options>\"\n", name,
@@ -45,48 +41,47 @@ static void place_macros(struct options *options, GString *head)
     }
 }
 
-static void place_folders(struct options *options, const char *source)
+static void place_folders(struct options *options, const char *source, struct arena *arena)
 {
-    g_ptr_array_add(options->folders, g_path_get_dirname(source));
-    for (size_t i = 0; i < options->folders->len; i++) {
-        g_ptr_array_add(options->others, g_strdup("-I"));
-        g_ptr_array_add(options->others, g_strdup(options->folders->pdata[i]));
+    LIST_ADD(arena, &options->folders, arena_keep(arena, g_path_get_dirname(source)));
+    LIST_EACH (folder, &options->folders) {
+        LIST_ADD(arena, &options->others, "-I");
+        LIST_ADD(arena, &options->others, *folder);
     }
 }
 
-static void keep_words(struct program *program, const GPtrArray *words)
+static void keep_words(struct program *program, string_list words)
 {
-    const char **kept = arena_array(&program->arena, words->len + 1, sizeof *kept);
     GString *joined = g_string_new(NULL);
-    for (size_t i = 0; i < words->len; i++) {
-        kept[i] = arena_keep(&program->arena, g_utf8_make_valid(words->pdata[i], -1));
-        options_quote(kept[i], joined);
+    LIST_EACH (word, &words) {
+        *word = arena_keep(&program->arena, g_utf8_make_valid(*word, -1));
+        options_quote(*word, joined);
     }
-    program->option_words = kept;
+    LIST_ADD(&program->arena, &words, NULL);
+    program->option_words = words.items;
     program->options = arena_keep(&program->arena, g_string_free(joined, FALSE));
 }
 
 bool program_load(struct program *program, const clroof_launch *launch, clroof_error *error)
 {
-    const json_t *contents = launch->contents;
+    *program = (struct program){ 0 };
+    struct arena *arena = &program->arena;
     g_autoptr(GString) head = g_string_new(NULL);
     g_autoptr(GString) body = g_string_new(NULL);
-    struct expansion expansion = { .text = body };
     struct options options;
-    *program = (struct program){ 0 };
-    bool ok = options_read(&options, contents, error) &&
-              include_expand(&expansion, program, launch, &options, error);
+    bool ok = options_read(&options, launch->contents, arena, error) &&
+              include_expand(body, program, launch, &options, error);
     if (ok) {
         define_params(&options, launch, body->str);
-        place_macros(&options, head);
-        if (expansion.needs_folders)
-            place_folders(&options, get_string(contents, "source"));
+        place_macros(&options, head, arena);
+        if (program->needs_folders)
+            place_folders(&options, get_string(launch->contents, "source"), arena);
         keep_words(program, options.others);
-        program->text = arena_keep(&program->arena, g_strconcat(head->str, body->str, NULL));
+        program->text = arena_keep(arena, g_strconcat(head->str, body->str, NULL));
         program->kernel =
-            arena_string(&program->arena, json_string_value(json_at(contents, "kernel")));
+            arena_string(arena, json_string_value(json_at(launch->contents, "kernel")));
     }
-    options_free(&options);
+    json_decref(options.macros);
     return ok;
 }
 

@@ -18,6 +18,7 @@ struct program {
     const char *kernel;              /* NULL when the launch names none */
     const struct source_file *files; /* the main file first */
     size_t file_count;
+    bool needs_folders; /* an #include names its file by a macro, so the compiler must find it */
     struct arena arena;
 };
 

@@ -9,17 +9,14 @@ bool check_word(const char *word, const char *known, const char *what, clroof_er
         return true;
     const char *near = nearest_word(word, (const char **)words, g_strv_length(words));
     if (near)
-        return fail(error, CLROOF_INPUT, "unknown %s `%.200s`; did you mean `%s`?", what, word,
-                    near);
+        return refuse(error, "unknown %s `%.200s`; did you mean `%s`?", what, word, near);
     g_autofree char *list = g_strjoinv(", ", words);
-    return fail(error, CLROOF_INPUT, "unknown %s `%.200s`; use one of: %s", what, word, list);
+    return refuse(error, "unknown %s `%.200s`; use one of: %s", what, word, list);
 }
 
 bool check_keys(const json_t *object, const char *known, clroof_error *error)
 {
-    const char *key;
-    json_t *value;
-    json_object_foreach ((json_t *)object, key, value)
+    JSON_EACH_PAIR (key, value, object)
         if (!text_equal(key, "comment") && !check_word(key, known, "key", error))
             return false;
     return true;

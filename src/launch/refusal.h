@@ -10,3 +10,6 @@ bool check_keys(const json_t *object, const char *known, clroof_error *error);
 
 /* Puts the cause of a failure in context: "argument `n`: ...". Returns `ok`. */
 bool within(bool ok, const char *kind, const char *name, clroof_error *error);
+
+/* fail() for what the user gave. */
+#define refuse(error, ...) fail(error, CLROOF_INPUT, __VA_ARGS__)

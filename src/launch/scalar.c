@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "launch/refusal.h"
+
 static const struct {
     const char *name;
     size_t size;
@@ -134,5 +136,5 @@ bool scalar_store(enum scalar scalar, struct number number, void *out, clroof_er
     if (fits &&
         (!isfinite(given) || !scalar_is_float(scalar) || isfinite(scalar_read(scalar, out))))
         return true;
-    return fail(error, CLROOF_INPUT, "%.15g does not fit the type %s", given, scalar_name(scalar));
+    return refuse(error, "%.15g does not fit the type %s", given, scalar_name(scalar));
 }

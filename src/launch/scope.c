@@ -10,14 +10,17 @@
 
 enum { CHAIN_LIMIT = 16 };
 
+struct meaning {
+    bool settled; /* not while it is being evaluated */
+    struct number value;
+};
+
 const json_t *scope_given(const struct scope *scope, const struct param *param)
 {
     const json_t *found = launch_param(scope->launch, param->name);
-    const char *name;
-    json_t *value;
     if (found)
         return found;
-    json_object_foreach (json_at(scope->contents, "args"), name, value)
+    JSON_EACH_PAIR (name, value, json_at(scope->contents, "args"))
         if (text_equal(name, param->name) ||
             (g_str_has_prefix(name, "arg") && signature_param(scope->signature, name) == param))
             found = value;
@@ -45,9 +48,7 @@ static const json_t *definition(const struct scope *scope, const char *name,
 
 static void add_names(GPtrArray *names, const json_t *object)
 {
-    const char *name;
-    json_t *value;
-    json_object_foreach ((json_t *)object, name, value)
+    JSON_EACH_PAIR (name, value, object)
         if (!json_is_object(value))
             g_ptr_array_add(names, (char *)name);
 }
@@ -55,17 +56,16 @@ static void add_names(GPtrArray *names, const json_t *object)
 static bool refuse_name(const struct scope *scope, const char *name, const struct param *param)
 {
     if (param && param->kind == PARAM_VALUE)
-        return fail(scope->error, CLROOF_INPUT, "`%s` has no value; give it with --arg %s=VALUE",
-                    name, name);
+        return refuse(scope->error, "`%s` has no value; give it with --arg %s=VALUE", name, name);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     add_names(names, json_at(scope->contents, "params"));
     add_names(names, json_at(scope->contents, "args"));
     add_names(names, scope->options.macros);
     const char *near = param ? NULL : nearest_word(name, (const char **)names->pdata, names->len);
-    return fail(scope->error, CLROOF_INPUT, "`%.200s` is %s%s%s%s", name,
-                scope->signature ? "not a number, a scalar argument, a parameter or a -D macro"
-                                 : "no parameter, scalar argument or -D with a number",
-                near ? "; did you mean `" : "", near ? near : "", near ? "`?" : "");
+    return refuse(scope->error, "`%.200s` is %s%s%s%s", name,
+                  scope->signature ? "not a number, a scalar argument, a parameter or a -D macro"
+                                   : "no parameter, scalar argument or -D with a number",
+                  near ? "; did you mean `" : "", near ? near : "", near ? "`?" : "");
 }
 
 /* An argument has its parameter's type, so that `1 / scale` is not an integer division. */
@@ -80,36 +80,39 @@ static void take_type(const struct param *param, struct number *value)
         *value = number_integer(whole);
 }
 
-static bool look_up(void *context, const char *name, struct number *value, clroof_error *error)
+static bool evaluate_name(struct scope *scope, const char *name, struct number *value)
 {
-    struct scope *scope = context;
-    const struct number *known = g_hash_table_lookup(scope->known, name);
-    if (known) {
-        *value = *known;
-        return true;
-    }
     const struct param *param = scope->signature ? signature_param(scope->signature, name) : NULL;
     const json_t *given = definition(scope, name, param);
     if (!given)
         return refuse_name(scope, name, param);
-    if (g_hash_table_contains(scope->known, name))
-        return fail(error, CLROOF_INPUT, "`%s` is defined by itself", name);
     if (scope->depth == CHAIN_LIMIT)
-        return fail(error, CLROOF_INPUT, "names refer to names more than the limit of %d deep",
-                    CHAIN_LIMIT);
-    g_hash_table_insert(scope->known, g_strdup(name), NULL);
+        return refuse(scope->error, "names refer to names more than the limit of %d deep",
+                      CHAIN_LIMIT);
     scope->depth++;
-    bool ok = within(scope_number(scope, given, value), "in", name, error);
+    bool ok = within(scope_number(scope, given, value), "in", name, scope->error);
     scope->depth--;
-    if (ok) {
-        take_type(param, value);
-        g_hash_table_insert(scope->known, g_strdup(name), g_memdup2(value, sizeof *value));
-    }
+    take_type(param, value);
     return ok;
 }
 
+static bool look_up(void *context, const char *name, struct number *value, clroof_error *error)
+{
+    struct scope *scope = context;
+    struct meaning *meaning = g_hash_table_lookup(scope->known, name);
+    if (!meaning) {
+        meaning = g_new0(struct meaning, 1);
+        g_hash_table_insert(scope->known, g_strdup(name), meaning);
+        meaning->settled = evaluate_name(scope, name, &meaning->value);
+    } else if (!meaning->settled) {
+        error_set(error, CLROOF_INPUT, "`%s` is defined by itself", name);
+    }
+    *value = meaning->value;
+    return meaning->settled;
+}
+
 bool scope_open(struct scope *scope, const clroof_launch *launch, const struct signature *signature,
-                clroof_error *error)
+                struct arena *arena, clroof_error *error)
 {
     *scope =
         (struct scope){ .contents = launch->contents,
@@ -117,14 +120,15 @@ bool scope_open(struct scope *scope, const clroof_launch *launch, const struct s
                         .launch = launch,
                         .known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                         .names = { .lookup = look_up, .context = scope },
+                        .arena = arena,
                         .error = error };
-    return options_read(&scope->options, scope->contents, error);
+    return options_read(&scope->options, scope->contents, arena, error);
 }
 
 void scope_close(struct scope *scope)
 {
     g_hash_table_unref(scope->known);
-    options_free(&scope->options);
+    json_decref(scope->options.macros);
 }
 
 bool scope_number(struct scope *scope, const json_t *given, struct number *value)
@@ -132,10 +136,10 @@ bool scope_number(struct scope *scope, const json_t *given, struct number *value
     if (json_is_string(given))
         return expr_evaluate(json_string_value(given), &scope->names, value, scope->error);
     if (!json_is_number(given) && !json_is_boolean(given))
-        return fail(scope->error, CLROOF_INPUT, "expected one number or an expression, not %s",
-                    json_is_array(given)    ? "a list"
-                    : json_is_object(given) ? "an object"
-                                            : "null");
+        return refuse(scope->error, "expected one number or an expression, not %s",
+                      json_is_array(given)    ? "a list"
+                      : json_is_object(given) ? "an object"
+                                              : "null");
     *value = json_is_real(given) ? number_real(json_real_value(given))
                                  : number_integer(json_integer_value(given) + json_is_true(given));
     return true;
@@ -147,13 +151,13 @@ bool scope_size(struct scope *scope, const json_t *given, uint64_t least, uint64
     int64_t whole;
     /* In 2^20 nearly everybody means a power, where C's operator gives 22. */
     if (json_is_string(given) && strchr(json_string_value(given), '^'))
-        return fail(scope->error, CLROOF_INPUT, "`^` is not a power; write 1 << 20 or pow(2, 20)");
+        return refuse(scope->error, "`^` is not a power; write 1 << 20 or pow(2, 20)");
     if (!scope_number(scope, given, &number))
         return false;
     if (!number_whole(number, &whole) || whole < (int64_t)least || (uint64_t)whole > SIZE_LIMIT)
-        return fail(scope->error, CLROOF_INPUT,
-                    "%.15g is not a whole number from %" PRIu64 " to the limit of 2^48",
-                    number_value(number), least);
+        return refuse(scope->error,
+                      "%.15g is not a whole number from %" PRIu64 " to the limit of 2^48",
+                      number_value(number), least);
     *size = (uint64_t)whole;
     return true;
 }

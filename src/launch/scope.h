@@ -14,16 +14,16 @@ struct scope {
     const json_t *contents;            /* the launch's */
     const struct signature *signature; /* NULL for a sweep's conditions */
     struct options options;
-    GHashTable *known; /* each name that has been evaluated, to its number; NULL while it is */
+    GHashTable *known; /* the names that have been read */
     unsigned depth;
     struct expr_names names;
-    struct arena *arena; /* for what the readers of arguments keep; their caller sets it */
+    struct arena *arena; /* for the options, and what the readers of arguments keep */
     clroof_error *error;
 };
 
 /* The scope must not move. Release with scope_close() either way. */
 bool scope_open(struct scope *scope, const clroof_launch *launch, const struct signature *signature,
-                clroof_error *error);
+                struct arena *arena, clroof_error *error);
 void scope_close(struct scope *scope);
 
 /* What the launch gives for a parameter, or NULL. */

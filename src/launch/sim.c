@@ -75,7 +75,7 @@ static bool read_sizes(struct reader *reader, json_t *contents, const char *key)
     for (int i = 0; i < 3; i++) {
         const char *word = next(reader);
         if (!*word)
-            return fail(reader->error, CLROOF_INPUT, "expected three %s sizes", key);
+            return refuse(reader->error, "expected three %s sizes", key);
         if (!add_number(put_list(contents, key), word, false, reader->error))
             return false;
     }
@@ -99,7 +99,7 @@ static bool read_header(struct reader *reader, json_t *header)
             put_string(header, word, equals ? equals + 1 : "");
     }
     if (peek(reader) != '>')
-        return fail(reader->error, CLROOF_INPUT, "the header has no closing `>`");
+        return refuse(reader->error, "the header has no closing `>`");
     reader->at++;
     return true;
 }
@@ -108,7 +108,7 @@ static bool read_ramp(const char *text, bool hex, json_t *arg, clroof_error *err
 {
     json_auto_t *parts = spelling_split(text, ':');
     bool ok = json_array_size(parts) == 3 ||
-              fail(error, CLROOF_INPUT, "write range=START:STEP:END, not `%.200s`", text);
+              refuse(error, "write range=START:STEP:END, not `%.200s`", text);
     for (size_t i = 0; ok && i < 3; i++)
         ok =
             add_number(put_list(arg, "ramp"), get_string(json_array_get(parts, i), ""), hex, error);
@@ -127,7 +127,7 @@ static bool read_argument(struct reader *reader, const json_t *header, json_t *a
     if (json_at(header, "null") || text_equal(get_string(header, "size"), "0"))
         return json_array_append_new(args, json_null()) == 0;
     if (!*get_string(header, "size"))
-        return fail(error, CLROOF_INPUT, "the header needs size=BYTES");
+        return refuse(error, "the header needs size=BYTES");
     json_t *arg = append_object(args);
     bool hex = json_at(header, "hex") != NULL;
     if (json_at(header, "type"))
@@ -161,13 +161,12 @@ static bool read_simulation(struct reader *reader, json_t *contents)
     put_string(contents, "source", read_program(reader));
     put_string(contents, "kernel", next(reader));
     if (!*get_string(contents, "source") || !name_length(get_string(contents, "kernel")))
-        return fail(reader->error, CLROOF_INPUT, "expected the program's file, then the kernel");
+        return refuse(reader->error, "expected the program's file, then the kernel");
     bool ok = read_sizes(reader, contents, "global") && read_sizes(reader, contents, "local");
     while (ok && peek(reader)) {
         if (peek(reader) != '<')
-            return fail(reader->error, CLROOF_INPUT,
-                        "expected a header such as <size=4>, not `%.20s`",
-                        *next(reader) ? reader->word->str : ">");
+            return refuse(reader->error, "expected a header such as <size=4>, not `%.20s`",
+                          *next(reader) ? reader->word->str : ">");
         json_auto_t *header = json_object();
         ok = read_header(reader, header) &&
              read_argument(reader, header, put_list(contents, "args"));

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "launch/mention.h"
 #include "launch/plan.h"
+#include "launch/refusal.h"
 #include "launch/scope.h"
 
 /* A launch that is moved from one combination to the next, to evaluate conditions in. */
@@ -96,7 +97,7 @@ static bool check_condition(const struct search_space *space, size_t condition, 
         if (evaluate(space, condition, &value))
             return true;
     }
-    return fail(error, CLROOF_INPUT, "in a condition: %s", space->cursor->error.message);
+    return refuse(error, "in a condition: %s", space->cursor->error.message);
 }
 
 static literal_list literals_of(struct arena *arena, const json_t *values)
@@ -115,9 +116,7 @@ static bool mentions(const struct search_space *space, const char *key, const ch
 /* A launch has no more than PARAM_LIMIT parameters, and none without a value. */
 static bool read_axes(struct search_space *space, struct arena *arena, clroof_error *error)
 {
-    const char *name;
-    json_t *values;
-    json_object_foreach (json_at(space->launch->contents, "params"), name, values) {
+    JSON_EACH_PAIR (name, values, json_at(space->launch->contents, "params")) {
         space->cursor->all[space->axis_count] = values;
         space->axes[space->axis_count++] = (struct axis){
             .name = arena_string(arena, name),
@@ -129,13 +128,13 @@ static bool read_axes(struct search_space *space, struct arena *arena, clroof_er
     for (size_t i = space->axis_count; i-- > 0;) {
         struct axis *axis = &space->axes[i];
         if (space->size > (UINT64_C(1) << 62) / axis->values.count)
-            return fail(error, CLROOF_INPUT, "the space has over 2^62 combinations; give fewer");
+            return refuse(error, "the space has over 2^62 combinations; give fewer");
         axis->stride = space->size;
         space->size *= axis->values.count;
     }
     return space->axis_count ||
-           fail(error, CLROOF_INPUT,
-                "there is nothing to sweep; give a parameter, as in --param BLOCK=8,16,32");
+           refuse(error,
+                  "there is nothing to sweep; give a parameter, as in --param BLOCK=8,16,32");
 }
 
 bool space_init(struct search_space *space, const clroof_launch *launch, struct arena *arena,
@@ -150,7 +149,7 @@ bool space_init(struct search_space *space, const clroof_launch *launch, struct 
     for (size_t i = 0; i < space->axis_count; i++)
         cursor->chosen[i] =
             json_at(json_at(cursor->launch->contents, "params"), space->axes[i].name);
-    if (!scope_open(&cursor->scope, cursor->launch, NULL, error))
+    if (!scope_open(&cursor->scope, cursor->launch, NULL, arena, error))
         return false;
     cursor->scope.error = &cursor->error;
     for (size_t i = 0; i < space->conditions.count; i++)
@@ -174,9 +173,7 @@ static bool data_names(const clroof_launch *launch, const struct signature *sign
     const struct param *param = signature_param(signature, name);
     if (param && param->kind == PARAM_VALUE)
         return true;
-    const char *key;
-    json_t *given;
-    json_object_foreach (json_at(launch->contents, "args"), key, given) {
+    JSON_EACH_PAIR (key, given, json_at(launch->contents, "args")) {
         param = signature_param(signature, key);
         if (param && param->kind != PARAM_LOCAL && json_mentions(given, name))
             return true;
@@ -222,8 +219,7 @@ bool space_find_problem(struct search_space *space, const char *names,
     g_auto(GStrv) list = g_strsplit(!names || text_equal(names, "none") ? "" : names, ",", -1);
     for (char **name = list; *name; name++)
         if (**name && !launch_param(space->launch, *name))
-            return fail(error, CLROOF_INPUT, "--problem names `%s`, which is not a parameter",
-                        *name);
+            return refuse(error, "--problem names `%s`, which is not a parameter", *name);
     for (struct axis *axis = space->axes; axis < space->axes + space->axis_count; axis++)
         axis->sets_problem = names ? g_strv_contains((const char **)list, axis->name)
                                    : sets_problem(space, axis, signature);

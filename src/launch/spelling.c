@@ -5,6 +5,7 @@
 #include "base/expr.h"
 #include "base/text.h"
 #include "launch/datafile.h"
+#include "launch/refusal.h"
 #include "launch/saved.h"
 
 /* A list of what `read` makes of each piece. */
@@ -191,14 +192,14 @@ static bool add_values(json_t *values, const char *text, clroof_error *error)
     struct series series;
     if (!read_series(text, &series)) {
         if (!*text || strstr(text, ".."))
-            return fail(error, CLROOF_INPUT,
-                        "cannot read `%.200s`; write 1,2,5 or 1..4 or 32..128+32 or 8..64*2", text);
+            return refuse(
+                error, "cannot read `%.200s`; write 1,2,5 or 1..4 or 32..128+32 or 8..64*2", text);
         json_array_append_new(values, plain(text));
         return true;
     }
     if (series.last < series.first || series.step < 1 + series.multiplies ||
         (series.multiplies && series.first < 1))
-        return fail(error, CLROOF_INPUT, "the range `%.200s` does not rise to its end", text);
+        return refuse(error, "the range `%.200s` does not rise to its end", text);
     int64_t value = series.first;
     for (bool past = false; !past && value <= series.last;) {
         json_array_append_new(values, json_integer(value));
@@ -215,7 +216,7 @@ json_t *spelling_values(const json_t *given, clroof_error *error)
     json_auto_t *items = json_is_string(given) ? spelling_split(json_string_value(given), ',')
                                                : spelling_list(given);
     json_t *item;
-    bool ok = json_array_size(items) > 0 || fail(error, CLROOF_INPUT, "it has no values");
+    bool ok = json_array_size(items) > 0 || refuse(error, "it has no values");
     for (size_t i = 0; ok && (item = json_array_get(items, i)); i++) {
         if (json_is_string(item))
             ok = add_values(values, json_string_value(item), error);
@@ -224,10 +225,9 @@ json_t *spelling_values(const json_t *given, clroof_error *error)
         else if (json_is_number(item))
             json_array_append(values, item);
         else
-            ok = fail(error, CLROOF_INPUT, "its values must be numbers, words or ranges");
+            ok = refuse(error, "its values must be numbers, words or ranges");
         if (ok && json_array_size(values) > PARAM_VALUE_LIMIT)
-            ok = fail(error, CLROOF_INPUT, "it has more than the limit of %d values",
-                      PARAM_VALUE_LIMIT);
+            ok = refuse(error, "it has more than the limit of %d values", PARAM_VALUE_LIMIT);
     }
     return ok ? json_incref(values) : NULL;
 }

@@ -6,7 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "launch/python.h"
-#include "launch/python_list.h"
+#include "launch/refusal.h"
 #include "launch/spelling.h"
 
 struct t1 {
@@ -39,13 +39,12 @@ static bool put_expression(const struct t1 *t1, json_t *object, const char *key,
 static bool read_parameter(const struct t1 *t1, const json_t *parameter)
 {
     const char *name = get_string(parameter, "Name");
-    json_t *given = json_at(parameter, "Values"), *value;
+    json_t *given = json_at(parameter, "Values");
     json_t *values = json_is_array(given) ? json_deep_copy(given)
                                           : python_list(get_string(given, ""), t1->error);
     if (!values)
-        return fail(t1->error, CLROOF_INPUT, "the Values of `%s`: %s", name, t1->error->message);
-    size_t i;
-    json_array_foreach (values, i, value) {
+        return refuse(t1->error, "the Values of `%s`: %s", name, t1->error->message);
+    JSON_EACH_ITEM (i, value, values) {
         double real = json_real_value(value);
         if (json_is_real(value) && real == floor(real) && fabs(real) < 0x1p63 &&
             !text_equal(get_string(parameter, "Type"), "float"))
@@ -58,14 +57,13 @@ static bool read_parameter(const struct t1 *t1, const json_t *parameter)
 
 static bool read_space(const struct t1 *t1)
 {
-    size_t i;
-    json_t *item, *problem = json_at(t1->kernel, "ProblemSize");
-    json_array_foreach (json_at(t1->root, "ConfigurationSpace.TuningParameters"), i, item)
+    json_t *problem = json_at(t1->kernel, "ProblemSize");
+    JSON_EACH_ITEM (i, item, json_at(t1->root, "ConfigurationSpace.TuningParameters"))
         if (!read_parameter(t1, item))
             return false;
     if (problem)
         json_put(t1->lists, "ProblemSize", spelling_list(problem));
-    json_array_foreach (json_at(t1->root, "ConfigurationSpace.Conditions"), i, item) {
+    JSON_EACH_ITEM (i, item, json_at(t1->root, "ConfigurationSpace.Conditions")) {
         json_t *condition = expression(t1, json_at(item, "Expression"), "a condition's Expression");
         if (json_array_append_new(put_list(t1->launch, "where"), condition) != 0)
             return false;
@@ -119,7 +117,7 @@ static bool read_sizes(const struct t1 *t1)
     static const char *const sizes[] = { "LocalSize.X", "LocalSize.Y", "LocalSize.Z" };
     if (!json_at(t1->kernel, sizes[0]) ||
         !(json_at(t1->kernel, "GlobalSize.X") || json_at(t1->kernel, "ProblemSize")))
-        return fail(t1->error, CLROOF_INPUT, "GlobalSize and LocalSize each need an X");
+        return refuse(t1->error, "GlobalSize and LocalSize each need an X");
     for (size_t axis = 0; axis < COUNT(sizes); axis++) {
         g_autoptr(GString) local = g_string_new(NULL);
         g_autoptr(GString) global = g_string_new(NULL);
@@ -157,10 +155,10 @@ static bool read_fill(const struct t1 *t1, const json_t *given, json_t *out)
     else if (text_equal(kind, "Random") && get_number(given, "FillValue") > 0)
         json_put(out, "range", json_pack("[iO]", 0, json_at(given, "FillValue")));
     else if (*kind && !text_equal(kind, "Random"))
-        return fail(t1->error, CLROOF_INPUT,
-                    "the FillType `%s` is not supported; use Constant, Random, Generator or "
-                    "BinaryRaw",
-                    kind);
+        return refuse(t1->error,
+                      "the FillType `%s` is not supported; use Constant, Random, Generator or "
+                      "BinaryRaw",
+                      kind);
     return true;
 }
 
@@ -168,7 +166,7 @@ static bool read_argument(const struct t1 *t1, const json_t *given, json_t *args
 {
     const char *memory = get_string(given, "MemoryType"), *type = get_string(given, "Type");
     if (text_equal(type, "custom") || !has_word("Scalar Vector Local", memory))
-        return fail(t1->error, CLROOF_INPUT, "a `%s` of Type `%s` is not supported", memory, type);
+        return refuse(t1->error, "a `%s` of Type `%s` is not supported", memory, type);
     if (text_equal(memory, "Scalar"))
         return !json_array_append_new(args,
                                       expression(t1, json_at(given, "FillValue"), "FillValue"));
@@ -188,12 +186,12 @@ static bool read_reference(const struct t1 *t1, const json_t *given, json_t *swe
            !text_equal(get_string(json_array_get(arguments, index), "Name"), target))
         index++;
     if (index == json_array_size(arguments))
-        return fail(t1->error, CLROOF_INPUT, "no argument is named `%s`", target);
+        return refuse(t1->error, "no argument is named `%s`", target);
     if (*method && !has_word("SideBySideComparison SideBySideRelativeComparison", method))
-        return fail(t1->error, CLROOF_INPUT,
-                    "the ValidationMethod `%s` is not supported; use SideBySideComparison or "
-                    "SideBySideRelativeComparison",
-                    method);
+        return refuse(t1->error,
+                      "the ValidationMethod `%s` is not supported; use SideBySideComparison or "
+                      "SideBySideRelativeComparison",
+                      method);
     const char *key = strstr(method, "Relative") ? "rtol" : "atol";
     double threshold = get_number(given, "ValidationThreshold");
     if (threshold > 0)
@@ -206,42 +204,39 @@ static bool read_reference(const struct t1 *t1, const json_t *given, json_t *swe
 
 static bool read_arguments(const struct t1 *t1)
 {
-    size_t i;
-    json_t *item;
-    json_array_foreach (json_at(t1->kernel, "Arguments"), i, item)
+    JSON_EACH_ITEM (i, item, json_at(t1->kernel, "Arguments"))
         if (!read_argument(t1, item, put_list(t1->launch, "args")))
-            return fail(t1->error, CLROOF_INPUT, "argument %zu: %s", i + 1, t1->error->message);
-    json_array_foreach (json_at(t1->kernel, "ReferenceArguments"), i, item)
+            return refuse(t1->error, "argument %zu: %s", i + 1, t1->error->message);
+    JSON_EACH_ITEM (i, item, json_at(t1->kernel, "ReferenceArguments"))
         if (!read_reference(t1, item, put_object(t1->launch, "sweep")))
-            return fail(t1->error, CLROOF_INPUT, "reference %zu: %s", i + 1, t1->error->message);
+            return refuse(t1->error, "reference %zu: %s", i + 1, t1->error->message);
     return true;
 }
 
 static bool read_search(const struct t1 *t1)
 {
-    json_t *sweep = put_object(t1->launch, "sweep"), *budget;
+    json_t *sweep = put_object(t1->launch, "sweep");
     const char *name = get_string(t1->root, "Search.Name");
     const char *search = !*name || has_word("Deterministic brute_force", name)            ? "all"
                          : has_word("Random random_sample", name)                         ? "random"
                          : has_word("mls greedy_mls greedy_ils ordered_greedy_mls", name) ? "local"
                                                                                           : NULL;
     if (!search)
-        return fail(t1->error, CLROOF_INPUT,
-                    "the Search `%s` is not supported; use Deterministic, Random or greedy_ils",
-                    name);
+        return refuse(t1->error,
+                      "the Search `%s` is not supported; use Deterministic, Random or greedy_ils",
+                      name);
     put_string(sweep, "search", search);
     put_string(sweep, "problem", "none");
     if (!json_at(t1->root, "Budget.0"))
         put_number(sweep, "fraction", 1);
-    size_t i;
-    json_array_foreach (json_at(t1->root, "Budget"), i, budget) {
+    JSON_EACH_ITEM (i, budget, json_at(t1->root, "Budget")) {
         const char *type = get_string(budget, "Type");
         const char *key = text_equal(type, "TuningDuration")          ? "time_limit_s"
                           : text_equal(type, "ConfigurationCount")    ? "limit"
                           : text_equal(type, "ConfigurationFraction") ? "fraction"
                                                                       : NULL;
         if (!key)
-            return fail(t1->error, CLROOF_INPUT, "there is no Budget of Type `%s`", type);
+            return refuse(t1->error, "there is no Budget of Type `%s`", type);
         put_number(sweep, key, get_number(budget, "BudgetValue"));
     }
     return true;
@@ -260,19 +255,16 @@ static bool read_program(const struct t1 *t1)
     const char *language = get_string(t1->kernel, "Language");
     const char *file = get_string(t1->kernel, "KernelFile");
     if (!text_equal(language, "OpenCL"))
-        return fail(t1->error, CLROOF_INPUT, "the Language is `%s`, and clroof runs only OpenCL",
-                    language);
+        return refuse(t1->error, "the Language is `%s`, and clroof runs only OpenCL", language);
     if (json_at(t1->kernel, "SimulationInput"))
-        return fail(t1->error, CLROOF_INPUT,
-                    "SimulationInput is not supported; leave it out to run on a device");
+        return refuse(t1->error,
+                      "SimulationInput is not supported; leave it out to run on a device");
     if (!*file)
-        return fail(t1->error, CLROOF_INPUT, "there is no KernelFile");
+        return refuse(t1->error, "there is no KernelFile");
     json_put(t1->launch, "source", source_path(t1, file));
     json_object_set(t1->launch, "kernel", json_at(t1->kernel, "KernelName"));
     g_autoptr(GString) options = g_string_new(NULL);
-    size_t i;
-    json_t *option;
-    json_array_foreach (json_at(t1->kernel, "CompilerOptions"), i, option)
+    JSON_EACH_ITEM (i, option, json_at(t1->kernel, "CompilerOptions"))
         g_string_append_printf(options, "%s%s", i ? " " : "", get_string(option, ""));
     put_string(t1->launch, "options", options->str);
     return true;

@@ -3,29 +3,28 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "launch/refusal.h"
 
 static bool check_file_settings(const json_t *object, clroof_error *error)
 {
     static const char numbers[] = "limit fraction time_limit_s atol rtol ulps";
-    const char *key;
-    json_t *value;
     if (object && !json_is_object(object))
-        return fail(error, CLROOF_INPUT, "the launch's \"sweep\" must be an object");
-    json_object_foreach ((json_t *)object, key, value) {
+        return refuse(error, "the launch's \"sweep\" must be an object");
+    JSON_EACH_PAIR (key, value, object) {
         bool number = has_word(numbers, key), string = has_word("search reference problem", key);
         if (!number && !string && !text_equal(key, "expect"))
-            return fail(error, CLROOF_INPUT,
-                        "the launch's \"sweep\" has no key `%s`; it takes: search reference "
-                        "problem expect %s",
-                        key, numbers);
+            return refuse(error,
+                          "the launch's \"sweep\" has no key `%s`; it takes: search reference "
+                          "problem expect %s",
+                          key, numbers);
         double figure = get_number(value, "");
         if (number   ? !(figure > 0 && figure < 1e18)
             : string ? !json_is_string(value)
                      : !json_is_object(value))
-            return fail(error, CLROOF_INPUT, "`%s` in the launch's \"sweep\" must be %s", key,
-                        number   ? "a positive number"
-                        : string ? "a string"
-                                 : "an object");
+            return refuse(error, "`%s` in the launch's \"sweep\" must be %s", key,
+                          number   ? "a positive number"
+                          : string ? "a string"
+                                   : "an object");
     }
     return true;
 }
@@ -47,8 +46,7 @@ static bool read_strategy(struct tuning *tuning, const json_t *file, clroof_erro
     if (!given->search)
         given->search = "all";
     if (!has_word("all random local", given->search))
-        return fail(error, CLROOF_INPUT, "there is no search `%s`; choose all, random or local",
-                    given->search);
+        return refuse(error, "there is no search `%s`; choose all, random or local", given->search);
     tuning->strategy = text_equal(given->search, "all")      ? SEARCH_ALL
                        : text_equal(given->search, "random") ? SEARCH_RANDOM
                                                              : SEARCH_LOCAL;
@@ -58,11 +56,12 @@ static bool read_strategy(struct tuning *tuning, const json_t *file, clroof_erro
     if (!given->shard && !given->shard_count)
         given->shard = given->shard_count = 1;
     if (given->shard < 1 || given->shard > given->shard_count)
-        return fail(error, CLROOF_INPUT, "there is no shard %u/%u; shards count from 1",
-                    given->shard, given->shard_count);
+        return refuse(error, "there is no shard %u/%u; shards count from 1", given->shard,
+                      given->shard_count);
     return tuning->strategy != SEARCH_LOCAL || given->shard_count == 1 ||
-           fail(error, CLROOF_INPUT,
-                "a local search follows its own times and cannot be split; shard --search random");
+           refuse(
+               error,
+               "a local search follows its own times and cannot be split; shard --search random");
 }
 
 static bool read_reference(struct tuning *tuning, const json_t *file, clroof_error *error)
@@ -72,7 +71,7 @@ static bool read_reference(struct tuning *tuning, const json_t *file, clroof_err
     for (const char *const *item = given->expect; item && *item; item++) {
         const char *sign = strchr(*item, '=');
         if (!sign || sign == *item || !sign[1])
-            return fail(error, CLROOF_INPUT, "--expect takes NAME=FILE, not `%s`", *item);
+            return refuse(error, "--expect takes NAME=FILE, not `%s`", *item);
         json_object_setn_new(tuning->expect, *item, (size_t)(sign - *item),
                              json_pack("{so}", "file", json_text(sign + 1)));
     }
@@ -81,7 +80,7 @@ static bool read_reference(struct tuning *tuning, const json_t *file, clroof_err
         json_object_update(tuning->expect, json_at(file, "expect"));
     }
     if (!!given->reference + !!json_object_size(tuning->expect) + given->no_check > 1)
-        return fail(error, CLROOF_INPUT, "give only one of --reference, --expect and --no-check");
+        return refuse(error, "give only one of --reference, --expect and --no-check");
     tuning->names_reference = given->reference || json_object_size(tuning->expect);
     clroof_tolerance *tolerance = &given->tolerance;
     if (tolerance->absolute == 0 && tolerance->relative == 0 && tolerance->ulps == 0) {
@@ -126,13 +125,11 @@ bool tuning_plan_expected(const struct tuning *tuning, const clroof_launch *laun
                           struct plan *expected, bool *wanted, clroof_error *error)
 {
     g_autoptr(clroof_launch) filled = launch_copy(launch);
-    const char *name;
-    json_t *contents;
-    json_object_foreach (tuning->expect, name, contents) {
+    JSON_EACH_PAIR (name, contents, tuning->expect) {
         const struct param *param = signature_param(signature, name);
         const struct plan_arg *arg = param ? &own->args[param - signature->params] : NULL;
         if (!arg || !owns_memory(arg))
-            return fail(error, CLROOF_INPUT, "the kernel has no buffer `%s` to check", name);
+            return refuse(error, "the kernel has no buffer `%s` to check", name);
         wanted[arg - own->args] = true;
         if (!expect_in(filled, arg, contents, error))
             return false;
@@ -141,8 +138,8 @@ bool tuning_plan_expected(const struct tuning *tuning, const clroof_launch *laun
         return false;
     for (size_t i = 0; i < own->arg_count; i++)
         if (wanted[i] && own->args[i].sized && expected->args[i].bytes != own->args[i].bytes)
-            return fail(error, CLROOF_INPUT,
-                        "the expected `%s` has %" PRIu64 " bytes, and the buffer has %" PRIu64,
-                        own->args[i].param->name, expected->args[i].bytes, own->args[i].bytes);
+            return refuse(error,
+                          "the expected `%s` has %" PRIu64 " bytes, and the buffer has %" PRIu64,
+                          own->args[i].param->name, expected->args[i].bytes, own->args[i].bytes);
     return true;
 }

@@ -6,9 +6,7 @@
 
 static size_t owner_of(const struct plan *plan, size_t index)
 {
-    while (plan->args[index].same_as >= 0)
-        index = (size_t)plan->args[index].same_as;
-    return index;
+    return plan->args[index].same_as >= 0 ? (size_t)plan->args[index].same_as : index;
 }
 
 /* Whether the kernel may change an argument's memory, through it or through one that shares it. */

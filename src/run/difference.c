@@ -43,15 +43,11 @@ double typical_size(const struct layout *layout, const struct field *field, cons
 /* A value's place in the order of all values of its type. */
 static uint64_t rank_of(enum scalar scalar, const void *bytes)
 {
-    union {
-        uint8_t u8;
-        uint16_t u16;
-        uint32_t u32;
-        uint64_t u64;
-    } raw = { 0 };
+    static const enum scalar raw[] = {
+        [1] = SCALAR_UCHAR, [2] = SCALAR_USHORT, [4] = SCALAR_UINT, [8] = SCALAR_ULONG
+    };
     size_t size = scalar_size(scalar);
-    memcpy(&raw, bytes, size);
-    uint64_t bits = size == 1 ? raw.u8 : size == 2 ? raw.u16 : size == 4 ? raw.u32 : raw.u64;
+    uint64_t bits = (uint64_t)scalar_load(raw[size], bytes).as.integer;
     uint64_t sign = (uint64_t)1 << (8 * size - 1);
     if (scalar_is_float(scalar))
         return bits & sign ? sign - (bits ^ sign) : sign + bits;
@@ -99,11 +95,7 @@ static struct literal literal_at(struct arena *arena, enum scalar scalar, const 
         g_ascii_formatd(rounded, sizeof rounded, "%.15g", value);
         return (struct literal){ arena_string(arena, exact), arena_string(arena, rounded), value };
     }
-    int64_t whole;
-    if (scalar_size(scalar) == sizeof whole)
-        memcpy(&whole, bytes, sizeof whole);
-    else
-        whole = (int64_t)value;
+    int64_t whole = scalar_load(scalar, bytes).as.integer;
     if (whole < 0 && value > 0)
         return word_literal(arena, arena_printf(arena, "%" PRIu64, (uint64_t)whole));
     const char *digits = arena_printf(arena, "%" PRId64, whole);

@@ -3,8 +3,6 @@ core_sources += files(
   'bounds.c',
   'counting.c',
   'difference.c',
-  'footprint.c',
-  'macros.c',
   'outputs.c',
   'run.c',
   'variant.c',

@@ -3,7 +3,6 @@
 
 #include "fuzz.h"
 #include "launch/python.h"
-#include "launch/python_list.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -131,7 +131,7 @@ START_TEST(parameters_expand_to_lists)
     struct number value;
     struct scope scope;
     SUCCEEDS(clroof_launch_set(the.launch, "param", "B=16", &the.error) &&
-             scope_open(&scope, the.launch, NULL, &the.error) &&
+             scope_open(&scope, the.launch, NULL, &the.plan.arena, &the.error) &&
              expr_evaluate("n + A", &scope.names, &value, &the.error));
     ck_assert_double_eq(number_value(value), 33);
     scope_close(&scope);

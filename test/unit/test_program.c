@@ -146,8 +146,19 @@ START_TEST(an_unknown_kernel_lists_the_others)
 }
 END_TEST
 
+START_TEST(a_build_sees_a_parameter_through_another)
+{
+    save("k.cl", "kernel void k(global int *a) { *a = A; }");
+    SUCCEEDS(open_launch("k.cl", WORDS("param", "A=B", "param", "B=1,2", "param", "C=1,2")) &&
+             program_load(&the.program, the.launch, &the.error));
+    g_autofree char *options = program_shared_options(&the.program, the.launch);
+    ck_assert_str_eq(options, "-DA=B -DB=1 " DESCRIBING_OPTION);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_build_sees_a_parameter_through_another);
     tcase_add_checked_fixture(tests, enter_scratch, leave_scratch);
     tcase_add_test(tests, headers_and_macros_survive_awkward_forms);
     tcase_add_test(tests, errors_point_into_the_header);

@@ -4,7 +4,6 @@
 
 #include "base/expr.h"
 #include "launch/python.h"
-#include "launch/python_list.h"
 #include "unit.h"
 
 static const struct {

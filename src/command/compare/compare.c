@@ -10,10 +10,8 @@
 
 static void note_once(clroof_result *result, const char *sentence)
 {
-    LIST_EACH (note, &result->notes)
-        if (text_equal(*note, sentence))
-            return;
-    LIST_ADD(&result->arena, &result->notes, sentence);
+    if (!list_holds(&result->notes, sentence))
+        LIST_ADD(&result->arena, &result->notes, sentence);
 }
 
 /* What either side does not know is no difference. */

@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "capture/record.h"
-#include "launch/lines.h"
+#include "launch/mention.h"
 #include "launch/options.h"
 #include "result/list.h"
 

@@ -47,9 +47,7 @@ static void add_file(uint64_t *digest, const char *path)
 /* A string under the key "file" stands for that file's contents. */
 static void add_json(uint64_t *digest, const json_t *value)
 {
-    const char *key;
-    json_t *member;
-    json_object_foreach ((json_t *)value, key, member) {
+    JSON_EACH_PAIR (key, member, value) {
         add_string(digest, key);
         if (text_equal(key, "file"))
             add_file(digest, or_empty(json_string_value(member)));

@@ -37,16 +37,16 @@ struct screen {
 };
 
 /* The first job runs on the calling thread, and so does any that cannot have its own. */
-static void run_jobs(struct screen *screen, GThreadFunc work)
+static void run_jobs(struct job *jobs, size_t count, GThreadFunc work)
 {
     GThread *threads[MAX_RUNNERS] = { NULL };
-    for (size_t i = 1; i < screen->job_count; i++)
-        threads[i] = g_thread_try_new(NULL, work, &screen->jobs[i], NULL);
-    for (size_t i = 0; i < screen->job_count; i++)
+    for (size_t i = 1; i < count; i++)
+        threads[i] = g_thread_try_new(NULL, work, &jobs[i], NULL);
+    for (size_t i = 0; i < count; i++)
         if (threads[i])
             g_thread_join(threads[i]);
         else
-            work(&screen->jobs[i]);
+            work(&jobs[i]);
 }
 
 static void *open_runner(void *context)
@@ -73,10 +73,9 @@ static size_t runners_wanted(const struct sweep *sweep)
 /* A device that allows only one process leaves the sweep with its own runner. */
 static void open_runners(struct screen *screen, struct runner *others, size_t count)
 {
-    for (screen->job_count = 0; screen->job_count < count; screen->job_count++)
-        screen->jobs[screen->job_count] = (struct job){ screen, &others[screen->job_count] };
-    run_jobs(screen, open_runner);
-    screen->job_count = 0;
+    for (size_t i = 0; i < count; i++)
+        screen->jobs[i] = (struct job){ screen, &others[i] };
+    run_jobs(screen->jobs, count, open_runner);
     screen->runners[screen->runner_count++] = &screen->sweep->runner;
     for (size_t i = 0; i < count; i++)
         if (others[i].device)
@@ -263,7 +262,7 @@ static bool run_round(struct screen *screen, clroof_error *error)
     struct job *end = screen->jobs + screen->job_count;
     g_autofree char *label = row_label(screen->jobs[0].kernel);
     progress(&sweep->options, "configuration %zu: %s", sweep->result->kernels.count + 1, label);
-    run_jobs(screen, prepare);
+    run_jobs(screen->jobs, screen->job_count, prepare);
     double busy_s = 0, timeout_s = device_timeout(sweep->runner.device);
     for (const struct job *job = screen->jobs; job < end; job++)
         busy_s += job->busy_s;
