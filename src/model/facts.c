@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "rewrite/loops.h"
+
 struct launch_facts facts_of_launch(const struct evidence *evidence)
 {
     const struct traffic *traffic = evidence->traffic;
@@ -15,12 +17,10 @@ struct launch_facts facts_of_launch(const struct evidence *evidence)
                                   .times = evidence->times,
                                   .launch_s = evidence->launch_s,
                                   .head_start = evidence->head_start };
-    for (size_t i = 0; i < outline->block_count; i++)
-        facts.loops |= outline->blocks[i].loop_depth > 0;
+    facts.loops = has_loops(outline);
     double busy = 1;
-    for (size_t i = 0; i < outline->site_count; i++) {
-        const struct site *site = &outline->sites[i];
-        double count = (double)outline->blocks[site->block].count;
+    LIST_EACH (site, &outline->sites) {
+        double count = site_runs(outline, site);
         if (site->space != SPACE_GLOBAL && site->space != SPACE_IMAGE)
             continue;
         *(site->kind == ACCESS_LOAD ? &facts.item_load_bytes : &facts.item_store_bytes) +=
@@ -44,19 +44,20 @@ struct branch_facts facts_of_branch(const struct traffic *traffic, struct place 
     const struct outline *outline = traffic->outline;
     struct branch_facts facts = { .model = traffic->model, .place = place };
     double lane_time = 0;
-    for (int i = 0; i < (int)outline->block_count; i++) {
-        const struct block *block = &outline->blocks[i];
+    for (int i = 0; i < (int)outline->blocks.count; i++) {
+        const struct block *block = &outline->blocks.items[i];
         struct block_sums sums = estimate_block(traffic, i, ALL_FOLDS);
         lane_time += sums.runs * block->instructions * traffic->model->lanes;
-        bool branches = block->successor_count >= (sums.divergent > 0 ? 1 : 2);
+        bool branches = block->successors.count >= (sums.divergent > 0 ? 1 : 2);
         if (!branches || !on_one_line(block->branch, place) ||
             is_accident(traffic->model, block->origins))
             continue;
         facts.runs += sums.runs;
         facts.divergent += sums.divergent;
         facts.idle += sums.idle;
-        for (size_t j = 0; sums.divergent > 0 && j < block->successor_count; j++)
-            facts.ends_loop |= outline->blocks[block->successors[j]].loop_depth < block->loop_depth;
+        LIST_EACH (to, &block->successors)
+            facts.ends_loop |=
+                sums.divergent > 0 && outline->blocks.items[*to].loop_depth < block->loop_depth;
     }
     facts.idle_share = facts.idle / lane_time;
     return facts;
@@ -84,14 +85,14 @@ struct line_facts facts_of_line(const struct evidence *evidence, struct place pl
     struct line_facts facts = { place,
                                 source_from_line(evidence->sources, place.file, place.line) };
     bool literal = false;
-    for (size_t i = 0; i < outline->tally_count; i++) {
-        const uint64_t *each = outline->tallies[i].operations;
-        double count = (double)outline->blocks[outline->tallies[i].block].count;
+    for (size_t i = 0; i < outline->tallies.count; i++) {
+        const uint64_t *each = outline->tallies.items[i].operations;
+        double count = (double)outline->blocks.items[outline->tallies.items[i].block].count;
         for (int operation = 0; operation < OPERATION_COUNT; operation++)
             facts.all_operations += count * (double)each[operation];
-        if (!on_one_line(outline->tallies[i].place, place))
+        if (!on_one_line(outline->tallies.items[i].place, place))
             continue;
-        literal |= outline->tallies[i].double_literal;
+        literal |= outline->tallies.items[i].double_literal;
         facts.widened += count * (double)each[OP_WIDEN];
         facts.narrowed += count * (double)each[OP_NARROW];
         facts.double_operations +=

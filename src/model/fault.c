@@ -31,14 +31,15 @@ static uint64_t first_address(const struct traffic *traffic, size_t site)
 static unsigned partner_bytes(const struct traffic *traffic, size_t index, int64_t stride)
 {
     const struct outline *outline = traffic->outline;
-    const struct site *site = &outline->sites[index];
+    const struct site *site = &outline->sites.items[index];
     uint64_t own = first_address(traffic, index);
     unsigned bytes = 0;
-    for (size_t i = 0; i < outline->site_count; i++)
-        if (outline->sites[i].block == site->block && outline->sites[i].kind == site->kind &&
-            outline->sites[i].object == site->object &&
+    for (size_t i = 0; i < outline->sites.count; i++)
+        if (outline->sites.items[i].block == site->block &&
+            outline->sites.items[i].kind == site->kind &&
+            outline->sites.items[i].object == site->object &&
             llabs((int64_t)(first_address(traffic, i) - own)) < llabs(stride))
-            bytes += outline->sites[i].bytes;
+            bytes += outline->sites.items[i].bytes;
     return bytes;
 }
 
@@ -48,13 +49,12 @@ static void add_object_facts(struct site_facts *facts, const struct traffic *tra
     int object = facts->site->object;
     /* Neighbours a megabyte apart are hardly rows of a matrix. */
     bool patternless = !facts->stride || llabs(facts->stride) > 1 << 20;
-    for (size_t i = 0; i < outline->site_count; i++) {
-        const struct site *other = &outline->sites[i];
-        double count = (double)outline->blocks[other->block].count;
+    LIST_EACH (other, &outline->sites) {
+        double count = site_runs(outline, other);
         facts->indirect |= patternless && other->steers && other < facts->site;
         if (other->object != object || other->kind != facts->site->kind)
             continue;
-        facts->runs_per_item += count / (double)outline->blocks[0].count;
+        facts->runs_per_item += count / (double)outline->blocks.items[0].count;
         if (facts->object->touched_bytes)
             facts->launch_reuse += count * other->bytes / (double)facts->object->touched_bytes;
     }
@@ -71,16 +71,16 @@ static struct site_facts facts_of_site(const struct traffic *traffic, size_t ind
 {
     static const struct object unknown = { .name = "a pointer", .param = -1 };
     const struct outline *outline = traffic->outline;
-    const struct site *site = &outline->sites[index];
+    const struct site *site = &outline->sites.items[index];
     const struct site_examples *examples = &traffic->examples[index];
     struct site_facts facts = {
         .model = traffic->model,
         .site = site,
-        .object = first_object(site) < 0 ? &unknown : &outline->objects[first_object(site)],
+        .object = first_object(site) < 0 ? &unknown : &outline->objects.items[first_object(site)],
         .in_registers = in_registers(outline, site),
         .sums = estimate_site(traffic, index, ALL_FOLDS),
-        .walks =
-            outline->blocks[site->block].loop_depth > 0 && examples->walked * 5 > examples->runs,
+        .walks = outline->blocks.items[site->block].loop_depth > 0 &&
+                 examples->walked * 5 > examples->runs,
     };
     facts.jumps = facts.sums.jumps > facts.sums.runs / 2;
     if (facts.jumps) {
@@ -97,11 +97,11 @@ static struct site_facts facts_of_site(const struct traffic *traffic, size_t ind
 struct survey survey_sites(const struct evidence *evidence)
 {
     const struct outline *outline = evidence->traffic->outline;
-    struct survey survey = { evidence->traffic, g_new(struct site_facts, outline->site_count) };
-    for (size_t i = 0; i < outline->site_count; i++) {
+    struct survey survey = { evidence->traffic, g_new(struct site_facts, outline->sites.count) };
+    for (size_t i = 0; i < outline->sites.count; i++) {
         survey.sites[i] = facts_of_site(evidence->traffic, i);
         survey.taken += survey.sites[i].in_registers ? 0 : survey.sites[i].sums.taken;
-        survey.sectors += is_sectored(&outline->sites[i]) ? survey.sites[i].sums.taken : 0;
+        survey.sectors += is_sectored(&outline->sites.items[i]) ? survey.sites[i].sums.taken : 0;
     }
     return survey;
 }
@@ -114,9 +114,9 @@ static void name_objects(struct fault *fault, const struct traffic *traffic)
     LIST_EACH (object, &fault->worst.site->reached)
         LIST_ADD(traffic->arena, objects, *object);
     for (size_t i = 0; fault->worst.site->space == SPACE_LOCAL && i < objects->count; i++)
-        for (size_t site = 0; site < outline->site_count; site++)
-            LIST_EACH (other, &outline->sites[site].reached)
-                if (size_list_holds(&outline->sites[site].reached, objects->items[i]) &&
+        for (size_t site = 0; site < outline->sites.count; site++)
+            LIST_EACH (other, &outline->sites.items[site].reached)
+                if (size_list_holds(&outline->sites.items[site].reached, objects->items[i]) &&
                     !size_list_holds(objects, *other))
                     LIST_ADD(traffic->arena, objects, *other);
     GString *names = g_string_new(objects->count ? "" : "a pointer");
@@ -125,7 +125,7 @@ static void name_objects(struct fault *fault, const struct traffic *traffic)
                                i == 0                   ? ""
                                : i + 1 < objects->count ? ", "
                                                         : " and ",
-                               outline->objects[objects->items[i]].name);
+                               outline->objects.items[objects->items[i]].name);
     fault->names = arena_keep(traffic->arena, g_string_free(names, FALSE));
 }
 
@@ -141,7 +141,7 @@ struct fault fault_gather(const struct survey *survey, site_excess *excess_of, i
 {
     struct fault fault = { survey, excess_of };
     double most = 0;
-    for (size_t i = 0; i < survey->traffic->outline->site_count; i++) {
+    for (size_t i = 0; i < survey->traffic->outline->sites.count; i++) {
         const struct site_facts *facts = &survey->sites[i];
         double excess = excess_at(&fault, i, object);
         if (!(excess > 0))
@@ -171,8 +171,8 @@ static int next_line(const struct fault *fault, int last)
     const struct outline *outline = fault->survey->traffic->outline;
     struct place worst = fault->worst.site->place;
     int next = 0;
-    for (size_t i = 0; i < outline->site_count; i++) {
-        struct place place = outline->sites[i].place;
+    for (size_t i = 0; i < outline->sites.count; i++) {
+        struct place place = outline->sites.items[i].place;
         if (at_fault(fault, i) && text_equal(place.file, worst.file) && place.line != worst.line &&
             place.line > last && (!next || place.line < next))
             next = place.line;
@@ -200,7 +200,7 @@ struct remedy fault_remedy(const struct fault *fault, struct arena *arena)
             LIST_ADD(arena, &remedy.pads, { (int)*object, padding.row_bytes, padding.pad_bytes });
         return remedy;
     }
-    for (size_t i = 0; i < fault->survey->traffic->outline->site_count; i++) {
+    for (size_t i = 0; i < fault->survey->traffic->outline->sites.count; i++) {
         if (!at_fault(fault, i))
             continue;
         const struct site_facts *facts = &fault->survey->sites[i];

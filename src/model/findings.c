@@ -93,7 +93,7 @@ static void check_object(const struct inquiry *inquiry, const struct rule *rule,
 static bool is_first_on_line(const struct outline *outline, size_t tally)
 {
     for (size_t i = 0; i < tally; i++)
-        if (on_one_line(outline->tallies[i].place, outline->tallies[tally].place))
+        if (on_one_line(outline->tallies.items[i].place, outline->tallies.items[tally].place))
             return false;
     return true;
 }
@@ -103,19 +103,20 @@ static void apply(const struct inquiry *inquiry, const struct rule *rule)
     const struct evidence *evidence = inquiry->evidence;
     const struct outline *outline = evidence->traffic->outline;
     struct diagnosis diagnosis;
-    for (int object = -1; rule->access.excess && object < (int)outline->object_count; object++)
+    for (int object = -1; rule->access.excess && object < (int)outline->objects.count; object++)
         check_object(inquiry, rule, object);
-    for (int i = 0; rule->branch && i < (int)outline->block_count; i++) {
+    for (int i = 0; rule->branch && i < (int)outline->blocks.count; i++) {
         if (estimate_block(evidence->traffic, i, ALL_FOLDS).divergent == 0)
             continue;
-        struct branch_facts facts = facts_of_branch(evidence->traffic, outline->blocks[i].branch);
+        struct branch_facts facts =
+            facts_of_branch(evidence->traffic, outline->blocks.items[i].branch);
         if (rule->branch(&facts, &diagnosis))
             report(inquiry, rule, &diagnosis, NULL);
     }
-    for (size_t i = 0; rule->line && i < outline->tally_count; i++) {
+    for (size_t i = 0; rule->line && i < outline->tallies.count; i++) {
         if (!is_first_on_line(outline, i))
             continue;
-        struct line_facts facts = facts_of_line(evidence, outline->tallies[i].place);
+        struct line_facts facts = facts_of_line(evidence, outline->tallies.items[i].place);
         if (rule->line(&facts, &diagnosis))
             report(inquiry, rule, &diagnosis, NULL);
     }

@@ -4,8 +4,7 @@
 
 static bool divides_on(const struct outline *outline, struct place line)
 {
-    for (const struct tally *tally = outline->tallies;
-         tally < outline->tallies + outline->tally_count; tally++)
+    LIST_EACH (tally, &outline->tallies)
         if (tally->operations[OP_INT_DIVIDE] && on_one_line(tally->place, line))
             return true;
     return false;
@@ -13,9 +12,8 @@ static bool divides_on(const struct outline *outline, struct place line)
 
 static bool loops_on(const struct outline *outline, struct place line)
 {
-    for (const struct block *block = outline->blocks;
-         block < outline->blocks + outline->block_count; block++)
-        if (block->loop_depth && block->successor_count > 1 && on_one_line(block->branch, line))
+    LIST_EACH (block, &outline->blocks)
+        if (block->loop_depth && block->successors.count > 1 && on_one_line(block->branch, line))
             return true;
     return false;
 }
@@ -24,12 +22,12 @@ struct simplification simplification_between(const struct outline *plain,
                                              const struct outline *optimised)
 {
     struct simplification found = { 0 };
-    for (size_t i = plain->tally_count; i-- > 0;)
-        if (plain->tallies[i].variable_divisor && !divides_on(optimised, plain->tallies[i].place))
-            found.division = plain->tallies[i].place;
+    for (size_t i = plain->tallies.count; i-- > 0;)
+        if (plain->tallies.items[i].variable_divisor &&
+            !divides_on(optimised, plain->tallies.items[i].place))
+            found.division = plain->tallies.items[i].place;
     int deepest = 0;
-    for (const struct block *block = plain->blocks; block < plain->blocks + plain->block_count;
-         block++) {
+    LIST_EACH (block, &plain->blocks) {
         if (block->heads_unhinted_loop && block->loop_depth > deepest &&
             !loops_on(optimised, block->branch)) {
             found.loop = block->branch;
@@ -48,8 +46,8 @@ bool objects_correspond(const struct object *first, const struct object *second)
 bool sites_correspond(const struct outline *first, size_t first_site, const struct outline *second,
                       size_t second_site)
 {
-    const struct site *a = &first->sites[first_site], *b = &second->sites[second_site];
+    const struct site *a = &first->sites.items[first_site], *b = &second->sites.items[second_site];
     return a->kind == b->kind && a->bytes == b->bytes && on_one_line(a->place, b->place) &&
            a->place.column == b->place.column && a->object >= 0 && b->object >= 0 &&
-           objects_correspond(&first->objects[a->object], &second->objects[b->object]);
+           objects_correspond(&first->objects.items[a->object], &second->objects.items[b->object]);
 }

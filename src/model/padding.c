@@ -26,7 +26,7 @@ static double site_conflicts(const struct traffic *traffic, size_t site, struct 
             if (moved[lane] != IDLE_LANE && padding.row_bytes)
                 moved[lane] += address_offset(moved[lane]) / padding.row_bytes * padding.pad_bytes;
         }
-        struct cost cost = access_cost(traffic->model, &traffic->outline->sites[site], moved);
+        struct cost cost = access_cost(traffic->model, &traffic->outline->sites.items[site], moved);
         conflicts += pattern->weight * (cost.taken - cost.ideal);
         weight += pattern->weight;
     }
@@ -42,8 +42,8 @@ static double object_conflicts(const struct traffic *traffic, const size_list *o
                                struct padding padding)
 {
     double conflicts = 0;
-    for (size_t i = 0; i < traffic->outline->site_count; i++)
-        if (reaches_any(&traffic->outline->sites[i], objects))
+    for (size_t i = 0; i < traffic->outline->sites.count; i++)
+        if (reaches_any(&traffic->outline->sites.items[i], objects))
             conflicts += site_conflicts(traffic, i, padding);
     return conflicts;
 }
@@ -51,10 +51,9 @@ static double object_conflicts(const struct traffic *traffic, const size_list *o
 /* Rows and pads are multiples of this, which keeps every access aligned. */
 static uint64_t pad_unit(const struct outline *outline, const size_list *objects)
 {
-    const struct object *object = &outline->objects[objects->items[0]];
+    const struct object *object = &outline->objects.items[objects->items[0]];
     uint64_t unit = object->is_struct || !object->element_bytes ? 1 : object->element_bytes;
-    for (size_t i = 0; i < outline->site_count; i++) {
-        const struct site *site = &outline->sites[i];
+    LIST_EACH (site, &outline->sites) {
         uint64_t needed = site->alignment < site->bytes ? site->alignment : site->bytes;
         if (reaches_any(site, objects) && needed > unit)
             unit = needed;
@@ -66,7 +65,7 @@ struct padding padding_find(const struct traffic *traffic, const size_list *obje
                             uint64_t stride)
 {
     static const unsigned pads[] = { 1, 2, 3, 4, 8, 16 };
-    const struct object *array = &traffic->outline->objects[objects->items[0]];
+    const struct object *array = &traffic->outline->objects.items[objects->items[0]];
     uint64_t unit = pad_unit(traffic->outline, objects), declared = declared_row_bytes(array);
     uint64_t all_banks = (uint64_t)traffic->model->banks * traffic->model->bank_bytes;
     /* The easiest to write come first, and win ties. */

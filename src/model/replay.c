@@ -26,10 +26,10 @@ struct iteration {
 
 struct warp {
     struct traffic *traffic;
-    const struct loops *loops;
+    const struct block *blocks;
     size_t fold;
     unsigned dense, count;
-    struct iteration *iterations; /* for each loop */
+    struct iteration *iterations; /* for each loop's header */
     struct lane lanes[MAX_LANES];
     unsigned active[MAX_LANES], active_count;
 };
@@ -41,11 +41,11 @@ static bool locate(const struct warp *warp, struct lane *lane)
     if (lane->next == lane->end)
         return !lane->cut;
     int block = record_block(*lane->next);
-    if (!is_block_record(*lane->next) || (size_t)block >= warp->traffic->outline->block_count)
+    if (!is_block_record(*lane->next) || (size_t)block >= warp->traffic->outline->blocks.count)
         return false;
-    int loop = warp->loops->innermost[block];
+    int loop = warp->blocks[block].loop;
     bool again = loop != NO_LOOP && record_iteration(*lane->next) > 0;
-    lane->position = again ? warp->loops->each[loop].end : warp->loops->position[block];
+    lane->position = again ? warp->blocks[loop].loop_end : warp->blocks[block].position;
     return true;
 }
 
@@ -66,16 +66,16 @@ static bool choose_active(struct warp *warp)
 
 static struct iteration enter(struct warp *warp, uint64_t record)
 {
-    int block = record_block(record), index = warp->loops->innermost[block];
-    if (index == NO_LOOP)
+    int block = record_block(record), loop = warp->blocks[block].loop;
+    if (loop == NO_LOOP)
         return (struct iteration){ 0, 1 };
-    const struct loop *loop = &warp->loops->each[index];
-    double outer = loop->parent == NO_LOOP ? 1 : warp->iterations[loop->parent].weight;
+    int outer = warp->blocks[loop].outer_loop;
+    double weight = outer == NO_LOOP ? 1 : warp->iterations[outer].weight;
     uint32_t number = record_iteration(record);
-    if (loop->header == block)
-        warp->iterations[index] =
-            (struct iteration){ number, outer * iteration_weight(number, warp->dense) };
-    return warp->iterations[index];
+    if (loop == block)
+        warp->iterations[loop] =
+            (struct iteration){ number, weight * iteration_weight(number, warp->dense) };
+    return warp->iterations[loop];
 }
 
 static bool at_access(const struct lane *lane)
@@ -86,13 +86,13 @@ static bool at_access(const struct lane *lane)
 /* The bytes that the block's accesses like the lane's next one use of that one's cache line. */
 static unsigned line_bytes(const struct traffic *traffic, const struct lane *lane)
 {
-    const struct site *sites = traffic->outline->sites;
+    const struct site *sites = traffic->outline->sites.items;
     const uint64_t *own = lane->next, *at = own;
     while (own - at < NEARBY && !is_block_record(at[-1]))
         at--;
     unsigned bytes = 0, line = traffic->model->granule;
     for (; at < lane->end && at - own <= NEARBY && !is_block_record(*at); at++)
-        if (record_site(*at) < traffic->outline->site_count &&
+        if (record_site(*at) < traffic->outline->sites.count &&
             record_address(*at) / line == record_address(*own) / line &&
             sites[record_site(*at)].kind == sites[record_site(*own)].kind)
             bytes += sites[record_site(*at)].bytes;
@@ -110,7 +110,7 @@ static bool run_access(struct warp *warp, struct iteration iteration)
         if (at_access(lane) && record_site(*lane->next) < site)
             site = record_site(*lane->next);
     }
-    if (site >= warp->traffic->outline->site_count)
+    if (site >= warp->traffic->outline->sites.count)
         return false;
     uint64_t address[MAX_LANES];
     struct visit visit = { warp->fold, site, address, iteration.weight, iteration.number };
@@ -150,7 +150,7 @@ static bool run_block(struct warp *warp)
     sums->runs += weight;
     sums->lanes += weight * warp->active_count;
     if (warp->active_count < warp->count)
-        blame_idle_lanes(warp, weight * warp->traffic->outline->blocks[block].instructions);
+        blame_idle_lanes(warp, weight * warp->blocks[block].instructions);
     for (unsigned i = 0; i < warp->active_count; i++)
         warp->lanes[warp->active[i]].next++;
     while (run_access(warp, iteration))
@@ -172,7 +172,7 @@ static void run_warp(struct warp *warp, const struct group_trace *trace, size_t 
 {
     size_t left = trace->items - first_item, lanes = warp->traffic->model->lanes;
     warp->count = (unsigned)(left < lanes ? left : lanes);
-    for (size_t i = 0; i < warp->loops->count; i++)
+    for (size_t i = 0; i < warp->traffic->outline->blocks.count; i++)
         warp->iterations[i] = (struct iteration){ 0, 1 };
     for (unsigned i = 0; i < warp->count; i++) {
         const uint64_t *log = trace->words + (first_item + i) * trace->capacity;
@@ -190,8 +190,10 @@ static void run_warp(struct warp *warp, const struct group_trace *trace, size_t 
 
 void replay_group(struct traffic *traffic, const struct group_trace *trace, size_t fold)
 {
-    g_autofree struct iteration *iterations = g_new(struct iteration, traffic->loops->count);
-    struct warp warp = { traffic, traffic->loops, fold, trace->dense, .iterations = iterations };
+    const struct outline *outline = traffic->outline;
+    g_autofree struct iteration *iterations = g_new(struct iteration, outline->blocks.count);
+    struct warp warp = { traffic, outline->blocks.items, fold, trace->dense,
+                         .iterations = iterations };
     for (size_t item = 0; item < trace->items; item += traffic->model->lanes)
         run_warp(&warp, trace, item);
     traffic->replayed[fold]++;

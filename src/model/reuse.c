@@ -20,11 +20,11 @@ static bool add_new(struct address_set *set, uint64_t address)
 
 static int object_loaded(const struct outline *outline, uint64_t record)
 {
-    if (is_block_record(record) || record_site(record) >= outline->site_count)
+    if (is_block_record(record) || record_site(record) >= outline->sites.count)
         return -1;
-    const struct site *site = &outline->sites[record_site(record)];
-    bool counted =
-        site->space == SPACE_GLOBAL && site->object >= 0 && !outline->objects[site->object].written;
+    const struct site *site = &outline->sites.items[record_site(record)];
+    bool counted = site->space == SPACE_GLOBAL && site->object >= 0 &&
+                   !outline->objects.items[site->object].written;
     return counted ? site->object : -1;
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/random.h"
+#include "rewrite/loops.h"
 
 /* A Feistel network permutes the numbers of some even count of bits; applying it again until the
  * result is in range permutes the range. No table is needed, however many groups there are. */
@@ -79,25 +80,25 @@ static double logged_share(double trips, unsigned dense)
     return trips <= 2.0 * dense ? 1 : dense * (1 + log2(trips / dense)) / trips;
 }
 
-static double records_within(const struct outline *outline, const struct loops *loops, int loop,
-                             unsigned dense)
+static double records_within(const struct outline *outline, int loop, unsigned dense)
 {
     double records = 0;
-    for (size_t i = 0; i < outline->block_count; i++)
-        if (loops->innermost[i] == loop)
-            records += (double)outline->blocks[i].count;
-    for (size_t i = 0; i < outline->site_count; i++)
-        if (loops->innermost[outline->sites[i].block] == loop)
-            records += (double)outline->blocks[outline->sites[i].block].count;
-    for (int inner = loop + 1; inner < (int)loops->count; inner++)
-        if (loops->each[inner].parent == loop)
-            records += logged_share(loop_trips(loops, outline, inner), dense) *
-                       records_within(outline, loops, inner, dense);
+    LIST_EACH (site, &outline->sites)
+        if (outline->blocks.items[site->block].loop == loop)
+            records += site_runs(outline, site);
+    for (int i = 0; i < (int)outline->blocks.count; i++) {
+        const struct block *block = &outline->blocks.items[i];
+        if (block->loop == loop)
+            records += (double)block->count;
+        else if (block->loop == i && block->outer_loop == loop)
+            records +=
+                logged_share(loop_trips(outline, i), dense) * records_within(outline, i, dense);
+    }
     return records;
 }
 
-double expected_records(const struct outline *outline, const struct loops *loops, unsigned dense)
+double expected_records(const struct outline *outline, unsigned dense)
 {
-    return records_within(outline, loops, NO_LOOP, dense) /
-           fmax(1, (double)outline->blocks[0].count);
+    return records_within(outline, NO_LOOP, dense) /
+           fmax(1, (double)outline->blocks.items[0].count);
 }

@@ -1,7 +1,7 @@
 /* Which work-groups to trace, and how much of their loops. */
 #pragma once
 
-#include "rewrite/loops.h"
+#include "rewrite/outline.h"
 
 enum { MOST_PICKED = 32 };
 
@@ -24,4 +24,4 @@ uint64_t sampler_left(const struct sampler *sampler);
 uint64_t sampler_draw(struct sampler *sampler);
 
 /* The mean records in a work-item's log, if loops are thinned after `dense` iterations. */
-double expected_records(const struct outline *outline, const struct loops *loops, unsigned dense);
+double expected_records(const struct outline *outline, unsigned dense);

@@ -6,22 +6,23 @@
 #include "base/random.h"
 #include "model/request.h"
 
-struct traffic traffic_start(const struct outline *outline, const struct loops *loops,
-                             const struct architecture *model, struct arena *arena)
+struct traffic traffic_start(const struct outline *outline, const struct architecture *model,
+                             struct arena *arena)
 {
-    struct traffic traffic = { outline, loops, model, .arena = arena };
-    traffic.sites = arena_array(arena, (FOLDS + 1) * outline->site_count, sizeof *traffic.sites);
-    traffic.blocks = arena_array(arena, (FOLDS + 1) * outline->block_count, sizeof *traffic.blocks);
-    traffic.examples = arena_array(arena, outline->site_count, sizeof *traffic.examples);
-    for (size_t i = 0; !model->lockstep && i < outline->site_count; i++)
-        if (is_sectored(&outline->sites[i]))
-            traffic.examples[i].walk = walk_start(outline, loops, &outline->sites[i]);
+    struct traffic traffic = { outline, model, .arena = arena };
+    traffic.sites = arena_array(arena, (FOLDS + 1) * outline->sites.count, sizeof *traffic.sites);
+    traffic.blocks =
+        arena_array(arena, (FOLDS + 1) * outline->blocks.count, sizeof *traffic.blocks);
+    traffic.examples = arena_array(arena, outline->sites.count, sizeof *traffic.examples);
+    for (size_t i = 0; !model->lockstep && i < outline->sites.count; i++)
+        if (is_sectored(&outline->sites.items[i]))
+            traffic.examples[i].walk = walk_start(outline, &outline->sites.items[i]);
     return traffic;
 }
 
 struct block_sums *traffic_block(struct traffic *traffic, size_t fold, int block)
 {
-    return &traffic->blocks[fold * traffic->outline->block_count + (size_t)block];
+    return &traffic->blocks[fold * traffic->outline->blocks.count + (size_t)block];
 }
 
 bool is_modelled(const struct site *site)
@@ -115,7 +116,7 @@ static void keep_examples(struct traffic *traffic, const struct visit *visit,
                           const struct site_sums *run, uint64_t first)
 {
     const struct architecture *model = traffic->model;
-    const struct site *site = &traffic->outline->sites[visit->site];
+    const struct site *site = &traffic->outline->sites.items[visit->site];
     struct site_examples *examples = &traffic->examples[visit->site];
     if (site->space == SPACE_LOCAL && site->kind != ACCESS_ATOMIC && model->banks > 0)
         keep_pattern(traffic, examples, visit->address, visit->weight);
@@ -134,7 +135,7 @@ static void keep_examples(struct traffic *traffic, const struct visit *visit,
 void traffic_add_access(struct traffic *traffic, const struct visit *visit)
 {
     const struct architecture *model = traffic->model;
-    const struct site *site = &traffic->outline->sites[visit->site];
+    const struct site *site = &traffic->outline->sites.items[visit->site];
     const uint64_t *address = visit->address;
     unsigned first = 0, active = 0, alike = 0;
     for (unsigned lane = 0; lane < model->lanes; lane++) {
@@ -152,7 +153,7 @@ void traffic_add_access(struct traffic *traffic, const struct visit *visit)
     run.runs = 1;
     run.uniform = alike == active;
     run.requests = ceil((double)site->bytes / piece_bytes(model, site));
-    site_sums_add(&traffic->sites[visit->fold * traffic->outline->site_count + visit->site], &run,
+    site_sums_add(&traffic->sites[visit->fold * traffic->outline->sites.count + visit->site], &run,
                   visit->weight);
     keep_examples(traffic, visit, &run, address[first]);
 }
@@ -204,7 +205,7 @@ static struct site_sums sampled_site(const struct traffic *traffic, size_t site,
 {
     struct site_sums sum = { 0 };
     for (int fold = 0; fold <= PICKED_FOLD; fold++)
-        site_sums_add(&sum, &traffic->sites[fold * traffic->outline->site_count + site],
+        site_sums_add(&sum, &traffic->sites[fold * traffic->outline->sites.count + site],
                       fold_weight(traffic, fold, left_out));
     return sum;
 }
@@ -226,12 +227,12 @@ static struct site_sums lone_lane(const struct architecture *model, const struct
 
 struct site_sums estimate_site(const struct traffic *traffic, size_t site, int left_out)
 {
-    const struct site *access = &traffic->outline->sites[site];
+    const struct site *access = &traffic->outline->sites.items[site];
     struct site_sums sample = sampled_site(traffic, site, left_out), whole = { 0 };
     if (sample.lanes == 0)
         sample = lone_lane(traffic->model, access);
     site_sums_add(&whole, &sample,
-                  (double)traffic->outline->blocks[access->block].count / sample.lanes);
+                  (double)traffic->outline->blocks.items[access->block].count / sample.lanes);
     return whole;
 }
 
@@ -239,11 +240,11 @@ struct block_sums estimate_block(const struct traffic *traffic, int block, int l
 {
     struct block_sums sample = { 0 }, whole = { 0 };
     for (int fold = 0; fold <= PICKED_FOLD; fold++)
-        add_block(&sample, &traffic->blocks[fold * traffic->outline->block_count + block],
+        add_block(&sample, &traffic->blocks[fold * traffic->outline->blocks.count + block],
                   fold_weight(traffic, fold, left_out));
     if (sample.lanes == 0)
         sample = (struct block_sums){ .lanes = 1, .runs = 1 };
-    add_block(&whole, &sample, (double)traffic->outline->blocks[block].count / sample.lanes);
+    add_block(&whole, &sample, (double)traffic->outline->blocks.items[block].count / sample.lanes);
     return whole;
 }
 
@@ -257,9 +258,9 @@ double traffic_missed(const struct traffic *traffic)
 {
     const struct outline *outline = traffic->outline;
     double all = 0, missed = 0;
-    for (size_t i = 0; i < outline->site_count; i++) {
-        const struct site *site = &outline->sites[i];
-        double count = is_modelled(site) ? (double)outline->blocks[site->block].count : 0;
+    for (size_t i = 0; i < outline->sites.count; i++) {
+        const struct site *site = &outline->sites.items[i];
+        double count = is_modelled(site) ? site_runs(outline, site) : 0;
         double seen = sampled_site(traffic, i, ALL_FOLDS).lanes;
         all += count;
         missed += seen < count / 2 ? count - seen : 0;
@@ -272,8 +273,8 @@ enum total { LOAD_SECTORS, STORE_SECTORS, LOCAL_PASSES, OTHER_PASSES, INSTRUCTIO
 static void sum_totals(const struct traffic *traffic, int left_out, double totals[TOTALS])
 {
     const struct outline *outline = traffic->outline;
-    for (size_t i = 0; i < outline->site_count; i++) {
-        const struct site *site = &outline->sites[i];
+    for (size_t i = 0; i < outline->sites.count; i++) {
+        const struct site *site = &outline->sites.items[i];
         enum total total = site->kind == ACCESS_LOAD ? LOAD_SECTORS : STORE_SECTORS;
         if (site->space == SPACE_CONSTANT || site->kind == ACCESS_ATOMIC)
             total = OTHER_PASSES;
@@ -282,9 +283,9 @@ static void sum_totals(const struct traffic *traffic, int left_out, double total
         if (is_modelled(site))
             totals[total] += estimate_site(traffic, i, left_out).taken;
     }
-    for (int i = 0; i < (int)outline->block_count; i++)
+    for (int i = 0; i < (int)outline->blocks.count; i++)
         totals[INSTRUCTIONS] +=
-            estimate_block(traffic, i, left_out).runs * outline->blocks[i].instructions;
+            estimate_block(traffic, i, left_out).runs * outline->blocks.items[i].instructions;
 }
 
 /* The jackknife: the estimate is made again without each fold in turn. */

@@ -44,7 +44,6 @@ struct site_examples {
 
 struct traffic {
     const struct outline *outline;
-    const struct loops *loops;
     const struct architecture *model;
     uint64_t global[3], local[3], groups; /* the launch, in the groups that are traced */
 
@@ -59,8 +58,8 @@ struct traffic {
 };
 
 /* Keeps all its arguments, and lives in the arena. */
-struct traffic traffic_start(const struct outline *outline, const struct loops *loops,
-                             const struct architecture *model, struct arena *arena);
+struct traffic traffic_start(const struct outline *outline, const struct architecture *model,
+                             struct arena *arena);
 
 /* One run of a site by a set of lanes. */
 struct visit {

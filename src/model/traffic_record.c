@@ -29,7 +29,7 @@ static enum flow flow_of(const struct site *site)
 static struct site_sums known_sums(const struct traffic *traffic, size_t site)
 {
     struct site_sums sums = estimate_site(traffic, site, ALL_FOLDS);
-    enum flow flow = flow_of(&traffic->outline->sites[site]);
+    enum flow flow = flow_of(&traffic->outline->sites.items[site]);
     if ((flow == LOCAL_LOAD || flow == LOCAL_STORE) && sums.requests > 0 &&
         traffic->model->banks == UNKNOWN_BANKS)
         sums.taken = sums.ideal = NAN;
@@ -54,26 +54,26 @@ static struct totals totals_of(const struct traffic *traffic, const struct place
 {
     const struct outline *outline = traffic->outline;
     struct totals totals = { 0 };
-    for (size_t i = 0; i < outline->site_count; i++) {
-        const struct site *site = &outline->sites[i];
+    for (size_t i = 0; i < outline->sites.count; i++) {
+        const struct site *site = &outline->sites.items[i];
         if (!is_modelled(site) || !is_on(&site->place, line))
             continue;
         struct site_sums sums = known_sums(traffic, i);
         site_sums_add(&totals.flows[flow_of(site)], &sums, 1);
         add_instructions(&totals, traffic, site->block, line != NULL);
     }
-    for (int i = 0; i < (int)outline->block_count; i++) {
-        const struct block *block = &outline->blocks[i];
+    for (int i = 0; i < (int)outline->blocks.count; i++) {
+        const struct block *block = &outline->blocks.items[i];
         if (!is_on(&block->branch, line))
             continue;
         add_instructions(&totals, traffic, i, line ? 1 : block->instructions);
         struct block_sums sums = estimate_block(traffic, i, ALL_FOLDS);
-        totals.branches += block->successor_count > 1 ? sums.runs : 0;
-        totals.divergent += block->successor_count > 1 ? sums.divergent : 0;
+        totals.branches += block->successors.count > 1 ? sums.runs : 0;
+        totals.divergent += block->successors.count > 1 ? sums.divergent : 0;
     }
-    for (size_t i = 0; line && i < outline->tally_count; i++)
-        if (is_on(&outline->tallies[i].place, line))
-            add_instructions(&totals, traffic, outline->tallies[i].block, 1);
+    for (size_t i = 0; line && i < outline->tallies.count; i++)
+        if (is_on(&outline->tallies.items[i].place, line))
+            add_instructions(&totals, traffic, outline->tallies.items[i].block, 1);
     return totals;
 }
 
@@ -148,9 +148,8 @@ static void ensure_line(line_list *lines, const struct place *place, struct aren
 
 void traffic_add_lines(line_list *lines, const struct traffic *traffic, struct arena *arena)
 {
-    for (size_t i = 0; i < traffic->outline->block_count; i++) {
-        const struct block *block = &traffic->outline->blocks[i];
-        if (block->successor_count > 1 && block->count && block->branch.line > 0)
+    LIST_EACH (block, &traffic->outline->blocks) {
+        if (block->successors.count > 1 && block->count && block->branch.line > 0)
             ensure_line(lines, &block->branch, arena);
     }
     LIST_EACH (line, lines) {
@@ -171,11 +170,11 @@ static void add_site(struct access_summary *access, const struct traffic *traffi
                      struct arena *arena)
 {
     const struct outline *outline = traffic->outline;
-    const struct site *site = &outline->sites[first];
+    const struct site *site = &outline->sites.items[first];
     const struct site_examples *worst = &traffic->examples[first];
     struct site_sums sums = { 0 };
-    for (size_t i = 0; i < outline->site_count; i++) {
-        if (!same_access(site, &outline->sites[i]))
+    for (size_t i = 0; i < outline->sites.count; i++) {
+        if (!same_access(site, &outline->sites.items[i]))
             continue;
         if (i < first)
             return;
@@ -190,8 +189,8 @@ static void add_site(struct access_summary *access, const struct traffic *traffi
         .place = { arena_string(arena, site->place.file), site->place.line, site->place.column },
         .space = site->space,
         .kind = site->kind,
-        .object =
-            site->object < 0 ? NULL : arena_string(arena, outline->objects[site->object].name),
+        .object = site->object < 0 ? NULL
+                                   : arena_string(arena, outline->objects.items[site->object].name),
         .bytes = piece_bytes(traffic->model, site),
         .requests = round(sums.requests),
         .cost = sums.taken / sums.requests,
@@ -217,8 +216,8 @@ static int by_excess(const void *a, const void *b, G_GNUC_UNUSED void *data)
 void traffic_add_sites(struct access_summary *access, const struct traffic *traffic,
                        struct arena *arena)
 {
-    for (size_t i = 0; i < traffic->outline->site_count; i++)
-        if (is_modelled(&traffic->outline->sites[i]))
+    for (size_t i = 0; i < traffic->outline->sites.count; i++)
+        if (is_modelled(&traffic->outline->sites.items[i]))
             add_site(access, traffic, i, arena);
     /* Unlike qsort(), it keeps equals in order. */
     g_qsort_with_data(access->sites.items, (int)access->sites.count, sizeof *access->sites.items,

@@ -2,35 +2,37 @@
 
 #include <stdlib.h>
 
+#include "rewrite/loops.h"
+
 /* With NO_LOOP, anywhere in the kernel. */
-static bool has_barrier(const struct outline *outline, const struct loops *loops, int loop)
+static bool has_barrier(const struct outline *outline, int loop)
 {
-    for (size_t i = 0; i < outline->tally_count; i++)
-        if (outline->tallies[i].operations[OP_BARRIER] &&
-            (loop == NO_LOOP || loop_contains(loops, loop, outline->tallies[i].block)))
+    const struct block *blocks = outline->blocks.items;
+    LIST_EACH (tally, &outline->tallies)
+        if (tally->operations[OP_BARRIER] &&
+            (loop == NO_LOOP || loop_contains(&blocks[loop], &blocks[tally->block])))
             return true;
     return false;
 }
 
 /* In a kernel that has barriers anyway, PoCL adds one to each innermost loop that all work-items
  * run alike, so as to vectorise across them. */
-static bool gets_barrier(const struct outline *outline, const struct loops *loops, int loop)
+static bool gets_barrier(const struct outline *outline, int loop)
 {
-    return has_barrier(outline, loops, NO_LOOP) &&
-           !(loop_exit_origins(loops, outline, loop) & FROM_ITEM);
+    return has_barrier(outline, NO_LOOP) && !(loop_exit_origins(outline, loop) & FROM_ITEM);
 }
 
-struct walk walk_start(const struct outline *outline, const struct loops *loops,
-                       const struct site *site)
+struct walk walk_start(const struct outline *outline, const struct site *site)
 {
     struct walk walk = { .turn = 1 };
     LIST_EACH (object, &site->reached)
-        walk.bytes = fmax(walk.bytes, (double)outline->objects[*object].bytes);
-    int loop = loops->innermost[site->block];
-    if (loop == NO_LOOP || gets_barrier(outline, loops, loop))
+        walk.bytes = fmax(walk.bytes, (double)outline->objects.items[*object].bytes);
+    int loop = outline->blocks.items[site->block].loop;
+    if (loop == NO_LOOP || gets_barrier(outline, loop))
         return walk;
-    for (; loop != NO_LOOP && !has_barrier(outline, loops, loop); loop = loops->each[loop].parent)
-        walk.turn *= loop_trips(loops, outline, loop);
+    for (; loop != NO_LOOP && !has_barrier(outline, loop);
+         loop = outline->blocks.items[loop].outer_loop)
+        walk.turn *= loop_trips(outline, loop);
     return walk;
 }
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "model/architecture.h"
-#include "rewrite/loops.h"
+#include "rewrite/outline.h"
 
 /* One site's way through its buffer. */
 struct walk {
@@ -18,8 +18,7 @@ struct walk {
     } last;
 };
 
-struct walk walk_start(const struct outline *outline, const struct loops *loops,
-                       const struct site *site);
+struct walk walk_start(const struct outline *outline, const struct site *site);
 
 /* Follows one lane. Iterations may be left out. */
 void walk_step(struct walk *walk, unsigned lane, uint32_t iteration, uint64_t address);

@@ -6,12 +6,12 @@ static void add_tally(struct counts *counts, const struct outline *outline,
                       const struct tally *tally)
 {
     for (size_t i = 0; i < OPERATION_COUNT; i++)
-        counts->operations[i] += tally->operations[i] * outline->blocks[tally->block].count;
+        counts->operations[i] += tally->operations[i] * outline->blocks.items[tally->block].count;
 }
 
 static void add_site(struct counts *counts, const struct outline *outline, const struct site *site)
 {
-    uint64_t count = outline->blocks[site->block].count;
+    uint64_t count = outline->blocks.items[site->block].count;
     if (in_registers(outline, site))
         return;
     if (site->kind != ACCESS_STORE)
@@ -29,10 +29,10 @@ static void add_site(struct counts *counts, const struct outline *outline, const
 struct counts counts_of(const struct outline *outline)
 {
     struct counts counts = { 0 };
-    for (size_t i = 0; i < outline->tally_count; i++)
-        add_tally(&counts, outline, &outline->tallies[i]);
-    for (size_t i = 0; i < outline->site_count; i++)
-        add_site(&counts, outline, &outline->sites[i]);
+    for (size_t i = 0; i < outline->tallies.count; i++)
+        add_tally(&counts, outline, &outline->tallies.items[i]);
+    for (size_t i = 0; i < outline->sites.count; i++)
+        add_site(&counts, outline, &outline->sites.items[i]);
     return counts;
 }
 
@@ -97,8 +97,8 @@ struct work work_total(const struct outline *outline)
     struct counts counts = counts_of(outline);
     struct work work = work_of(&counts);
     work.footprint_bytes = 0;
-    for (size_t i = 0; i < outline->object_count; i++)
-        work.footprint_bytes += (double)outline->objects[i].touched_bytes;
+    for (size_t i = 0; i < outline->objects.count; i++)
+        work.footprint_bytes += (double)outline->objects.items[i].touched_bytes;
     return work;
 }
 
@@ -120,10 +120,12 @@ static struct counts *counts_at(GTree *lines, const struct place *place)
 line_list work_lines(const struct outline *outline, struct arena *arena)
 {
     g_autoptr(GTree) counted = g_tree_new_full(by_line, NULL, NULL, g_free);
-    for (size_t i = 0; i < outline->tally_count; i++)
-        add_tally(counts_at(counted, &outline->tallies[i].place), outline, &outline->tallies[i]);
-    for (size_t i = 0; i < outline->site_count; i++)
-        add_site(counts_at(counted, &outline->sites[i].place), outline, &outline->sites[i]);
+    for (size_t i = 0; i < outline->tallies.count; i++)
+        add_tally(counts_at(counted, &outline->tallies.items[i].place), outline,
+                  &outline->tallies.items[i]);
+    for (size_t i = 0; i < outline->sites.count; i++)
+        add_site(counts_at(counted, &outline->sites.items[i].place), outline,
+                 &outline->sites.items[i]);
 
     line_list lines = { 0 };
     for (GTreeNode *node = g_tree_node_first(counted); node; node = g_tree_node_next(node)) {

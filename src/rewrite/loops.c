@@ -5,128 +5,107 @@
 #include <limits.h>
 
 struct search {
-    const struct outline *outline;
-    struct loops *loops;
+    struct block *blocks;
     int *number; /* in order of visit; 0 before, INT_MAX once placed */
     int *stack;
     int visits, depth, next_position;
 };
 
-static int visit(struct search *search, int block, int loop);
+static int visit(struct search *search, int block);
 
-/* The blocks from `bottom` to the top of the stack form a loop, entered at the lowest. */
-static void place_loop(struct search *search, int bottom, int parent)
+/* Returns the earliest block still on the stack that they reach. */
+static int visit_successors(struct search *search, int block)
 {
-    struct loops *loops = search->loops;
-    int header = search->stack[bottom], loop = (int)loops->count++;
-    loops->each[loop] = (struct loop){ header, parent, .end = search->next_position-- };
-    while (search->depth > bottom) {
-        int member = search->stack[--search->depth];
-        loops->innermost[member] = loop;
-        search->number[member] = member == header ? INT_MAX : 0;
+    const number_list *successors = &search->blocks[block].successors;
+    int earliest = INT_MAX;
+    for (size_t i = successors->count; i-- > 0;) {
+        int reached = visit(search, successors->items[i]);
+        earliest = MIN(earliest, reached);
     }
-    const struct block *block = &search->outline->blocks[header];
-    for (size_t i = block->successor_count; i-- > 0;)
-        visit(search, block->successors[i], loop);
-    loops->position[header] = search->next_position--;
+    return earliest;
 }
 
-/* Returns the earliest block still on the stack that `block` reaches. */
-static int visit(struct search *search, int block, int loop)
+/* The blocks from `bottom` to the top of the stack form a loop, entered at the lowest. */
+static void open_loop(struct search *search, int bottom)
+{
+    int header = search->stack[bottom];
+    search->blocks[header].outer_loop = search->blocks[header].loop;
+    search->blocks[header].loop_end = search->next_position--;
+    while (search->depth > bottom) {
+        int member = search->stack[--search->depth];
+        search->blocks[member].loop = header;
+        search->blocks[member].loop_depth++;
+        search->number[member] = member == header ? INT_MAX : 0;
+    }
+    visit_successors(search, header);
+}
+
+static int visit(struct search *search, int block)
 {
     if (search->number[block])
         return search->number[block];
-    int bottom = search->depth, earliest = INT_MAX;
+    int bottom = search->depth;
     search->stack[search->depth++] = block;
     search->number[block] = ++search->visits;
-    const struct block *here = &search->outline->blocks[block];
-    for (size_t i = here->successor_count; i-- > 0;) {
-        int reached = visit(search, here->successors[i], loop);
-        earliest = reached < earliest ? reached : earliest;
-    }
+    int earliest = visit_successors(search, block);
     if (earliest < search->number[block])
         return earliest;
-    if (earliest == search->number[block]) {
-        place_loop(search, bottom, loop);
-    } else {
-        search->depth--;
-        search->number[block] = INT_MAX;
-        search->loops->position[block] = search->next_position--;
-    }
-    return INT_MAX;
+    if (earliest == search->number[block])
+        open_loop(search, bottom);
+    search->depth = bottom;
+    search->blocks[block].position = search->next_position--;
+    return search->number[block] = INT_MAX;
 }
 
-struct loops loops_find(const struct outline *outline, struct arena *arena)
+void loops_find(struct block *blocks, size_t count)
 {
-    size_t count = outline->block_count;
-    struct loops loops = { .each = arena_array(arena, count, sizeof *loops.each),
-                           .innermost = arena_array(arena, count, sizeof(int)),
-                           .position = arena_array(arena, count, sizeof(int)) };
-    struct search search = { .outline = outline,
-                             .loops = &loops,
-                             .number = arena_array(arena, count, sizeof(int)),
-                             .stack = arena_array(arena, count, sizeof(int)),
-                             .next_position = 2 * (int)count };
+    g_autofree int *number = g_new0(int, count), *stack = g_new(int, count);
     for (size_t i = 0; i < count; i++)
-        loops.innermost[i] = NO_LOOP;
-    if (count)
-        visit(&search, 0, NO_LOOP);
-    return loops;
+        blocks[i].loop = blocks[i].outer_loop = NO_LOOP;
+    visit(&(struct search){ blocks, number, stack, .next_position = 2 * (int)count }, 0);
 }
 
-bool loop_contains(const struct loops *loops, int loop, int block)
+bool has_loops(const struct outline *outline)
 {
-    int position = loops->position[block];
-    return position >= loops->position[loops->each[loop].header] &&
-           position < loops->each[loop].end;
-}
-
-bool loop_leads_to(const struct loops *loops, const struct outline *outline, int loop, int block)
-{
-    for (int from = 0; from < (int)outline->block_count; from++)
-        for (size_t i = 0; i < outline->blocks[from].successor_count; i++)
-            if (outline->blocks[from].successors[i] == block && loop_contains(loops, loop, from))
-                return !loop_contains(loops, loop, block);
+    LIST_EACH (block, &outline->blocks)
+        if (block->loop != NO_LOOP)
+            return true;
     return false;
 }
 
-unsigned loop_exit_origins(const struct loops *loops, const struct outline *outline, int loop)
+unsigned loop_exit_origins(const struct outline *outline, int loop)
 {
+    const struct block *blocks = outline->blocks.items;
     unsigned origins = 0;
-    for (int from = 0; from < (int)outline->block_count; from++) {
-        const struct block *block = &outline->blocks[from];
-        for (size_t i = 0; i < block->successor_count && loop_contains(loops, loop, from); i++)
-            origins |= loop_contains(loops, loop, block->successors[i]) ? 0 : block->origins;
-    }
+    LIST_EACH (from, &outline->blocks)
+        LIST_EACH (to, &from->successors)
+            if (loop_contains(&blocks[loop], from) && !loop_contains(&blocks[loop], &blocks[*to]))
+                origins |= from->origins;
     return origins;
 }
 
-double loop_trips(const struct loops *loops, const struct outline *outline, int loop)
+double loop_trips(const struct outline *outline, int loop)
 {
-    int header = loops->each[loop].header;
+    const struct block *header = &outline->blocks.items[loop];
     double entries = 0;
-    for (int from = 0; from < (int)outline->block_count; from++) {
-        const struct block *block = &outline->blocks[from];
-        for (size_t i = 0; i < block->successor_count; i++)
-            if (block->successors[i] == header && !loop_contains(loops, loop, from))
-                entries += (double)block->count;
-    }
-    double trips = entries > 0 ? (double)outline->blocks[header].count / entries : 1;
-    return trips > 1 ? trips : 1;
+    LIST_EACH (from, &outline->blocks)
+        LIST_EACH (to, &from->successors)
+            if (*to == loop && !loop_contains(header, from))
+                entries += (double)from->count;
+    return entries > 0 ? fmax(1, (double)header->count / entries) : 1;
 }
 
-double retry_factor(const struct outline *outline, const struct loops *loops)
+double retry_factor(const struct outline *outline)
 {
     double factor = NAN;
-    for (size_t i = 0; i < outline->block_count; i++)
-        factor = outline->blocks[i].origins & FROM_ATOMIC ? 1 : factor;
-    for (size_t i = 0; i < outline->site_count; i++) {
-        const struct site *site = &outline->sites[i];
-        int loop = loops->innermost[site->block];
+    LIST_EACH (block, &outline->blocks)
+        factor = block->origins & FROM_ATOMIC ? 1 : factor;
+    LIST_EACH (site, &outline->sites) {
+        int loop = outline->blocks.items[site->block].loop;
         if (site->origins & FROM_ATOMIC)
             factor = fmax(factor, 1);
-        if (site->swaps && loop != NO_LOOP && loop_exit_origins(loops, outline, loop) & FROM_ATOMIC)
-            factor = fmax(factor, loop_trips(loops, outline, loop));
+        if (site->swaps && loop != NO_LOOP && loop_exit_origins(outline, loop) & FROM_ATOMIC)
+            factor = fmax(factor, loop_trips(outline, loop));
     }
     return factor;
 }

@@ -10,7 +10,7 @@ enum { HEAVY = 8 };
 bool in_registers(const struct outline *outline, const struct site *site)
 {
     LIST_EACH (object, &site->reached)
-        if (outline->objects[*object].in_memory)
+        if (outline->objects.items[*object].in_memory)
             return false;
     return site->space == SPACE_PRIVATE;
 }
@@ -26,9 +26,9 @@ static int by_work(const void *a, const void *b)
 static void find_heavy_items(struct outline *outline, const uint64_t *counters, uint64_t items)
 {
     double work = 0;
-    for (size_t i = 0; i < outline->block_count; i++)
-        if (outline->blocks[i].counter >= 0 && outline->blocks[i].loop_depth > 0)
-            work += (double)outline->blocks[i].count;
+    for (size_t i = 0; i < outline->blocks.count; i++)
+        if (outline->blocks.items[i].counter >= 0 && outline->blocks.items[i].loop_depth > 0)
+            work += (double)outline->blocks.items[i].count;
     struct count_record records[COUNT_SHARDS];
     for (size_t i = 0; i < COUNT_SHARDS; i++)
         records[i] = count_record(counters, outline->counter_count, i);
@@ -65,11 +65,11 @@ static void settle(struct junction *junctions, struct block *block, uint64_t cou
 bool outline_set_counts(struct outline *outline, const uint64_t *counters, uint64_t items,
                         clroof_error *error)
 {
-    size_t count = outline->block_count;
+    size_t count = outline->blocks.count;
     g_autofree struct junction *junctions = g_new0(struct junction, 2 * count);
     g_autofree bool *known = g_new0(bool, count);
     for (size_t i = 0; i < count; i++) {
-        struct block *block = &outline->blocks[i];
+        struct block *block = &outline->blocks.items[i];
         junctions[block->from].unknown++;
         junctions[block->to].unknown++;
         known[i] = i == 0 || block->counter >= 0;
@@ -80,7 +80,7 @@ bool outline_set_counts(struct outline *outline, const uint64_t *counters, uint6
     for (bool changed = true; changed;) {
         changed = false;
         for (size_t i = 0; i < count; i++) {
-            struct block *block = &outline->blocks[i];
+            struct block *block = &outline->blocks.items[i];
             const struct junction *from = &junctions[block->from], *to = &junctions[block->to];
             if (known[i] || (from->unknown != 1 && to->unknown != 1))
                 continue;
@@ -89,7 +89,7 @@ bool outline_set_counts(struct outline *outline, const uint64_t *counters, uint6
         }
     }
     for (size_t i = 0; i < count; i++)
-        if (outline->blocks[i].count > INT64_MAX)
+        if (outline->blocks.items[i].count > INT64_MAX)
             return fail(error, CLROOF_UNSUPPORTED, "the device returned counts that do not add up");
     find_heavy_items(outline, counters, items);
     return true;

@@ -83,11 +83,20 @@ struct tally {
     bool variable_divisor; /* one divides integers by what is not a constant */
 };
 
+enum { NO_LOOP = -1 };
+typedef LIST(int) number_list;
+
+/* Blocks are numbered in reverse post-order. A loop goes by the number of its header. */
 struct block {
-    const int *successors;
-    size_t successor_count;
-    int reconverge;           /* the immediate post-dominator, or -1 for the kernel's end */
-    int loop_depth;           /* 0 outside loops */
+    number_list successors;
+    int reconverge; /* the immediate post-dominator, or -1 for the kernel's end */
+    int loop;       /* the innermost that it is in, or NO_LOOP */
+    int loop_depth; /* 0 outside loops */
+    /* Every edge but those back to a header goes to a later position, and the blocks of a loop are
+     * side by side. In this order lanes that parted meet again soonest. */
+    int position;
+    int outer_loop;           /* for a header, the loop around its own, or NO_LOOP */
+    int loop_end;             /* for a header, the position where lanes wait to go round again */
     bool heads_unhinted_loop; /* one that has no pragma on unrolling */
     unsigned instructions;    /* a rough weight */
     struct place branch;      /* of its last instruction */
@@ -98,19 +107,24 @@ struct block {
 };
 
 struct outline {
-    struct block *blocks; /* the first is the entry */
-    struct object *objects;
-    struct site *sites;
-    struct tally *tallies;
-    size_t block_count, object_count, site_count, tally_count, counter_count;
+    LIST(struct block) blocks; /* the first is the entry */
+    LIST(struct object) objects;
+    LIST(struct site) sites;
+    LIST(struct tally) tallies;
+    unsigned counter_count;
     struct place place; /* of the kernel */
     bool knows_groups;  /* it asks about its work-group, or shares memory with it */
-    /* Counted: the linear global ids of work-items that looped far more than most, heaviest first.
-     */
+    /* Counted: linear global ids of work-items that looped far more than most, heaviest first. */
     size_list heavy_items;
     bool loops_cut; /* the driver ended a loop before its condition did */
     struct arena arena;
 };
+
+/* How often work-items ran it. */
+static inline double site_runs(const struct outline *outline, const struct site *site)
+{
+    return (double)outline->blocks.items[site->block].count;
+}
 
 /* Whether the site is in a private array that a compiler can keep out of memory. */
 bool in_registers(const struct outline *outline, const struct site *site);

@@ -1,20 +1,24 @@
 #include "rewrite/outline_wire.h"
 
-#include <string.h>
-
 #include "base/json.h"
 #include "result/table.h"
 
+static const struct schema number_list_schema = { SCHEMA_LIST, sizeof(number_list), &int_schema };
+
 static const struct member block_members[] = {
-    MEMBER(struct block, reconverge),
+    ROW(struct block, successors, &number_list_schema),
+    MEMBER(struct block, loop),
     MEMBER(struct block, loop_depth),
+    MEMBER(struct block, position),
+    MEMBER(struct block, outer_loop),
+    MEMBER(struct block, loop_end),
+    MEMBER(struct block, heads_unhinted_loop),
     MEMBER(struct block, instructions),
     RECORD_MEMBER(struct block, branch, place),
     MEMBER(struct block, origins),
     MEMBER(struct block, counter),
     MEMBER(struct block, from),
     MEMBER(struct block, to),
-    MEMBER(struct block, heads_unhinted_loop),
 };
 static RECORD_SCHEMA(block);
 
@@ -57,70 +61,31 @@ static const struct member tally_members[] = {
 };
 static RECORD_SCHEMA(tally);
 
-static json_t *write_all(const struct schema *schema, const void *records, size_t count)
-{
-    json_t *list = json_array();
-    for (size_t i = 0; i < count; i++)
-        json_array_append_new(list, schema_write(schema, (const char *)records + i * schema->size));
-    return list;
-}
+static const struct member outline_members[] = {
+    LIST_MEMBER(struct outline, blocks, block), LIST_MEMBER(struct outline, objects, object),
+    LIST_MEMBER(struct outline, sites, site),   LIST_MEMBER(struct outline, tallies, tally),
+    MEMBER(struct outline, counter_count),      RECORD_MEMBER(struct outline, place, place),
+    MEMBER(struct outline, knows_groups),
+};
+static RECORD_SCHEMA(outline);
 
+/* A table cannot hold an array, so the tallies' operations go beside it. */
 void outline_write(const struct outline *outline, json_t *message)
 {
-    json_t *blocks = write_all(&block_schema, outline->blocks, outline->block_count);
-    json_t *tallies = write_all(&tally_schema, outline->tallies, outline->tally_count);
-    for (size_t i = 0; i < outline->block_count; i++) {
-        json_t *successors = put_list(json_array_get(blocks, i), "successors");
-        for (size_t j = 0; j < outline->blocks[i].successor_count; j++)
-            json_array_append_new(successors, json_integer(outline->blocks[i].successors[j]));
-    }
-    for (size_t i = 0; i < outline->tally_count; i++)
-        json_put(json_array_get(tallies, i), "operations",
-                 json_integers(outline->tallies[i].operations, OPERATION_COUNT));
-    json_put(message, "blocks", blocks);
-    json_put(message, "tallies", tallies);
-    json_put(message, "objects",
-             write_all(&object_schema, outline->objects, outline->object_count));
-    json_put(message, "sites", write_all(&site_schema, outline->sites, outline->site_count));
-    json_put(message, "place", RECORD_WRITE(place, &outline->place));
-    put_flag(message, "knows_groups", outline->knows_groups);
-    put_integer(message, "counters", (int64_t)outline->counter_count);
-}
-
-static void *read_all(const struct schema *schema, const json_t *list, size_t *count,
-                      struct arena *arena)
-{
-    *count = json_array_size(list);
-    char *records = arena_array(arena, *count, schema->size);
-    for (size_t i = 0; i < *count; i++)
-        memcpy(records + i * schema->size, schema_read(schema, json_array_get(list, i), arena),
-               schema->size);
-    return records;
+    json_put(message, "outline", RECORD_WRITE(outline, outline));
+    LIST_EACH (tally, &outline->tallies)
+        json_array_append_new(put_list(message, "operations"),
+                              json_integers(tally->operations, OPERATION_COUNT));
 }
 
 void outline_read(struct outline *outline, const json_t *message)
 {
-    const json_t *blocks = json_at(message, "blocks"), *tallies = json_at(message, "tallies");
-    *outline = (struct outline){ .counter_count = (size_t)get_integer(message, "counters"),
-                                 .knows_groups = get_flag(message, "knows_groups") };
-    struct arena *arena = &outline->arena;
-    outline->blocks = read_all(&block_schema, blocks, &outline->block_count, arena);
-    outline->tallies = read_all(&tally_schema, tallies, &outline->tally_count, arena);
-    outline->objects =
-        read_all(&object_schema, json_at(message, "objects"), &outline->object_count, arena);
-    outline->sites = read_all(&site_schema, json_at(message, "sites"), &outline->site_count, arena);
-    outline->place = *RECORD_READ(arena, place, json_at(message, "place"));
-    for (size_t i = 0; i < outline->block_count; i++) {
-        const json_t *list = json_at(json_array_get(blocks, i), "successors");
-        int *successors = arena_array(arena, json_array_size(list), sizeof *successors);
-        for (size_t j = 0; j < json_array_size(list); j++)
-            successors[j] = (int)json_integer_value(json_array_get(list, j));
-        outline->blocks[i].successors = successors;
-        outline->blocks[i].successor_count = json_array_size(list);
-    }
-    for (size_t i = 0; i < outline->tally_count; i++) {
-        const json_t *list = json_at(json_array_get(tallies, i), "operations");
+    struct arena arena = { 0 };
+    *outline = *RECORD_READ(&arena, outline, json_at(message, "outline"));
+    outline->arena = arena;
+    for (size_t i = 0; i < outline->tallies.count; i++) {
+        const json_t *list = json_array_get(json_at(message, "operations"), i);
         for (size_t j = 0; j < OPERATION_COUNT; j++)
-            outline->tallies[i].operations[j] = json_integer_value(json_array_get(list, j));
+            outline->tallies.items[i].operations[j] = json_integer_value(json_array_get(list, j));
     }
 }

@@ -9,8 +9,8 @@ static void add_advice(GString *text, const struct run *run, const struct object
             "\nIf the kernel is right, `%s` needs at least %.0f elements; leave its "
             "size out to have it inferred.",
             object->name, needed);
-    for (size_t i = 0; i < run->outline.object_count; i++) {
-        const struct object *other = &run->outline.objects[i];
+    for (size_t i = 0; i < run->outline.objects.count; i++) {
+        const struct object *other = &run->outline.objects.items[i];
         if (other->steers && other->param >= 0 && run->plan.args[other->param].random)
             g_string_append_printf(
                 text,
@@ -26,13 +26,14 @@ static bool report_miss(const struct run *run, size_t number, const struct count
     static const char *const verbs[] = {
         [ACCESS_LOAD] = "reads", [ACCESS_STORE] = "writes", [ACCESS_ATOMIC] = "updates"
     };
-    const struct site *site = &run->outline.sites[(miss->site - 1) % run->outline.site_count];
-    if (number == run->outline.object_count)
+    const struct site *site =
+        &run->outline.sites.items[(miss->site - 1) % run->outline.sites.count];
+    if (number == run->outline.objects.count)
         return fail(error, CLROOF_BOUNDS,
                     "%s:%d:%d: out-of-bounds access: the kernel %s through a pointer that comes "
                     "from no argument or array. The kernel itself was not run.",
                     site->place.file, site->place.line, site->place.column, verbs[site->kind]);
-    const struct object *object = &run->outline.objects[number];
+    const struct object *object = &run->outline.objects.items[number];
     int64_t offset = (int64_t)((uint64_t)miss->offset_high << 32 | miss->offset_low);
     int64_t element = object->element_bytes ? (int64_t)object->element_bytes : 1;
     int64_t held = (int64_t)object->bytes / element;
@@ -59,7 +60,7 @@ static bool report_miss(const struct run *run, size_t number, const struct count
 
 bool bounds_check(const struct run *run, const struct count_state *seen, clroof_error *error)
 {
-    for (size_t i = 0; i <= run->outline.object_count; i++)
+    for (size_t i = 0; i <= run->outline.objects.count; i++)
         for (size_t side = 0; side < 2; side++)
             if (seen->misses[i][side].site)
                 return report_miss(run, i, &seen->misses[i][side], error);

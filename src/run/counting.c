@@ -57,15 +57,15 @@ static void guess_sizes(struct run *run)
 static void take_sizes(struct run *run)
 {
     struct outline *outline = &run->outline;
-    for (size_t i = 0; i < outline->object_count; i++) {
-        const struct plan_arg *arg = owner_of(run, &outline->objects[i]);
+    for (size_t i = 0; i < outline->objects.count; i++) {
+        const struct plan_arg *arg = owner_of(run, &outline->objects.items[i]);
         if (arg)
-            outline->objects[i].bytes = arg->null ? 0 : arg->bytes;
+            outline->objects.items[i].bytes = arg->null ? 0 : arg->bytes;
     }
-    for (struct site *site = outline->sites; site < outline->sites + outline->site_count; site++) {
+    LIST_EACH (site, &outline->sites) {
         if (site->space != SPACE_IMAGE || site->object < 0)
             continue;
-        const struct plan_arg *arg = owner_of(run, &outline->objects[site->object]);
+        const struct plan_arg *arg = owner_of(run, &outline->objects.items[site->object]);
         site->alignment = site->bytes =
             (unsigned)(arg->bytes / (arg->image.width * arg->image.height * arg->image.depth));
     }
@@ -83,8 +83,8 @@ static handle zeroed(struct device *device, uint64_t bytes, clroof_error *error)
 static bool create_pass(struct run *run, struct pass *pass, clroof_error *error)
 {
     struct device *device = run->device;
-    const struct object *objects = run->outline.objects;
-    size_t count = run->outline.object_count, extent_bytes = (2 * count + 1) * sizeof(uint64_t);
+    const struct object *objects = run->outline.objects.items;
+    size_t count = run->outline.objects.count, extent_bytes = (2 * count + 1) * sizeof(uint64_t);
     pass->seen_bytes = sizeof *pass->seen + (count + 1) * sizeof pass->seen->misses[0];
     pass->counter_bytes = COUNT_SHARDS * count_row(run->outline.counter_count) * sizeof(uint64_t);
     pass->words = arena_array(&pass->arena, count, sizeof *pass->words);
@@ -137,8 +137,8 @@ static bool grow(struct run *run, const struct pass *pass, int round)
 {
     const struct device_facts *facts = device_facts(run->device);
     bool grew = false;
-    for (size_t i = 0; i < run->outline.object_count; i++) {
-        const struct object *object = &run->outline.objects[i];
+    for (size_t i = 0; i < run->outline.objects.count; i++) {
+        const struct object *object = &run->outline.objects.items[i];
         const struct count_miss *miss = &pass->seen->misses[i][0];
         struct plan_arg *arg = owner_of(run, object);
         uint64_t needed = (uint64_t)miss->reach * object->granule;
@@ -195,8 +195,8 @@ static bool read_footprint(struct run *run, handle marks, const uint64_t *words,
 {
     /* GPUs fetch sectors of a line; the query gives the whole line. */
     unsigned line = device_is(run->device, DEVICE_CPU) ? 64 : 32;
-    for (size_t i = 0; i < run->outline.object_count; i++) {
-        struct object *object = &run->outline.objects[i];
+    for (size_t i = 0; i < run->outline.objects.count; i++) {
+        struct object *object = &run->outline.objects.items[i];
         if (!has_marks(object) ||
             (object->param >= 0 && run->plan.args[object->param].same_as >= 0))
             continue;
@@ -232,8 +232,8 @@ static bool read_counts(struct run *run, struct pass *pass, clroof_error *error)
 static bool shrink(struct run *run)
 {
     bool shrank = false;
-    for (size_t i = 0; i < run->outline.object_count; i++) {
-        const struct object *object = &run->outline.objects[i];
+    for (size_t i = 0; i < run->outline.objects.count; i++) {
+        const struct object *object = &run->outline.objects.items[i];
         struct plan_arg *arg = object->param >= 0 ? &run->plan.args[object->param] : NULL;
         if (!arg || !size_is_inferred(arg) || !has_marks(object))
             continue;

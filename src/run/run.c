@@ -183,10 +183,11 @@ void run_close(struct run *run)
 /* With an outline, only what the kernel writes needs a spare copy. */
 static bool create_arguments(struct run *run, clroof_error *error)
 {
-    g_autofree bool *written = run->outline.blocks ? g_new0(bool, run->plan.arg_count + 1) : NULL;
-    for (size_t i = 0; written && i < run->outline.object_count; i++)
-        if (run->outline.objects[i].param >= 0)
-            written[run->outline.objects[i].param] = run->outline.objects[i].written;
+    g_autofree bool *written =
+        run->outline.blocks.items ? g_new0(bool, run->plan.arg_count + 1) : NULL;
+    for (size_t i = 0; written && i < run->outline.objects.count; i++)
+        if (run->outline.objects.items[i].param >= 0)
+            written[run->outline.objects.items[i].param] = run->outline.objects.items[i].written;
     progress(run->options, "filling the buffers");
     return arguments_create(&run->arguments, run->device, &run->plan, written, error);
 }

@@ -113,7 +113,7 @@ bool variants_outline(struct run *run, clroof_error *error)
 {
     if (!variants_start(run, error))
         return false;
-    if (!run->rewriter || run->outline.blocks)
+    if (!run->rewriter || run->outline.blocks.items)
         return true;
     clroof_error refusal;
     if (!rewriter_choose(run->rewriter, run->signature.kernel, &refusal) ||

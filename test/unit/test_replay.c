@@ -4,31 +4,28 @@
 #include "base/random.h"
 #include "model/replay.h"
 #include "model/sampling.h"
+#include "rewrite/loops.h"
 #include "unit.h"
 
 enum { BLOCKS = 12, LANES = 4, CAPACITY = 32 };
 
 struct graph {
-    int successors[BLOCKS][2];
     struct block blocks[BLOCKS];
     struct outline outline;
-    struct loops loops;
     struct arena arena;
 };
 
 static void add_edge(struct graph *graph, int from, int to)
 {
-    graph->successors[from][graph->blocks[from].successor_count++] = to;
+    LIST_ADD(&graph->arena, &graph->blocks[from].successors, to);
 }
 
 static void finish(struct graph *graph)
 {
-    for (int i = 0; i < BLOCKS; i++) {
-        graph->blocks[i].successors = graph->successors[i];
+    for (int i = 0; i < BLOCKS; i++)
         graph->blocks[i].instructions = 1;
-    }
-    graph->outline = (struct outline){ .blocks = graph->blocks, .block_count = BLOCKS };
-    graph->loops = loops_find(&graph->outline, &graph->arena);
+    graph->outline = (struct outline){ .blocks = { graph->blocks, BLOCKS } };
+    loops_find(graph->blocks, BLOCKS);
 }
 
 START_TEST(only_edges_to_a_header_go_back)
@@ -42,13 +39,11 @@ START_TEST(only_edges_to_a_header_go_back)
                 add_edge(&graph, i, 1 + (int)(random_next(&seed) % (BLOCKS - 1)));
         }
         finish(&graph);
-        const struct loops *loops = &graph.loops;
-        for (int from = 0; from < BLOCKS; from++) {
-            for (size_t i = 0; i < graph.blocks[from].successor_count; i++) {
-                int to = graph.successors[from][i], loop = loops->innermost[to];
-                ck_assert(loops->position[to] > loops->position[from] ||
-                          (loop != NO_LOOP && loops->each[loop].header == to &&
-                           loop_contains(loops, loop, from)));
+        LIST_EACH (from, &graph.outline.blocks) {
+            LIST_EACH (number, &from->successors) {
+                const struct block *to = &graph.blocks[*number];
+                ck_assert(to->position > from->position ||
+                          (to->loop == *number && loop_contains(to, from)));
             }
         }
         arena_free(&graph.arena);
@@ -90,7 +85,7 @@ START_TEST(lanes_part_and_meet_again)
     for (int lane = 0; lane < LANES; lane++)
         write_log(words[lane], cases[_i].paths[lane]);
     struct architecture model = { .lanes = LANES };
-    struct traffic traffic = traffic_start(&graph.outline, &graph.loops, &model, &graph.arena);
+    struct traffic traffic = traffic_start(&graph.outline, &model, &graph.arena);
     struct group_trace trace = { (const uint64_t *)words, LANES, CAPACITY, .dense = 8 };
     replay_group(&traffic, &trace, 0);
     for (int block = 0; block < 6; block++) {
@@ -133,10 +128,10 @@ START_TEST(work_that_the_sample_missed_is_uncertain)
     struct arena arena = { 0 };
     struct block block = { .count = 1000 };
     struct site site = { .kind = ACCESS_LOAD, .space = SPACE_GLOBAL, .bytes = 4 };
-    struct outline outline = { &block, .sites = &site, .block_count = 1, .site_count = 1 };
+    struct outline outline = { { &block, 1 }, .sites = { &site, 1 } };
     struct architecture model = { .lanes = 1, .granule = 32, .request_bytes = 4, .lockstep = true };
-    struct loops loops = loops_find(&outline, &arena);
-    struct traffic traffic = traffic_start(&outline, &loops, &model, &arena);
+    loops_find(&block, 1);
+    struct traffic traffic = traffic_start(&outline, &model, &arena);
     traffic.groups = 100;
     for (size_t fold = 0; fold < FOLDS; fold++)
         replay_group(&traffic, &(struct group_trace){ (uint64_t[]){ 2, 1ULL << 63, 0 }, 1, 3 },

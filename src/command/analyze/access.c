@@ -12,6 +12,7 @@
 #include "model/findings.h"
 #include "model/traffic_record.h"
 #include "model/variants.h"
+#include "rewrite/loops.h"
 
 /* A sample that misses less of the accesses than this gets no note. */
 static const double notable_miss = 0.005;
@@ -134,7 +135,7 @@ static void describe_access(struct analysis *analysis, const traffic_list *traff
     access->totals = traffic_totals(first, arena);
     access->groups = (double)first->groups;
     access->sampled_groups = (double)traffic_sampled(first);
-    access->retries = retry_factor(first->outline, first->loops);
+    access->retries = retry_factor(first->outline);
     if (first->model->native || isnan(access->retries))
         access->uncertainty = traffic_uncertainty(first);
     for (unsigned i = 0; i < analysis->run.plan.range.dimensions; i++)
@@ -177,11 +178,10 @@ bool analyze_access(struct analysis *analysis, clroof_error *error)
     architecture_list models;
     if (!choose_models(analysis, &models, error))
         return false;
-    struct loops loops = loops_find(&run->outline, arena);
     traffic_list traffic = { arena_array(arena, models.count, sizeof *traffic.items),
                              models.count };
     for (size_t i = 0; i < traffic.count; i++) {
-        traffic.items[i] = traffic_start(&run->outline, &loops, &models.items[i], arena);
+        traffic.items[i] = traffic_start(&run->outline, &models.items[i], arena);
         shape_groups(&traffic.items[i], run);
     }
     clroof_error problem;

@@ -107,8 +107,8 @@ static bool dispatch_hides_gain(const struct analysis *analysis, const struct su
 {
     const struct range *range = &analysis->run.plan.range;
     unsigned last = range->dimensions - 1;
-    for (size_t i = 0; i < analysis->run.outline.object_count; i++)
-        if (analysis->run.outline.objects[i].space == SPACE_LOCAL)
+    for (size_t i = 0; i < analysis->run.outline.objects.count; i++)
+        if (analysis->run.outline.objects.items[i].space == SPACE_LOCAL)
             return false;
     struct gain gain = subject->alone.gain;
     return subject->finding->remedy.tile && gain.outcome == GAIN_FOUND &&

@@ -5,6 +5,7 @@
 
 #include "model/replay.h"
 #include "model/sampling.h"
+#include "rewrite/loops.h"
 #include "run/variant.h"
 
 /* In words of the log. A round is larger than ROUND_WORDS only to hold a few groups. */
@@ -44,8 +45,7 @@ struct tracer {
 
 static bool groups_talk(const struct outline *outline)
 {
-    for (size_t i = 0; i < outline->object_count; i++) {
-        const struct object *object = &outline->objects[i];
+    LIST_EACH (object, &outline->objects) {
         if (object->space != SPACE_LOCAL && object->space != SPACE_PRIVATE && object->written &&
             object->steers)
             return true;
@@ -60,12 +60,12 @@ static void size_logs(struct tracer *tracer)
     double items = (double)tracer->items * fmin((double)traffic->groups, LEAST_GROUPS);
     double records = 0;
     for (tracer->dense = MOST_DENSE;; tracer->dense--) {
-        records = expected_records(traffic->outline, traffic->loops, 1U << tracer->dense);
+        records = expected_records(traffic->outline, 1U << tracer->dense);
         bool fits = records * items <= (tracer->dense > USUAL_DENSE ? ROUND_WORDS : MOST_WORDS);
         if (fits || tracer->dense == 0)
             break;
     }
-    double wanted = 4 + records * (traffic->loops->count ? 1.25 : 1);
+    double wanted = 4 + records * (has_loops(traffic->outline) ? 1.25 : 1);
     tracer->capacity = (size_t)fmin(wanted, (double)MOST_WORDS / (double)tracer->items);
 }
 
@@ -192,8 +192,8 @@ static void replay_round(struct tracer *tracer)
 static double launch_work(const struct outline *outline)
 {
     double work = 1;
-    for (size_t i = 0; i < outline->block_count; i++)
-        work += (double)outline->blocks[i].count;
+    for (size_t i = 0; i < outline->blocks.count; i++)
+        work += (double)outline->blocks.items[i].count;
     return work;
 }
 
@@ -229,11 +229,11 @@ bool access_trace(struct run *run, struct traffic *traffic, size_t count, clroof
         run,
         traffic,
         count,
-        .reuse = arena_array(traffic->arena, outline->object_count, sizeof *tracer.reuse),
+        .reuse = arena_array(traffic->arena, outline->objects.count, sizeof *tracer.reuse),
         .whole = groups_talk(outline),
         .items = traffic->local[0] * traffic->local[1] * traffic->local[2],
     };
-    if (outline->site_count > MAX_TRACED_SITES || tracer.items > MOST_WORDS / 4)
+    if (outline->sites.count > MAX_TRACED_SITES || tracer.items > MOST_WORDS / 4)
         return fail(error, CLROOF_UNSUPPORTED, "the kernel is too large to trace");
     json_t *settings =
         json_pack("{sb so}", "whole", tracer.whole, "local", json_integers(traffic->local, 3));

@@ -32,8 +32,7 @@ void describe_work(struct analysis *analysis)
     struct arena *arena = analysis->kept;
     kernel->work = work_total(outline);
     kernel->lines = work_lines(outline, arena);
-    for (size_t i = 0; i < outline->object_count; i++) {
-        const struct object *object = &outline->objects[i];
+    LIST_EACH (object, &outline->objects) {
         if (object->steers && object->param >= 0 && object->space != SPACE_LOCAL &&
             analysis->run.plan.args[object->param].random)
             LIST_ADD(arena, &kernel->depends_on_data, arena_string(arena, object->name));
@@ -44,11 +43,10 @@ void describe_work(struct analysis *analysis)
 static double image_bytes(const struct outline *outline, size_t image)
 {
     double bytes = 0;
-    for (const struct site *site = outline->sites; site < outline->sites + outline->site_count;
-         site++)
+    LIST_EACH (site, &outline->sites)
         if (site->object == (int)image)
-            bytes += (double)outline->blocks[site->block].count * site->bytes;
-    return fmin(bytes, (double)outline->objects[image].bytes);
+            bytes += site_runs(outline, site) * site->bytes;
+    return fmin(bytes, (double)outline->objects.items[image].bytes);
 }
 
 static struct load load_of(const struct analysis *analysis, const struct counts *counts)
@@ -57,8 +55,8 @@ static struct load load_of(const struct analysis *analysis, const struct counts 
     const struct plan *plan = &analysis->run.plan;
     struct load load = { counts, plan->flops, .seconds = analysis->timings.full,
                          .cold = analysis->options->cold };
-    for (size_t i = 0; counts && i < outline->object_count; i++) {
-        const struct object *object = &outline->objects[i];
+    for (size_t i = 0; counts && i < outline->objects.count; i++) {
+        const struct object *object = &outline->objects.items[i];
         double image = object->space == SPACE_IMAGE ? image_bytes(outline, i) : 0;
         load.moved_bytes += (double)(object->read_line_bytes + object->written_line_bytes) + image;
         load.resident_bytes += (double)object->resident_bytes + image;
@@ -75,8 +73,7 @@ static struct kernel_transfer *transfer_of(const struct analysis *analysis)
 {
     const struct run *run = &analysis->run;
     struct kernel_transfer cost = { 0 };
-    for (size_t i = 0; i < run->outline.object_count; i++) {
-        const struct object *object = &run->outline.objects[i];
+    LIST_EACH (object, &run->outline.objects) {
         if (object->param < 0 || !owns_memory(&run->plan.args[object->param]))
             continue;
         cost.to_device_bytes += object->read ? (double)object->bytes : 0;

@@ -81,8 +81,8 @@ static bool explain_mismatch(struct analysis *analysis, handle original,
 
 static bool depends_on_order(const struct outline *outline)
 {
-    for (size_t i = 0; i < outline->site_count; i++)
-        if (outline->sites[i].answers)
+    for (size_t i = 0; i < outline->sites.count; i++)
+        if (outline->sites.items[i].answers)
             return true;
     return false;
 }

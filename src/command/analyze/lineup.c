@@ -12,7 +12,7 @@ static bool is_wanted(const struct analysis *analysis, enum entrant entrant)
 {
     struct counts counts = counts_of(&analysis->run.outline);
     return analysis->run.rewriter &&
-           (entrant == ENTRANT_PLAIN    ? analysis->plain_outline.blocks != NULL
+           (entrant == ENTRANT_PLAIN    ? analysis->plain_outline.blocks.items != NULL
             : entrant == ENTRANT_GLOBAL ? counts_bytes(&counts, SPACE_LOCAL) > 0
                                         : true);
 }

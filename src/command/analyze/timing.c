@@ -17,8 +17,8 @@ uint64_t eviction_bytes(const struct device *device, const struct roof *roof)
  * launches would have them. */
 static bool is_read(const struct analysis *analysis, size_t argument)
 {
-    for (size_t i = 0; i < analysis->run.outline.object_count; i++) {
-        const struct object *object = &analysis->run.outline.objects[i];
+    for (size_t i = 0; i < analysis->run.outline.objects.count; i++) {
+        const struct object *object = &analysis->run.outline.objects.items[i];
         if (object->read && object->param >= 0 &&
             (object->param == (int)argument ||
              analysis->run.plan.args[object->param].same_as == (int)argument))
@@ -51,15 +51,17 @@ static struct timed_form first_form(struct analysis *analysis)
 {
     const struct run *run = &analysis->run;
     if (device_is(run->device, DEVICE_CPU))
-        return (struct timed_form){ analysis->plain_outline.blocks ? LOWERING_PLAIN
-                                                                   : LOWERING_OPTIMISED,
+        return (struct timed_form){ analysis->plain_outline.blocks.items ? LOWERING_PLAIN
+                                                                         : LOWERING_OPTIMISED,
                                     true };
     struct call_resources resources;
     clroof_error ignored;
     device_resources(run->device, run->call, &resources, &ignored);
     double arrays = 0;
-    for (size_t i = 0; i < run->outline.object_count; i++)
-        arrays += run->outline.objects[i].in_memory ? (double)run->outline.objects[i].bytes : 0;
+    for (size_t i = 0; i < run->outline.objects.count; i++)
+        arrays += run->outline.objects.items[i].in_memory
+                      ? (double)run->outline.objects.items[i].bytes
+                      : 0;
     analysis->spill_bytes = fdim(resources.private_bytes, arrays);
     return (struct timed_form){ LOWERING_OPTIMISED, resources.private_bytes >= sizeof(uint64_t) };
 }

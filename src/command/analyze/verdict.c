@@ -35,9 +35,8 @@ static void add_counts(struct verdict_facts *facts, const struct outline *outlin
 {
     struct counts counts = counts_of(outline);
     double accesses = 0, bytes = 0, deciding = 0;
-    for (const struct site *site = outline->sites; site < outline->sites + outline->site_count;
-         site++) {
-        double runs = site->space == SPACE_PRIVATE ? 0 : (double)outline->blocks[site->block].count;
+    LIST_EACH (site, &outline->sites) {
+        double runs = site->space == SPACE_PRIVATE ? 0 : site_runs(outline, site);
         accesses += runs;
         bytes += runs * site->bytes;
         deciding += runs * site->bytes * site->decides;
@@ -46,7 +45,7 @@ static void add_counts(struct verdict_facts *facts, const struct outline *outlin
     facts->access_share = accesses / (accesses + counts_effort(&counts));
     facts->chained_share = counts.loads ? (double)counts.chained_loads / (double)counts.loads : 0;
     facts->uses_local = counts_bytes(&counts, SPACE_LOCAL) > 0;
-    facts->idle = outline->site_count + outline->tally_count == 0;
+    facts->idle = outline->sites.count + outline->tallies.count == 0;
 }
 
 static void add_ceilings(struct verdict_facts *facts, const struct analysis *analysis)

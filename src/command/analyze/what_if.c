@@ -17,8 +17,8 @@ static int buffer_of(const struct plan *plan, int param)
 /* Whether the object's contents, under any of its names, reach an address or a branch. */
 static bool steers(const struct run *run, const struct object *object)
 {
-    for (size_t i = 0; object->param >= 0 && i < run->outline.object_count; i++) {
-        const struct object *other = &run->outline.objects[i];
+    for (size_t i = 0; object->param >= 0 && i < run->outline.objects.count; i++) {
+        const struct object *other = &run->outline.objects.items[i];
         if (other->steers &&
             buffer_of(&run->plan, other->param) == buffer_of(&run->plan, object->param))
             return true;
@@ -29,7 +29,8 @@ static bool steers(const struct run *run, const struct object *object)
 bool remedy_is_safe(const struct run *run, const struct remedy *remedy, clroof_error *error)
 {
     LIST_EACH (move, &remedy->moves) {
-        const struct object *object = &run->outline.objects[run->outline.sites[move->site].object];
+        const struct object *object =
+            &run->outline.objects.items[run->outline.sites.items[move->site].object];
         if (steers(run, object))
             return fail(error, CLROOF_UNSUPPORTED, "`%s` decides addresses or branches",
                         object->name);
@@ -45,7 +46,7 @@ static char *declared(const struct run *run, const struct remedy *remedy)
     g_autofree struct wider_rows *changes = g_new(struct wider_rows, remedy->pads.count);
     for (size_t i = 0; i < remedy->pads.count; i++) {
         const struct pad *pad = &remedy->pads.items[i];
-        const struct object *array = &run->outline.objects[pad->object];
+        const struct object *array = &run->outline.objects.items[pad->object];
         if (pad->row_bytes != declared_row_bytes(array) || pad->pad_bytes % array->element_bytes)
             return NULL;
         changes[i] = (struct wider_rows){ array, pad->pad_bytes / array->element_bytes };
@@ -64,7 +65,7 @@ static struct pad pad_of(const struct remedy *remedy, int object)
 
 static uint64_t padded_bytes(const struct run *run, struct pad pad)
 {
-    const struct object *object = &run->outline.objects[pad.object];
+    const struct object *object = &run->outline.objects.items[pad.object];
     uint64_t bytes = object->param >= 0 ? run->plan.args[buffer_of(&run->plan, object->param)].bytes
                                         : object->bytes;
     return bytes + (pad.pad_bytes ? bytes / pad.row_bytes * pad.pad_bytes : 0);
@@ -73,11 +74,11 @@ static uint64_t padded_bytes(const struct run *run, struct pad pad)
 /* The number in the run's outline of an object of another lowering, or -1. */
 static int counted_object(const struct run *run, const struct object *object)
 {
-    for (size_t i = 0; i < run->outline.object_count; i++)
-        if (object == &run->outline.objects[i])
+    for (size_t i = 0; i < run->outline.objects.count; i++)
+        if (object == &run->outline.objects.items[i])
             return (int)i;
-    for (size_t i = 0; i < run->outline.object_count; i++)
-        if (objects_correspond(object, &run->outline.objects[i]))
+    for (size_t i = 0; i < run->outline.objects.count; i++)
+        if (objects_correspond(object, &run->outline.objects.items[i]))
             return (int)i;
     return -1;
 }
@@ -96,14 +97,14 @@ bool remedy_carries_over(const struct run *run, const struct remedy *remedy,
     bool all = true;
     LIST_EACH (move, &remedy->moves) {
         size_t site = 0;
-        while (site < lowered->site_count && !is_moved_by(move, run, lowered, site))
+        while (site < lowered->sites.count && !is_moved_by(move, run, lowered, site))
             site++;
-        all = all && site < lowered->site_count;
+        all = all && site < lowered->sites.count;
     }
     LIST_EACH (pad, &remedy->pads) {
         size_t found = 0;
-        for (size_t i = 0; i < lowered->object_count; i++)
-            found += counted_object(run, &lowered->objects[i]) == pad->object;
+        for (size_t i = 0; i < lowered->objects.count; i++)
+            found += counted_object(run, &lowered->objects.items[i]) == pad->object;
         all = all && found == 1;
     }
     return all;
@@ -115,18 +116,18 @@ static json_t *request_for(const struct what_if *what_if, const struct run *run)
     const struct range *range = &run->plan.range;
     const struct outline *lowered = what_if->lowered;
     json_t *request = json_object(), *strides = put_list(request, "strides");
-    for (size_t i = 0; i < lowered->object_count; i++) {
+    for (size_t i = 0; i < lowered->objects.count; i++) {
         json_t *object = append_object(put_list(request, "objects"));
-        struct pad pad = pad_of(&what_if->remedy, counted_object(run, &lowered->objects[i]));
+        struct pad pad = pad_of(&what_if->remedy, counted_object(run, &lowered->objects.items[i]));
         if (pad.object < 0)
             continue;
         put_integer(object, "bytes", (int64_t)padded_bytes(run, pad));
         put_integer(object, "touched_bytes",
-                    (int64_t)run->outline.objects[pad.object].touched_bytes);
+                    (int64_t)run->outline.objects.items[pad.object].touched_bytes);
         put_integer(object, "row_bytes", (int64_t)pad.row_bytes);
         put_integer(object, "pad_bytes", (int64_t)pad.pad_bytes);
     }
-    for (size_t i = 0; i < lowered->site_count; i++) {
+    for (size_t i = 0; i < lowered->sites.count; i++) {
         json_array_append_new(strides, json_null());
         LIST_EACH (move, &what_if->remedy.moves)
             if (is_moved_by(move, run, lowered, i))
@@ -149,7 +150,7 @@ static handle bind_rewritten(const struct what_if *what_if, struct run *run, han
     plan.args = arena_copy(&run->arena, plan.args, plan.arg_count, sizeof *plan.args);
     plan.range.global[plan.range.dimensions - 1] /= (uint64_t)MAX(what_if->turns, 1);
     LIST_EACH (pad, &what_if->remedy.pads) {
-        int param = run->outline.objects[pad->object].param;
+        int param = run->outline.objects.items[pad->object].param;
         if (param >= 0)
             plan.args[param].bytes = padded_bytes(run, *pad);
     }
@@ -176,12 +177,12 @@ static double rewritten_accesses(const struct remedy *remedy, const struct outli
 {
     double count = 0;
     LIST_EACH (move, &remedy->moves)
-        count += (double)outline->blocks[outline->sites[move->site].block].count;
-    for (size_t i = 0; remedy->pads.count && i < outline->site_count; i++) {
-        const struct site *site = &outline->sites[i];
+        count += (double)outline->blocks.items[outline->sites.items[move->site].block].count;
+    for (size_t i = 0; remedy->pads.count && i < outline->sites.count; i++) {
+        const struct site *site = &outline->sites.items[i];
         if (site->space == SPACE_LOCAL &&
             (site->object < 0 || pad_of(remedy, site->object).pad_bytes))
-            count += (double)outline->blocks[site->block].count;
+            count += site_runs(outline, site);
     }
     return count;
 }
@@ -193,8 +194,9 @@ static double added_seconds(const struct remedy *remedy, const struct analysis *
 {
     const struct outline *outline = &analysis->run.outline;
     double added = added_operations * rewritten_accesses(remedy, outline), instructions = 0;
-    for (size_t i = 0; i < outline->block_count; i++)
-        instructions += (double)outline->blocks[i].count * outline->blocks[i].instructions;
+    for (size_t i = 0; i < outline->blocks.count; i++)
+        instructions +=
+            (double)outline->blocks.items[i].count * outline->blocks.items[i].instructions;
     double rate = roof && roof->type == DEVICE_GPU ? roof->int_ops.int32 / 2 : NAN;
     return fmin(analysis->timings.full * added / instructions, added / rate);
 }
@@ -204,11 +206,11 @@ static bool drops_into_cache(const struct remedy *remedy, const struct outline *
                              const struct roof *roof)
 {
     double before = 0, after = 0;
-    for (size_t i = 0; i < outline->object_count; i++) {
-        const struct object *object = &outline->objects[i];
+    for (size_t i = 0; i < outline->objects.count; i++) {
+        const struct object *object = &outline->objects.items[i];
         bool moved = false;
         LIST_EACH (move, &remedy->moves)
-            moved |= outline->sites[move->site].object == (int)i;
+            moved |= outline->sites.items[move->site].object == (int)i;
         before += (double)object->resident_bytes;
         after += (double)(moved ? object->touched_bytes : object->resident_bytes);
     }

@@ -85,7 +85,8 @@ static void declare_value(struct emitter *e, const struct node *node)
  * the user's, or the one with which a driver such as PoCL keeps the source's loops rolled. */
 static bool heads_statement(const struct kernel *kernel, int block)
 {
-    return kernel->blocks[block].unroll || (kernel->plain && kernel->blocks[block].loop == block);
+    return kernel->blocks[block].unroll ||
+           (kernel->plain && kernel->blocks[block].facts.loop == block);
 }
 
 static bool carries_float(const struct kernel *kernel, int header)
@@ -127,26 +128,26 @@ static LLVMValueRef case_value(LLVMValueRef instruction, unsigned successor)
 static void emit_branch(struct emitter *e, const struct node *node)
 {
     const struct block *facts = &e->kernel->blocks[node->block].facts;
-    if (facts->successor_count == 0) {
+    if (facts->successors.count == 0) {
         emit_line(e, "goto end;");
     } else if (LLVMIsASwitchInst(node->value)) {
         emit_line(e, "switch (%s) {", operand_name(e, LLVMGetOperand(node->value, 0)));
-        for (unsigned i = 0; i < facts->successor_count; i++) {
+        for (unsigned i = 0; i < facts->successors.count; i++) {
             if (i == 0)
                 emit_line(e, "default:");
             else
                 emit_line(e, "case %s:", operand_name(e, case_value(node->value, i)));
-            emit_edge(e, node->block, facts->successors[i]);
+            emit_edge(e, node->block, facts->successors.items[i]);
         }
         emit_line(e, "}");
-    } else if (facts->successor_count == 2) {
+    } else if (facts->successors.count == 2) {
         emit_line(e, "if (%s) {", operand_name(e, LLVMGetCondition(node->value)));
-        emit_edge(e, node->block, facts->successors[0]);
+        emit_edge(e, node->block, facts->successors.items[0]);
         emit_line(e, "} else {");
-        emit_edge(e, node->block, facts->successors[1]);
+        emit_edge(e, node->block, facts->successors.items[1]);
         emit_line(e, "}");
     } else {
-        emit_edge(e, node->block, facts->successors[0]);
+        emit_edge(e, node->block, facts->successors.items[0]);
     }
 }
 
@@ -176,9 +177,9 @@ static void emit_region(struct emitter *e, int header)
     const struct kernel *k = e->kernel;
     for (int i = 0; i < k->block_count; i++) {
         const struct ir_block *block = &k->blocks[i];
-        if (block->loop == i && i != header && block->outer_loop == header)
+        if (block->facts.loop == i && i != header && block->facts.outer_loop == header)
             emit_region(e, i);
-        if (block->loop != header)
+        if (block->facts.loop != header)
             continue;
         g_string_append_printf(e->body, "block%d:;\n", i);
         if (block->unroll > 0)

@@ -24,15 +24,13 @@ static bool divides_by_variable(LLVMValueRef value)
 }
 
 /* One tally for each run of instructions from one line. */
-static void describe_block(const struct kernel *kernel, int number, struct outline *outline)
+static void describe_block(struct kernel *kernel, int number, struct outline *outline)
 {
     const struct node *node = &kernel->nodes[kernel->blocks[number].first_node];
     const struct node *end = &kernel->nodes[kernel->blocks[number].end_node];
-    struct block *block = &outline->blocks[number];
-    *block = kernel->blocks[number].facts;
+    struct block *block = LIST_ADD(&kernel->arena, &outline->blocks, kernel->blocks[number].facts);
     block->branch = end[-1].place;
-    block->heads_unhinted_loop =
-        kernel->blocks[number].loop == number && !kernel->blocks[number].unroll;
+    block->heads_unhinted_loop = block->loop == number && !kernel->blocks[number].unroll;
     block->instructions = 1;
     while (node < end) {
         struct tally tally = { number, node->place };
@@ -46,7 +44,7 @@ static void describe_block(const struct kernel *kernel, int number, struct outli
             block->instructions += (unsigned)work + (node->site >= 0);
         }
         if (total || tally.operations[OP_BARRIER])
-            outline->tallies[outline->tally_count++] = tally;
+            LIST_ADD(&kernel->arena, &outline->tallies, tally);
     }
 }
 
@@ -65,21 +63,14 @@ static bool knows_groups(const struct kernel *kernel)
 
 struct outline describe_outline(struct kernel *kernel)
 {
-    struct outline outline = { .block_count = (size_t)kernel->block_count,
-                               .object_count = (size_t)kernel->object_count,
-                               .site_count = (size_t)kernel->site_count,
-                               .counter_count = (size_t)kernel->counter_count,
+    struct outline outline = { .counter_count = (unsigned)kernel->counter_count,
                                .place = kernel->place,
                                .knows_groups = knows_groups(kernel) };
-    outline.blocks = allocate(kernel, outline.block_count, sizeof *outline.blocks);
-    outline.objects = allocate(kernel, outline.object_count, sizeof *outline.objects);
-    outline.sites = allocate(kernel, outline.site_count, sizeof *outline.sites);
-    outline.tallies = allocate(kernel, (size_t)kernel->node_count, sizeof *outline.tallies);
     for (int i = 0; i < kernel->block_count; i++)
         describe_block(kernel, i, &outline);
     for (int i = 0; i < kernel->object_count; i++)
-        outline.objects[i] = kernel->objects[i].facts;
+        LIST_ADD(&kernel->arena, &outline.objects, kernel->objects[i].facts);
     for (int i = 0; i < kernel->site_count; i++)
-        outline.sites[i] = kernel->sites[i].facts;
+        LIST_ADD(&kernel->arena, &outline.sites, kernel->sites[i].facts);
     return outline;
 }

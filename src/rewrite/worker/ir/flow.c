@@ -1,44 +1,35 @@
 #include "rewrite/worker/ir/flow.h"
 
-int block_number(const struct kernel *kernel, LLVMBasicBlockRef block)
-{
-    for (int i = 0; i < kernel->block_count; i++)
-        if (kernel->blocks[i].value == block)
-            return i;
-    return -1;
-}
+#include "rewrite/loops.h"
 
-/* Fills `order` from its end, which gives reverse post-order. */
-static void visit(struct kernel *kernel, LLVMBasicBlockRef block, LLVMBasicBlockRef **order)
+/* Lists the blocks in reverse post-order. */
+static void visit(LLVMBasicBlockRef block, GHashTable *seen, GPtrArray *order)
 {
-    if (block_number(kernel, block) >= 0)
+    if (!g_hash_table_add(seen, block))
         return;
-    kernel->blocks[kernel->block_count++].value = block;
     LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
     for (unsigned i = LLVMGetNumSuccessors(last); i-- > 0;)
-        visit(kernel, LLVMGetSuccessor(last, i), order);
-    *--*order = block;
+        visit(LLVMGetSuccessor(last, i), seen, order);
+    g_ptr_array_insert(order, 0, block);
 }
 
 static void number_blocks(struct kernel *kernel)
 {
-    unsigned most = LLVMCountBasicBlocks(kernel->function);
-    kernel->blocks = allocate(kernel, most, sizeof *kernel->blocks);
-    LLVMBasicBlockRef *order = allocate(kernel, most, sizeof(LLVMBasicBlockRef));
-    order += most;
-    visit(kernel, LLVMGetEntryBasicBlock(kernel->function), &order);
-    for (int i = 0; i < kernel->block_count; i++)
-        kernel->blocks[i] =
-            (struct ir_block){ .value = order[i], .dominator = -1, .loop = -1, .outer_loop = -1 };
-    for (int i = 0; i < kernel->block_count; i++) {
-        LLVMValueRef last = LLVMGetBasicBlockTerminator(order[i]);
-        unsigned count = LLVMGetNumSuccessors(last);
-        int *successors = allocate(kernel, count, sizeof *successors);
-        for (unsigned s = 0; s < count; s++)
-            successors[s] = block_number(kernel, LLVMGetSuccessor(last, s));
-        kernel->blocks[i].facts.successors = successors;
-        kernel->blocks[i].facts.successor_count = count;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) order = g_ptr_array_new();
+    visit(LLVMGetEntryBasicBlock(kernel->function), seen, order);
+    g_autofree struct block *facts = g_new0(struct block, order->len);
+    for (unsigned i = 0; i < order->len; i++) {
+        LLVMValueRef last = LLVMGetBasicBlockTerminator(order->pdata[i]);
+        for (unsigned s = 0, number = 0; s < LLVMGetNumSuccessors(last); s++)
+            if (g_ptr_array_find(order, LLVMGetSuccessor(last, s), &number))
+                LIST_ADD(&kernel->arena, &facts[i].successors, (int)number);
     }
+    loops_find(facts, order->len);
+    kernel->block_count = (int)order->len;
+    kernel->blocks = allocate(kernel, order->len, sizeof *kernel->blocks);
+    for (unsigned i = 0; i < order->len; i++)
+        kernel->blocks[i] = (struct ir_block){ facts[i], order->pdata[i], .dominator = i ? -1 : 0 };
 }
 
 static int common_dominator(const struct kernel *kernel, int a, int b)
@@ -54,13 +45,11 @@ static int common_dominator(const struct kernel *kernel, int a, int b)
 
 static void find_dominators(struct kernel *kernel)
 {
-    kernel->blocks[0].dominator = 0;
     for (bool changed = true; changed;) {
         changed = false;
         for (int from = 0; from < kernel->block_count; from++) {
-            const struct block *facts = &kernel->blocks[from].facts;
-            for (size_t s = 0; s < facts->successor_count; s++) {
-                int *known = &kernel->blocks[facts->successors[s]].dominator;
+            LIST_EACH (to, &kernel->blocks[from].facts.successors) {
+                int *known = &kernel->blocks[*to].dominator;
                 int found = *known < 0 ? from : common_dominator(kernel, *known, from);
                 changed = changed || found != *known;
                 *known = found;
@@ -74,12 +63,10 @@ static void mark_ancestors(const struct kernel *kernel, bool *marked, int barrie
 {
     for (bool changed = true; changed;) {
         changed = false;
-        for (int from = kernel->block_count; from-- > 0;) {
-            const struct block *facts = &kernel->blocks[from].facts;
-            for (size_t s = 0; s < facts->successor_count && !marked[from]; s++)
-                if (marked[facts->successors[s]] && facts->successors[s] != barrier)
+        for (int from = kernel->block_count; from-- > 0;)
+            LIST_EACH (to, &kernel->blocks[from].facts.successors)
+                if (!marked[from] && marked[*to] && *to != barrier)
                     changed = marked[from] = true;
-        }
     }
 }
 
@@ -92,13 +79,13 @@ static void find_reconvergence(struct kernel *kernel)
     bool *ends = allocate(kernel, (size_t)count, 1), *avoids = allocate(kernel, (size_t)count, 1);
     for (int i = 0; i < count; i++) {
         kernel->blocks[i].facts.reconverge = -1;
-        ends[i] = kernel->blocks[i].facts.successor_count == 0;
+        ends[i] = kernel->blocks[i].facts.successors.count == 0;
     }
     mark_ancestors(kernel, ends, -1);
     for (int post = 0; post < count; post++) {
         int covered = 0;
         for (int i = 0; i < count; i++)
-            avoids[i] = i == post || kernel->blocks[i].facts.successor_count == 0;
+            avoids[i] = i == post || kernel->blocks[i].facts.successors.count == 0;
         mark_ancestors(kernel, avoids, post);
         for (int i = 0; i < count; i++)
             covered += ends[i] && !avoids[i];
@@ -126,40 +113,9 @@ static void read_unroll_hint(struct kernel *kernel, int latch, struct ir_block *
     }
 }
 
-/* Outer headers come first in the order, so inner loops overwrite them. */
-static void find_loops(struct kernel *kernel)
-{
-    int count = kernel->block_count;
-    bool *body = allocate(kernel, (size_t)count, 1);
-    for (int header = 0; header < count; header++) {
-        bool loops = false;
-        for (int latch = 0; latch < count; latch++) {
-            const struct block *facts = &kernel->blocks[latch].facts;
-            body[latch] = false;
-            for (size_t s = 0; s < facts->successor_count; s++)
-                if (facts->successors[s] == header &&
-                    common_dominator(kernel, latch, header) == header)
-                    loops = body[latch] = true;
-            if (body[latch])
-                read_unroll_hint(kernel, latch, &kernel->blocks[header]);
-        }
-        if (!loops)
-            continue;
-        mark_ancestors(kernel, body, header);
-        kernel->blocks[header].outer_loop = kernel->blocks[header].loop;
-        for (int i = 0; i < count; i++) {
-            kernel->blocks[i].loop = body[i] ? header : kernel->blocks[i].loop;
-            kernel->blocks[i].facts.loop_depth += body[i];
-        }
-    }
-}
-
 bool in_loop(const struct kernel *kernel, int block, int header)
 {
-    int loop = kernel->blocks[block].loop;
-    while (loop >= 0 && loop != header)
-        loop = kernel->blocks[loop].outer_loop;
-    return loop == header;
+    return loop_contains(&kernel->blocks[header].facts, &kernel->blocks[block].facts);
 }
 
 static int root_of(int *parents, int member)
@@ -188,11 +144,11 @@ static void place_counters(struct kernel *kernel)
         parents[i] = i;
     for (int i = 0; i < count; i++) {
         const struct block *facts = &kernel->blocks[i].facts;
-        for (size_t s = 0; s < facts->successor_count; s++)
-            unite(parents, 2 * i + 1, 2 * facts->successors[s]);
-        if (facts->successor_count == 0)
+        LIST_EACH (to, &facts->successors)
+            unite(parents, 2 * i + 1, 2 * *to);
+        if (facts->successors.count == 0)
             unite(parents, 2 * i + 1, 0);
-        deepest = facts->loop_depth > deepest ? facts->loop_depth : deepest;
+        deepest = MAX(deepest, facts->loop_depth);
     }
     for (int i = 0; i < count; i++) {
         struct block *facts = &kernel->blocks[i].facts;
@@ -214,6 +170,9 @@ void index_blocks(struct kernel *kernel)
     number_blocks(kernel);
     find_dominators(kernel);
     find_reconvergence(kernel);
-    find_loops(kernel);
+    for (int from = 0; from < kernel->block_count; from++)
+        LIST_EACH (to, &kernel->blocks[from].facts.successors)
+            if (in_loop(kernel, from, *to))
+                read_unroll_hint(kernel, from, &kernel->blocks[*to]);
     place_counters(kernel);
 }

@@ -5,5 +5,4 @@
 
 /* Numbers the blocks, and finds dominators, loops and the counters that are needed. */
 void index_blocks(struct kernel *kernel);
-int block_number(const struct kernel *kernel, LLVMBasicBlockRef block);
 bool in_loop(const struct kernel *kernel, int block, int header);

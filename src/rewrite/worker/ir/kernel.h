@@ -47,15 +47,13 @@ struct ir_site {
     bool in_registers;    /* private, and no traffic; see mark_registers() */
 };
 
-/* Blocks are numbered in reverse post-order, and nodes follow them. */
+/* Nodes follow the order of the blocks. */
 struct ir_block {
     struct block facts;
     LLVMBasicBlockRef value;
     int first_node, end_node;
     int dominator;
-    int loop;       /* the header of its innermost loop, or -1 */
-    int outer_loop; /* for a header, the header of the loop around its own, or -1 */
-    int unroll;     /* for a header: 0 no hint, -1 unroll, else the factor */
+    int unroll; /* for a header: 0 no hint, -1 unroll, else the factor */
 };
 
 struct kernel {

@@ -30,11 +30,9 @@ static void find_exits(struct search *search)
     for (int i = 0; i < kernel->block_count; i++)
         search->exits[i] = (struct exits){ 0, ~0U };
     for (int i = 0; i < kernel->block_count; i++) {
-        const struct ir_block *block = &kernel->blocks[i];
-        for (size_t s = 0; s < block->facts.successor_count; s++) {
-            for (int loop = block->loop;
-                 loop >= 0 && !in_loop(kernel, block->facts.successors[s], loop);
-                 loop = kernel->blocks[loop].outer_loop) {
+        LIST_EACH (to, &kernel->blocks[i].facts.successors) {
+            for (int loop = kernel->blocks[i].facts.loop; loop >= 0 && !in_loop(kernel, *to, loop);
+                 loop = kernel->blocks[loop].facts.outer_loop) {
                 search->exits[loop].any |= branch_origins(search, i);
                 search->exits[loop].all &= branch_origins(search, i);
             }
@@ -50,8 +48,8 @@ static unsigned origins_at(const struct search *search, LLVMValueRef value, int 
     if (!node)
         return 0;
     unsigned origins = search->origins[node->id];
-    for (int loop = node->block < 0 ? -1 : kernel->blocks[node->block].loop;
-         loop >= 0 && !in_loop(kernel, block, loop); loop = kernel->blocks[loop].outer_loop)
+    for (int loop = node->block < 0 ? -1 : kernel->blocks[node->block].facts.loop;
+         loop >= 0 && !in_loop(kernel, block, loop); loop = kernel->blocks[loop].facts.outer_loop)
         origins |= search->exits[loop].any;
     return origins;
 }
@@ -60,7 +58,7 @@ static unsigned origins_at(const struct search *search, LLVMValueRef value, int 
 static unsigned choice_origins(const struct search *search, int number)
 {
     const struct ir_block *block = &search->kernel->blocks[number];
-    if (block->loop != number)
+    if (block->facts.loop != number)
         return branch_origins(search, block->dominator);
     return block->unroll == 1 ? FROM_LAUNCH : search->exits[number].all & FROM_LAUNCH;
 }

@@ -18,7 +18,8 @@ static void prologue(struct emitter *e)
     struct counting *counting = e->variant->state;
     for (int i = 0; i < k->block_count; i++)
         if (k->blocks[i].facts.counter >= 0)
-            emit_declaration(e, "%s count%d = 0;", k->blocks[i].loop >= 0 ? "ulong" : "uint", i);
+            emit_declaration(e, "%s count%d = 0;", k->blocks[i].facts.loop >= 0 ? "ulong" : "uint",
+                             i);
     for (int i = 0; i < k->object_count; i++) {
         const struct ir_object *object = &k->objects[i];
         counting->sizes[i] = object->facts.bytes
@@ -118,7 +119,7 @@ static void weigh_loops(struct emitter *e)
     struct kernel *k = e->kernel;
     const char *work = NULL;
     for (int i = 0; i < k->block_count; i++)
-        if (k->blocks[i].facts.counter >= 0 && k->blocks[i].loop >= 0)
+        if (k->blocks[i].facts.counter >= 0 && k->blocks[i].facts.loop >= 0)
             work = work ? format(k, "%s + count%d", work, i) : format(k, "count%d", i);
     if (!work)
         return;

@@ -10,7 +10,7 @@ static LLVMTypeRef type_of(const struct kernel *kernel, int node)
 
 static int loop_of(const struct kernel *kernel, int node)
 {
-    return kernel->blocks[kernel->nodes[node].block].loop;
+    return kernel->blocks[kernel->nodes[node].block].facts.loop;
 }
 
 struct stand_ins stand_ins_choose(struct kernel *kernel, const bool *replaced, bool share)
@@ -75,7 +75,7 @@ void stand_ins_declare(struct emitter *e, const struct stand_ins *stand_ins)
 void stand_ins_advance(struct emitter *e, const struct stand_ins *stand_ins, int block)
 {
     const struct kernel *k = e->kernel;
-    if (k->blocks[block].loop != block)
+    if (k->blocks[block].facts.loop != block)
         return;
     bool *advanced = allocate(e->kernel, (size_t)k->node_count, 1);
     for (int node = 0; node < k->node_count; node++) {

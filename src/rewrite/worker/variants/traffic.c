@@ -54,8 +54,9 @@ static bool barrier_between(const struct kernel *kernel, const struct node *firs
                             const struct node *second)
 {
     int left = -1; /* the outermost loop that is left on the way */
-    for (int loop = kernel->blocks[first->block].loop;
-         loop >= 0 && !in_loop(kernel, second->block, loop); loop = kernel->blocks[loop].outer_loop)
+    for (int loop = kernel->blocks[first->block].facts.loop;
+         loop >= 0 && !in_loop(kernel, second->block, loop);
+         loop = kernel->blocks[loop].facts.outer_loop)
         left = loop;
     for (const struct node *node = kernel->nodes; node < kernel->nodes + kernel->node_count; node++)
         if (is_barrier(node->callee) &&
