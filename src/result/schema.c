@@ -416,7 +416,7 @@ void *schema_with_null(const struct schema *schema, const void *record, const ch
     g_auto(GStrv) keys = g_strsplit(path, ".", 0);
     char **key = keys;
     for (; key[1]; key++)
-        object = put_object(object, *key);
+        object = json_at(object, *key) ? json_at(object, *key) : put_object(object, *key);
     if (!json_object_get(object, *key))
         json_put(object, *key, json_null());
     return schema_read(schema, whole, arena);

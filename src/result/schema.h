@@ -65,7 +65,7 @@ struct literal literal_of(struct arena *arena, const struct json_t *value);
 #define RECORD_WITHOUT(arena, tag, record, part)                                                   \
     ((struct tag *)schema_without(&tag##_schema, (const struct tag *){ record }, part, arena))
 
-/* A copy that writes null at the dotted `path` for as long as it would have no key there. */
+/* A copy that writes null at the dotted `path` if it would have no key there. Make it last. */
 #define RECORD_WITH_NULL(arena, tag, record, path)                                                 \
     ((struct tag *)schema_with_null(&tag##_schema, (const struct tag *){ record }, path, arena))
 

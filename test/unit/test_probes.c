@@ -68,10 +68,12 @@ START_TEST(a_figure_that_failed_is_saved_as_null)
     prober.roof->full = true;
     LIST_ADD(prober.arena, &prober.roof->caches, { "L1", 4096, 1, 1, NAN });
     rate_of(&prober, FP64, LINK_SQRT);
+    prober.roof->operations.fp64.add = 1;
     measure_latency(&prober);
     measure_atomics(&prober);
 
-    json_auto_t *saved = RECORD_WRITE(roof, RECORD_COPY(prober.arena, roof, prober.roof));
+    json_auto_t *saved =
+        RECORD_WRITE(roof, RECORD_COPY(prober.arena, roof, prober_finish(&prober)));
     const char *tried[] = { "operations.fp64.sqrt", "caches.0.latency_s", "latency.local_s",
                             "latency.barrier_s", "atomics.local" };
     for (size_t i = 0; i < COUNT(tried); i++)

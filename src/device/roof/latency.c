@@ -72,7 +72,6 @@ void measure_latency(struct prober *prober)
     LIST_EACH (cache, &prober->roof->caches) {
         double reach = cache->bytes / (prober->serial ? prober->units : 1);
         cache->latency_s = chase_seconds(prober, reach / 3, true);
-        *cache = *RECORD_WITH_NULL(prober->arena, roof_cache, cache, "latency_s");
     }
 
     struct probe probe = lone_item(prober, "chase_local");

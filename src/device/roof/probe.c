@@ -190,7 +190,18 @@ void prober_record(struct prober *prober, double *figure, const char *path, doub
     if (isfinite(value))
         return;
     prober_skip(prober, path, prober->error.message);
-    *prober->roof = *RECORD_WITH_NULL(prober->arena, roof, prober->roof, path);
+    list_printf(prober->arena, &prober->failed, "%s", path);
+}
+
+struct roof *prober_finish(struct prober *prober)
+{
+    struct roof *roof = prober->roof;
+    for (size_t i = 0; roof->full && i < roof->caches.count; i++)
+        if (isnan(roof->caches.items[i].latency_s))
+            list_printf(prober->arena, &prober->failed, "caches.%zu.latency_s", i);
+    LIST_EACH (path, &prober->failed)
+        roof = RECORD_WITH_NULL(prober->arena, roof, roof, *path);
+    return roof;
 }
 
 static const char **reason_for(const struct roof *roof, const char *path)

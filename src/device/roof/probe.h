@@ -29,6 +29,7 @@ struct prober {
     struct roof *roof;
     struct arena *arena; /* the roof's */
     clroof_error error;
+    string_list failed; /* the paths of figures */
 
     /* A CPU driver does best with one work-item to a group, on wide vectors. */
     bool serial;
@@ -93,9 +94,7 @@ double probe_throughput(struct prober *prober, struct probe probe);
 /* Whether the word at `index` of `buffer` is `wanted`. */
 bool prober_word_is(struct prober *prober, handle buffer, uint64_t index, uint32_t wanted);
 
-/* Sets a figure of the roof, such as `dram.read`. If `value` is not finite, this files the cause,
- * and the figure is saved as null, though one that was never tried has no key. The roof's lists
- * may move. */
+/* Sets a figure of the roof, such as `dram.read`; if `value` is not finite, files the cause. */
 #define RECORD_FIGURE(prober, member, value)                                                       \
     prober_record(prober, &(prober)->roof->member, #member, value)
 void prober_record(struct prober *prober, double *figure, const char *path, double value);
@@ -107,6 +106,9 @@ const char *prober_reason(const struct prober *prober, const char *path);
 
 /* Leaves `reason` as the cause of a figure that the device cannot give, and returns NAN. */
 double prober_refuse(struct prober *prober, const char *reason);
+
+/* The roof, in which a figure that failed is saved as null, though one never tried has no key. */
+struct roof *prober_finish(struct prober *prober);
 
 /* The largest power of two that is at most `value`, and at least 1. */
 uint64_t power_below(double value);

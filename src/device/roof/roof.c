@@ -139,7 +139,7 @@ static struct roof *measure(struct device *device, bool full, struct arena *aren
         list_printf(arena, &roof->notes,
                     "other programs were running, so the ceilings may be too low; "
                     "they will be measured again when the machine is idle");
-    return roof;
+    return prober_finish(&prober);
 }
 
 static struct roof *cached(const struct device *device, const char *path, unsigned flags,
