@@ -11,7 +11,7 @@
 #include "report/layout/markdown.h"
 #include "report/layout/svg.h"
 #include "report/layout/terminal.h"
-#include "report/view/terms.h"
+#include "report/page/words.h"
 #include "report/view/view.h"
 
 static const char *const extensions[] = {
@@ -22,16 +22,14 @@ static const char *const extensions[] = {
 static char *report_of(const clroof_result *result, const struct layout *layout,
                        const clroof_style *style)
 {
-    struct page page = page_open(layout);
-    page.colour = style && style->colour;
-    page.source |= style && style->source;
+    struct page page = page_open(layout, style);
     show_result(&page, result);
     return page_close(&page);
 }
 
 static char *html_of(const clroof_result *result)
 {
-    struct page page = page_open(&html_layout);
+    struct page page = page_open(&html_layout, NULL);
     struct device_facts device = result->device ? *result->device : BLANK(device_facts);
     const char *command = WORD(made_by, result->command);
     const char *subject = result->kernels.count == 1 ? result->kernels.items->name : command;
@@ -44,7 +42,7 @@ static char *html_of(const clroof_result *result)
 
 static char *svg_of(const clroof_result *result, bool prefer_roofline)
 {
-    struct page page = page_open(&svg_layout);
+    struct page page = page_open(&svg_layout, NULL);
     draw_result(&page, result, prefer_roofline);
     return page_close(&page);
 }

@@ -86,7 +86,7 @@ struct roof {
     } geometry;
     LIST(struct intensity_point) intensity;
 
-    MAP(const char *) skipped; /* from a figure's dotted path, or a group's, to why it is unknown */
+    string_map skipped; /* from a figure's dotted path, or a group's, to why it is unknown */
     string_list notes;
     const struct leftovers *leftovers;
 };

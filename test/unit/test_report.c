@@ -66,7 +66,7 @@ END_TEST
 
 START_TEST(a_short_table_leaves_out_empty_columns_and_counts_its_tail)
 {
-    struct page page = page_open(&terminal_layout);
+    struct page page = page_open(&terminal_layout, NULL);
     struct table table = { &page, "Heading", .lead = 2 };
     for (int i = 1; i <= 5; i++) {
         table_row(&table, i == 1 ? ROW_STRONG : ROW_PLAIN);

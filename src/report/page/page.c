@@ -2,34 +2,29 @@
 
 #include "report/page/words.h"
 
-struct page page_open(const struct layout *layout)
+struct page page_open(const struct layout *layout, const clroof_style *style)
 {
-    return (struct page){ .layout = layout,
-                          .out = g_string_new(NULL),
-                          .sections = g_hash_table_new(NULL, NULL),
-                          .detailed = layout->detailed,
-                          .source = layout->detailed && layout->listing };
+    return (struct page){
+        .layout = layout,
+        .out = g_string_new(NULL),
+        .detailed = layout->detailed,
+        .source = layout->listing && (layout->detailed || (style && style->source)),
+        .colour = style && style->colour,
+    };
 }
 
 char *page_close(struct page *page)
 {
-    g_hash_table_unref(page->sections);
     arena_free(&page->arena);
     return g_string_free(page->out, FALSE);
 }
 
-void page_add_section(struct page *page, const void *subject)
-{
-    size_t count = g_hash_table_size(page->sections);
-    if (count < page->layout->most_sections)
-        g_hash_table_insert(page->sections, (void *)subject,
-                            arena_copy(&page->arena, &(size_t){ count + 1 }, 1, sizeof count));
-}
-
 size_t page_section(const struct page *page, const void *subject)
 {
-    const size_t *number = g_hash_table_lookup(page->sections, subject);
-    return number ? *number : 0;
+    for (size_t i = 0; i < page->sections.count; i++)
+        if (page->sections.items[i] == subject)
+            return i + 1;
+    return 0;
 }
 
 void page_title(struct page *page, struct title title)
@@ -73,8 +68,7 @@ void page_diagnostic(struct page *page, const struct diagnostic *diagnostic)
 
 void page_listing(struct page *page, const struct listing *listing)
 {
-    if (page->layout->listing)
-        page->layout->listing(page, listing);
+    page->layout->listing(page, listing);
 }
 
 bool page_figure(struct page *page, struct figure figure)
@@ -91,6 +85,5 @@ void page_fold(struct page *page, struct fold fold)
 void page_unfold(struct page *page)
 {
     page->depth--;
-    if (page->layout->unfold)
-        page->layout->unfold(page);
+    page->layout->unfold(page);
 }

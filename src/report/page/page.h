@@ -6,6 +6,7 @@
  * names from the user's code between backticks. */
 #pragma once
 
+#include "clroof/report.h"
 #include "result/list.h"
 
 /* What a colour stands for. The first COLOURS also tell series apart. */
@@ -100,8 +101,8 @@ enum text_kind {
 struct page;
 struct grid;
 
-/* A back end. It is never given a block that is empty; one that it has no function for is left
- * out. */
+/* A back end. It is never given a block that is empty; tiles, listings and figures are left out
+ * if it has no function for them. */
 struct layout {
     bool detailed;                   /* a long report, with room for all that is known */
     size_t most_rows, most_sections; /* in a table, and in the report */
@@ -121,25 +122,23 @@ struct layout {
 struct page {
     const struct layout *layout;
     GString *out;
-    struct arena arena;   /* for the words */
-    GHashTable *sections; /* their numbers, by what they are about */
-    bool detailed;        /* views add their detail only if so */
-    bool source;          /* listings are wanted */
-    bool colour;          /* the terminal may use escapes */
-    int depth;            /* of open folds */
-    int state;            /* the layout's own */
+    struct arena arena;          /* for the words */
+    LIST(const void *) sections; /* what each will be about, so that blocks may link to it */
+    bool detailed;               /* views add their detail only if so */
+    bool source;                 /* listings are wanted */
+    bool colour;                 /* the terminal may use escapes */
+    int depth;                   /* of open folds */
+    int state;                   /* the layout's own */
 };
 
-struct page page_open(const struct layout *layout);
+/* `style` may be NULL. */
+struct page page_open(const struct layout *layout, const clroof_style *style);
 
 /* Releases the page, and returns what was written, for free(). */
 char *page_close(struct page *page);
 
 /* Zeroed memory that lasts as long as the page. */
 #define page_array(page, type, count) ((type *)arena_array(&(page)->arena, count, sizeof(type)))
-
-/* Promises `subject` a section if there is room for another, so that blocks may link to it. */
-void page_add_section(struct page *page, const void *subject);
 
 /* Counted from 1; 0 if it has none. */
 size_t page_section(const struct page *page, const void *subject);

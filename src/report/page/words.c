@@ -6,15 +6,6 @@
 #include "base/text.h"
 #include "base/units.h"
 
-const char *compose(struct page *page, const char *format, ...)
-{
-    va_list list;
-    va_start(list, format);
-    char *words = g_strdup_vprintf(format, list);
-    va_end(list);
-    return arena_keep(&page->arena, words);
-}
-
 const char *phrase(struct page *page, const char *format, ...)
 {
     va_list list, parts;

@@ -14,7 +14,7 @@ static inline const char *either(const char *words, const char *otherwise)
     return has_text(words) ? words : otherwise;
 }
 
-const char *compose(struct page *page, const char *format, ...) PRINTF_LIKE(2, 3);
+#define compose(page, ...) arena_printf(&(page)->arena, __VA_ARGS__)
 
 /* As compose(), but "" unless every argument has text. The format may hold only %s. */
 const char *phrase(struct page *page, const char *format, ...) PRINTF_LIKE(2, 3);

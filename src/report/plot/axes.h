@@ -1,7 +1,7 @@
 /* A plot's frame: two axes, their ticks and the grid. */
 #pragma once
 
-#include "report/plot/label.h"
+#include "report/plot/canvas.h"
 
 enum scale { SCALE_LINEAR, SCALE_LOG10, SCALE_LOG2 };
 

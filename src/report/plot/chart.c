@@ -3,40 +3,25 @@
 #include "report/page/escape.h"
 #include "report/page/words.h"
 
-static bool is_on(const struct chart *chart, const struct chart_point *point)
+static void draw_curve(struct canvas *canvas, const struct frame *frame,
+                       const struct series *series, size_t index)
 {
-    return axis_takes(&chart->x, point->x) && axis_takes(&chart->y, point->y);
+    const struct chart_point *p = series->points.items;
+    for (size_t i = 1; i < series->points.count; i++)
+        draw_avoided_line(canvas, axis_place(&frame->x, p[i - 1].x),
+                          axis_place(&frame->y, p[i - 1].y), axis_place(&frame->x, p[i].x),
+                          axis_place(&frame->y, p[i].y),
+                          compose(canvas->page, "line %s", tone_class(index)));
 }
 
-static void draw_curve(struct canvas *canvas, const struct chart *chart, const struct frame *frame,
-                       size_t index)
-{
-    const struct series *series = &chart->series[index];
-    const struct chart_point *last = NULL;
-    LIST_EACH (p, &series->points) {
-        if (!is_on(chart, p))
-            continue;
-        if (last) {
-            double x0 = axis_place(&frame->x, last->x), y0 = axis_place(&frame->y, last->y);
-            double x1 = axis_place(&frame->x, p->x), y1 = axis_place(&frame->y, p->y);
-            draw_line(canvas, x0, y0, x1, y1, compose(canvas->page, "line %s", tone_class(index)));
-            canvas_avoid_line(canvas, x0, y0, x1, y1);
-        }
-        last = p;
-    }
-}
-
-static void draw_points(struct canvas *canvas, const struct chart *chart, const struct frame *frame,
-                        size_t index)
+static void draw_points(struct canvas *canvas, const struct frame *frame,
+                        const struct series *series, size_t index)
 {
     struct page *page = canvas->page;
-    const struct series *series = &chart->series[index];
     LIST_EACH (p, &series->points) {
-        if (!is_on(chart, p))
-            continue;
         double x = axis_place(&frame->x, p->x), y = axis_place(&frame->y, p->y);
-        const char *plain = compose(page, "%s: %s", axis_label(page, &chart->x, p->x),
-                                    axis_label(page, &chart->y, p->y));
+        const char *plain = compose(page, "%s: %s", axis_label(page, &frame->x, p->x),
+                                    axis_label(page, &frame->y, p->y));
         canvas_group(canvas, p->tip ? p->tip : join(page, "\n", series->name, plain), p->section);
         if (p->chosen) {
             markup(canvas->body, "<circle class=\"chosen c2\" cx=\"%f\" cy=\"%f\" r=\"8\"/>\n", x,
@@ -54,26 +39,27 @@ void paint_chart(struct canvas *canvas, const void *subject)
     const struct chart *chart = subject;
     struct frame frame = { chart->x, chart->y };
     struct key keys[COLOURS];
+    struct series shown[COLOURS] = { 0 };
     size_t points = 0, named = 0;
     for (size_t i = 0; i < chart->series_count; i++) {
-        const struct series *series = &chart->series[i];
-        size_t before = points;
-        LIST_EACH (p, &series->points) {
-            if (!is_on(chart, p))
+        shown[i].name = chart->series[i].name;
+        LIST_EACH (p, &chart->series[i].points) {
+            if (!axis_takes(&frame.x, p->x) || !axis_takes(&frame.y, p->y))
                 continue;
             axis_include(&frame.x, p->x);
             axis_include(&frame.y, p->y);
-            points++;
+            LIST_ADD(&canvas->page->arena, &shown[i].points, *p);
         }
-        if (points > before)
-            keys[named++] = (struct key){ series->name, tone_class(i), i };
+        points += shown[i].points.count;
+        if (shown[i].points.count)
+            keys[named++] = (struct key){ shown[i].name, tone_class(i), i };
     }
     if (points < 2)
         return;
     axis_include(&frame.y, 0);
     draw_frame(canvas, &frame, canvas->narrow ? 200 : 250);
     for (size_t i = 0; i < chart->series_count; i++)
-        draw_curve(canvas, chart, &frame, i);
+        draw_curve(canvas, &frame, &shown[i], i);
     LIST_EACH (guide, &chart->guides) {
         if (!(guide->value > frame.x.low && guide->value < frame.x.high))
             continue;
@@ -83,7 +69,7 @@ void paint_chart(struct canvas *canvas, const void *subject)
                         label_fit(canvas->page, guide->name, 120));
     }
     for (size_t i = 0; i < chart->series_count; i++)
-        draw_points(canvas, chart, &frame, i);
+        draw_points(canvas, &frame, &shown[i], i);
     draw_legend(canvas, canvas->narrow ? 0 : frame.x.from, keys,
                 chart->series_count > 1 ? named : 0);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "report/plot/axes.h"
-#include "result/list.h"
 
 struct chart_point {
     double x, y;

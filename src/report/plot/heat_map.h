@@ -2,7 +2,6 @@
 #pragma once
 
 #include "report/plot/canvas.h"
-#include "result/list.h"
 
 struct heat_cell {
     const char *name; /* NULL where nothing was tried */

@@ -1,11 +1,10 @@
 #include "report/plot/lanes.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
 #include "report/page/escape.h"
 #include "report/page/words.h"
-#include "report/plot/label.h"
 
 enum { MAX_LANES = 128, MAX_UNITS = 16 * MAX_LANES, TOP = 20, LANE = 20, WIRES = 60 };
 
@@ -27,10 +26,22 @@ static int64_t offset_of(const struct wiring *request, size_t lane)
     return offset >= 0 && offset < 0x1p53 ? (int64_t)offset : -1;
 }
 
-static int by_value(const void *a, const void *b)
+/* Where `unit` is, or else belongs. */
+static size_t index_of(const struct units *units, int64_t unit)
 {
-    int64_t left = *(const int64_t *)a, right = *(const int64_t *)b;
-    return (left > right) - (left < right);
+    size_t at = 0;
+    while (at < units->count && units->list[at] < unit)
+        at++;
+    return at;
+}
+
+static void add_unit(struct units *units, int64_t unit)
+{
+    size_t at = index_of(units, unit);
+    if (at < units->count && units->list[at] == unit)
+        return;
+    memmove(&units->list[at + 1], &units->list[at], (units->count++ - at) * sizeof unit);
+    units->list[at] = unit;
 }
 
 static bool find_units(const struct wiring *request, double size, struct units *units)
@@ -38,25 +49,13 @@ static bool find_units(const struct wiring *request, double size, struct units *
     if (!(size >= 1 && size <= 4096 && request->bytes >= 1 && request->bytes <= 15 * floor(size)))
         return false;
     units->size = (int64_t)size;
-    size_t found = 0;
     for (size_t lane = 0; lane < lane_count(request); lane++) {
         int64_t offset = offset_of(request, lane);
         for (int64_t unit = offset / units->size;
              offset >= 0 && unit * units->size < offset + (int64_t)request->bytes; unit++)
-            units->list[found++] = unit;
+            add_unit(units, unit);
     }
-    qsort(units->list, found, sizeof units->list[0], by_value);
-    for (size_t i = 0; i < found; i++)
-        if (!units->count || units->list[i] != units->list[units->count - 1])
-            units->list[units->count++] = units->list[i];
-    return found > 0;
-}
-
-static size_t index_of(const struct units *units, int64_t offset)
-{
-    int64_t unit = offset / units->size;
-    const int64_t *found = bsearch(&unit, units->list, units->count, sizeof unit, by_value);
-    return found ? (size_t)(found - units->list) : 0;
+    return units->count > 0;
 }
 
 /* A numbered row of cells, across the canvas. */
@@ -122,8 +121,9 @@ void paint_sectors(struct canvas *canvas, const void *subject)
         double target = 0;
         for (int64_t at = offset, run; offset >= 0 && at < end; at += run) {
             int64_t inside = at % sectors.size;
-            run = end - at < sectors.size - inside ? end - at : sectors.size - inside;
-            double x = left + places[index_of(&sectors, at)] * width + (double)inside * byte;
+            run = MIN(end - at, sectors.size - inside);
+            double x = left + places[index_of(&sectors, at / sectors.size)] * width +
+                       (double)inside * byte;
             double length = (double)run * byte;
             draw_rect(canvas, x, top, length > 4 ? length - 1 : fmax(length, 0.6), HEIGHT,
                       "solid c0", "");

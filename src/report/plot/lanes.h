@@ -2,7 +2,6 @@
 #pragma once
 
 #include "report/plot/canvas.h"
-#include "result/list.h"
 
 struct wiring {
     figure_list offsets; /* in bytes, by lane; NAN for an idle lane */

@@ -21,3 +21,12 @@ struct roofline_plot {
 };
 
 painter paint_roofline;
+
+const char *level_name(const struct roofline_level *level);
+const char *cache_name(struct page *page, const struct roof *roof, size_t index);
+
+/* "FLOP/s", or "IOP/s" under the integer ceiling. */
+const char *rate_unit(enum arithmetic kind);
+
+/* Under another device's roof, a kernel stands at the most that it could reach there. */
+double roofline_height(const struct roofline_point *place);

@@ -4,7 +4,7 @@
 
 #include "report/page/words.h"
 #include "report/plot/axes.h"
-#include "report/plot/roof_terms.h"
+#include "report/plot/roofline.h"
 
 enum { ROWS = 6, WIDTH = 44, MARGIN = 16 };
 

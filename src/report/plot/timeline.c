@@ -7,37 +7,29 @@
 enum { MAX_TRACKS = 24, ROW = 46, BAR = 24, NAMED_KERNELS = 4 };
 
 /* The keys are the kernels with the most time, and then the kinds of event. */
-struct palette {
-    struct key keys[NAMED_KERNELS + 4];
-    bool used[NAMED_KERNELS + 4];
-    size_t kernels;
+enum { OTHER_KERNELS = NAMED_KERNELS, TRANSFERS, BUILDS, CAPTURE, KEYS };
+
+static const struct key palette[KEYS] = {
+    { "", "c0" },
+    { "", "c3" },
+    { "", "c2" },
+    { "", "c4" },
+    { "other kernels", "c5" },
+    { "transfers", "c1" },
+    { "builds", "c6" },
+    { "copying for clroof", "c7" },
 };
 
-static struct palette palette_of(const kernel_list *kernels)
-{
-    static const char *const classes[NAMED_KERNELS] = { "c0", "c3", "c2", "c4" };
-    static const struct key kinds[] = { { "other kernels", "c5", 1 },
-                                        { "transfers", "c1", 1 },
-                                        { "builds", "c6", 1 },
-                                        { "copying for clroof", "c7", 1 } };
-    struct palette palette = { 0 };
-    for (size_t i = 0; i < NAMED_KERNELS && i < kernels->count; i++)
-        palette.keys[palette.kernels++] = (struct key){ kernels->items[i].name, classes[i], 1 };
-    for (size_t i = 0; i < COUNT(kinds); i++)
-        palette.keys[palette.kernels + i] = kinds[i];
-    return palette;
-}
-
-static size_t key_of(const struct palette *palette, const struct timeline_event *event)
+static size_t key_of(const kernel_list *kernels, const struct timeline_event *event)
 {
     if (event->kind != EVENT_KERNEL)
-        return palette->kernels + (event->kind == EVENT_BUILD     ? 2
-                                   : event->kind == EVENT_CAPTURE ? 3
-                                                                  : 1);
-    size_t i = 0;
-    while (i < palette->kernels && !text_equal(palette->keys[i].text, event->name))
-        i++;
-    return i;
+        return event->kind == EVENT_BUILD     ? BUILDS
+               : event->kind == EVENT_CAPTURE ? CAPTURE
+                                              : TRANSFERS;
+    for (size_t i = 0; i < MIN(kernels->count, NAMED_KERNELS); i++)
+        if (text_equal(kernels->items[i].name, event->name))
+            return i;
+    return OTHER_KERNELS;
 }
 
 static const char *tip_of(struct page *page, const struct timeline_event *event)
@@ -53,12 +45,12 @@ static const char *tip_of(struct page *page, const struct timeline_event *event)
 }
 
 static void draw_events(struct canvas *canvas, const struct stretch *plot, const struct axis *axis,
-                        size_t tracks, struct palette *palette)
+                        size_t tracks, bool used[KEYS])
 {
     struct page *page = canvas->page;
-    double painted_to[MAX_TRACKS][COUNT(palette->keys)] = { { 0 } };
+    double painted_to[MAX_TRACKS][KEYS] = { { 0 } };
     LIST_EACH (event, &plot->timeline->events) {
-        size_t track = event->track, key = key_of(palette, event);
+        size_t track = event->track, key = key_of(plot->kernels, event);
         double start = event->start_s - plot->from_s;
         double end = start + event->duration_s;
         if (track >= tracks || !(end >= axis->low && start <= axis->high))
@@ -69,12 +61,12 @@ static void draw_events(struct canvas *canvas, const struct stretch *plot, const
         if (fabs(right - painted_to[track][key]) < 0.4 && right - left < 1)
             continue;
         painted_to[track][key] = right;
-        palette->used[key] = true;
+        used[key] = true;
         double top = ((double)track + 1) * ROW - BAR - 4;
         double busy = event->busy_s / (end - start);
         double height = busy < 1 ? fmax(BAR * busy, 4) : BAR;
         draw_rect(canvas, left, top + BAR - height, right - left - (right - left > 4 ? 0.6 : 0),
-                  height, compose(page, "solid %s", palette->keys[key].class), tip_of(page, event));
+                  height, compose(page, "solid %s", palette[key].class), tip_of(page, event));
     }
 }
 
@@ -100,11 +92,14 @@ void paint_timeline(struct canvas *canvas, const void *subject)
         draw_text(canvas, axis.from + 2, top - 9, ANCHOR_START, "halo faint",
                   label_fit(canvas->page, names->items[i], canvas->width - 12));
     }
-    struct palette palette = palette_of(plot->kernels);
-    draw_events(canvas, plot, &axis, tracks, &palette);
+    bool used[KEYS] = { 0 };
+    draw_events(canvas, plot, &axis, tracks, used);
+    struct key keys[KEYS];
     size_t count = 0;
-    for (size_t i = 0; i < COUNT(palette.keys); i++)
-        if (palette.used[i])
-            palette.keys[count++] = palette.keys[i];
-    draw_legend(canvas, 0, palette.keys, count);
+    for (size_t i = 0; i < KEYS; i++)
+        if (used[i])
+            keys[count++] =
+                (struct key){ i < NAMED_KERNELS ? plot->kernels->items[i].name : palette[i].text,
+                              palette[i].class, 1 };
+    draw_legend(canvas, 0, keys, count);
 }

@@ -3,7 +3,6 @@
 
 #include "report/page/page.h"
 #include "result/kernel.h"
-#include "result/profile.h"
 
 struct stretch {
     const struct event_timeline *timeline;

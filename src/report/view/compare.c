@@ -59,14 +59,14 @@ static void add_verdict(struct page *page, const clroof_result *result)
                              change == CHANGE_CANNOT_TELL ? "undecided" : WORD(change, change)));
     double doubtful = (double)counts[CHANGE_CANNOT_TELL];
     struct banner banner = { TONE_GOOD, .headline = "no regression found" };
-    if (regressions)
-        banner = (struct banner){ TONE_BAD,
-                                  .headline = counted(page, (double)regressions, "regression") };
-    else if (doubtful > 0)
-        banner =
-            (struct banner){ TONE_WARN,
-                             .headline = phrase(page, "%s, but cannot tell for %s", banner.headline,
-                                                counted(page, doubtful, "kernel")) };
+    if (regressions) {
+        banner.tone = TONE_BAD;
+        banner.headline = counted(page, (double)regressions, "regression");
+    } else if (doubtful > 0) {
+        banner.tone = TONE_WARN;
+        banner.headline = phrase(page, "%s, but cannot tell for %s", banner.headline,
+                                 counted(page, doubtful, "kernel"));
+    }
     banner.reason =
         join(page, " ", phrase(page, "Kernels: %s.", tally),
              phrase(page, "The threshold is %s.",

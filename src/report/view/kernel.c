@@ -1,9 +1,7 @@
 #include "report/view/kernel.h"
 
-#include "report/plot/roof_terms.h"
 #include "report/plot/sketch.h"
 #include "report/view/access.h"
-#include "report/view/findings.h"
 #include "report/view/pictures.h"
 #include "report/view/source.h"
 #include "report/view/terms.h"

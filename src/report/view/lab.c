@@ -179,7 +179,7 @@ static void add_run(struct page *page, const clroof_result *result)
     table_end(&stories);
     if (result->kernels.count)
         draw_roofline(page, result);
-    excuse_list skipped = { 0 };
+    string_map skipped = { 0 };
     LIST_EACH (step, &lab->skipped)
         LIST_ADD(&page->arena, &skipped, { step->name, step->reason });
     add_excuses(page, "skipped", &skipped, SIZE_MAX);

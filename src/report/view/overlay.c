@@ -1,7 +1,6 @@
 #include "report/view/overlay.h"
 
 #include "base/text.h"
-#include "report/plot/roof_terms.h"
 #include "report/view/pictures.h"
 #include "report/view/terms.h"
 

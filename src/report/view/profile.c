@@ -1,6 +1,6 @@
 #include "report/view/profile.h"
 
-#include "report/plot/label.h"
+#include "report/plot/canvas.h"
 #include "report/plot/timeline.h"
 #include "report/view/kernel.h"
 #include "report/view/pictures.h"
@@ -187,7 +187,7 @@ static void add_builds_and_gaps(struct page *page, const struct application *run
 
 static void add_unanalysed(struct page *page, const kernel_list *kernels)
 {
-    excuse_list excuses = { 0 };
+    string_map excuses = { 0 };
     LIST_EACH (kernel, kernels) {
         if (!kernel->profile || kernel->profile->analysed)
             continue;

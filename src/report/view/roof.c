@@ -1,7 +1,6 @@
 #include "report/view/roof.h"
 
 #include "report/plot/chart.h"
-#include "report/plot/roof_terms.h"
 #include "report/view/pictures.h"
 #include "report/view/terms.h"
 
@@ -247,10 +246,7 @@ static void show_roof(struct page *page, const clroof_result *result)
     add_overheads(page, roof);
     draw_geometry(page, roof);
     add_intensities(page, roof);
-    excuse_list skipped = { 0 };
-    LIST_EACH (figure, &roof->skipped)
-        LIST_ADD(&page->arena, &skipped, { figure->name, figure->value });
-    add_excuses(page, "skipped", &skipped, SIZE_MAX);
+    add_excuses(page, "skipped", &roof->skipped, SIZE_MAX);
     page_note(page, "help", roof->full ? "" : "`clroof roof --full` measures the rest");
 }
 

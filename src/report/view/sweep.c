@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "model/rank.h"
-#include "report/view/findings.h"
 #include "report/view/pictures.h"
+#include "report/view/source.h"
 #include "report/view/sweep_picture.h"
 #include "report/view/terms.h"
 
@@ -13,9 +13,7 @@ static param_map params_of(struct page *page, const struct sweep_summary *sweep,
 {
     param_map params = { 0 };
     LIST_EACH (param, &kernel->params) {
-        bool problem = false, fixed = false;
-        LIST_EACH (name, &sweep->problem)
-            problem |= text_equal(*name, param->name);
+        bool problem = list_holds(&sweep->problem, param->name), fixed = false;
         LIST_EACH (range, &sweep->params)
             fixed |= text_equal(range->name, param->name) && range->value.count == 1;
         if (problem == of_problem && (problem || !fixed))
@@ -70,14 +68,12 @@ static void add_winner(struct page *page, const struct sweep_summary *sweep,
                                       compose(page, "a tie of %zu within noise", ties + 1), setting)
                            : first->rivals > 1 ? phrase(page, "%s wins", setting)
                                                : phrase(page, "%s stands alone", setting);
-    page_banner(page, (struct banner){
-                          best->row.rank ? TONE_GOOD : TONE_PLAIN, as_time(page, time_of(best)),
-                          join(page, ": ", problem, headline),
-                          join(page, " ",
-
-                               phrase(page, "The best: %s",
-                                      best->row.rank ? sentence(page, best->verdict.reason) : ""),
-                               savings_words(page, sweep, first)) });
+    const char *reason = best->row.rank ? sentence(page, best->verdict.reason) : "";
+    reason =
+        join(page, " ", phrase(page, "The best: %s", reason), savings_words(page, sweep, first));
+    page_banner(page, (struct banner){ best->row.rank ? TONE_GOOD : TONE_PLAIN,
+                                       as_time(page, time_of(best)),
+                                       join(page, ": ", problem, headline), reason });
 }
 
 static const char *giga_words(struct page *page, double rate)
@@ -158,13 +154,12 @@ static void show_sweep(struct page *page, const clroof_result *result)
     size_t shown = MIN(problems, page->layout->most_sections);
     if (problems == 1)
         add_winner(page, sweep, list);
+    else if (problems)
+        page_banner(page, (struct banner){
+                              TONE_PLAIN, .headline = compose(
+                                              page, "%zu problems, each ranked apart", problems) });
     else
-        page_banner(page,
-                    (struct banner){
-                        problems ? TONE_PLAIN : TONE_BAD,
-                        .headline = problems
-                                        ? compose(page, "%zu problems, each ranked apart", problems)
-                                        : "no configuration counts" });
+        page_banner(page, (struct banner){ TONE_BAD, .headline = "no configuration counts" });
     draw_sweep(page, result);
     const struct standing *first = list;
     for (size_t i = 0; i < shown; i++, first += first->rivals) {

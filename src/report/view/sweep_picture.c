@@ -14,8 +14,8 @@ enum { MAX_VALUES = 64, MAX_SIDE = 32 };
 struct survey {
     const char *name;
     struct setting {
+        double x, best_s;
         struct literal value;
-        double best_s;
     } values[MAX_VALUES];
     size_t count;
     bool numeric;
@@ -31,10 +31,10 @@ static size_t index_of(const struct survey *survey, const struct kernel_result *
     return at;
 }
 
-static int by_value(const void *a, const void *b)
+/* For settings and for points, which both begin with their place along the x axis. */
+static int by_x(const void *a, const void *b)
 {
-    double left = ((const struct setting *)a)->value.number,
-           right = ((const struct setting *)b)->value.number;
+    double left = *(const double *)a, right = *(const double *)b;
     return (left > right) - (left < right);
 }
 
@@ -48,7 +48,7 @@ static struct survey survey_of(const kernel_list *kernels, const char *name)
         if (!value.json || at == MAX_VALUES)
             continue;
         if (at == survey.count)
-            survey.values[survey.count++] = (struct setting){ value, NAN };
+            survey.values[survey.count++] = (struct setting){ value.number, NAN, value };
         survey.values[at].best_s = fmin(survey.values[at].best_s, time_of(kernel));
     }
     double best = NAN, worst = NAN;
@@ -58,22 +58,15 @@ static struct survey survey_of(const kernel_list *kernels, const char *name)
     }
     survey.influence = survey.count > 1 ? fmax(worst / best, 1) : 0;
     if (survey.numeric)
-        qsort(survey.values, survey.count, sizeof survey.values[0], by_value);
+        qsort(survey.values, survey.count, sizeof survey.values[0], by_x);
     return survey;
 }
 
 static struct axis axis_of(const struct survey *survey)
 {
-    double least = survey->values[0].value.number,
-           most = survey->values[survey->count - 1].value.number;
+    double least = survey->values[0].x, most = survey->values[survey->count - 1].x;
     bool doubling = least > 0 && most / least >= fmax(4, 1.5 * (double)survey->count - 1);
     return (struct axis){ survey->name, NULL, doubling ? SCALE_LOG2 : SCALE_LINEAR };
-}
-
-static int by_x(const void *a, const void *b)
-{
-    double left = ((const struct chart_point *)a)->x, right = ((const struct chart_point *)b)->x;
-    return (left > right) - (left < right);
 }
 
 /* The series for the kernel's setting of the other parameters; NULL if there is no room for it. */

@@ -127,8 +127,7 @@ void add_notes(struct page *page, const char *label, const string_list *notes)
         page_note(page, label, *note);
 }
 
-void add_excuses(struct page *page, const char *label, const excuse_list *excuses,
-                 size_t most_names)
+void add_excuses(struct page *page, const char *label, const string_map *excuses, size_t most_names)
 {
     g_autoptr(GHashTable) given = g_hash_table_new(g_str_hash, g_str_equal);
     LIST_EACH (first, excuses) {

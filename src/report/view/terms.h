@@ -53,11 +53,8 @@ void add_title(struct page *page, const clroof_result *result, const char *subje
 
 void add_notes(struct page *page, const char *label, const string_list *notes);
 
-/* Names, each with the reason why it was left out. */
-typedef MAP(const char *) excuse_list;
-
-/* A note for each reason, with at most so many of the names that share it. */
-void add_excuses(struct page *page, const char *label, const excuse_list *excuses,
+/* From names to why each was left out: a note for each reason, with at most so many names. */
+void add_excuses(struct page *page, const char *label, const string_map *excuses,
                  size_t most_names);
 
 /* Cells for a kernel's row: a name that links to its section, and its verdict. */

@@ -1,6 +1,6 @@
 #include "report/view/view.h"
 
-#include "report/plot/label.h"
+#include "report/plot/canvas.h"
 #include "report/view/analyze.h"
 #include "report/view/compare.h"
 #include "report/view/devices.h"
@@ -36,8 +36,9 @@ static void choose_sections(struct page *page, const clroof_result *result)
     for (int pass = 0; pass < 3; pass++) {
         LIST_EACH (kernel, &result->kernels) {
             int turn = kernel->row.rank == RANK_BEST ? 0 : has_failed(kernel) ? 2 : 1;
-            if (turn == pass && is_analysed(kernel))
-                page_add_section(page, kernel);
+            if (turn == pass && is_analysed(kernel) &&
+                page->sections.count < page->layout->most_sections)
+                LIST_ADD(&page->arena, &page->sections, kernel);
         }
     }
 }
@@ -76,7 +77,7 @@ void show_result(struct page *page, const clroof_result *result)
                    (view->sections == SECTIONS_IN_DETAIL && page->detailed)))
         choose_sections(page, result);
     show_summary(page, result);
-    page_text(page, TEXT_HEADING, g_hash_table_size(page->sections) ? "Kernels in detail" : "");
+    page_text(page, TEXT_HEADING, page->sections.count ? "Kernels in detail" : "");
     LIST_EACH (kernel, &result->kernels)
         if (page_section(page, kernel))
             add_section(page, result, kernel);

@@ -7,8 +7,7 @@
 struct view {
     /* Adds all but the notes and the kernels' sections. */
     void (*show)(struct page *page, const clroof_result *result);
-    /* Adds the one figure that stands for the result, and says whether there was any. May be NULL.
-     */
+    /* Adds the figure that stands for the result, and says whether there was one. May be NULL. */
     bool (*draw)(struct page *page, const clroof_result *result);
     /* When analysed kernels get a section each. */
     enum { SECTIONS_IN_DETAIL, SECTIONS_ALWAYS, SECTIONS_NEVER } sections;
