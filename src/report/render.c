@@ -47,12 +47,6 @@ static char *svg_of(const clroof_result *result, bool prefer_roofline)
     return page_close(&page);
 }
 
-static char *json_of(const clroof_result *result)
-{
-    g_autofree char *text = RECORD_TEXT(clroof_result, result);
-    return g_strconcat(text, "\n", NULL);
-}
-
 char *clroof_render(const clroof_result *result, clroof_format format, const clroof_style *style,
                     clroof_error *error)
 {
@@ -67,8 +61,10 @@ char *clroof_render(const clroof_result *result, clroof_format format, const clr
         return svg_of(result, false);
     case CLROOF_CSV:
         return csv_of(result);
-    case CLROOF_JSON:
-        return json_of(result);
+    case CLROOF_JSON: {
+        g_autofree char *text = RECORD_TEXT(clroof_result, result);
+        return g_strconcat(text, "\n", NULL);
+    }
     }
     error_set(error, CLROOF_INPUT, "there is no report format %d", (int)format);
     return NULL;

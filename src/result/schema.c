@@ -178,12 +178,11 @@ static json_t *write_record(const struct schema *schema, const char *record)
     return object;
 }
 
-static json_t *write_list(const struct schema *schema, const char *items, size_t count, bool whole)
+static json_t *write_list(const struct schema *item, const char *items, size_t count, bool whole)
 {
     json_t *list = json_array();
     for (size_t i = 0; i < count; i++)
-        json_array_append_new(list,
-                              write_value(schema->item, items + i * schema->item->size, whole));
+        json_array_append_new(list, write_value(item, items + i * item->size, whole));
     return list;
 }
 
@@ -225,7 +224,7 @@ static json_t *write_value(const struct schema *schema, const char *place, bool 
     case SCHEMA_POINTER:
         return schema_write(schema->item, value.pointer);
     case SCHEMA_LIST:
-        return write_list(schema, value.list.items, value.list.count, whole);
+        return write_list(schema->item, value.list.items, value.list.count, whole);
     default:
         return write_map(schema, value.list.items, value.list.count, whole);
     }

@@ -316,6 +316,13 @@ def test_only_shards_are_merged(tmp_path):
     assert json.loads(render(tmp_path, whole, whole)["json"])["command"] == "report"
 
 
+def test_markdown_has_no_heading_for_the_source_that_it_leaves_out(tmp_path):
+    saved = write(tmp_path / "in.json", samples.result("analyze", [samples.kernel()]))
+    clroof("report", saved, "--source", "-o", tmp_path / "r.md", "-o", tmp_path / "r.html")
+    assert "<h2>Source</h2>" in (tmp_path / "r.html").read_text()
+    assert "# Source" not in (tmp_path / "r.md").read_text()
+
+
 def test_a_real_analysis_shows_its_source_and_conflict(tmp_path):
     source = write(tmp_path / "a <b> & c.cl", """kernel void k(global float *a) {
         local float tile[1024]; // </td><script>

@@ -85,7 +85,7 @@ static const char *const cell_classes[] = {
     [CELL_BADGE] = "state", [CELL_BAR] = "meter", [CELL_FIGURE] = "figure",
 };
 
-static void add_cell(struct page *page, const struct cell *cell, size_t width)
+static void add_cell(struct page *page, const struct cell *cell, int width)
 {
     enum { LONG_NAME = 32 };
     GString *out = page->out;
@@ -96,7 +96,7 @@ static void add_cell(struct page *page, const struct cell *cell, size_t width)
         markup(out,
                "<div><span style=\"width:%fem\">%s</span>"
                "<u class=\"%s\"><i style=\"width:%f%%\"></i></u></div>",
-               0.7 * (double)width, cell->text, tone_class(cell->tone), 100 * cell->share);
+               0.7 * width, cell->text, tone_class(cell->tone), 100 * cell->share);
     else if (cell->kind == CELL_BADGE)
         markup(out, "<span class=\"badge %s\">%s</span>", tone_class(cell->tone), cell->text);
     else if (cell->kind == CELL_WORDS)
@@ -111,21 +111,16 @@ static void add_cell(struct page *page, const struct cell *cell, size_t width)
 static void add_grid(struct page *page, const struct grid *grid)
 {
     static const char *const row_classes[] = { "", [ROW_STRONG] = "strong", [ROW_FAINT] = "aside" };
-    bool headed = grid_is_headed(grid);
-    size_t *widths = page_array(page, size_t, grid->columns);
-    markup(page->out, "<div class=\"table%s\"><table><thead><tr>", headed ? "" : " facts");
-    for (size_t i = 0; i < grid->columns; i++) {
-        widths[i] = grid_width(grid, i);
-        if (headed)
-            markup(page->out, "<th class=\"%s\">%s</th>", cell_classes[grid->cells[i].kind],
-                   cell_heading(page, &grid->cells[i]));
-    }
+    markup(page->out, "<div class=\"table%s\"><table><thead><tr>", grid->headed ? "" : " facts");
+    for (size_t i = 0; grid->headed && i < grid->columns; i++)
+        markup(page->out, "<th class=\"%s\">%s</th>", cell_classes[grid->cells[i].kind],
+               cell_heading(page, &grid->cells[i]));
     markup(page->out, "</tr></thead>\n");
     for (size_t row = 0; row < grid->rows; row++) {
         const struct cell *cells = grid->cells + row * grid->columns;
         markup(page->out, "<tr class=\"%s\">", row_classes[cells->weight]);
         for (size_t i = 0; i < grid->columns; i++)
-            add_cell(page, &cells[i], widths[i]);
+            add_cell(page, &cells[i], grid->widths[i]);
         markup(page->out, "</tr>\n");
     }
     markup(page->out, "</table></div>\n");

@@ -154,7 +154,7 @@ static struct fit fit_of(struct page *page, const struct grid *grid)
     enum { LABEL = 12, NAME = 28, FOLDED = 20, SHORT_BAR = 10, LONG_BAR = 30 };
     struct fit fit = { page_array(page, int, grid->columns), grid->columns, 2 };
     for (size_t i = 0; i < grid->columns; i++) {
-        int width = (int)grid_width(grid, i);
+        int width = grid->widths[i];
         fit.widths[i] = MAX(is_folded(grid, i) ? MIN(width, FOLDED) : width,
                             width_of(plain(page, grid->cells[i].heading)));
     }
@@ -166,7 +166,7 @@ static struct fit fit_of(struct page *page, const struct grid *grid)
     for (size_t i = 0; i < grid->columns; i++) {
         enum cell_kind kind = grid->cells[i].kind;
         if (kind == CELL_SETTING && fit.names_over)
-            fit.widths[i] = (int)grid_width(grid, i);
+            fit.widths[i] = grid->widths[i];
         if ((kind == CELL_NAME || kind == CELL_SETTING) && fit.widths[i] > NAME)
             fit.widths[i] = CLAMP(fit.widths[i] + room_left(&fit), NAME, fit.widths[i]);
     }
@@ -174,7 +174,7 @@ static struct fit fit_of(struct page *page, const struct grid *grid)
            grid->cells[fit.columns - 2].kind != CELL_SETTING)
         fit.columns--;
     int spare = room_left(&fit) - 2;
-    fit.bar = spare < SHORT_BAR || grid_is_headed(grid) ? 0 : MIN(spare, LONG_BAR);
+    fit.bar = spare < SHORT_BAR || grid->headed ? 0 : MIN(spare, LONG_BAR);
     return fit;
 }
 
@@ -223,7 +223,7 @@ static void add_grid(struct page *page, const struct grid *grid)
             names = join(page, " ", names, grid->cells[i].heading);
     begin_block(page);
     add_labelled(page, "  ", names);
-    if (grid_is_headed(grid))
+    if (grid->headed)
         add_row(page, grid, &fit, grid->cells, true);
     for (size_t row = 0; row < grid->rows; row++)
         add_row(page, grid, &fit, grid->cells + row * grid->columns, false);

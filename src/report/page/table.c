@@ -14,23 +14,6 @@ const char *cell_text(struct page *page, const struct cell *cell)
     return cell->kind == CELL_LABEL ? capitalised(page, cell->text) : cell->text;
 }
 
-bool grid_is_headed(const struct grid *grid)
-{
-    for (size_t column = 0; column < grid->columns; column++)
-        if (*grid->cells[column].heading)
-            return true;
-    return false;
-}
-
-size_t grid_width(const struct grid *grid, size_t column)
-{
-    size_t width = 0;
-    for (size_t row = 0; row < grid->rows; row++)
-        width =
-            MAX(width, (size_t)g_utf8_strlen(grid->cells[row * grid->columns + column].text, -1));
-    return width;
-}
-
 static size_t rows_kept(const struct table *table)
 {
     size_t most = table->most_rows ? table->most_rows : table->page->layout->most_rows;
@@ -39,8 +22,7 @@ static size_t rows_kept(const struct table *table)
 
 void table_row(struct table *table, enum weight weight)
 {
-    if (!table->rows++)
-        table->cells = g_array_new(FALSE, FALSE, sizeof(struct cell));
+    table->rows++;
     table->weight = weight;
 }
 
@@ -52,7 +34,7 @@ void table_cell(struct table *table, struct cell cell)
     cell.text = arena_keep(&table->page->arena, g_utf8_make_valid(either(cell.text, ""), -1));
     cell.share = fmin(fmax(cell.share, 0), 1);
     cell.weight = table->weight;
-    g_array_append_val(table->cells, cell);
+    LIST_ADD(&table->page->arena, &table->cells, cell);
 }
 
 void table_label(struct table *table, const char *heading, const char *label)
@@ -105,38 +87,48 @@ void table_entry(struct table *table, const char *name, const char *words)
     add_pair(table, CELL_NAME, name, words);
 }
 
-/* Takes over the table's cells, and leaves out the empty columns. */
-static struct grid grid_of(struct table *table)
+/* Leaves out the empty columns, and says how many remain. */
+static size_t drop_empty_columns(struct page *page, struct cell *cells, size_t rows, size_t columns)
 {
-    size_t rows = rows_kept(table), columns = table->cells->len / rows, kept = 0;
-    struct cell *cells = arena_keep(&table->page->arena, g_array_free(table->cells, FALSE));
-    bool *filled = page_array(table->page, bool, columns);
+    bool *filled = page_array(page, bool, columns);
+    size_t kept = 0;
     for (size_t i = 0; i < rows * columns; i++)
         filled[i % columns] |= *cells[i].text != '\0';
     for (size_t i = 0; i < rows * columns; i++)
         if (filled[i % columns])
             cells[kept++] = cells[i];
-    return (struct grid){ cells, rows, kept / rows };
+    return kept / rows;
+}
+
+static void add_grid(struct page *page, const struct cell *cells, size_t rows, size_t columns)
+{
+    int *widths = page_array(page, int, columns);
+    bool headed = false;
+    for (size_t i = 0; i < rows * columns; i++) {
+        widths[i % columns] = MAX(widths[i % columns], (int)g_utf8_strlen(cells[i].text, -1));
+        headed |= *cells[i].heading != '\0';
+    }
+    page->layout->grid(page, &(struct grid){ cells, rows, columns, widths, headed });
 }
 
 bool table_end(struct table *table)
 {
     struct page *page = table->page;
-    struct grid all = table->rows ? grid_of(table) : (struct grid){ 0 };
-    if (!all.columns)
+    struct cell *cells = table->cells.items;
+    size_t rows = rows_kept(table), lead = table->lead ? MIN(table->lead, rows) : rows;
+    size_t columns = cells ? drop_empty_columns(page, cells, rows, table->cells.count / rows) : 0;
+    if (!columns)
         return false;
-    size_t lead = table->lead ? MIN(table->lead, all.rows) : all.rows;
     page_text(page, TEXT_HEADING, table->heading);
-    page->layout->grid(page, &(struct grid){ all.cells, lead, all.columns });
-    if (lead < all.rows) {
-        page_fold(page, (struct fold){ compose(page, "%zu more", all.rows - lead) });
-        page->layout->grid(
-            page, &(struct grid){ all.cells + lead * all.columns, all.rows - lead, all.columns });
+    add_grid(page, cells, lead, columns);
+    if (lead < rows) {
+        page_fold(page, (struct fold){ compose(page, "%zu more", rows - lead) });
+        add_grid(page, cells + lead * columns, rows - lead, columns);
         page_unfold(page);
     }
-    if (all.rows < table->rows)
-        page_text(page, TEXT_CAPTION,
-                  compose(page, "and %zu more, which the CSV and JSON forms hold",
-                          table->rows - all.rows));
+    if (rows < table->rows)
+        page_text(
+            page, TEXT_CAPTION,
+            compose(page, "and %zu more, which the CSV and JSON forms hold", table->rows - rows));
     return true;
 }

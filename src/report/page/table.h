@@ -26,13 +26,13 @@ struct cell {
     enum weight weight; /* its row's */
 };
 
-/* Starts as { page, heading }, and is released by table_end(). */
+/* Starts as { page, heading }. */
 struct table {
     struct page *page;
     const char *heading;
     size_t lead;      /* rows after so many are detail; 0 if none is */
     size_t most_rows; /* 0 for as many as the layout takes */
-    GArray *cells;
+    LIST(struct cell) cells;
     size_t rows;
     enum weight weight;
 };
@@ -41,6 +41,8 @@ struct table {
 struct grid {
     const struct cell *cells;
     size_t rows, columns;
+    const int *widths; /* the characters in each column's longest text */
+    bool headed;       /* some column has a heading */
 };
 
 static inline bool cell_is_figure(const struct cell *cell)
@@ -51,12 +53,6 @@ static inline bool cell_is_figure(const struct cell *cell)
 /* For a layout that likes capitals: these have one, unless the words are the user's. */
 const char *cell_heading(struct page *page, const struct cell *cell);
 const char *cell_text(struct page *page, const struct cell *cell);
-
-/* Whether any column has a heading. */
-bool grid_is_headed(const struct grid *grid);
-
-/* The characters in a column's longest text. */
-size_t grid_width(const struct grid *grid, size_t column);
 
 void table_row(struct table *table, enum weight weight);
 

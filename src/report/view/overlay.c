@@ -125,36 +125,30 @@ static void add_kernels(struct page *page, const clroof_result *overlay, bool na
 
 static void add_tally(struct page *page, const kernel_list *kernels)
 {
-    LIST(struct tally {
+    struct tally {
         const struct outcome *outcome;
         size_t count;
-    })
-    tallies = { 0 };
-    size_t most = 0;
+    } *tallies = page_array(page, struct tally, kernels->count + 1), *top = tallies;
     LIST_EACH (kernel, kernels) {
-        size_t at = 0;
-        while (at < tallies.count && tallies.items[at].outcome != outcome_of(kernel))
-            at++;
-        if (at == tallies.count)
-            LIST_ADD(&page->arena, &tallies, { outcome_of(kernel) });
-        most = ++tallies.items[at].count > tallies.items[most].count ? at : most;
+        struct tally *tally = tallies;
+        while (tally->outcome && tally->outcome != outcome_of(kernel))
+            tally++;
+        tally->outcome = outcome_of(kernel);
+        tally->count++;
+        top = tally->count > top->count ? tally : top;
     }
-    if (!tallies.count)
+    if (!top->outcome)
         return;
-    const struct tally *top = &tallies.items[most];
     const char *rest = "";
-    LIST_EACH (tally, &tallies)
+    for (const struct tally *tally = tallies; tally->outcome; tally++) {
+        const char *name = either(tally->outcome->brief, tally->outcome->headline);
         if (tally != top)
-            rest = join(page, ", ", rest,
-                        compose(page, "%s %zu",
-                                either(tally->outcome->brief, tally->outcome->headline),
-                                tally->count));
-    page_banner(page,
-                (struct banner){
-                    top->outcome->tone,
-                    .headline = compose(page, "%s: %zu of %s", top->outcome->headline, top->count,
-                                        counted(page, (double)kernels->count, "kernel")),
-                    .reason = phrase(page, "the rest: %s", rest) });
+            rest = join(page, ", ", rest, compose(page, "%s %zu", name, tally->count));
+    }
+    const char *headline = compose(page, "%s: %zu of %s", top->outcome->headline, top->count,
+                                   counted(page, (double)kernels->count, "kernel"));
+    page_banner(page, (struct banner){ top->outcome->tone, "", headline,
+                                       phrase(page, "the rest: %s", rest) });
 }
 
 /* An analysis is all in its kernel's section; other commands have more to show. A result's kernels

@@ -7,15 +7,13 @@
 static void add_headline(struct page *page, const struct roof *roof)
 {
     double flops = roof->flops.fp32, dram = roof->bandwidth.dram;
-    page_banner(page,
-                (struct banner){ TONE_MEMORY,
-                                 .headline = phrase(page, "%s in fp32, and %s from DRAM",
-                                                    as_scaled(page, flops, "FLOP/s"),
-                                                    as_scaled(page, dram, "B/s")),
-                                 .reason = phrase(page,
-                                                  "a kernel needs %s operations for each byte from "
-                                                  "DRAM to reach the arithmetic ceiling",
-                                                  as_number(page, flops / dram)) });
+    const char *headline = phrase(page, "%s in fp32, and %s from DRAM",
+                                  as_scaled(page, flops, "FLOP/s"), as_scaled(page, dram, "B/s"));
+    const char *reason = phrase(
+        page,
+        "a kernel needs %s operations for each byte from DRAM to reach the arithmetic ceiling",
+        as_number(page, flops / dram));
+    page_banner(page, (struct banner){ TONE_MEMORY, "", headline, reason });
     const struct tile tiles[] = {
         { "fp64", as_scaled(page, roof->flops.fp64, "FLOP/s") },
         { "int32", as_scaled(page, roof->int_ops.int32, "IOP/s") },
