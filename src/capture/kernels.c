@@ -228,8 +228,9 @@ static uint64_t expose_memory(const struct instance *instance)
             continue;
         const struct memory *memory = memory_of(arg->object);
         bytes += memory ? memory->bytes : arg->size;
+        bool writable = memory && !(memory->flags & CL_MEM_READ_ONLY);
         struct memory *root = root_of(memory);
-        if (root && !(memory->flags & CL_MEM_READ_ONLY) && !instance->kernel->constant[i])
+        if (root && writable && !instance->kernel->constant[i])
             root->exposed = true;
     }
     return bytes;
