@@ -95,10 +95,12 @@ static struct verdict starved(const struct inquiry *in)
     return verdict(in, BOUND_LATENCY, NAN, "%s, and no ceiling is close.", starvation(in->facts));
 }
 
-/* No variant can keep the arithmetic and leave out the spills that it causes. */
+/* No variant can keep the arithmetic and leave out the spills that it causes. They are blamed when
+ * they could take the time and the instructions could not. */
 static bool spills(const struct verdict_facts *facts)
 {
-    return facts->spill_bytes > library_frame && facts->compute_share < half_ceiling;
+    return facts->spill_bytes > library_frame && facts->spill_share >= half_ceiling &&
+           fmax(facts->compute_share, facts->issue_share) < half_ceiling;
 }
 
 static struct verdict spilling(const struct inquiry *in)
@@ -152,8 +154,7 @@ static struct verdict memory_side(const struct inquiry *in)
     const struct timings *times = &in->times;
     if (starvation(facts))
         return starved(in);
-    /* A global variant that is slower than the kernel at least does not speak against global
-     * memory. */
+    /* A global variant that is too slow at least does not speak against global memory. */
     if (facts->uses_local && isnan(in->global) &&
         !(facts->times.global > in->whole && facts->global_share > facts->local_share))
         return by_ceilings(in, "Global and local memory could not be told apart");
@@ -224,8 +225,7 @@ static struct verdict by_both(const struct inquiry *in)
                          in, BOUND_LATENCY, gain_to(in, fmax(times->memory, times->math)),
                          "The kernel takes far longer than its memory traffic and its arithmetic "
                          "do apart: each waits for the other, or they compile worse together.");
-    /* The math variant pays for its stand-ins, so a ceiling that only one side is near outweighs
-     * it. */
+    /* The math variant pays for its stand-ins, so a near ceiling outweighs it. */
     if (traffic(in) - in->math >= clear_lead || (in->memory >= most && only_memory_is_near(facts)))
         return memory_side(in);
     if (in->math - traffic(in) >= clear_lead ||
@@ -254,7 +254,10 @@ static struct verdict by_one(const struct inquiry *in)
         return memory_side(in);
     if (in->memory < minor || (in->steering >= most && !data_steers && !only_memory_is_near(facts)))
         return compute_side(in);
-    struct verdict found = by_counts(in, "Memory and arithmetic could not both be timed alone");
+    /* Counts do not outweigh a math variant that takes the time without the accesses. */
+    const char *why = "Memory and arithmetic could not both be timed alone";
+    struct verdict found =
+        in->math >= most && !data_steers ? by_ceilings(in, why) : by_counts(in, why);
     bool tame = facts->times.memory < wild * in->whole && facts->times.math < wild * in->whole;
     if (found.bound != BOUND_UNKNOWN || data_steers || !tame || !(has_memory || in->math >= 0))
         return found;

@@ -50,8 +50,8 @@ double counts_integer(const struct counts *counts)
 
 double counts_effort(const struct counts *counts)
 {
-    /* No device does one of these in the time of fewer additions. */
-    enum { DEAR = 4 };
+    /* What one of these takes in additions, at the dear end of devices and functions. */
+    enum { DEAR = 16 };
     static const enum operation dear[] = { OP_FP16_DIVIDE, OP_FP32_DIVIDE, OP_FP64_DIVIDE,
                                            OP_INT_DIVIDE,  OP_SQRT,        OP_TRANSCENDENTAL,
                                            OP_NATIVE };

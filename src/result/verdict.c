@@ -28,6 +28,8 @@ static const struct member verdict_facts_members[] = {
     MEMBER(struct verdict_facts, deciding_share),
     MEMBER(struct verdict_facts, access_share),
     MEMBER(struct verdict_facts, spill_bytes),
+    MEMBER(struct verdict_facts, spill_share),
+    MEMBER(struct verdict_facts, issue_share),
     MEMBER(struct verdict_facts, integer),
     MEMBER(struct verdict_facts, cached),
     MEMBER(struct verdict_facts, uses_local),

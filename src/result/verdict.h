@@ -29,6 +29,9 @@ struct verdict_facts {
     double
         access_share;   /* of its instructions, a division or special function counted as several */
     double spill_bytes; /* for each work-item, by the driver's word */
+    double spill_share; /* of the last cache's ceiling, if the busiest block reloaded and stored
+                           them */
+    double issue_share; /* of the rate of simple instructions, that all its arithmetic needs */
     bool integer;       /* its ceiling is that of integers, many of which compilers fold away */
     bool cached;        /* a cache holds the footprint */
     bool uses_local;

@@ -59,8 +59,17 @@ static const struct {
     { "compute", { STEERED(100, 99, 98) } },
     { "memory", { STEERED(100, 99, 98), .global_share = 0.9 } },
     { "compute", { STEERED(160, 105, 105) } },
-    { "memory", { TIMES(12, 12, 90, 2), .spill_bytes = 320, .compute_share = 0.1 } },
-    { "compute", { TIMES(12, 12, 90, 2), .spill_bytes = 320, .compute_share = 0.8 } },
+    { "memory",
+      { TIMES(12, 12, 90, 2), .spill_bytes = 320, .spill_share = 1, .compute_share = 0.1 } },
+    { "compute",
+      { TIMES(12, 12, 90, 2), .spill_bytes = 320, .spill_share = 1, .compute_share = 0.8 } },
+    { "compute",
+      { TIMES(12, 12, 90, 2), .spill_bytes = 320, .spill_share = 1, .issue_share = 0.8 } },
+    { "compute", { TIMES(12, 12, 90, 2), .spill_bytes = 320, .spill_share = 0.1 } },
+
+    /* Counts speak only where no variant does. */
+    { "memory", { TIMES(150, 150, 150, 0), .access_share = 0.4 } },
+    { "balanced", { TIMES(150, 150, 100, 0), .access_share = 0.4 } },
 
     /* A variant that beats its ceiling has lost work, so its speed does not clear its side. */
     { "compute", { TIMES(60, 60, 5, 0), .compute_share = 0.8 } },
@@ -109,8 +118,8 @@ static const struct {
     { "unknown", { STEERED(100, 100, 100), .deciding_share = 0.52 } },
     { "memory", { STEERED(100, 100, 100), .deciding_share = 1, .access_share = 0.21 } },
     { "unknown", { STEERED(100, 100, 100), .deciding_share = 1, .access_share = 0.19 } },
-    { "memory", { TIMES(10, 10, 100, 0), .spill_bytes = 68 } },
-    { "compute", { TIMES(10, 10, 100, 0), .spill_bytes = 60 } },
+    { "memory", { TIMES(10, 10, 100, 0), .spill_bytes = 68, .spill_share = 1 } },
+    { "compute", { TIMES(10, 10, 100, 0), .spill_bytes = 60, .spill_share = 1 } },
 };
 
 START_TEST(names_the_bound)

@@ -61,6 +61,19 @@ static void add_ceilings(struct verdict_facts *facts, const struct analysis *ana
     facts->cached = roofline_home(point).name == LEVEL_CACHE;
 }
 
+static void add_loads(struct verdict_facts *facts, const struct outline *outline,
+                      const struct roof *roof)
+{
+    struct counts counts = counts_of(outline);
+    double busiest = 0;
+    for (size_t i = 0; i < outline->block_count; i++)
+        busiest = fmax(busiest, (double)outline->blocks[i].count);
+    double bandwidth = roof->caches.count ? roof->caches.items[roof->caches.count - 1].bandwidth
+                                          : roof->bandwidth.dram;
+    facts->spill_share = 2 * facts->spill_bytes * busiest / bandwidth / facts->times.full;
+    facts->issue_share = counts_effort(&counts) / (roof->flops.fp32 / 2) / facts->times.full;
+}
+
 static void set_aside(struct variant_time *variant, const char *objection)
 {
     if (objection)
@@ -76,8 +89,10 @@ void give_verdict(struct analysis *analysis)
     if (analysis->run.rewriter)
         add_counts(facts, &analysis->run.outline);
     /* Another device's ceilings say nothing about a time taken here. */
-    if (analysis->roof && !analysis->roof->projected)
+    if (analysis->roof && !analysis->roof->projected) {
         add_ceilings(facts, analysis);
+        add_loads(facts, &analysis->run.outline, analysis->roof);
+    }
 
     struct kernel_result *kernel = analysis->kernel;
     struct objections objections = objections_to(facts);
