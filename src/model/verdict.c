@@ -137,12 +137,22 @@ static struct verdict by_ceilings(const struct inquiry *in, const char *why)
     return verdict(in, BOUND_UNKNOWN, NAN, "%s, and no ceiling is close.", why);
 }
 
-/* Likewise, where the control is faithful, so that the counts may speak too. */
+/* A global variant that is too slow at least does not speak against global memory. */
+static bool may_be_local(const struct inquiry *in)
+{
+    const struct verdict_facts *facts = in->facts;
+    bool cleared = isnan(in->global)
+                       ? facts->times.global > in->whole && facts->global_share > facts->local_share
+                       : in->global >= most;
+    return facts->uses_local && !cleared;
+}
+
+/* As by_ceilings(), where the control is faithful, so that the counts may speak too. */
 static struct verdict by_counts(const struct inquiry *in, const char *why)
 {
     struct verdict found = by_ceilings(in, why);
-    bool may_be_local = in->facts->uses_local && !(in->global >= most);
-    if (found.bound != BOUND_UNKNOWN || may_be_local || !(in->facts->access_share >= light_work))
+    if (found.bound != BOUND_UNKNOWN || may_be_local(in) ||
+        !(in->facts->access_share >= light_work))
         return found;
     return verdict(in, BOUND_MEMORY, NAN, "%s, but %s of its instructions are accesses.", why,
                    show_percent(in->facts->access_share).s);
@@ -154,9 +164,7 @@ static struct verdict memory_side(const struct inquiry *in)
     const struct timings *times = &in->times;
     if (starvation(facts))
         return starved(in);
-    /* A global variant that is too slow at least does not speak against global memory. */
-    if (facts->uses_local && isnan(in->global) &&
-        !(facts->times.global > in->whole && facts->global_share > facts->local_share))
+    if (isnan(in->global) && may_be_local(in))
         return by_ceilings(in, "Global and local memory could not be told apart");
     const char *evidence =
         isnan(in->memory) ? arena_printf(in->arena, "Arithmetic alone takes only %s of the time",

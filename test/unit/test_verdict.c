@@ -173,7 +173,7 @@ START_TEST(the_other_lowering_is_taken_when_it_is_clearly_nearer)
 }
 END_TEST
 
-static const char *const recordings[] = { "h100-launches", "h100-programs", "pocl-launches",
+static const char *const recordings[] = { "h200-launches", "h100-programs", "pocl-launches",
                                           "pocl-programs" };
 
 START_TEST(recorded_timings_keep_their_verdicts)

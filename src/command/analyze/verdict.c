@@ -61,13 +61,13 @@ static void add_ceilings(struct verdict_facts *facts, const struct analysis *ana
     facts->cached = roofline_home(point).name == LEVEL_CACHE;
 }
 
-static void add_loads(struct verdict_facts *facts, const struct outline *outline,
-                      const struct roof *roof)
+static void add_demands(struct verdict_facts *facts, const struct outline *outline,
+                        const struct roof *roof)
 {
     struct counts counts = counts_of(outline);
     double busiest = 0;
-    for (size_t i = 0; i < outline->block_count; i++)
-        busiest = fmax(busiest, (double)outline->blocks[i].count);
+    LIST_EACH (block, &outline->blocks)
+        busiest = fmax(busiest, (double)block->count);
     double bandwidth = roof->caches.count ? roof->caches.items[roof->caches.count - 1].bandwidth
                                           : roof->bandwidth.dram;
     facts->spill_share = 2 * facts->spill_bytes * busiest / bandwidth / facts->times.full;
@@ -91,7 +91,7 @@ void give_verdict(struct analysis *analysis)
     /* Another device's ceilings say nothing about a time taken here. */
     if (analysis->roof && !analysis->roof->projected) {
         add_ceilings(facts, analysis);
-        add_loads(facts, &analysis->run.outline, analysis->roof);
+        add_demands(facts, &analysis->run.outline, analysis->roof);
     }
 
     struct kernel_result *kernel = analysis->kernel;

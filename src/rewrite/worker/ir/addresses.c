@@ -1,5 +1,7 @@
 #include "rewrite/worker/ir/addresses.h"
 
+#include "rewrite/worker/ir/flow.h"
+
 /* A longer chain of sums and products is a polynomial or a hash, whatever it is used for. */
 enum { LONGEST_INDEX = 12 };
 
@@ -64,4 +66,23 @@ void mark_address_work(const struct kernel *kernel, LLVMValueRef address, bool *
 {
     g_autofree bool *seen = g_new0(bool, kernel->node_count);
     visit(kernel, address, 0, seen, work);
+}
+
+static bool moves(const struct kernel *kernel, LLVMValueRef value, int loop, bool *seen)
+{
+    const struct node *node = node_of(kernel, value);
+    if (!node || seen[node->id] || node->block < 0 || !in_loop(kernel, node->block, loop))
+        return false;
+    seen[node->id] = true;
+    for (int i = 0; i < operand_count(value); i++)
+        if ((LLVMIsAPHINode(value) && node->block == loop) ||
+            moves(kernel, LLVMGetOperand(value, (unsigned)i), loop, seen))
+            return true;
+    return false;
+}
+
+bool address_moves_in(const struct kernel *kernel, LLVMValueRef address, int loop)
+{
+    g_autofree bool *seen = g_new0(bool, kernel->node_count);
+    return moves(kernel, address, loop, seen);
 }

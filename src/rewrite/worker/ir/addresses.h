@@ -8,3 +8,6 @@
  * more than that: a remainder, a hash, a clamp. Whatever keeps those alive keeps all of the work.
  */
 void mark_address_work(const struct kernel *kernel, LLVMValueRef address, bool *work);
+
+/* Whether the address depends on something that the loop carries from turn to turn. */
+bool address_moves_in(const struct kernel *kernel, LLVMValueRef address, int loop);

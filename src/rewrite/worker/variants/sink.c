@@ -6,7 +6,7 @@
 
 const char *sink_start(struct kernel *kernel, struct sink *sink, const json_t *request)
 {
-    *sink = (struct sink){ .local = get_flag(request, "local_sink") };
+    sink->local = get_flag(request, "local_sink");
     return format(kernel, "%s *clroof_sink, uint clroof_zero, uint clroof_seed",
                   sink->local ? "local ulong16" : "global uint");
 }
@@ -30,8 +30,8 @@ size_t sink_prepare(struct emitter *e, struct sink *sink, LLVMTypeRef type)
     for (size_t i = 0; i < sink->sum_count; i++)
         if (sink->sums[i] == shape)
             return i;
-    emit_declaration(e, "%s sum%zu = (%s)clroof_seed;", sum_type(e, shape), sink->sum_count,
-                     sum_type(e, scalar_of(shape)));
+    emit_declaration(e, "%s sum%zu = (%s)%s;", sum_type(e, shape), sink->sum_count,
+                     sum_type(e, scalar_of(shape)), sink->seeded ? "clroof_seed" : "0");
     sink->sums[sink->sum_count] = shape;
     return sink->sum_count++;
 }
@@ -57,6 +57,20 @@ void sink_restart(struct emitter *e, const struct sink *sink)
 {
     for (size_t i = 0; i < sink->sum_count; i++)
         emit_line(e, "sum%zu = (%s)clroof_seed;", i, sum_type(e, scalar_of(sink->sums[i])));
+}
+
+void sink_mark(struct emitter *e, const struct sink *sink, int loop)
+{
+    for (size_t i = 0; i < sink->added_count; i++) {
+        emit_declaration(e, "%s sum%zu_at%d;", sum_type(e, sink->sums[i]), i, loop);
+        emit_line(e, "sum%zu_at%d = sum%zu;", i, loop, i);
+    }
+}
+
+void sink_rewind(struct emitter *e, const struct sink *sink, int loop)
+{
+    for (size_t i = 0; i < sink->added_count; i++)
+        emit_line(e, "sum%zu = sum%zu_at%d;", i, i, loop);
 }
 
 static const char *joined(struct emitter *e, const char *all, const char *term)

@@ -9,9 +9,12 @@
 struct sink {
     LLVMTypeRef sums[24]; /* one for each shape of value, so that adding to it is one instruction */
     size_t sum_count;
+    size_t added_count; /* for a mark: no later sum has anything added to it */
     /* A GPU stores the sums under a condition that is never true. That would keep a CPU driver from
      * vectorising, so there each item stores to local memory, which stays in its core's cache. */
     bool local;
+    /* The sums start at the seed, so that storing one is never a plain copy; else at 0. */
+    bool seeded;
 };
 
 /* Returns the variant's extra parameters. */
@@ -22,6 +25,10 @@ void sink_add_constant(struct emitter *e, struct sink *sink, unsigned constant);
 
 /* Forgets what was added so far. */
 void sink_restart(struct emitter *e, const struct sink *sink);
+
+/* The first goes at the head of a loop. The second, within it, forgets what was added since. */
+void sink_mark(struct emitter *e, const struct sink *sink, int loop);
+void sink_rewind(struct emitter *e, const struct sink *sink, int loop);
 
 /* A value of `type` that depends on everything added so far. */
 const char *sink_value(struct emitter *e, struct sink *sink, LLVMTypeRef type);

@@ -59,14 +59,16 @@ static void declare_clock(struct emitter *e, int node, const char *name)
         lanes = format(e->kernel, "%s%s(%s)%#llxUL", lanes, lane ? ", " : "", scalar,
                        is_floating(type) ? quarter | fraction(type, 7 * lane + 1) : 2 * lane);
     const char *whole = integer_name(e, bits, lanes_of(type), false);
-    emit_declaration(e, "%s %s = (%s)(%s) + (%s)own;", whole, name, whole, lanes, scalar);
+    emit_declaration(e, "%s %s = (%s)(%s) + (%s)(own%s);", whole, name, whole, lanes, scalar,
+                     is_floating(type) && bits == 16 ? " & 63" : "");
 }
 
 void stand_ins_declare(struct emitter *e, const struct stand_ins *stand_ins)
 {
-    /* Narrowed first, since a CPU vectorises 64-bit ids poorly. */
-    emit_declaration(e, "uint own = ((uint)get_local_id(0) + (uint)get_local_id(1) + "
-                        "(uint)get_local_id(2)) & clroof_zero;");
+    /* Narrowed first, since a CPU vectorises 64-bit ids poorly. It is even, and small beside a
+     * float. */
+    emit_declaration(e, "uint own = 2 * ((uint)get_local_id(0) + (uint)get_local_id(1) + "
+                        "(uint)get_local_id(2)) + clroof_zero;");
     for (int node = 0; node < e->kernel->node_count; node++)
         if (names_clock(e->kernel, stand_ins, node))
             declare_clock(e, node, clock_name(e, stand_ins, node));

@@ -1,10 +1,10 @@
 /* What the math variant computes on in place of loaded data.
  *
- * Each type has a clock, which differs between work-items and advances in every turn of a loop,
- * both by a zero that is known only at run time. A block's first stand-in comes from the clock, so
- * the compiler can neither fold nor hoist what depends on it, yet can vectorise the loop as it did
- * the loads. Each later one comes from the one before. Were they alike and independent, a CPU
- * driver would pack them into a short vector, and then refuse to vectorise across work-items. */
+ * Each type has a clock, which differs between work-items, and advances in every turn of a loop by
+ * a zero that is known only at run time. A block's first stand-in comes from the clock, so the
+ * compiler can neither fold nor hoist what depends on it, yet can vectorise the loop as it did the
+ * loads. Each later one comes from the one before. Were they alike and independent, a CPU driver
+ * would pack them into a short vector, and then refuse to vectorise across work-items. */
 #pragma once
 
 #include "rewrite/worker/emit/emit.h"

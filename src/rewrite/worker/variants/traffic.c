@@ -1,6 +1,7 @@
 #include "rewrite/worker/variants/traffic.h"
 
 #include "rewrite/worker/emit/accesses.h"
+#include "rewrite/worker/ir/addresses.h"
 #include "rewrite/worker/ir/builtins.h"
 #include "rewrite/worker/ir/flow.h"
 #include "rewrite/worker/ir/slice.h"
@@ -15,6 +16,35 @@ struct traffic {
     bool restarts;
 };
 
+static bool stores_sum(const struct emitter *e, const struct ir_site *site)
+{
+    const struct traffic *traffic = e->variant->state;
+    return is_among(site, traffic->spaces) && site->stored && !e->variant->kept[site->node->id];
+}
+
+/* A store to a new place in each turn of a loop keeps that turn's loads alive. A sum that ran on
+ * would tie each turn to the last, which the kernel's own need not be. */
+static bool ends_turn(const struct emitter *e, const struct ir_site *site, int loop)
+{
+    const struct kernel *k = e->kernel;
+    if (loop < 0 || k->blocks[site->facts.block].facts.loop != loop || !stores_sum(e, site))
+        return false;
+    for (const struct node *node = k->nodes; node < k->nodes + k->node_count; node++)
+        if (is_barrier(node->callee) && in_loop(k, node->block, loop))
+            return false;
+    return address_moves_in(k, site->pointer, loop);
+}
+
+static void start_block(struct emitter *e, int block)
+{
+    const struct traffic *traffic = e->variant->state;
+    int site = 0;
+    while (site < e->kernel->site_count && !ends_turn(e, &e->kernel->sites[site], block))
+        site++;
+    if (site < e->kernel->site_count)
+        sink_mark(e, &traffic->sink, block);
+}
+
 static void prologue(struct emitter *e)
 {
     struct traffic *traffic = e->variant->state;
@@ -23,6 +53,7 @@ static void prologue(struct emitter *e)
         if (is_among(site, traffic->spaces) && has_value(site->node))
             sink_prepare(e, &traffic->sink, LLVMTypeOf(site->node->value));
     }
+    traffic->sink.added_count = traffic->sink.sum_count;
     if (traffic->dedicated_local && !(traffic->spaces & 1U << SPACE_LOCAL))
         keep_local_arrays(e);
 }
@@ -43,8 +74,11 @@ static bool keep_access(struct emitter *e, const struct node *node)
             emit_assign(e, operand, sink_value(e, &traffic->sink, LLVMTypeOf(operand->value)));
     }
     emit_access(e, site, NULL,
-                site->stored && !faithful ? sink_value(e, &traffic->sink, LLVMTypeOf(site->stored))
-                                          : NULL);
+                stores_sum(e, site) ? sink_value(e, &traffic->sink, LLVMTypeOf(site->stored))
+                                    : NULL);
+    int loop = e->kernel->blocks[node->block].facts.loop;
+    if (ends_turn(e, site, loop))
+        sink_rewind(e, &traffic->sink, loop);
     if (has_value(node) && LLVMGetFirstUse(node->value))
         sink_add(e, &traffic->sink, node->value);
     return true;
@@ -104,13 +138,15 @@ static void epilogue(struct emitter *e)
 static void write_traffic(struct kernel *kernel, unsigned spaces, const json_t *request,
                           json_t *reply)
 {
-    struct traffic traffic = { .spaces = spaces,
+    struct traffic traffic = { .sink.seeded = true,
+                               .spaces = spaces,
                                .dedicated_local = get_flag(request, "dedicated_local") };
     struct variant variant = { .params = sink_start(kernel, &traffic.sink, request),
                                .kept = slice(kernel, spaces),
                                .no_body = spaces == 0,
                                .state = &traffic,
                                .prologue = prologue,
+                               .block = start_block,
                                .instruction = keep_access,
                                .epilogue = epilogue };
     /* A CPU driver would reorder a sum of integers into vectors, which it may not do to floats. */
