@@ -14,7 +14,7 @@ struct device {
     const struct listed_device *listed;
     struct child *worker;
     clroof_options options;
-    handle last_handle;
+    handle last_handle, last_void;
     struct device_clock clock;
 };
 
@@ -56,6 +56,7 @@ bool device_restart(struct device *device, clroof_error *error)
         return false;
     child_stop(device->worker);
     device->worker = fresh;
+    device->last_void = device->last_handle;
     return attach(device, error);
 }
 
@@ -103,6 +104,11 @@ bool device_alive(const struct device *device)
     return child_alive(device->worker);
 }
 
+bool device_holds(const struct device *device, handle object)
+{
+    return object > device->last_void && device_alive(device);
+}
+
 double device_timeout(const struct device *device)
 {
     return device->options.timeout_s > 0 ? device->options.timeout_s : DEFAULT_TIMEOUT_S;
@@ -121,7 +127,7 @@ struct device_clock *device_clock(struct device *device)
 void device_release(struct device *device, handle object)
 {
     clroof_error ignored;
-    if (object && device_alive(device))
+    if (device_holds(device, object))
         command(device, "release", json_pack("{si}", "handle", object), driver_patience(device),
                 "the driver", &ignored);
 }

@@ -30,6 +30,9 @@ bool device_alive(const struct device *device);
 /* Goes on in a fresh process. Earlier handles are void, and releasing them does nothing. */
 bool device_restart(struct device *device, clroof_error *error);
 
+/* Whether the process that made `object` is still there. False for 0. */
+bool device_holds(const struct device *device, handle object);
+
 /* Accepts 0. */
 void device_release(struct device *device, handle object);
 

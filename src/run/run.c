@@ -27,7 +27,8 @@ static handle build_shared(struct run *run, const clroof_launch *launch, clroof_
     g_autofree char *options = program_shared_options(program, launch);
     g_autofree char *key = g_strconcat(options, "\n", program->text, NULL);
     for (size_t i = 0; i < KEPT_BUILDS; i++)
-        if (text_equal(builds->kept[i].key, key))
+        if (text_equal(builds->kept[i].key, key) &&
+            device_holds(run->device, builds->kept[i].program))
             return builds->kept[i].program;
     handle built = device_build(run->device, program->files[0].path, program->text, options, error);
     if (built) {
@@ -251,8 +252,6 @@ bool run_recover(struct run *run, clroof_error *error)
         return true;
     run->restarted = true;
     run_empty(run);
-    if (run->builds)
-        builds_forget(run->builds);
     if (!device_restart(run->device, error))
         return false;
     run->original = build_source(run, run->program.options, error);

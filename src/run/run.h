@@ -27,7 +27,7 @@ struct builds {
     size_t next;
 };
 
-/* For when the device's process ends, and its programs with it. */
+/* For when the device is closed. A restart needs nothing. */
 void builds_forget(struct builds *builds);
 
 /* The launch need last only as long as the call that takes it. */

@@ -121,6 +121,13 @@ def test_the_lab_goes_on_after_a_step_fails(exported):
     assert [step["status"] for step in report["kernels"]] == ["runtime", "ok", "compile"]
 
 
+def test_a_crash_in_one_steps_analysis_spares_the_next():
+    report = result("lab", "transfer", "--step", "resident,copied", "--no-timing",
+                    env=fake("crash-source=clroof_"))
+    assert "crashed" in report["kernels"][0]["notes"][0]
+    assert [step["status"] for step in report["kernels"]] == ["ok", "ok"]
+
+
 def test_what_the_device_lacks_is_skipped():
     report = result("lab", "heat", "--step", "image", *CHECK, env=fake("no-fp64 images=0"))
     assert [step["reason"] for step in report["lab"]["skipped"]] == [

@@ -51,10 +51,8 @@ static bool take_step(struct lab_session *session, const struct step_spec *spec,
     struct step step;
     progress(device_options(session->device), "%s: %s", session->lab->name, spec->name);
     step_start(&step, session, spec);
-    if (!step.failed && !device_alive(session->device)) {
-        builds_forget(&session->builds);
+    if (!step.failed && !device_alive(session->device))
         step_require(&step, device_restart(session->device, &step.error));
-    }
     spec->run(&step);
     bool valid = !(step.failed && !step.skipped && step.error.status == CLROOF_INPUT &&
                    session->settings.folder);

@@ -15,7 +15,6 @@ bool runner_refresh(struct runner *runner)
 {
     replace_run(runner, NULL);
     runner->loads = 0;
-    builds_forget(&runner->builds);
     return device_restart(runner->device, &runner->error);
 }
 
