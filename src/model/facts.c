@@ -8,15 +8,11 @@ struct launch_facts facts_of_launch(const struct evidence *evidence)
 {
     const struct traffic *traffic = evidence->traffic;
     const struct outline *outline = traffic->outline;
-    struct launch_facts facts = { .model = traffic->model,
-                                  .place = outline->place,
-                                  .groups = (double)traffic->groups,
-                                  .group_items = (double)(traffic->local[0] * traffic->local[1] *
-                                                          traffic->local[2]),
-                                  .compute_units = evidence->compute_units,
-                                  .times = evidence->times,
-                                  .launch_s = evidence->launch_s,
-                                  .head_start = evidence->head_start };
+    struct launch_facts facts = evidence->launch;
+    facts.model = traffic->model;
+    facts.place = outline->place;
+    facts.groups = (double)traffic->groups;
+    facts.group_items = (double)(traffic->local[0] * traffic->local[1] * traffic->local[2]);
     facts.loops = has_loops(outline);
     double busy = 1;
     LIST_EACH (site, &outline->sites) {
@@ -85,14 +81,14 @@ struct line_facts facts_of_line(const struct evidence *evidence, struct place pl
     struct line_facts facts = { place,
                                 source_from_line(evidence->sources, place.file, place.line) };
     bool literal = false;
-    for (size_t i = 0; i < outline->tallies.count; i++) {
-        const uint64_t *each = outline->tallies.items[i].operations;
-        double count = (double)outline->blocks.items[outline->tallies.items[i].block].count;
+    LIST_EACH (tally, &outline->tallies) {
+        const uint64_t *each = tally->operations;
+        double count = (double)outline->blocks.items[tally->block].count;
         for (int operation = 0; operation < OPERATION_COUNT; operation++)
             facts.all_operations += count * (double)each[operation];
-        if (!on_one_line(outline->tallies.items[i].place, place))
+        if (!on_one_line(tally->place, place))
             continue;
-        literal |= outline->tallies.items[i].double_literal;
+        literal |= tally->double_literal;
         facts.widened += count * (double)each[OP_WIDEN];
         facts.narrowed += count * (double)each[OP_NARROW];
         facts.double_operations +=

@@ -6,25 +6,22 @@
 #include "model/verdict.h"
 #include "result/place.h"
 
-/* All that an analysis has learnt, under one model. */
-struct evidence {
-    const struct traffic *traffic;
-    const source_list *sources;
-    double compute_units;
-    struct timings times; /* NAN when not timed, or set aside */
-    double launch_s;      /* of an empty kernel of one work-item, or NAN */
-    struct head_start head_start;
-};
-
 struct launch_facts {
     const struct architecture *model;
     struct place place;
     double groups, group_items, compute_units;
     double item_load_bytes, item_store_bytes; /* global, for each work-item that has any */
     bool loops;
-    struct timings times;
-    double launch_s;
+    struct timings times; /* NAN when not timed, or set aside */
+    double launch_s;      /* of an empty kernel of one work-item, or NAN */
     struct head_start head_start;
+};
+
+/* All that an analysis has learnt, under one model. */
+struct evidence {
+    const struct traffic *traffic;
+    const source_list *sources;
+    struct launch_facts launch; /* what the traffic does not tell: the device's, and the times */
 };
 
 struct launch_facts facts_of_launch(const struct evidence *evidence);

@@ -94,14 +94,14 @@ static struct site_facts facts_of_site(const struct traffic *traffic, size_t ind
     return facts;
 }
 
-struct survey survey_sites(const struct evidence *evidence)
+struct survey survey_sites(const struct traffic *traffic)
 {
-    const struct outline *outline = evidence->traffic->outline;
-    struct survey survey = { evidence->traffic, g_new(struct site_facts, outline->sites.count) };
-    for (size_t i = 0; i < outline->sites.count; i++) {
-        survey.sites[i] = facts_of_site(evidence->traffic, i);
-        survey.taken += survey.sites[i].in_registers ? 0 : survey.sites[i].sums.taken;
-        survey.sectors += is_sectored(&outline->sites.items[i]) ? survey.sites[i].sums.taken : 0;
+    size_t count = traffic->outline->sites.count;
+    struct survey survey = { traffic, arena_array(traffic->arena, count, sizeof *survey.sites) };
+    for (size_t i = 0; i < count; i++) {
+        struct site_facts facts = survey.sites[i] = facts_of_site(traffic, i);
+        survey.taken += facts.in_registers ? 0 : facts.sums.taken;
+        survey.sectors += is_sectored(facts.site) ? facts.sums.taken : 0;
     }
     return survey;
 }
@@ -114,9 +114,9 @@ static void name_objects(struct fault *fault, const struct traffic *traffic)
     LIST_EACH (object, &fault->worst.site->reached)
         LIST_ADD(traffic->arena, objects, *object);
     for (size_t i = 0; fault->worst.site->space == SPACE_LOCAL && i < objects->count; i++)
-        for (size_t site = 0; site < outline->sites.count; site++)
-            LIST_EACH (other, &outline->sites.items[site].reached)
-                if (size_list_holds(&outline->sites.items[site].reached, objects->items[i]) &&
+        LIST_EACH (site, &outline->sites)
+            LIST_EACH (other, &site->reached)
+                if (size_list_holds(&site->reached, objects->items[i]) &&
                     !size_list_holds(objects, *other))
                     LIST_ADD(traffic->arena, objects, *other);
     GString *names = g_string_new(objects->count ? "" : "a pointer");
@@ -180,15 +180,16 @@ static int next_line(const struct fault *fault, int last)
     return next;
 }
 
-char *fault_other_lines(const struct fault *fault)
+void fault_note_lines(const struct fault *fault, string_list *notes, struct arena *arena)
 {
     int line = next_line(fault, 0);
     if (!line)
-        return NULL;
-    GString *text = g_string_new(next_line(fault, line) ? "also on lines" : "also on line");
+        return;
+    g_autoptr(GString) text =
+        g_string_new(next_line(fault, line) ? "also on lines" : "also on line");
     for (int count = 0; line && count < MAX_OTHER_LINES; count++, line = next_line(fault, line))
         g_string_append_printf(text, "%s %d", count ? "," : "", line);
-    return g_string_free(g_string_append(text, line ? " and more" : ""), FALSE);
+    list_printf(arena, notes, "%s%s", text->str, line ? " and more" : "");
 }
 
 struct remedy fault_remedy(const struct fault *fault, struct arena *arena)

@@ -34,8 +34,8 @@ struct survey {
     double taken, sectors; /* the kernel's sectors and passes, and its sectors alone */
 };
 
-/* Release with g_free(survey.sites). */
-struct survey survey_sites(const struct evidence *evidence);
+/* It lasts as long as the traffic. */
+struct survey survey_sites(const struct traffic *traffic);
 
 /* The sectors or passes that an access loses to some fault; 0 if it does not have it. */
 typedef double site_excess(const struct site_facts *facts);
@@ -44,8 +44,7 @@ struct fault {
     const struct survey *survey;
     site_excess *excess_of;
     struct site_facts worst;
-    size_list
-        objects; /* that it reaches, and for local memory all that share a pointer with them */
+    size_list objects;     /* that it reaches; in local memory, all that share a pointer too */
     const char *names;     /* of those, as "`a` and `b`" */
     struct site_sums sums; /* of them all */
     double excess;
@@ -57,8 +56,8 @@ struct fault {
  * `excess` is 0 if none of them has the fault. It lasts as long as the traffic. */
 struct fault fault_gather(const struct survey *survey, site_excess *excess_of, int object);
 
-/* "also on lines 4, 9", for g_free(); NULL if the fault is on its worst line only. */
-char *fault_other_lines(const struct fault *fault);
+/* Adds "also on lines 4, 9", unless the fault is on its worst line only. */
+void fault_note_lines(const struct fault *fault, string_list *notes, struct arena *arena);
 
 /* The fault's padding if it has one, and else a move of each of its accesses, unless the object of
  * one varies. */

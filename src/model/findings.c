@@ -46,7 +46,7 @@ static struct finding *report(const struct inquiry *inquiry, const struct rule *
     fresh.share = diagnosis->share;
     if (diagnosis->speedup) {
         fresh.speedup = diagnosis->speedup;
-        fresh.fixed_s = inquiry->evidence->times.full / diagnosis->speedup;
+        fresh.fixed_s = inquiry->evidence->launch.times.full / diagnosis->speedup;
     }
 
     struct finding *earlier = find_earlier(inquiry->findings, &fresh);
@@ -64,24 +64,22 @@ static struct finding *report(const struct inquiry *inquiry, const struct rule *
 static void check_object(const struct inquiry *inquiry, const struct rule *rule, int object)
 {
     const struct survey *survey = &inquiry->survey;
-    struct fault fault = fault_gather(survey, rule->access.excess, object);
+    struct fault fault = fault_gather(survey, rule->access->excess, object);
     const struct site_facts *worst = &fault.worst;
     if (!worst->site ||
-        fault.excess <
-            rule->access.least_share * (is_sectored(worst->site) ? survey->sectors : survey->taken))
+        fault.excess < rule->access->least_share *
+                           (is_sectored(worst->site) ? survey->sectors : survey->taken))
         return;
-    enum remedy_kind remedy = object < 0 ? REMEDY_NONE : rule->access.remedy;
+    enum remedy_kind remedy = object < 0 ? REMEDY_NONE : rule->access->remedy;
     if (remedy == REMEDY_PAD)
         fault.padding = padding_find(survey->traffic, &fault.objects, llabs(worst->stride));
     struct diagnosis diagnosis = { worst->site->place, fault.excess / survey->taken };
-    rule->access.describe(&fault, &diagnosis);
+    rule->access->describe(&fault, &diagnosis);
     struct finding *finding =
         report(inquiry, rule, &diagnosis, object < 0 ? NULL : worst->object->name);
     if (!finding)
         return;
-    const char *other_lines = arena_keep(inquiry->arena, fault_other_lines(&fault));
-    if (other_lines)
-        LIST_ADD(inquiry->arena, &finding->notes, other_lines);
+    fault_note_lines(&fault, &finding->notes, inquiry->arena);
     if (finding->share < small_share)
         list_printf(inquiry->arena, &finding->notes,
                     "it is only ~%s of the kernel's memory traffic",
@@ -103,7 +101,7 @@ static void apply(const struct inquiry *inquiry, const struct rule *rule)
     const struct evidence *evidence = inquiry->evidence;
     const struct outline *outline = evidence->traffic->outline;
     struct diagnosis diagnosis;
-    for (int object = -1; rule->access.excess && object < (int)outline->objects.count; object++)
+    for (int object = -1; rule->access && object < (int)outline->objects.count; object++)
         check_object(inquiry, rule, object);
     for (int i = 0; rule->branch && i < (int)outline->blocks.count; i++) {
         if (estimate_block(evidence->traffic, i, ALL_FOLDS).divergent == 0)
@@ -129,10 +127,9 @@ static void apply(const struct inquiry *inquiry, const struct rule *rule)
 
 void findings_add(finding_list *findings, const struct evidence *evidence, struct arena *arena)
 {
-    struct inquiry inquiry = { evidence, survey_sites(evidence), findings, arena };
+    struct inquiry inquiry = { evidence, survey_sites(evidence->traffic), findings, arena };
     for (const struct rule *rule = rules; rule->name; rule++)
         apply(&inquiry, rule);
-    g_free(inquiry.survey.sites);
 }
 
 static double rank_of(const struct finding *finding)

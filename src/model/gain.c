@@ -63,59 +63,38 @@ static const char *const doubts[] = {
     [GAIN_CACHED] = "but its data then fit in a cache, which may be the whole gain",
 };
 
-struct recorder {
-    struct finding *finding;
-    const struct gains *gains;
-    struct arena *arena;
-};
-
 /* Notes what one timing showed, and takes its figures if it found a gain. `how` says what was
  * changed. */
-static void note_gain(const struct recorder *recorder, struct gain gain, const char *how)
+static void note_gain(struct finding *finding, const struct gains *gains, struct gain gain,
+                      const char *how, struct arena *arena)
 {
-    struct finding *finding = recorder->finding;
-    double fixed_s = recorder->gains->kernel_s / gain.speedup;
+    double fixed_s = gains->kernel_s / gain.speedup;
     struct shown time = show_time(fixed_s);
     if (gain.outcome == GAIN_FOUND) {
         finding->speedup = gain.speedup;
         finding->fixed_s = fixed_s;
-        list_printf(recorder->arena, &finding->notes, "measured %s: %s, %.*fx faster%s", how,
-                    time.s, gain.speedup < 2 ? 2 : 1, gain.speedup,
-                    gain.checked ? ", same output" : "");
+        list_printf(arena, &finding->notes, "measured %s: %s, %.*fx faster%s", how, time.s,
+                    gain.speedup < 2 ? 2 : 1, gain.speedup, gain.checked ? ", same output" : "");
     } else if (gain.outcome == GAIN_NONE) {
-        list_printf(recorder->arena, &finding->notes, "measured %s: %s, no faster", how, time.s);
+        list_printf(arena, &finding->notes, "measured %s: %s, no faster", how, time.s);
     } else if (gain.outcome != GAIN_UNTRIED) {
-        list_printf(recorder->arena, &finding->notes, "inconclusive: %s %s, %s", time.s, how,
+        list_printf(arena, &finding->notes, "inconclusive: %s %s, %s", time.s, how,
                     doubts[gain.outcome]);
     }
 }
 
-static void note_harmless(const struct recorder *recorder, const char *how)
+static void note_together(struct finding *finding, const struct gains *gains, struct arena *arena)
 {
-    struct finding *finding = recorder->finding;
-    const struct gains *gains = recorder->gains;
-    finding->severity = SEVERITY_NOTE;
-    finding->speedup = gains->alone.speedup;
-    finding->fixed_s = gains->kernel_s / gains->alone.speedup;
-    list_printf(recorder->arena, &finding->notes, "it costs nothing on this device%s: %s %s",
-                gains->native ? "" : ", which is not the model's", show_time(finding->fixed_s).s,
-                how);
-}
-
-static void note_together(const struct recorder *recorder)
-{
-    const struct gains *gains = recorder->gains;
-    struct finding *finding = recorder->finding;
     g_autoptr(GString) how = g_string_new("with");
     LIST_EACH (object, &gains->objects) {
         if (text_equal(*object, finding->object))
             continue;
-        LIST_ADD(recorder->arena, &finding->together, *object);
+        LIST_ADD(arena, &finding->together, *object);
         g_string_append_printf(how, "%s `%s`", finding->together.count > 1 ? "," : "", *object);
     }
     finding->alone_speedup =
         gains->alone.outcome == GAIN_NONE ? gains->alone.speedup : finding->speedup;
-    note_gain(recorder, gains->together, g_string_append(how, " mended too")->str);
+    note_gain(finding, gains, gains->together, g_string_append(how, " mended too")->str, arena);
 }
 
 static bool exceeds(struct gain gain, double other)
@@ -125,19 +104,23 @@ static bool exceeds(struct gain gain, double other)
 
 void gains_record(struct finding *finding, const struct gains *gains, struct arena *arena)
 {
-    struct recorder recorder = { finding, gains, arena };
     const char *how = gains->alone.checked ? "with its declaration padded" : "without it";
     /* No gain alone does not clear a fault while one of them all together is still possible. */
     bool tell_together = exceeds(gains->together, gains->best_alone) ||
                          (gains->alone.outcome == GAIN_NONE && gains->together.outcome > GAIN_NONE);
-    if (gains->alone.outcome == GAIN_NONE && !tell_together)
-        note_harmless(&recorder, how);
-    else
-        note_gain(&recorder, gains->alone, how);
+    if (gains->alone.outcome == GAIN_NONE && !tell_together) {
+        finding->severity = SEVERITY_NOTE;
+        finding->speedup = gains->alone.speedup;
+        finding->fixed_s = gains->kernel_s / gains->alone.speedup;
+        list_printf(arena, &finding->notes, "it costs nothing on this device%s: %s %s",
+                    gains->native ? "" : ", which is not the model's",
+                    show_time(finding->fixed_s).s, how);
+    } else {
+        note_gain(finding, gains, gains->alone, how, arena);
+    }
+    how = arena_printf(arena, "with %d elements of a tile for each work-item too", gains->turns);
     if (exceeds(gains->tiled, gains->alone.speedup))
-        note_gain(
-            &recorder, gains->tiled,
-            arena_printf(arena, "with %d elements of a tile for each work-item too", gains->turns));
+        note_gain(finding, gains, gains->tiled, how, arena);
     if (tell_together)
-        note_together(&recorder);
+        note_together(finding, gains, arena);
 }

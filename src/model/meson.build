@@ -1,4 +1,5 @@
 core_sources += files(
+  'access_rules.c',
   'architecture.c',
   'ceilings.c',
   'contrast.c',
@@ -11,7 +12,6 @@ core_sources += files(
   'rank.c',
   'replay.c',
   'request.c',
-  'reuse.c',
   'roofline.c',
   'rules.c',
   'sampling.c',

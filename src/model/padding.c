@@ -53,11 +53,9 @@ static uint64_t pad_unit(const struct outline *outline, const size_list *objects
 {
     const struct object *object = &outline->objects.items[objects->items[0]];
     uint64_t unit = object->is_struct || !object->element_bytes ? 1 : object->element_bytes;
-    LIST_EACH (site, &outline->sites) {
-        uint64_t needed = site->alignment < site->bytes ? site->alignment : site->bytes;
-        if (reaches_any(site, objects) && needed > unit)
-            unit = needed;
-    }
+    LIST_EACH (site, &outline->sites)
+        if (reaches_any(site, objects))
+            unit = MAX(unit, MIN(site->alignment, site->bytes));
     return unit;
 }
 

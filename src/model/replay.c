@@ -198,3 +198,24 @@ void replay_group(struct traffic *traffic, const struct group_trace *trace, size
         run_warp(&warp, trace, item);
     traffic->replayed[fold]++;
 }
+
+void replay_reuse(struct reuse *reuse, const struct outline *outline,
+                  const struct group_trace *trace)
+{
+    g_autofree uint64_t *addresses = g_new(uint64_t, trace->items * trace->capacity);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (size_t item = 0, count = 0; item < trace->items; item++) {
+        const uint64_t *log = trace->words + item * trace->capacity;
+        for (size_t i = 1; i <= log[0] && i < trace->capacity; i++) {
+            if (is_block_record(log[i]) || record_site(log[i]) >= outline->sites.count)
+                continue;
+            const struct site *site = &outline->sites.items[record_site(log[i])];
+            if (site->space != SPACE_GLOBAL || site->object < 0 ||
+                outline->objects.items[site->object].written)
+                continue;
+            addresses[count] = record_address(log[i]);
+            reuse[site->object].loads++;
+            reuse[site->object].distinct += g_hash_table_add(seen, &addresses[count++]);
+        }
+    }
+}

@@ -2,7 +2,6 @@
  * the function, give it a row in `rules`, and put its lesson in cl/rules/NAME.cl. */
 #pragma once
 
-#include "model/facts.h"
 #include "model/fault.h"
 
 /* What a rule has to say. The caller takes the strings over, for g_free(). */
@@ -32,7 +31,7 @@ struct rule {
     bool (*launch)(const struct launch_facts *facts, struct diagnosis *out); /* or its timings */
     bool (*branch)(const struct branch_facts *facts, struct diagnosis *out);
     bool (*line)(const struct line_facts *facts, struct diagnosis *out);
-    struct access_rule access;
+    const struct access_rule *access;
 };
 
 /* Ends with a NULL name. */

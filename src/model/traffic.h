@@ -1,8 +1,6 @@
 /* What the replayed groups did under one model, and what follows for the whole launch. */
 #pragma once
 
-#include "model/architecture.h"
-#include "model/reuse.h"
 #include "model/turns.h"
 
 /* Groups that are drawn at random are dealt into folds, whose disagreement gives the uncertainty.
@@ -40,6 +38,11 @@ struct site_examples {
     /* Runs, and those in which the first active lane was within a sector of its last address. */
     uint64_t last_address, runs, walked;
     struct walk walk;
+};
+
+/* How often a work-group loads the same data of one buffer. */
+struct reuse {
+    double loads, distinct;
 };
 
 struct traffic {

@@ -1,10 +1,8 @@
 #include "model/traffic_record.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "model/request.h"
 #include "model/trace.h"
+#include "model/work.h"
 
 enum { MAX_SHOWN_SITES = 64 };
 
@@ -71,9 +69,9 @@ static struct totals totals_of(const struct traffic *traffic, const struct place
         totals.branches += block->successors.count > 1 ? sums.runs : 0;
         totals.divergent += block->successors.count > 1 ? sums.divergent : 0;
     }
-    for (size_t i = 0; line && i < outline->tallies.count; i++)
-        if (is_on(&outline->tallies.items[i].place, line))
-            add_instructions(&totals, traffic, outline->tallies.items[i].block, 1);
+    LIST_EACH (tally, &outline->tallies)
+        if (line && on_one_line(tally->place, *line))
+            add_instructions(&totals, traffic, tally->block, 1);
     return totals;
 }
 
@@ -127,31 +125,11 @@ struct access_totals traffic_totals(const struct traffic *traffic, struct arena 
     return totals;
 }
 
-static int by_line(const void *a, const void *b)
-{
-    const struct source_line *x = a, *y = b;
-    int order = strcmp(x->file, y->file);
-    return order ? order : x->line - y->line;
-}
-
-static void ensure_line(line_list *lines, const struct place *place, struct arena *arena)
-{
-    struct source_line line = BLANK(source_line);
-    line.file = arena_string(arena, place->file);
-    line.line = place->line;
-    LIST_EACH (known, lines)
-        if (by_line(known, &line) == 0)
-            return;
-    LIST_ADD(arena, lines, line);
-    qsort(lines->items, lines->count, sizeof line, by_line);
-}
-
 void traffic_add_lines(line_list *lines, const struct traffic *traffic, struct arena *arena)
 {
-    LIST_EACH (block, &traffic->outline->blocks) {
+    LIST_EACH (block, &traffic->outline->blocks)
         if (block->successors.count > 1 && block->count && block->branch.line > 0)
-            ensure_line(lines, &block->branch, arena);
-    }
+            lines_add(lines, block->branch, arena);
     LIST_EACH (line, lines) {
         line->access = RECORD_NEW(arena, access_counts);
         *line->access = counts_on(traffic, &(struct place){ line->file, line->line });

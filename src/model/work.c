@@ -1,13 +1,7 @@
 #include "model/work.h"
 
+#include <stdlib.h>
 #include <string.h>
-
-static void add_tally(struct counts *counts, const struct outline *outline,
-                      const struct tally *tally)
-{
-    for (size_t i = 0; i < OPERATION_COUNT; i++)
-        counts->operations[i] += tally->operations[i] * outline->blocks.items[tally->block].count;
-}
 
 static void add_site(struct counts *counts, const struct outline *outline, const struct site *site)
 {
@@ -26,14 +20,24 @@ static void add_site(struct counts *counts, const struct outline *outline, const
     }
 }
 
-struct counts counts_of(const struct outline *outline)
+/* A NULL `line` stands for the whole kernel. */
+static struct counts counts_on(const struct outline *outline, const struct place *line)
 {
     struct counts counts = { 0 };
-    for (size_t i = 0; i < outline->tallies.count; i++)
-        add_tally(&counts, outline, &outline->tallies.items[i]);
-    for (size_t i = 0; i < outline->sites.count; i++)
-        add_site(&counts, outline, &outline->sites.items[i]);
+    LIST_EACH (tally, &outline->tallies)
+        if (!line || on_one_line(tally->place, *line))
+            for (size_t i = 0; i < OPERATION_COUNT; i++)
+                counts.operations[i] +=
+                    tally->operations[i] * outline->blocks.items[tally->block].count;
+    LIST_EACH (site, &outline->sites)
+        if (!line || on_one_line(site->place, *line))
+            add_site(&counts, outline, site);
     return counts;
+}
+
+struct counts counts_of(const struct outline *outline)
+{
+    return counts_on(outline, NULL);
 }
 
 double counts_flops(const struct counts *counts, enum operation type)
@@ -97,43 +101,39 @@ struct work work_total(const struct outline *outline)
     struct counts counts = counts_of(outline);
     struct work work = work_of(&counts);
     work.footprint_bytes = 0;
-    for (size_t i = 0; i < outline->objects.count; i++)
-        work.footprint_bytes += (double)outline->objects.items[i].touched_bytes;
+    LIST_EACH (object, &outline->objects)
+        work.footprint_bytes += (double)object->touched_bytes;
     return work;
 }
 
-static int by_line(const void *a, const void *b, void *unused)
+static int by_line(const void *a, const void *b)
 {
-    (void)unused;
-    const struct place *x = a, *y = b;
+    const struct source_line *x = a, *y = b;
     int order = strcmp(x->file, y->file);
     return order ? order : x->line - y->line;
 }
 
-static struct counts *counts_at(GTree *lines, const struct place *place)
+void lines_add(line_list *lines, struct place place, struct arena *arena)
 {
-    if (!g_tree_lookup(lines, place))
-        g_tree_insert(lines, (void *)place, g_new0(struct counts, 1));
-    return g_tree_lookup(lines, place);
+    LIST_EACH (known, lines)
+        if (on_one_line((struct place){ known->file, known->line }, place))
+            return;
+    struct source_line *line = LIST_ADD(arena, lines, BLANK(source_line));
+    line->file = arena_string(arena, place.file);
+    line->line = place.line;
+    qsort(lines->items, lines->count, sizeof *line, by_line);
 }
 
 line_list work_lines(const struct outline *outline, struct arena *arena)
 {
-    g_autoptr(GTree) counted = g_tree_new_full(by_line, NULL, NULL, g_free);
-    for (size_t i = 0; i < outline->tallies.count; i++)
-        add_tally(counts_at(counted, &outline->tallies.items[i].place), outline,
-                  &outline->tallies.items[i]);
-    for (size_t i = 0; i < outline->sites.count; i++)
-        add_site(counts_at(counted, &outline->sites.items[i].place), outline,
-                 &outline->sites.items[i]);
-
     line_list lines = { 0 };
-    for (GTreeNode *node = g_tree_node_first(counted); node; node = g_tree_node_next(node)) {
-        const struct place *place = g_tree_node_key(node);
-        struct source_line *line = LIST_ADD(arena, &lines, BLANK(source_line));
-        line->file = arena_string(arena, place->file);
-        line->line = place->line;
-        line->work = work_of(g_tree_node_value(node));
+    LIST_EACH (tally, &outline->tallies)
+        lines_add(&lines, tally->place, arena);
+    LIST_EACH (site, &outline->sites)
+        lines_add(&lines, site->place, arena);
+    LIST_EACH (line, &lines) {
+        struct counts counts = counts_on(outline, &(struct place){ line->file, line->line });
+        line->work = work_of(&counts);
     }
     return lines;
 }

@@ -28,3 +28,6 @@ struct work work_total(const struct outline *outline);
 
 /* In order of file and line. */
 line_list work_lines(const struct outline *outline, struct arena *arena);
+
+/* Puts a blank line for `place` in its order, unless there is one. */
+void lines_add(line_list *lines, struct place place, struct arena *arena);

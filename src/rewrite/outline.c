@@ -26,9 +26,9 @@ static int by_work(const void *a, const void *b)
 static void find_heavy_items(struct outline *outline, const uint64_t *counters, uint64_t items)
 {
     double work = 0;
-    for (size_t i = 0; i < outline->blocks.count; i++)
-        if (outline->blocks.items[i].counter >= 0 && outline->blocks.items[i].loop_depth > 0)
-            work += (double)outline->blocks.items[i].count;
+    LIST_EACH (block, &outline->blocks)
+        if (block->counter >= 0 && block->loop_depth > 0)
+            work += (double)block->count;
     struct count_record records[COUNT_SHARDS];
     for (size_t i = 0; i < COUNT_SHARDS; i++)
         records[i] = count_record(counters, outline->counter_count, i);
@@ -88,8 +88,8 @@ bool outline_set_counts(struct outline *outline, const uint64_t *counters, uint6
             changed = known[i] = true;
         }
     }
-    for (size_t i = 0; i < count; i++)
-        if (outline->blocks.items[i].count > INT64_MAX)
+    LIST_EACH (block, &outline->blocks)
+        if (block->count > INT64_MAX)
             return fail(error, CLROOF_UNSUPPORTED, "the device returned counts that do not add up");
     find_heavy_items(outline, counters, items);
     return true;

@@ -89,7 +89,6 @@ typedef LIST(int) number_list;
 /* Blocks are numbered in reverse post-order. A loop goes by the number of its header. */
 struct block {
     number_list successors;
-    int reconverge; /* the immediate post-dominator, or -1 for the kernel's end */
     int loop;       /* the innermost that it is in, or NO_LOOP */
     int loop_depth; /* 0 outside loops */
     /* Every edge but those back to a header goes to a later position, and the blocks of a loop are

@@ -30,12 +30,6 @@ bool check_model(const struct device *device, string_list *macros, struct arena 
     return true;
 }
 
-/* Another device's roof says nothing about this one. */
-static const struct roof *own_roof(const struct analysis *analysis)
-{
-    return analysis->roof && !analysis->roof->projected ? analysis->roof : NULL;
-}
-
 static bool choose_models(struct analysis *analysis, architecture_list *models, clroof_error *error)
 {
     struct call_resources resources = { 0 };
@@ -155,17 +149,17 @@ static void find_faults(struct analysis *analysis, const architecture_list *mode
     known.times = analysis->timings;
     struct evidence evidence = {
         .sources = &kernel->sources,
-        .compute_units = device_facts(analysis->run.device)->compute_units,
-        .times = sound_timings(&known),
-        .launch_s = own_roof(analysis) ? analysis->roof->launch_s : NAN,
-        .head_start = analysis->head_start,
+        .launch = { .compute_units = device_facts(analysis->run.device)->compute_units,
+                    .times = sound_timings(&known),
+                    .launch_s = own_roof(analysis) ? analysis->roof->launch_s : NAN,
+                    .head_start = analysis->head_start },
     };
     LIST_EACH (each, traffic) {
         evidence.traffic = each;
         findings_add(&kernel->findings, &evidence, analysis->kept);
     }
     findings_rank(&kernel->findings);
-    if (analysis->control && !isnan(evidence.times.full) && !analysis->request->no_what_if)
+    if (analysis->control && !isnan(evidence.launch.times.full) && !analysis->request->no_what_if)
         access_measure_gains(analysis, models);
     findings_rank(&kernel->findings);
 }

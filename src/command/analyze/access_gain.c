@@ -3,17 +3,25 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "command/analyze/change.h"
+#include "command/analyze/timing.h"
 #include "command/analyze/what_if.h"
 
-/* Each what-if costs a build. Findings beyond this many are still mended together with their like.
- */
+/* Each what-if costs a build. Findings beyond these are still mended together with their like. */
 enum { MOST_ALONE = 8 };
 
 /* A tile usually has several elements for each work-item. That matters once the empty kernel takes
  * this share of the mended kernel's time. */
 enum { TILE_TURNS = 4 };
 static const double dispatch_share = 0.6;
+
+/* Gains are read to two digits, which takes fewer samples than the kernel's own time. The budget is
+ * for each call: a share of what was asked for the kernel, or else so many seconds. */
+static const double precision = 0.02, budget_share = 0.1, usual_budget_s = 0.25;
+
+/* Three samples of each of two equal calls lie apart by chance one time in ten, and six one time in
+ * five hundred. Launches too long for six are also the steadiest. */
+static const size_t sure_samples = 6;
+static const double long_launch_s = 0.1;
 
 /* One what-if, and what came of it. */
 struct trial {
@@ -32,8 +40,7 @@ struct subject {
 
 struct docket {
     struct analysis *analysis;
-    struct subject *subjects;
-    size_t count;
+    LIST(struct subject) subjects; /* with room for all, so that none moves */
     GPtrArray *waiting;            /* trials that are built, and not yet timed */
     const struct outline *lowered; /* what the what-ifs are written from */
     handle control;                /* the control of that lowering */
@@ -54,9 +61,9 @@ static void add_subject(struct docket *docket, struct finding *finding,
         note_failure(docket, finding, "the gain", &error);
         return;
     }
-    struct subject *subject = &docket->subjects[docket->count++];
+    struct subject *subject = &docket->subjects.items[docket->subjects.count++];
     *subject = (struct subject){ finding, architecture_named(models, finding->models.items[0]),
-                                 docket->subjects };
+                                 docket->subjects.items };
     while (!text_equal(subject->head->finding->rule, finding->rule) ||
            subject->head->model != subject->model)
         subject->head++;
@@ -66,7 +73,7 @@ static bool build(struct docket *docket, const struct subject *subject, struct t
                   const char *suffix, clroof_error *error)
 {
     g_autofree char *label =
-        g_strdup_printf("what-if-%td%s", subject - docket->subjects + 1, suffix);
+        g_strdup_printf("what-if-%td%s", subject - docket->subjects.items + 1, suffix);
     trial->what_if.model = subject->model;
     trial->what_if.lowered = docket->lowered;
     if (!what_if_build(&trial->what_if, &docket->analysis->run, label, error))
@@ -88,7 +95,7 @@ static void build_together(struct docket *docket, struct subject *head)
     struct arena *arena = &docket->analysis->arena;
     struct remedy *all = &head->together.what_if.remedy;
     size_t members = 0;
-    for (const struct subject *each = head; each < docket->subjects + docket->count; each++) {
+    LIST_EACH (each, &docket->subjects) {
         if (each->head != head)
             continue;
         members++;
@@ -107,8 +114,8 @@ static bool dispatch_hides_gain(const struct analysis *analysis, const struct su
 {
     const struct range *range = &analysis->run.plan.range;
     unsigned last = range->dimensions - 1;
-    for (size_t i = 0; i < analysis->run.outline.objects.count; i++)
-        if (analysis->run.outline.objects.items[i].space == SPACE_LOCAL)
+    LIST_EACH (object, &analysis->run.outline.objects)
+        if (object->space == SPACE_LOCAL)
             return false;
     struct gain gain = subject->alone.gain;
     return subject->finding->remedy.tile && gain.outcome == GAIN_FOUND &&
@@ -124,6 +131,17 @@ static void build_tiled(struct docket *docket, struct subject *subject)
     build(docket, subject, &subject->tiled, "-tile", &ignored);
 }
 
+static struct timer_policy gain_policy(struct analysis *analysis, size_t calls)
+{
+    struct timer_policy policy = timing_policy(analysis);
+    double asked = policy.budget_s > 0 ? policy.budget_s : analysis->options->budget_s;
+    policy.budget_s = (double)calls * (asked > 0 ? budget_share * asked : usual_budget_s);
+    policy.precision = precision;
+    policy.min_samples = analysis->timings.full < long_launch_s ? sure_samples : 0;
+    policy.launched = policy.warm = true;
+    return policy;
+}
+
 static bool time_waiting(struct docket *docket, clroof_error *error)
 {
     enum { ORIGINAL, CONTROL, FIRST };
@@ -135,7 +153,8 @@ static bool time_waiting(struct docket *docket, clroof_error *error)
     timed[CONTROL].call = docket->control;
     for (size_t i = 0; i < count; i++)
         timed[FIRST + i].call = trials[i]->what_if.call;
-    if (count && !changes_time(analysis, timed, FIRST + count, error))
+    struct timer_policy policy = gain_policy(analysis, FIRST + count);
+    if (count && !timer_measure(analysis->run.device, timed, FIRST + count, &policy, error))
         return false;
     for (size_t i = 0; i < count; i++) {
         struct gain_facts facts = what_if_facts(&trials[i]->what_if, analysis);
@@ -157,8 +176,7 @@ static void record(const struct docket *docket, const struct subject *subject)
                            .best_alone = NAN,
                            .kernel_s = analysis->timings.full,
                            .native = subject->model->native };
-    for (const struct subject *each = docket->subjects; each < docket->subjects + docket->count;
-         each++) {
+    LIST_EACH (each, &docket->subjects) {
         if (each->head != subject->head)
             continue;
         LIST_ADD(&analysis->arena, &gains.objects, each->finding->object);
@@ -175,8 +193,8 @@ static void choose_lowering(struct docket *docket)
     const struct analysis *analysis = docket->analysis;
     bool plain =
         analysis->kernel->variants.control.lowering == LOWERING_PLAIN && analysis->plain_control;
-    for (size_t i = 0; i < docket->count; i++)
-        plain = plain && remedy_carries_over(&analysis->run, &docket->subjects[i].finding->remedy,
+    LIST_EACH (subject, &docket->subjects)
+        plain = plain && remedy_carries_over(&analysis->run, &subject->finding->remedy,
                                              &analysis->plain_outline);
     docket->lowered = plain ? &analysis->plain_outline : &analysis->run.outline;
     docket->control = plain ? analysis->plain_control : analysis->control;
@@ -189,27 +207,27 @@ void access_measure_gains(struct analysis *analysis, const architecture_list *mo
     finding_list *findings = &analysis->kernel->findings;
     g_autofree struct subject *subjects = g_new(struct subject, findings->count);
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();
-    struct docket docket = { analysis, subjects, 0, waiting };
+    struct docket docket = { analysis, { subjects }, waiting };
     LIST_EACH (finding, findings)
         if (finding->remedy.pads.count || finding->remedy.moves.count)
             add_subject(&docket, finding, models);
     choose_lowering(&docket);
 
-    for (size_t i = 0; i < MIN(docket.count, MOST_ALONE); i++)
+    for (size_t i = 0; i < MIN(docket.subjects.count, MOST_ALONE); i++)
         build_alone(&docket, &subjects[i]);
-    for (size_t i = 0; i < docket.count; i++)
-        build_together(&docket, &subjects[i]);
+    LIST_EACH (subject, &docket.subjects)
+        build_together(&docket, subject);
     clroof_error error;
     if (!time_waiting(&docket, &error)) {
-        for (size_t i = 0; i < docket.count; i++)
-            if (subjects[i].alone.what_if.call)
-                note_failure(&docket, subjects[i].finding, "the gain", &error);
+        LIST_EACH (subject, &docket.subjects)
+            if (subject->alone.what_if.call)
+                note_failure(&docket, subject->finding, "the gain", &error);
         return;
     }
-    for (size_t i = 0; i < docket.count; i++)
-        if (dispatch_hides_gain(analysis, &subjects[i]))
-            build_tiled(&docket, &subjects[i]);
+    LIST_EACH (subject, &docket.subjects)
+        if (dispatch_hides_gain(analysis, subject))
+            build_tiled(&docket, subject);
     time_waiting(&docket, &error);
-    for (size_t i = 0; i < docket.count; i++)
-        record(&docket, &subjects[i]);
+    LIST_EACH (subject, &docket.subjects)
+        record(&docket, subject);
 }

@@ -45,11 +45,10 @@ struct tracer {
 
 static bool groups_talk(const struct outline *outline)
 {
-    LIST_EACH (object, &outline->objects) {
+    LIST_EACH (object, &outline->objects)
         if (object->space != SPACE_LOCAL && object->space != SPACE_PRIVATE && object->written &&
             object->steers)
             return true;
-    }
     return false;
 }
 
@@ -184,7 +183,7 @@ static void replay_round(struct tracer *tracer)
             each->cut = tracer->cut;
         }
         if (number < REUSE_GROUPS)
-            reuse_add_group(tracer->reuse, first->outline, &trace);
+            replay_reuse(tracer->reuse, first->outline, &trace);
     }
     tracer->sampler = round->after;
 }
@@ -192,8 +191,8 @@ static void replay_round(struct tracer *tracer)
 static double launch_work(const struct outline *outline)
 {
     double work = 1;
-    for (size_t i = 0; i < outline->blocks.count; i++)
-        work += (double)outline->blocks.items[i].count;
+    LIST_EACH (block, &outline->blocks)
+        work += (double)block->count;
     return work;
 }
 

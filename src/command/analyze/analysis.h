@@ -28,6 +28,12 @@ struct analysis {
 #define ANALYSIS_NOTE(analysis, ...)                                                               \
     list_printf((analysis)->kept, &(analysis)->kernel->notes, __VA_ARGS__)
 
+/* NULL if the roof is another device's, which says nothing about a time taken here. */
+static inline const struct roof *own_roof(const struct analysis *analysis)
+{
+    return analysis->roof && !analysis->roof->projected ? analysis->roof : NULL;
+}
+
 /* As run_recover(), and forgets a control that the crash took. */
 static inline bool analysis_recover(struct analysis *analysis, clroof_error *error)
 {

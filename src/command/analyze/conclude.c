@@ -87,12 +87,10 @@ static struct kernel_transfer *transfer_of(const struct analysis *analysis)
 void describe_roofline(struct analysis *analysis)
 {
     const struct run *run = &analysis->run;
-    const struct roof *roof = analysis->roof;
-    struct kernel_result *kernel = analysis->kernel;
+    if (!analysis->roof)
+        return;
     struct counts counts = run->rewriter ? counts_of(&run->outline) : (struct counts){ 0 };
     struct load load = load_of(analysis, run->rewriter ? &counts : NULL);
-    if (roof) {
-        kernel->roofline = roofline_place(&load, roof, analysis->kept);
-        kernel->transfer = run->rewriter ? transfer_of(analysis) : NULL;
-    }
+    analysis->kernel->roofline = roofline_place(&load, analysis->roof, analysis->kept);
+    analysis->kernel->transfer = run->rewriter ? transfer_of(analysis) : NULL;
 }

@@ -3,7 +3,6 @@ core_sources += files(
   'access_gain.c',
   'access_trace.c',
   'analyze.c',
-  'change.c',
   'conclude.c',
   'control.c',
   'model_file.c',

@@ -158,26 +158,22 @@ static const struct key {
     { "unconfirmed", read_words, AT(unconfirmed) },
 };
 
-static bool refuse_key(const char *key, clroof_error *error)
-{
-    const char *names[COUNT(keys)];
-    for (size_t i = 0; i < COUNT(keys); i++)
-        names[i] = keys[i].name;
-    const char *near = nearest_word(key, names, COUNT(names));
-    return near ? fail(error, CLROOF_INPUT, "unknown key `%s`; did you mean `%s`?", key, near)
-                : fail(error, CLROOF_INPUT, "unknown key `%s`", key);
-}
-
 static bool check_keys(const json_t *contents, clroof_error *error)
 {
     if (json_integer_value(json_object_get(contents, "format")) > MODEL_FORMAT)
         return fail(error, CLROOF_INPUT, "its format needs a newer clroof");
-    json_auto_t *unknown = json_copy((json_t *)contents);
-    json_object_del(unknown, "format");
-    for (const struct key *key = keys; key < keys + COUNT(keys); key++)
-        json_object_del(unknown, key->name);
-    return json_object_size(unknown) == 0 ||
-           refuse_key(json_object_iter_key(json_object_iter(unknown)), error);
+    const char *names[COUNT(keys) + 1] = { "format" }, *key;
+    for (size_t i = 0; i < COUNT(keys); i++)
+        names[i + 1] = keys[i].name;
+    const json_t *value;
+    json_object_foreach ((json_t *)contents, key, value) {
+        if (list_holds(&(string_list){ names, COUNT(names) }, key))
+            continue;
+        const char *near = nearest_word(key, names, COUNT(names));
+        return near ? fail(error, CLROOF_INPUT, "unknown key `%s`; did you mean `%s`?", key, near)
+                    : fail(error, CLROOF_INPUT, "unknown key `%s`", key);
+    }
+    return true;
 }
 
 static bool read_model(struct architecture *model, const json_t *contents, struct arena *arena,
@@ -205,12 +201,6 @@ bool model_parse(struct architecture *model, const char *text, const char *origi
            fail(error, CLROOF_INPUT, "%s: %s", origin, error->message);
 }
 
-static bool add_model(architecture_list *models, const char *text, const char *origin,
-                      struct arena *arena, clroof_error *error)
-{
-    return model_parse(LIST_ADD(arena, models, { 0 }), text, origin, arena, error);
-}
-
 static bool refuse_name(const architecture_list *known, const char *wanted, clroof_error *error)
 {
     g_autoptr(GString) names = g_string_new(NULL);
@@ -229,7 +219,7 @@ static bool add_file(architecture_list *models, const char *path, const architec
         return refuse_name(known, path, error);
     size_t size;
     g_autofree char *text = file_read(path, LARGEST_FILE, &size, error);
-    return text && add_model(models, text, path, arena, error);
+    return text && model_parse(LIST_ADD(arena, models, { 0 }), text, path, arena, error);
 }
 
 /* What one vendor's compiler defines, the others' do not. */
@@ -251,7 +241,7 @@ bool models_choose(architecture_list *models, const char *wanted, const struct h
     architecture_list known = *models = (architecture_list){ 0 };
     for (const struct embedded_file *file = embedded_files; file->name; file++)
         if (g_str_has_prefix(file->name, "models/") &&
-            !add_model(&known, file->text, file->name, arena, error))
+            !model_parse(LIST_ADD(arena, &known, { 0 }), file->text, file->name, arena, error))
             return false;
     const struct architecture *native = architecture_native(&known, hardware, arena);
     bool all = text_equal(wanted, "all"), own = all || !wanted || !*wanted;

@@ -1,9 +1,10 @@
 #include "command/analyze/what_if.h"
 
-#include "command/analyze/change.h"
+#include "base/progress.h"
 #include "model/padding.h"
 #include "model/roofline.h"
 #include "rewrite/declaration.h"
+#include "run/outputs.h"
 
 /* The most integer operations that rewriting adds to an access: a division by a constant, the
  * remainder, and putting them together again. */
@@ -17,12 +18,10 @@ static int buffer_of(const struct plan *plan, int param)
 /* Whether the object's contents, under any of its names, reach an address or a branch. */
 static bool steers(const struct run *run, const struct object *object)
 {
-    for (size_t i = 0; object->param >= 0 && i < run->outline.objects.count; i++) {
-        const struct object *other = &run->outline.objects.items[i];
-        if (other->steers &&
+    LIST_EACH (other, &run->outline.objects)
+        if (object->param >= 0 && other->steers &&
             buffer_of(&run->plan, other->param) == buffer_of(&run->plan, object->param))
             return true;
-    }
     return object->steers;
 }
 
@@ -53,6 +52,35 @@ static char *declared(const struct run *run, const struct remedy *remedy)
     }
     clroof_error ignored;
     return declarations_widen(run->program.text, changes, remedy->pads.count, &ignored);
+}
+
+static bool writes_the_same(struct run *run, handle call, clroof_error *error)
+{
+    struct outputs *expected =
+        run_launch(run, run->call, error) ? outputs_save(&run->arguments, error) : NULL;
+    const struct check *check =
+        expected && run_launch(run, call, error)
+            ? outputs_compare(expected, &run->arguments, NULL, &run->arena, error)
+            : NULL;
+    outputs_free(expected);
+    if (check && !check->matches)
+        return fail(error, CLROOF_UNSUPPORTED, "the change gives other values in `%s`",
+                    check_first_wrong(check)->name);
+    return check != NULL;
+}
+
+/* Builds `text` as the original is built, so that its gain is one that the user can have. */
+static handle build_changed(struct run *run, const char *label, const char *text,
+                            clroof_error *error)
+{
+    progress(run->options, "building the %s source", label);
+    if (!variant_save(run, label, text, error))
+        return 0;
+    const struct program *original = &run->program;
+    handle program =
+        device_build(run->device, original->files[0].path, text, original->options, error);
+    handle call = run_bind(run, run_own(run, program), NULL, 0, error);
+    return call && writes_the_same(run, call, error) ? call : 0;
 }
 
 static struct pad pad_of(const struct remedy *remedy, int object)
@@ -103,8 +131,8 @@ bool remedy_carries_over(const struct run *run, const struct remedy *remedy,
     }
     LIST_EACH (pad, &remedy->pads) {
         size_t found = 0;
-        for (size_t i = 0; i < lowered->objects.count; i++)
-            found += counted_object(run, &lowered->objects.items[i]) == pad->object;
+        LIST_EACH (object, &lowered->objects)
+            found += counted_object(run, object) == pad->object;
         all = all && found == 1;
     }
     return all;
@@ -163,7 +191,7 @@ static handle bind_rewritten(const struct what_if *what_if, struct run *run, han
 bool what_if_build(struct what_if *what_if, struct run *run, const char *label, clroof_error *error)
 {
     g_autofree char *text = declared(run, &what_if->remedy);
-    what_if->call = text ? change_check(run, label, text, error) : 0;
+    what_if->call = text ? build_changed(run, label, text, error) : 0;
     what_if->checked = what_if->call != 0;
     if (what_if->checked || (text && !device_alive(run->device)))
         return what_if->checked;
@@ -177,13 +205,11 @@ static double rewritten_accesses(const struct remedy *remedy, const struct outli
 {
     double count = 0;
     LIST_EACH (move, &remedy->moves)
-        count += (double)outline->blocks.items[outline->sites.items[move->site].block].count;
-    for (size_t i = 0; remedy->pads.count && i < outline->sites.count; i++) {
-        const struct site *site = &outline->sites.items[i];
-        if (site->space == SPACE_LOCAL &&
+        count += site_runs(outline, &outline->sites.items[move->site]);
+    LIST_EACH (site, &outline->sites)
+        if (remedy->pads.count && site->space == SPACE_LOCAL &&
             (site->object < 0 || pad_of(remedy, site->object).pad_bytes))
             count += site_runs(outline, site);
-    }
     return count;
 }
 
@@ -194,9 +220,8 @@ static double added_seconds(const struct remedy *remedy, const struct analysis *
 {
     const struct outline *outline = &analysis->run.outline;
     double added = added_operations * rewritten_accesses(remedy, outline), instructions = 0;
-    for (size_t i = 0; i < outline->blocks.count; i++)
-        instructions +=
-            (double)outline->blocks.items[i].count * outline->blocks.items[i].instructions;
+    LIST_EACH (block, &outline->blocks)
+        instructions += (double)block->count * block->instructions;
     double rate = roof && roof->type == DEVICE_GPU ? roof->int_ops.int32 / 2 : NAN;
     return fmin(analysis->timings.full * added / instructions, added / rate);
 }
@@ -221,8 +246,7 @@ static bool drops_into_cache(const struct remedy *remedy, const struct outline *
 struct gain_facts what_if_facts(const struct what_if *what_if, const struct analysis *analysis)
 {
     const struct outline *outline = &analysis->run.outline;
-    /* Another device's ceilings say nothing about a time taken here. */
-    const struct roof *roof = analysis->roof && !analysis->roof->projected ? analysis->roof : NULL;
+    const struct roof *roof = own_roof(analysis);
     return (struct gain_facts){
         .checked = what_if->checked,
         .added_s = added_seconds(&what_if->remedy, analysis, roof),

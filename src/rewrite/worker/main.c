@@ -66,6 +66,7 @@ static bool prepare(const struct state *state, struct kernel *kernel, const json
 {
     if (kernel->module)
         LLVMDisposeModule(kernel->module);
+    g_clear_pointer(&kernel->by_value, g_hash_table_destroy);
     arena_free(&kernel->arena);
     LLVMModuleRef module = LLVMCloneModule(state->module);
     *kernel = (struct kernel){ module, LLVMGetNamedFunction(module, get_string(signature, "name")),

@@ -2,7 +2,6 @@
 
 #include "rewrite/worker/emit/calls.h"
 #include "rewrite/worker/emit/types.h"
-#include "rewrite/worker/ir/objects.h"
 
 static const char *advanced(struct emitter *e, LLVMTypeRef pointer, const char *base,
                             LLVMValueRef index, uint64_t stride)
@@ -66,8 +65,8 @@ const char *address_for(struct emitter *e, LLVMValueRef element_pointer)
 
 static bool is_punned(const struct kernel *kernel, const struct ir_site *site)
 {
-    for (int i = 0; i < kernel->object_count; i++)
-        if (kernel->objects[i].punned && reaches(kernel, site->pointer, i))
+    LIST_EACH (object, &site->facts.reached)
+        if (kernel->objects[*object].punned)
             return true;
     return false;
 }

@@ -11,8 +11,7 @@
 #include "rewrite/worker/emit/types.h"
 #include "rewrite/worker/ir/flow.h"
 
-static void add_line(GString *text, const char *pattern, va_list list) PRINTF_LIKE(2, 0);
-
+PRINTF_LIKE(2, 0)
 static void add_line(GString *text, const char *pattern, va_list list)
 {
     g_string_append(text, "    ");

@@ -18,14 +18,12 @@ struct variant {
     bool names_objects;  /* object_number() and the like are used */
     const json_t *local; /* a group size to require, so that added registers cannot forbid it */
     bool loud_undefined; /* undefined values are 77 and not 0, to show whether they matter */
-    bool
-        ordered_sums; /* a loop that carries a float is not vectorised, though the float has gone */
+    bool ordered_sums;   /* a loop that carried a float is not vectorised once it has gone */
     void *state;
 
     void (*prologue)(struct emitter *e);
     void (*block)(struct emitter *e, int block); /* at its start */
-    /* Every instruction but phis and branches. Returns true if it wrote what stands in its place.
-     */
+    /* Every instruction but phis and branches. True if it wrote what stands in its place. */
     bool (*instruction)(struct emitter *e, const struct node *node);
     void (*epilogue)(struct emitter *e); /* once for each work-item, as it ends */
 };

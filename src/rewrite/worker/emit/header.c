@@ -1,7 +1,5 @@
 #include "rewrite/worker/emit/header.h"
 
-#include <string.h>
-
 #include "rewrite/worker/emit/types.h"
 #include "rewrite/worker/ir/nodes.h"
 
@@ -32,9 +30,8 @@ static void add_attributes(struct emitter *e, GString *out)
 /* A struct passed by value needs only its size and alignment. */
 static const char *struct_for(struct emitter *e, int index)
 {
-    unsigned kind = LLVMGetEnumAttributeKindForName("align", strlen("align"));
-    LLVMAttributeRef given =
-        LLVMGetEnumAttributeAtIndex(e->kernel->function, (unsigned)index + 1, kind);
+    LLVMAttributeRef given = LLVMGetEnumAttributeAtIndex(e->kernel->function, (unsigned)index + 1,
+                                                         attribute_kind("align"));
     unsigned alignment = given ? (unsigned)LLVMGetEnumAttributeValue(given) : 1;
     unsigned unit = alignment < 8 ? alignment : 8;
     g_string_append_printf(

@@ -29,70 +29,50 @@ static void number_blocks(struct kernel *kernel)
     kernel->block_count = (int)order->len;
     kernel->blocks = allocate(kernel, order->len, sizeof *kernel->blocks);
     for (unsigned i = 0; i < order->len; i++)
-        kernel->blocks[i] = (struct ir_block){ facts[i], order->pdata[i], .dominator = i ? -1 : 0 };
+        kernel->blocks[i] = (struct ir_block){ facts[i], order->pdata[i], .reconverge = -1 };
 }
 
-static int common_dominator(const struct kernel *kernel, int a, int b)
-{
-    while (a != b) {
-        if (a > b)
-            a = kernel->blocks[a].dominator;
-        else
-            b = kernel->blocks[b].dominator;
-    }
-    return a;
-}
+enum direction { FORWARDS, BACKWARDS };
 
-static void find_dominators(struct kernel *kernel)
+/* Marks the blocks that the kernel's entry, or backwards its ends, can reach without going on from
+ * the block `barrier`. */
+static void mark_reached(const struct kernel *kernel, enum direction direction, int barrier,
+                         bool *marked)
 {
+    int count = kernel->block_count;
+    for (int i = 0; i < count; i++)
+        marked[i] = direction == FORWARDS ? i == 0 : kernel->blocks[i].facts.successors.count == 0;
     for (bool changed = true; changed;) {
         changed = false;
-        for (int from = 0; from < kernel->block_count; from++) {
+        for (int i = 0; i < count; i++) {
+            int from = direction == FORWARDS ? i : count - 1 - i;
             LIST_EACH (to, &kernel->blocks[from].facts.successors) {
-                int *known = &kernel->blocks[*to].dominator;
-                int found = *known < 0 ? from : common_dominator(kernel, *known, from);
-                changed = changed || found != *known;
-                *known = found;
+                int near = direction == FORWARDS ? from : *to, far = from + *to - near;
+                if (marked[near] && near != barrier && !marked[far])
+                    changed = marked[far] = true;
             }
         }
     }
 }
 
-/* Marks the blocks that can reach one already marked without passing through `barrier`. */
-static void mark_ancestors(const struct kernel *kernel, bool *marked, int barrier)
-{
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (int from = kernel->block_count; from-- > 0;)
-            LIST_EACH (to, &kernel->blocks[from].facts.successors)
-                if (!marked[from] && marked[*to] && *to != barrier)
-                    changed = marked[from] = true;
-    }
-}
-
-/* A block post-dominates those that cannot end without it. The nearest of a block's
- * post-dominators is the one that post-dominates the fewest. */
-static void find_reconvergence(struct kernel *kernel)
+/* A block dominates those that cannot be reached without it, and a block's nearest dominator is the
+ * one that dominates the fewest. Backwards, they are post-dominators. */
+static void find_dominators(struct kernel *kernel, enum direction direction)
 {
     int count = kernel->block_count;
-    int *fewest = allocate(kernel, (size_t)count, sizeof *fewest);
-    bool *ends = allocate(kernel, (size_t)count, 1), *avoids = allocate(kernel, (size_t)count, 1);
-    for (int i = 0; i < count; i++) {
-        kernel->blocks[i].facts.reconverge = -1;
-        ends[i] = kernel->blocks[i].facts.successors.count == 0;
-    }
-    mark_ancestors(kernel, ends, -1);
-    for (int post = 0; post < count; post++) {
-        int covered = 0;
+    g_autofree int *fewest = g_new0(int, count);
+    g_autofree bool *with = g_new(bool, count), *without = g_new(bool, count);
+    mark_reached(kernel, direction, -1, with);
+    for (int barrier = 0; barrier < count; barrier++) {
+        int lost = 0;
+        mark_reached(kernel, direction, barrier, without);
         for (int i = 0; i < count; i++)
-            avoids[i] = i == post || kernel->blocks[i].facts.successors.count == 0;
-        mark_ancestors(kernel, avoids, post);
-        for (int i = 0; i < count; i++)
-            covered += ends[i] && !avoids[i];
+            lost += with[i] && !without[i];
         for (int i = 0; i < count; i++) {
-            if (ends[i] && !avoids[i] && (!fewest[i] || covered < fewest[i])) {
-                fewest[i] = covered;
-                kernel->blocks[i].facts.reconverge = post;
+            struct ir_block *block = &kernel->blocks[i];
+            if (with[i] && !without[i] && (!fewest[i] || lost < fewest[i])) {
+                fewest[i] = lost;
+                *(direction == FORWARDS ? &block->dominator : &block->reconverge) = barrier;
             }
         }
     }
@@ -168,8 +148,8 @@ static void place_counters(struct kernel *kernel)
 void index_blocks(struct kernel *kernel)
 {
     number_blocks(kernel);
-    find_dominators(kernel);
-    find_reconvergence(kernel);
+    find_dominators(kernel, FORWARDS);
+    find_dominators(kernel, BACKWARDS);
     for (int from = 0; from < kernel->block_count; from++)
         LIST_EACH (to, &kernel->blocks[from].facts.successors)
             if (in_loop(kernel, from, *to))

@@ -1,6 +1,7 @@
 /* Small questions about LLVM's values, and the kernel's memory. */
 #include "rewrite/worker/ir/kernel.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 void *allocate(struct kernel *kernel, size_t count, size_t size)
@@ -50,6 +51,20 @@ const char *name_of(LLVMValueRef value)
     size_t length;
     const char *name = LLVMGetValueName2(value, &length);
     return length ? name : "";
+}
+
+unsigned attribute_kind(const char *name)
+{
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+LLVMBuilderRef builder_before(LLVMValueRef instruction)
+{
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(instruction));
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    LLVMPositionBuilderBefore(builder, instruction);
+    LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(instruction));
+    return builder;
 }
 
 LLVMOpcode opcode_of(LLVMValueRef value)

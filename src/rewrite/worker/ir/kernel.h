@@ -52,8 +52,9 @@ struct ir_block {
     struct block facts;
     LLVMBasicBlockRef value;
     int first_node, end_node;
-    int dominator;
-    int unroll; /* for a header: 0 no hint, -1 unroll, else the factor */
+    int dominator;  /* the immediate one */
+    int reconverge; /* the immediate post-dominator, or -1 for the kernel's end */
+    int unroll;     /* for a header: 0 no hint, -1 unroll, else the factor */
 };
 
 struct kernel {
@@ -71,7 +72,7 @@ struct kernel {
     struct ir_object *objects;
     struct ir_site *sites;
     int node_count, block_count, object_count, site_count, counter_count;
-    struct node **by_value; /* sorted, for node_of() */
+    GHashTable *by_value; /* for node_of() */
 
     const char *refusal; /* the first thing that could not be handled */
     struct arena arena;
@@ -89,6 +90,11 @@ const char *refuse(struct kernel *kernel, const char *pattern, ...) PRINTF_LIKE(
 LLVMValueRef first_instruction(LLVMValueRef function);
 LLVMValueRef next_instruction(LLVMValueRef instruction);
 const char *name_of(LLVMValueRef value);
+unsigned attribute_kind(const char *name);
+
+/* It inserts before the instruction, at the same place in the source. */
+LLVMBuilderRef builder_before(LLVMValueRef instruction);
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(LLVMBuilderRef, LLVMDisposeBuilder, NULL)
 
 /* 0 for a value that is neither an instruction nor a constant expression. */
 LLVMOpcode opcode_of(LLVMValueRef value);

@@ -1,7 +1,6 @@
 #include "rewrite/worker/ir/lower.h"
 
 #include <llvm-c/Transforms/PassBuilder.h>
-#include <string.h>
 
 #include "rewrite/worker/ir/builtins.h"
 #include "rewrite/worker/ir/narrow.h"
@@ -32,22 +31,17 @@ static void run_passes(struct kernel *kernel, const char *passes)
     }
 }
 
-static unsigned attribute(const char *name)
-{
-    return LLVMGetEnumAttributeKindForName(name, strlen(name));
-}
-
 static void allow_inlining(LLVMValueRef function)
 {
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
     const LLVMAttributeIndex self = (LLVMAttributeIndex)LLVMAttributeFunctionIndex;
-    LLVMRemoveEnumAttributeAtIndex(function, self, attribute("noinline"));
-    LLVMRemoveEnumAttributeAtIndex(function, self, attribute("optnone"));
+    LLVMRemoveEnumAttributeAtIndex(function, self, attribute_kind("noinline"));
+    LLVMRemoveEnumAttributeAtIndex(function, self, attribute_kind("optnone"));
     LLVMAddAttributeAtIndex(function, self,
-                            LLVMCreateEnumAttribute(context, attribute("alwaysinline"), 0));
+                            LLVMCreateEnumAttribute(context, attribute_kind("alwaysinline"), 0));
     FOR_EACH_INSTRUCTION (value, function)
         if (LLVMIsACallInst(value))
-            LLVMRemoveCallSiteEnumAttribute(value, self, attribute("noinline"));
+            LLVMRemoveCallSiteEnumAttribute(value, self, attribute_kind("noinline"));
 }
 
 void inline_everything(struct kernel *kernel)

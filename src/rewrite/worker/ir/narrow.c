@@ -1,7 +1,5 @@
 #include "rewrite/worker/ir/narrow.h"
 
-#include <llvm-c/DebugInfo.h>
-
 #include "rewrite/worker/ir/builtins.h"
 
 /* Components that lie side by side. Sets of components are bit masks. */
@@ -29,14 +27,6 @@ static bool can_narrow(LLVMValueRef access, LLVMTypeRef type)
 {
     return lanes_of(type) > 1 && lanes_of(type) <= 16 && bits_of(type) >= 8 &&
            !LLVMGetVolatile(access);
-}
-
-static LLVMBuilderRef builder_at(LLVMValueRef access)
-{
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetTypeContext(LLVMTypeOf(access)));
-    LLVMPositionBuilderBefore(builder, access);
-    LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(access));
-    return builder;
 }
 
 static LLVMValueRef index_in(LLVMTypeRef type, unsigned index)
@@ -122,7 +112,7 @@ static void store_only(LLVMValueRef store, unsigned set)
 {
     LLVMValueRef value = LLVMGetOperand(store, 0), pointer = LLVMGetOperand(store, 1);
     LLVMTypeRef whole = LLVMTypeOf(value);
-    LLVMBuilderRef builder = builder_at(store);
+    g_auto(LLVMBuilderRef) builder = builder_before(store);
     while (set) {
         struct span span = { (unsigned)__builtin_ctz(set), 1 };
         while (span.first % (2 * span.count) == 0 &&
@@ -134,7 +124,6 @@ static void store_only(LLVMValueRef store, unsigned set)
             alignment_of_span(store, whole, span));
         set &= ~members_of(span);
     }
-    LLVMDisposeBuilder(builder);
     LLVMInstructionEraseFromParent(store);
 }
 
@@ -175,13 +164,12 @@ static unsigned components_used(LLVMValueRef vector, LLVMValueRef user)
 static void load_only(LLVMValueRef load, struct span span)
 {
     LLVMTypeRef whole = LLVMTypeOf(load);
-    LLVMBuilderRef builder = builder_at(load);
+    g_auto(LLVMBuilderRef) builder = builder_before(load);
     LLVMValueRef address = address_of_span(builder, LLVMGetOperand(load, 0), whole, span);
     LLVMValueRef part = LLVMBuildLoad2(builder, type_of_span(whole, span), address, "");
     LLVMSetAlignment(part, alignment_of_span(load, whole, span));
     LLVMReplaceAllUsesWith(
         load, move_span(builder, part, (struct span){ 0, span.count }, whole, span.first));
-    LLVMDisposeBuilder(builder);
     LLVMInstructionEraseFromParent(load);
 }
 

@@ -5,19 +5,9 @@
 
 #include "rewrite/worker/ir/builtins.h"
 
-static int by_address(const void *a, const void *b)
-{
-    uintptr_t x = (uintptr_t)(*(struct node *const *)a)->value;
-    uintptr_t y = (uintptr_t)(*(struct node *const *)b)->value;
-    return (x > y) - (x < y);
-}
-
 struct node *node_of(const struct kernel *kernel, LLVMValueRef value)
 {
-    struct node *key = &(struct node){ .value = value };
-    struct node **found = bsearch(&key, kernel->by_value, (size_t)kernel->node_count,
-                                  sizeof(struct node *), by_address);
-    return found ? *found : NULL;
+    return g_hash_table_lookup(kernel->by_value, value);
 }
 
 struct place place_of(struct kernel *kernel, LLVMValueRef value)
@@ -32,8 +22,8 @@ struct place place_of(struct kernel *kernel, LLVMValueRef value)
 static struct node *add_node(struct kernel *kernel, LLVMValueRef value, int block)
 {
     struct node *node = &kernel->nodes[kernel->node_count];
-    *node = (struct node){ value, kernel->node_count, block, -1, "" };
-    kernel->by_value[kernel->node_count++] = node;
+    *node = (struct node){ value, kernel->node_count++, block, -1, "" };
+    g_hash_table_insert(kernel->by_value, value, node);
     return node;
 }
 
@@ -98,7 +88,8 @@ void index_nodes(struct kernel *kernel)
     FOR_EACH_INSTRUCTION (value, kernel->function)
         most++;
     kernel->nodes = allocate(kernel, most, sizeof *kernel->nodes);
-    kernel->by_value = allocate(kernel, most, sizeof(struct node *));
+    g_clear_pointer(&kernel->by_value, g_hash_table_destroy);
+    kernel->by_value = g_hash_table_new(NULL, NULL);
     kernel->place = place_of(kernel, kernel->function);
 
     /* Parameters come first, so that a parameter's node has its number. */
@@ -110,7 +101,6 @@ void index_nodes(struct kernel *kernel)
             add_node(kernel, v, -1);
     for (int i = 0; i < kernel->block_count; i++)
         add_block(kernel, i);
-    qsort(kernel->by_value, (size_t)kernel->node_count, sizeof(struct node *), by_address);
     borrow_places(kernel);
     find_no_wrap(kernel);
 }

@@ -1,23 +1,8 @@
 #include "rewrite/worker/ir/normalise.h"
 
-#include <llvm-c/DebugInfo.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "rewrite/worker/ir/builtins.h"
-
-static LLVMContextRef context_of(const struct kernel *kernel)
-{
-    return LLVMGetModuleContext(kernel->module);
-}
-
-static LLVMBuilderRef builder_before(const struct kernel *kernel, LLVMValueRef instruction)
-{
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context_of(kernel));
-    LLVMPositionBuilderBefore(builder, instruction);
-    LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(instruction));
-    return builder;
-}
 
 /* vloadN, vstoreN and their half forms all end in (offset, pointer). */
 static void normalise_vector_access(struct kernel *kernel, LLVMValueRef call, const char *callee)
@@ -25,10 +10,11 @@ static void normalise_vector_access(struct kernel *kernel, LLVMValueRef call, co
     bool store = g_str_has_prefix(callee, "vstore"), half = strstr(callee, "_half");
     unsigned last = LLVMGetNumArgOperands(call) - 1;
     LLVMTypeRef type = LLVMTypeOf(store ? LLVMGetOperand(call, 0) : call);
-    LLVMTypeRef element = half ? LLVMInt16TypeInContext(context_of(kernel)) : scalar_of(type);
+    LLVMTypeRef element =
+        half ? LLVMInt16TypeInContext(LLVMGetModuleContext(kernel->module)) : scalar_of(type);
     unsigned step = lanes_of(type) + (strstr(callee, "a_half3") != NULL);
 
-    LLVMBuilderRef builder = builder_before(kernel, call);
+    g_auto(LLVMBuilderRef) builder = builder_before(call);
     LLVMValueRef offset = LLVMGetOperand(call, last - 1);
     offset = LLVMBuildMul(builder, offset, LLVMConstInt(LLVMTypeOf(offset), step, false), "");
     LLVMValueRef pointer =
@@ -44,7 +30,6 @@ static void normalise_vector_access(struct kernel *kernel, LLVMValueRef call, co
             LLVMReplaceAllUsesWith(call, access);
         LLVMInstructionEraseFromParent(call);
     }
-    LLVMDisposeBuilder(builder);
 }
 
 void normalise_builtins(struct kernel *kernel)
@@ -59,8 +44,8 @@ void normalise_builtins(struct kernel *kernel)
 
 static uint64_t alignment_of(LLVMValueRef call, unsigned argument)
 {
-    unsigned kind = LLVMGetEnumAttributeKindForName("align", strlen("align"));
-    LLVMAttributeRef alignment = LLVMGetCallSiteEnumAttribute(call, argument + 1, kind);
+    LLVMAttributeRef alignment =
+        LLVMGetCallSiteEnumAttribute(call, argument + 1, attribute_kind("align"));
     return alignment ? LLVMGetEnumAttributeValue(alignment) : 1;
 }
 
@@ -77,7 +62,7 @@ static unsigned piece_of(LLVMValueRef call, bool fill)
  * cannot split a block. */
 static LLVMValueRef copy_loop(struct kernel *kernel, LLVMValueRef call, bool fill)
 {
-    LLVMContextRef context = context_of(kernel);
+    LLVMContextRef context = LLVMGetModuleContext(kernel->module);
     unsigned piece = piece_of(call, fill);
     LLVMTypeRef type = piece <= 4 ? LLVMIntTypeInContext(context, piece * 8)
                                   : LLVMVectorType(LLVMInt32TypeInContext(context), piece / 4);
@@ -88,7 +73,7 @@ static LLVMValueRef copy_loop(struct kernel *kernel, LLVMValueRef call, bool fil
     for (size_t i = 0; i < COUNT(blocks); i++)
         blocks[i] = LLVMAppendBasicBlockInContext(context, function, "");
 
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    g_auto(LLVMBuilderRef) builder = LLVMCreateBuilderInContext(context);
     LLVMPositionBuilderAtEnd(builder, blocks[0]);
     LLVMValueRef count = LLVMBuildUDiv(builder, size, LLVMConstInt(index, piece, false), "");
     LLVMBuildBr(builder, blocks[2]);
@@ -116,7 +101,6 @@ static LLVMValueRef copy_loop(struct kernel *kernel, LLVMValueRef call, bool fil
 
     LLVMPositionBuilderAtEnd(builder, blocks[3]);
     LLVMBuildRetVoid(builder);
-    LLVMDisposeBuilder(builder);
     return function;
 }
 
@@ -130,9 +114,8 @@ bool normalise_copies(struct kernel *kernel)
                      arguments[4];
         for (unsigned i = 0; i < COUNT(arguments); i++)
             arguments[i] = LLVMGetOperand(value, i);
-        LLVMBuilderRef builder = builder_before(kernel, value);
+        g_auto(LLVMBuilderRef) builder = builder_before(value);
         LLVMBuildCall2(builder, LLVMGetCalledFunctionType(value), loop, arguments, 4, "");
-        LLVMDisposeBuilder(builder);
         LLVMInstructionEraseFromParent(value);
         any = true;
     }

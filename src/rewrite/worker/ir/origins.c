@@ -4,7 +4,6 @@
 #include "rewrite/worker/ir/origins.h"
 
 #include "rewrite/worker/ir/flow.h"
-#include "rewrite/worker/ir/objects.h"
 
 /* No GPU gives a work-item more than 256 registers of four bytes. */
 enum { MOST_REGISTER_BYTES = 1024 };
@@ -111,9 +110,9 @@ void mark_origins(struct kernel *kernel)
         kernel->blocks[i].facts.origins = branch_origins(&search, i);
     for (struct ir_site *site = kernel->sites; site < kernel->sites + kernel->site_count; site++) {
         site->facts.origins = origins_at(&search, site->pointer, site->facts.block);
-        for (int i = 0; i < kernel->object_count; i++)
-            if (reaches(kernel, site->pointer, i) &&
-                needs_memory(&kernel->objects[i].facts, &site->facts))
-                kernel->objects[i].facts.in_memory = true;
+        LIST_EACH (number, &site->facts.reached) {
+            struct object *object = &kernel->objects[*number].facts;
+            object->in_memory |= needs_memory(object, &site->facts);
+        }
     }
 }

@@ -1,10 +1,8 @@
 #include "rewrite/worker/ir/params.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "launch/signature.h"
 
 /* Where debug nodes keep their parts. The C interface has no accessors for them. */
@@ -72,9 +70,8 @@ static void add_members(json_t *fields, LLVMValueRef record, const char *name, s
             continue;
         end = at + size_of(member);
         const char *own = metadata_string(metadata_operand(member, NAME));
-        char *path = g_strdup_printf("%s%s%s", name, *name && *own ? "." : "", own);
-        add_fields(fields, metadata_operand(member, BASE), path ? path : "", offset + at);
-        free(path);
+        g_autofree char *path = g_strdup_printf("%s%s%s", name, *name && *own ? "." : "", own);
+        add_fields(fields, metadata_operand(member, BASE), path, offset + at);
     }
 }
 
@@ -105,9 +102,8 @@ static void add_fields(json_t *fields, LLVMValueRef type, const char *name, size
         add_run(fields, element, name, offset, count);
     } else {
         for (size_t i = 0; i < count && i < MOST_FIELDS; i++) {
-            char *path = g_strdup_printf("%s[%zu]", name, i);
-            add_fields(fields, element, path ? path : "", offset + i * size_of(element));
-            free(path);
+            g_autofree char *path = g_strdup_printf("%s[%zu]", name, i);
+            add_fields(fields, element, path, offset + i * size_of(element));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "rewrite/count_layout.h"
 #include "rewrite/worker/ir/builtins.h"
 #include "rewrite/worker/ir/objects.h"
 
@@ -113,9 +114,7 @@ void index_sites(struct kernel *kernel)
         kernel->sites[node->site] = site;
     }
     /* One granule for all buffers, since two arguments may share a buffer. */
-    for (int i = 0; i < kernel->object_count; i++) {
-        struct object *facts = &kernel->objects[i].facts;
-        bool buffer = facts->space == SPACE_GLOBAL || facts->space == SPACE_CONSTANT;
-        facts->granule = buffer ? sizes & -sizes : 1;
-    }
+    for (int i = 0; i < kernel->object_count; i++)
+        kernel->objects[i].facts.granule =
+            has_marks(&kernel->objects[i].facts) ? sizes & -sizes : 1;
 }

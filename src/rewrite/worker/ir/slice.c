@@ -127,8 +127,8 @@ void mark_registers(struct kernel *kernel, const struct kernel *optimised)
 {
     for (struct ir_site *site = kernel->sites; site < kernel->sites + kernel->site_count; site++) {
         site->in_registers = site->facts.space == SPACE_PRIVATE;
-        for (int i = 0; optimised && site->in_registers && i < kernel->object_count; i++)
-            site->in_registers = !reaches(kernel, site->pointer, i) ||
-                                 !stays_in_memory(optimised, &kernel->objects[i].facts);
+        LIST_EACH (object, &site->facts.reached)
+            if (optimised && stays_in_memory(optimised, &kernel->objects[*object].facts))
+                site->in_registers = false;
     }
 }

@@ -91,16 +91,13 @@ static void split_site(struct kernel *kernel, const struct ir_site *site)
         types[i] = LLVMTypeOf(operands[i]);
     }
     LLVMTypeRef type = LLVMFunctionType(LLVMTypeOf(access), types, count, false);
-    struct splitter splitter = { kernel, site,
-                                 LLVMCreateBuilderInContext(LLVMGetModuleContext(kernel->module)),
-                                 LLVMAddFunction(kernel->module, "", type) };
-    build_branches(&splitter);
-    LLVMPositionBuilderBefore(splitter.builder, access);
-    LLVMSetCurrentDebugLocation2(splitter.builder, LLVMInstructionGetDebugLoc(access));
-    LLVMReplaceAllUsesWith(
-        access, LLVMBuildCall2(splitter.builder, type, splitter.function, operands, count, ""));
+    g_auto(LLVMBuilderRef) inside =
+        LLVMCreateBuilderInContext(LLVMGetModuleContext(kernel->module));
+    g_auto(LLVMBuilderRef) builder = builder_before(access);
+    LLVMValueRef function = LLVMAddFunction(kernel->module, "", type);
+    build_branches(&(struct splitter){ kernel, site, inside, function });
+    LLVMReplaceAllUsesWith(access, LLVMBuildCall2(builder, type, function, operands, count, ""));
     LLVMInstructionEraseFromParent(access);
-    LLVMDisposeBuilder(splitter.builder);
 }
 
 bool split_generic_accesses(struct kernel *kernel)

@@ -5,7 +5,6 @@
 #include "rewrite/worker/emit/accesses.h"
 #include "rewrite/worker/emit/arrays.h"
 #include "rewrite/worker/emit/types.h"
-#include "rewrite/worker/ir/objects.h"
 
 struct counting {
     const char **sizes, **marks; /* expressions, for each object */
@@ -40,10 +39,8 @@ static void count_block(struct emitter *e, int block)
 
 static unsigned granule_of(const struct kernel *kernel, const struct ir_site *site)
 {
-    for (int i = 0; i < kernel->object_count; i++)
-        if (reaches(kernel, site->pointer, i))
-            return kernel->objects[i].facts.granule;
-    return 1;
+    const size_list *reached = &site->facts.reached;
+    return reached->count ? kernel->objects[reached->items[0]].facts.granule : 1;
 }
 
 static void emit_marks(struct emitter *e, const struct ir_site *site, const char *condition)

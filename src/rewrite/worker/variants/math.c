@@ -86,7 +86,7 @@ static bool always_runs(const struct kernel *kernel, int block)
 {
     int at = 0;
     while (at >= 0 && at != block)
-        at = kernel->blocks[at].facts.reconverge;
+        at = kernel->blocks[at].reconverge;
     return at == block;
 }
 

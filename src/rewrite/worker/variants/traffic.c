@@ -103,7 +103,7 @@ static bool barrier_between(const struct kernel *kernel, const struct node *firs
 static const struct ir_site *consumer_of(const struct kernel *k, const bool *kept,
                                          const struct ir_site *load, unsigned spaces)
 {
-    for (int block = load->facts.block; block >= 0; block = k->blocks[block].facts.reconverge)
+    for (int block = load->facts.block; block >= 0; block = k->blocks[block].reconverge)
         for (const struct ir_site *site = k->sites; site < k->sites + k->site_count; site++)
             if (site->facts.block == block && site->stored && is_among(site, spaces) &&
                 !kept[site->node->id] && (block != load->facts.block || site > load))

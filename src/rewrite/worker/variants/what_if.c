@@ -151,10 +151,8 @@ static const char *padded(struct emitter *e, const struct ir_site *site)
 {
     const struct change *change = e->variant->state;
     const struct layout *layout = NULL;
-    for (int i = 0; i < e->kernel->object_count; i++) {
-        const struct layout *other = &change->layouts[i];
-        if (!reaches(e->kernel, site->pointer, i))
-            continue;
+    LIST_EACH (object, &site->facts.reached) {
+        const struct layout *other = &change->layouts[*object];
         if (layout &&
             (other->row_bytes != layout->row_bytes || other->pad_bytes != layout->pad_bytes))
             return refuse(e->kernel,
