@@ -69,3 +69,11 @@ def test_bounds_are_checked_when_every_size_is_given(words):
     body = "out[i] = select(0.0f, in[(int)i - 64], (int)(i >= 64));"
     done = clroof(*words(body), env=BOTH, status=3)
     assert "k.cl:1:" in done.stderr and "reads argument `in` at index -" in done.stderr
+
+
+def test_a_timed_check_takes_its_sizes_from_the_analysis(tmp_path):
+    source = write(tmp_path / "k.cl", "kernel void k(global const int *in, global int *out) "
+                   "{ size_t i = get_global_id(0); out[2 * i] = in[i + 5]; }")
+    found = result("verify", source, "--global", "64", "--against", "portable", "--budget", "0.1")
+    assert found["verify"]["identical"] and found["verify"]["buffers"][0]["values"] == 127
+    assert all(kernel["time"]["median_s"] > 0 for kernel in found["kernels"])

@@ -4,7 +4,6 @@
 #include "base/progress.h"
 #include "command/analyze/analyze.h"
 #include "command/verify/hazards.h"
-#include "device/roof/roof.h"
 #include "result/result.h"
 #include "run/counting.h"
 #include "run/outputs.h"
@@ -14,8 +13,10 @@ struct side {
     struct device *device;
     struct run run;
     bool sound; /* no step has failed; else `error` says why */
-    double local_bytes;
     clroof_error error;
+    struct kernel_result *analysed; /* or NULL; if it was wanted, `untimed` says why */
+    clroof_error untimed;
+    double local_bytes;
 };
 
 static const char *name_of(const struct side *side)
@@ -23,13 +24,34 @@ static const char *name_of(const struct side *side)
     return or_empty(device_facts(side->device)->name);
 }
 
-/* Each side checks bounds for itself, since the source may branch on the device. */
-static void check_side(struct side *side, const clroof_launch *launch)
+/* Whatever fails here only costs a time or a verdict. */
+static void analyse_side(struct side *side, const clroof_launch *launch, struct arena *arena)
 {
+    const struct roof *roof = NULL;
+    struct analysis_request request = { .launch = launch, .late_roof = &roof, .no_what_if = true };
+    progress(&side->options, "analysing on %s", name_of(side));
+    side->analysed = analyze_launch(side->device, &request, arena, &side->untimed);
+}
+
+/* An analysis has checked the kernel and sized its buffers, unless it took a model's macros. */
+static bool check_once(struct side *side)
+{
+    if (!side->analysed || side->options.model)
+        return run_check(&side->run, &side->error);
+    for (size_t i = 0; i < side->run.plan.arg_count; i++)
+        side->run.plan.args[i].bytes = (uint64_t)side->analysed->launch->args.items[i].bytes;
+    return true;
+}
+
+/* Each side checks bounds for itself, since the source may branch on the device. */
+static void check_side(struct side *side, const clroof_launch *launch, struct arena *arena)
+{
+    if (!side->options.no_timing)
+        analyse_side(side, launch, arena);
     progress(&side->options, "building and checking on %s", name_of(side));
     struct run_request request = { .launch = launch };
-    side->sound = run_open(&side->run, side->device, &request, &side->error) &&
-                  run_check(&side->run, &side->error);
+    side->sound = (device_alive(side->device) || device_restart(side->device, &side->error)) &&
+                  run_open(&side->run, side->device, &request, &side->error) && check_once(side);
 }
 
 static bool launch_side(struct side *side, const struct side *other)
@@ -69,26 +91,7 @@ static bool compare_sides(struct side sides[2], const clroof_tolerance *toleranc
     return check || !both;
 }
 
-/* The outputs have been judged by now, so whatever fails here only costs a time or a verdict. */
-static struct kernel_result *analyse_side(struct side *side, const clroof_launch *launch,
-                                          clroof_result *result)
-{
-    clroof_error error;
-    progress(&side->options, "analysing on %s", name_of(side));
-    struct analysis_request request = { .launch = launch,
-                                        .roof = roof_obtain(side->device, &result->arena, &error),
-                                        .no_what_if = true };
-    struct kernel_result *kernel =
-        device_alive(side->device) || device_restart(side->device, &error)
-            ? analyze_launch(side->device, &request, &result->arena, &error)
-            : NULL;
-    if (!kernel)
-        list_printf(&result->arena, &result->notes, "No time on %s: %s", name_of(side),
-                    error.message);
-    return kernel;
-}
-
-static void describe_sides(struct side sides[2], const clroof_launch *launch, clroof_result *result)
+static void describe_sides(struct side sides[2], clroof_result *result)
 {
     struct arena *arena = &result->arena;
     const struct run *run = &sides[sides[0].sound ? 0 : 1].run;
@@ -98,13 +101,12 @@ static void describe_sides(struct side sides[2], const clroof_launch *launch, cl
                  *RECORD_COPY(arena, device_facts, device_facts(sides[i].device)));
     result->device = result->verify->devices.items;
     hazards_find(result->verify, run, fmax(sides[0].local_bytes, sides[1].local_bytes), arena);
-    run_close(&sides[0].run);
-    run_close(&sides[1].run);
     for (struct side *side = sides; side < sides + 2; side++) {
-        bool wanted = side->sound && !side->options.no_timing;
-        struct kernel_result *kernel = wanted ? analyse_side(side, launch, result) : NULL;
-        if (!kernel)
-            kernel = kernel_new(arena, name);
+        if (side->sound && !side->analysed && !side->options.no_timing)
+            list_printf(arena, &result->notes, "No time on %s: %s", name_of(side),
+                        side->untimed.message);
+        struct kernel_result *kernel =
+            side->sound && side->analysed ? side->analysed : kernel_new(arena, name);
         kernel->device = arena_string(arena, name_of(side));
         if (!side->sound)
             kernel_set_failure(arena, kernel, &side->error);
@@ -130,13 +132,13 @@ static clroof_result *verify(struct side sides[2], const clroof_launch *launch,
 {
     clroof_result *result = result_new(MADE_BY_VERIFY);
     result->verify = RECORD_NEW(&result->arena, verify_summary);
-    check_side(&sides[0], launch);
-    check_side(&sides[1], launch);
+    check_side(&sides[0], launch, &result->arena);
+    check_side(&sides[1], launch, &result->arena);
     if (!compare_sides(sides, tolerance, result, error)) {
         clroof_result_free(result);
         return NULL;
     }
-    describe_sides(sides, launch, result);
+    describe_sides(sides, result);
     judge(result);
     return result;
 }
