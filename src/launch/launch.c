@@ -243,8 +243,7 @@ static bool settings_check(const json_t *contents, clroof_error *error)
             refuse(error, "the launch needs \"source\": the kernel's file"));
 }
 
-/* Shares the larger parts of `contents`. */
-static clroof_launch *read_contents(json_t *contents, const char *folder, clroof_error *error)
+clroof_launch *launch_from_json(const json_t *contents, const char *folder, clroof_error *error)
 {
     json_auto_t *canonical = json_object();
     if (!settings_check(contents, error))
@@ -258,17 +257,11 @@ static clroof_launch *read_contents(json_t *contents, const char *folder, clroof
     return launch;
 }
 
-clroof_launch *launch_from_json(const json_t *contents, const char *folder, clroof_error *error)
-{
-    json_auto_t *copy = json_deep_copy(contents);
-    return read_contents(copy, folder, error);
-}
-
 clroof_launch *launch_built_in(const char *path, clroof_error *error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     json_auto_t *contents = json_loads(embedded_text(path), 0, NULL);
-    clroof_launch *launch = read_contents(contents, folder, error);
+    clroof_launch *launch = launch_from_json(contents, folder, error);
     if (launch)
         launch->embedded = true;
     return launch;
@@ -292,7 +285,7 @@ clroof_launch *clroof_launch_open(const char *path, clroof_error *error)
     bool is_sim = has_extension(path, ".sim");
     if (!is_sim && !has_extension(path, ".json") && !has_extension(path, ".jsonc")) {
         json_auto_t *bare = json_pack("{so}", "source", json_string_nocheck(path));
-        return read_contents(bare, ".", error);
+        return launch_from_json(bare, ".", error);
     }
     g_autofree char *text = saved_read(path, error);
     json_auto_t *contents = text ? (is_sim ? sim_parse : parse_json)(text, path, error) : NULL;
@@ -302,7 +295,7 @@ clroof_launch *clroof_launch_open(const char *path, clroof_error *error)
     /* Oclgrind itself looks for the program in the current folder. */
     const char *source = get_string(contents, "source");
     bool here = is_sim && !path_exists_in(folder, source) && path_exists_in(".", source);
-    clroof_launch *launch = read_contents(contents, here ? "." : folder, error);
+    clroof_launch *launch = launch_from_json(contents, here ? "." : folder, error);
     if (!launch)
         error_set(error, error->status, "%s: %s", path, error->message);
     return launch;

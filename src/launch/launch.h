@@ -21,8 +21,8 @@ struct clroof_launch {
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(clroof_launch, clroof_launch_free)
 
-/* A launch from the contents of a launch file, which it copies. Paths are relative to `folder`,
- * or name files under cl/ when `folder` is NULL. */
+/* A launch from the contents of a launch file, whose larger parts it shares. Paths are relative to
+ * `folder`, or name files under cl/ when `folder` is NULL. */
 clroof_launch *launch_from_json(const json_t *contents, const char *folder, clroof_error *error);
 
 /* The launch file that is built in as cl/`path`. */

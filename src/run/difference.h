@@ -2,7 +2,7 @@
 #pragma once
 
 #include "clroof/verify.h"
-#include "launch/signature.h"
+#include "launch/layout.h"
 #include "result/check.h"
 
 /* A floating-point value agrees if it is within any one of these. A negative field is off; all

@@ -8,7 +8,7 @@
 handle run_own(struct run *run, handle object)
 {
     if (object)
-        g_array_append_val(run->owned, object);
+        LIST_ADD(&run->arena, &run->owned, object);
     return object;
 }
 
@@ -110,10 +110,7 @@ static void redefine(struct run *run, const string_list *macros)
 static bool load_program(struct run *run, struct device *device, const struct run_request *request,
                          clroof_error *error)
 {
-    *run = (struct run){ .device = device,
-                         .options = request->options,
-                         .builds = request->builds,
-                         .owned = g_array_new(false, false, sizeof(handle)) };
+    *run = (struct run){ .device = device, .options = request->options, .builds = request->builds };
     return program_load(&run->program, request->launch, error);
 }
 
@@ -170,9 +167,8 @@ void run_close(struct run *run)
 {
     if (!run->device)
         return;
-    for (guint i = run->owned->len; i-- > 0;)
-        device_release(run->device, g_array_index(run->owned, handle, i));
-    g_array_unref(run->owned);
+    while (run->owned.count > 0)
+        device_release(run->device, run->owned.items[--run->owned.count]);
     run_empty(run);
     variants_stop(run);
     plan_free(&run->plan);

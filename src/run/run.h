@@ -59,7 +59,7 @@ struct run {
     const char *refusal;       /* in that last case, why */
     struct outline outline;    /* with the launch's sizes and counts after run_count() */
 
-    GArray *owned; /* of handles */
+    LIST(handle) owned;
     struct arena arena;
 };
 

@@ -39,8 +39,8 @@ static json_t *names_to_ask(const struct program *program)
     return names;
 }
 
-static handle build_question(struct device *device, const struct program *program, json_t *names,
-                             clroof_error *error)
+/* Has a kernel write a line for each name: "=" and its definition, if it has one. */
+static bool ask_device(struct run *run, const json_t *names, char *answer, clroof_error *error)
 {
     g_autoptr(GString) source = g_string_new(embedded_text("variants/macros.cl"));
     g_string_append(source, "constant char clroof_answer[] = \"\"\n");
@@ -48,36 +48,26 @@ static handle build_question(struct device *device, const struct program *progra
         g_string_append_printf(
             source, "#ifdef %s\nCLROOF_REPORT(%s)\n#else\nCLROOF_ABSENT\n#endif\n", name, name);
     g_string_append(source, ";\nCLROOF_KERNEL(clroof_answer)\n");
-    return device_build(device, "macros.cl", source->str, program->options, error);
-}
-
-static bool ask(struct device *device, handle question, char *answer, clroof_error *error)
-{
+    struct device *device = run->device;
+    handle question =
+        run_own(run, device_build(device, "macros.cl", source->str, run->program.options, error));
+    handle out = question ? run_own(run, device_buffer(device, ANSWER_BYTES, error)) : 0;
     int32_t size = ANSWER_BYTES - 1;
-    handle out = device_buffer(device, ANSWER_BYTES, error);
-    struct call call = { question,
-                         "macros",
-                         { 1, { 1 }, { 1 }, { 0 } },
-                         (struct call_arg[]){ ARG_OBJECT(out), ARG_VALUE(size) },
-                         2 };
+    struct call_arg args[] = { ARG_OBJECT(out), ARG_VALUE(size) };
+    struct call call = { question, "macros", { 1, { 1 }, { 1 }, { 0 } }, args, COUNT(args) };
     handle bound = out && device_zero(device, out, error) ? device_bind(device, &call, error) : 0;
-    bool answered = bound && device_launch(device, bound, 100, error) &&
-                    device_read(device, out, 0, answer, ANSWER_BYTES, error);
-    device_release(device, bound);
-    device_release(device, out);
-    return answered;
+    return run_own(run, bound) && device_launch(device, bound, 100, error) &&
+           device_read(device, out, 0, answer, ANSWER_BYTES, error);
 }
 
 /* Their definitions, as rewriter_open() takes them. NULL only if asking cost the device its
  * process. */
-static json_t *device_macros(struct device *device, const struct program *program,
-                             clroof_error *error)
+static json_t *device_macros(struct run *run, clroof_error *error)
 {
     char answer[ANSWER_BYTES] = "";
-    json_auto_t *names = names_to_ask(program);
+    json_auto_t *names = names_to_ask(&run->program);
     json_auto_t *macros = json_object();
-    handle question = json_object_size(names) ? build_question(device, program, names, error) : 0;
-    if (question && ask(device, question, answer, error)) {
+    if (json_object_size(names) && ask_device(run, names, answer, error)) {
         const char *line = answer;
         JSON_EACH_PAIR (name, value, names) {
             size_t length = strcspn(line, "\n");
@@ -89,16 +79,15 @@ static json_t *device_macros(struct device *device, const struct program *progra
             line += length + (line[length] != '\0');
         }
     }
-    device_release(device, question);
     /* If the device will not say, the control variant shows whether it mattered. */
-    return device_alive(device) ? json_incref(macros) : NULL;
+    return device_alive(run->device) ? json_incref(macros) : NULL;
 }
 
 bool variants_start(struct run *run, clroof_error *error)
 {
     if (run->rewriter || run->refusal)
         return true;
-    json_t *macros = device_macros(run->device, &run->program, error);
+    json_t *macros = device_macros(run, error);
     if (!macros)
         return false;
     clroof_error refusal;

@@ -65,18 +65,14 @@ static bool offers(const struct device_facts *facts, const char *name)
     return has_word(or_empty(facts->extensions), name) || has_word(or_empty(facts->features), name);
 }
 
-static bool is_type(const char *name, const char *scalar)
-{
-    const char *lanes = g_str_has_prefix(name, scalar) ? name + strlen(scalar) : NULL;
-    return lanes && (!*lanes || has_word("2 3 4 8 16", lanes));
-}
-
 static void check_name(const struct survey *survey, const char *name)
 {
     const struct device_facts *facts = survey->facts, *other = survey->other;
-    if (is_type(name, "double") && !facts->fp64 && other->fp64)
+    struct field type = { 0 };
+    builtin_type(name, &type);
+    if (type.scalar == SCALAR_DOUBLE && !facts->fp64 && other->fp64)
         add(survey, HAZARD_PRECISION, "the source uses `double`, and it has no fp64 arithmetic");
-    if (is_type(name, "half") && !facts->fp16 && other->fp16)
+    if (type.scalar == SCALAR_HALF && !facts->fp16 && other->fp16)
         add(survey, HAZARD_PRECISION, "the source uses `half`, and it has no fp16 arithmetic");
     if ((g_str_has_prefix(name, "sub_group_") || g_str_has_prefix(name, "get_sub_group_")) &&
         !strstr(or_empty(facts->extensions), "_subgroups") &&
