@@ -74,5 +74,5 @@ def test_a_private_array_is_traffic_only_if_it_must_be_in_memory(index, keeper, 
             a[i] = own[7];
         }}""")
     variants = bodies(tmp_path, source, "--global=64", "--local=16")
-    assert [name for name in ("memory", "math") if "((private float *)" in variants[name]] == [
-        keeper]
+    access = re.compile(r"\(\(private \w*float \*\)")
+    assert [name for name in ("memory", "math") if access.search(variants[name])] == [keeper]
