@@ -170,8 +170,7 @@ static bool run_block(struct warp *warp)
 
 static void run_warp(struct warp *warp, const struct group_trace *trace, size_t first_item)
 {
-    size_t left = trace->items - first_item, lanes = warp->traffic->model->lanes;
-    warp->count = (unsigned)(left < lanes ? left : lanes);
+    warp->count = (unsigned)MIN(trace->items - first_item, warp->traffic->model->lanes);
     for (size_t i = 0; i < warp->traffic->outline->blocks.count; i++)
         warp->iterations[i] = (struct iteration){ 0, 1 };
     for (unsigned i = 0; i < warp->count; i++) {

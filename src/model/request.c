@@ -32,7 +32,7 @@ static unsigned units_touched(const uint64_t *sorted, unsigned count, unsigned b
     uint64_t touched = 0, next = 0;
     for (unsigned i = 0; i < count; i++) {
         uint64_t first = sorted[i] >> shift, end = ((sorted[i] + bytes - 1) >> shift) + 1;
-        touched += end - (first > next ? first : next);
+        touched += end - MAX(first, next);
         next = end;
     }
     return (unsigned)touched;
@@ -127,15 +127,14 @@ struct cost atomic_passes(const struct architecture *model, const struct request
     struct cost cost = { 1, 1 };
     for (unsigned i = 1, run = 1; i < count; i++) {
         run = sorted[i] == sorted[i - 1] ? run + 1 : 1;
-        if (run > cost.taken)
-            cost.taken = run;
+        cost.taken = MAX(cost.taken, run);
     }
     return cost;
 }
 
 unsigned piece_bytes(const struct architecture *model, const struct site *site)
 {
-    unsigned piece = site->bytes < model->request_bytes ? site->bytes : model->request_bytes;
+    unsigned piece = MIN(site->bytes, model->request_bytes);
     /* Processors load vectors from any address; lockstep hardware needs them aligned. */
     if (model->lockstep && site->alignment && site->alignment < piece)
         piece = site->alignment;
@@ -163,8 +162,7 @@ struct cost access_cost(const struct architecture *model, const struct site *sit
     for (unsigned done = 0; done < site->bytes; done += piece) {
         for (unsigned lane = 0; done && lane < model->lanes; lane++)
             moved[lane] = address[lane] == IDLE_LANE ? IDLE_LANE : address[lane] + done;
-        unsigned left = site->bytes - done;
-        struct request request = { site->kind, left < piece ? left : piece,
+        struct request request = { site->kind, MIN(site->bytes - done, piece),
                                    done ? moved : address };
         struct cost cost = request_cost(model, site->space, &request);
         sum.taken += cost.taken;

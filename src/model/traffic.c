@@ -231,8 +231,7 @@ struct site_sums estimate_site(const struct traffic *traffic, size_t site, int l
     struct site_sums sample = sampled_site(traffic, site, left_out), whole = { 0 };
     if (sample.lanes == 0)
         sample = lone_lane(traffic->model, access);
-    site_sums_add(&whole, &sample,
-                  (double)traffic->outline->blocks.items[access->block].count / sample.lanes);
+    site_sums_add(&whole, &sample, site_runs(traffic->outline, access) / sample.lanes);
     return whole;
 }
 

@@ -69,7 +69,6 @@ struct site {
     bool steers;      /* a load whose value reaches an address or a branch */
     bool decides;     /* a branch depends on it, so every variant keeps it */
     bool chained;     /* a load whose address comes from its own earlier value: a pointer chase */
-    bool indexed;     /* its address is not a constant offset into the object */
     bool answers;     /* an atomic whose result is used, and depends on the order of work-items */
     bool swaps;       /* an atomic exchange, which may have to be tried again */
 };

@@ -47,7 +47,6 @@ static const struct member site_members[] = {
     MEMBER(struct site, steers),
     MEMBER(struct site, decides),
     MEMBER(struct site, chained),
-    MEMBER(struct site, indexed),
     MEMBER(struct site, answers),
     MEMBER(struct site, swaps),
 };

@@ -51,6 +51,25 @@ START_TEST(only_edges_to_a_header_go_back)
 }
 END_TEST
 
+/* The inner cycle is entered at both 2 and 3. */
+START_TEST(a_cycle_with_two_entries_is_one_loop)
+{
+    static const int edges[][2] = { { 0, 1 }, { 1, 3 }, { 1, 2 }, { 2, 3 },
+                                    { 3, 2 }, { 3, 4 }, { 4, 1 }, { 4, 5 } };
+    static const int loops[] = { NO_LOOP, 1, 2, 2, 1, NO_LOOP }, depths[] = { 0, 1, 2, 2, 1, 0 };
+    struct graph graph = { 0 };
+    for (size_t i = 0; i < COUNT(edges); i++)
+        add_edge(&graph, edges[i][0], edges[i][1]);
+    finish(&graph);
+    for (size_t i = 0; i < COUNT(loops); i++) {
+        ck_assert_int_eq(graph.blocks[i].loop, loops[i]);
+        ck_assert_int_eq(graph.blocks[i].loop_depth, depths[i]);
+    }
+    ck_assert_int_eq(graph.blocks[2].outer_loop, 1);
+    arena_free(&graph.arena);
+}
+END_TEST
+
 /* `edges` and each lane's path are strings of block digits; block 1 is the only loop's header. */
 static const struct {
     const char *edges, *paths[LANES];
@@ -146,6 +165,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, only_edges_to_a_header_go_back);
+    tcase_add_test(tests, a_cycle_with_two_entries_is_one_loop);
     tcase_add_loop_test(tests, lanes_part_and_meet_again, 0, COUNT(cases));
     tcase_add_test(tests, later_iterations_weigh_more);
     tcase_add_test(tests, every_group_is_picked_or_drawn_once);

@@ -44,6 +44,7 @@ struct ir_site {
     LLVMValueRef pointer; /* or the image */
     LLVMValueRef stored;  /* the value written, or NULL */
     unsigned spaces;      /* that it can reach, as a set of 1 << enum space */
+    bool indexed;         /* its address is not a constant offset into the object */
     bool in_registers;    /* private, and no traffic; see mark_registers() */
 };
 

@@ -1,6 +1,5 @@
 /* Every value starts as a constant and gains origins until none changes. The counter of a loop with
- * constant bounds thus stays a constant, as it is once a vendor's compiler has unrolled the loop.
- */
+ * constant bounds thus stays a constant, as it is once a vendor's compiler has unrolled it. */
 #include "rewrite/worker/ir/origins.h"
 
 #include "rewrite/worker/ir/flow.h"
@@ -93,10 +92,10 @@ static bool spread(struct search *search)
 }
 
 /* A struct that is passed by value stays among the arguments until it is written. */
-static bool needs_memory(const struct object *object, const struct site *site)
+static bool needs_memory(const struct object *object, const struct ir_site *site)
 {
     return object->space == SPACE_PRIVATE && object->written && site->indexed &&
-           (site->origins || object->bytes > MOST_REGISTER_BYTES);
+           (site->facts.origins || object->bytes > MOST_REGISTER_BYTES);
 }
 
 void mark_origins(struct kernel *kernel)
@@ -112,7 +111,7 @@ void mark_origins(struct kernel *kernel)
         site->facts.origins = origins_at(&search, site->pointer, site->facts.block);
         LIST_EACH (number, &site->facts.reached) {
             struct object *object = &kernel->objects[*number].facts;
-            object->in_memory |= needs_memory(object, &site->facts);
+            object->in_memory |= needs_memory(object, site);
         }
     }
 }

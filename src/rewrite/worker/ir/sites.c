@@ -106,7 +106,7 @@ void index_sites(struct kernel *kernel)
             continue;
         if (site.stored)
             site.facts.kind = ACCESS_STORE;
-        site.facts.indexed = is_indexed(site.pointer);
+        site.indexed = is_indexed(site.pointer);
         attach_objects(kernel, &site, scalar);
         if (site.facts.space == SPACE_GLOBAL || site.facts.space == SPACE_CONSTANT)
             sizes |= site.facts.bytes | site.facts.alignment;
