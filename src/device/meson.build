@@ -9,10 +9,9 @@ core_sources += files(
 
 worker_sources = files(
   'worker/affinity.c',
-  'worker/bind.c',
   'worker/blas.c',
+  'worker/call.c',
   'worker/codes.c',
-  'worker/enqueue.c',
   'worker/main.c',
   'worker/platform.c',
   'worker/program.c',

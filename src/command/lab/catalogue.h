@@ -1,4 +1,4 @@
-/* Which labs there are, and at what sizes they run. */
+/* Which labs there are, their files for users to edit, and at what sizes they run. */
 #pragma once
 
 #include "command/lab/ladder.h"

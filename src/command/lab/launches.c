@@ -107,12 +107,8 @@ uint64_t step_elements(struct step *step, const char *file, const char *buffer, 
 {
     clroof_launch *launch = open_launch(step, file, BINDINGS(NUMBER("n", n)));
     const struct run *run = plan(step, file, launch);
-    uint64_t count = 0;
-    for (size_t i = 0; run && i < run->plan.arg_count; i++) {
-        const struct plan_arg *arg = &run->plan.args[i];
-        if (g_str_equal(arg->param->name, buffer) && arg->sized)
-            count = arg->bytes / scalar_size(step->type);
-    }
+    const struct plan_arg *arg = run ? plan_find(&run->plan, buffer) : NULL;
+    uint64_t count = arg && arg->sized ? arg->bytes / scalar_size(step->type) : 0;
     clroof_launch_free(launch);
     /* A count that does not shrink would have the levels go on for ever. */
     if (!step->failed && (count == 0 || (n > 1 && count >= n)))

@@ -5,6 +5,7 @@
 #include "command/lab/timing.h"
 
 enum { SEED_A, SEED_B, SEED_X, CHECKED_ROWS = 8 };
+enum { ANY_SHAPE, VECTORS, PANELS };
 
 /* Thirds fill every bit of either type, so that doubles round too. */
 static double element(void *context, uint64_t index)
@@ -101,6 +102,12 @@ void matmul_define_vectors(struct step *step)
 
 static void run(struct step *step)
 {
+    if (step->spec->variant == VECTORS)
+        matmul_define_vectors(step);
+    if (step->spec->variant == PANELS)
+        matmul_define_panels(step);
+    if (step->spec->variant == PANELS && !device_is(step->device, DEVICE_CPU))
+        step_skip(step, "it is written for CPUs, with one work-item in a group");
     handle a = matmul_input(step, SEED_A), b = matmul_input(step, SEED_B);
     handle c = step_zeros(step, step->n * step->n);
     if (step->spec->file) {
@@ -111,20 +118,6 @@ static void run(struct step *step)
         step_blas(step, (struct blas_call){ .n = step->n, .a = a, .b = b, .out = c });
     }
     matmul_check(step, c);
-}
-
-static void run_vectors(struct step *step)
-{
-    matmul_define_vectors(step);
-    run(step);
-}
-
-static void run_panels(struct step *step)
-{
-    if (!device_is(step->device, DEVICE_CPU))
-        step_skip(step, "it is written for CPUs, with one work-item in a group");
-    matmul_define_panels(step);
-    run(step);
 }
 
 static const char naive[] = "Each item makes one element, straight from global memory.";
@@ -144,15 +137,15 @@ static const struct step_spec steps[] = {
     { "float/tiled-32", run, "matmul/tiled.json", "Tiles of 32 halve them again.",
       "BLOCK_SIZE=32" },
     { "float/registers", run, "matmul/registers.json", registers },
-    { "float/vectors", run_vectors, "matmul/vectors.json", vectors },
-    { "float/panels", run_panels, "matmul/panels.json", panels },
+    { "float/vectors", run, "matmul/vectors.json", vectors, .variant = VECTORS },
+    { "float/panels", run, "matmul/panels.json", panels, .variant = PANELS },
     { "float/clblast", run, NULL, library },
     { "double/naive", run, "matmul/naive.json", naive },
     { "double/tiled-16", run, "matmul/tiled.json", "Shares 16 x 16 tiles in local memory.",
       "BLOCK_SIZE=16" },
     { "double/registers", run, "matmul/registers.json", registers },
-    { "double/vectors", run_vectors, "matmul/vectors.json", vectors },
-    { "double/panels", run_panels, "matmul/panels.json", panels },
+    { "double/vectors", run, "matmul/vectors.json", vectors, .variant = VECTORS },
+    { "double/panels", run, "matmul/panels.json", panels, .variant = PANELS },
     { "double/clblast", run, NULL, library },
 };
 

@@ -2,7 +2,6 @@ core_sources += files(
   'catalogue.c',
   'data.c',
   'entry.c',
-  'export.c',
   'factor.c',
   'heat.c',
   'judge.c',

@@ -42,9 +42,8 @@ struct step {
     enum scalar type;
     uint64_t n;
 
-    /* The step's function sets the useful work, which is `bytes` and any `operations`; the output's
-     * `error` and its `tolerance`; and `kind`, `unit` and `ceiling` where they are not the usual.
-     */
+    /* The step's function sets the useful work (`bytes` and any `operations`), the output's `error`
+     * and `tolerance`, and an unusual `kind`, `unit` or `ceiling`. */
     struct lab_step *about; /* in the result's arena */
     double footprint_bytes; /* default: `bytes` */
     struct copy restore;    /* made before each run, for work done in place */

@@ -1,11 +1,8 @@
 #include "device/worker/affinity.h"
 
-#include <dirent.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-#include "device/worker/enqueue.h"
 
 struct pin {
     pid_t thread;
@@ -22,33 +19,28 @@ void pin_pocl(void)
         setenv("POCL_AFFINITY", "1", 0);
 }
 
-/* Gives every pinned thread the calling thread's cores, and returns how many there were. */
-static size_t unpin(struct pin *pins, size_t most, const cpu_set_t *allowed)
+GArray *threads_unpin(void)
 {
-    size_t count = 0;
-    DIR *threads = opendir("/proc/self/task");
-    if (!threads)
-        return 0;
-    for (const struct dirent *entry; count < most && (entry = readdir(threads));) {
-        struct pin *pin = &pins[count];
-        pin->thread = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (sched_getaffinity(pin->thread, sizeof pin->cores, &pin->cores) == 0 &&
-            !CPU_EQUAL(&pin->cores, allowed) &&
-            sched_setaffinity(pin->thread, sizeof *allowed, allowed) == 0)
-            count++;
+    GArray *pins = g_array_new(FALSE, FALSE, sizeof(struct pin));
+    cpu_set_t allowed;
+    g_autoptr(GDir) threads = g_dir_open("/proc/self/task", 0, NULL);
+    if (!threads || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return pins;
+    for (const char *name; (name = g_dir_read_name(threads));) {
+        struct pin pin = { (pid_t)strtol(name, NULL, 10) };
+        if (sched_getaffinity(pin.thread, sizeof pin.cores, &pin.cores) == 0 &&
+            !CPU_EQUAL(&pin.cores, &allowed) &&
+            sched_setaffinity(pin.thread, sizeof allowed, &allowed) == 0)
+            g_array_append_val(pins, pin);
     }
-    closedir(threads);
-    return count;
+    return pins;
 }
 
-bool serve_launch_unpinned(void *state, const json_t *request, json_t *reply, clroof_error *error)
+void threads_repin(GArray *pins)
 {
-    cpu_set_t allowed;
-    size_t most = sched_getaffinity(0, sizeof allowed, &allowed) ? 0 : (size_t)CPU_COUNT(&allowed);
-    g_autofree struct pin *pins = g_new0(struct pin, most);
-    size_t count = unpin(pins, most, &allowed);
-    bool launched = serve_launch(state, request, reply, error);
-    for (size_t i = 0; i < count; i++)
-        sched_setaffinity(pins[i].thread, sizeof pins[i].cores, &pins[i].cores);
-    return launched;
+    for (guint i = 0; i < pins->len; i++) {
+        const struct pin *pin = &g_array_index(pins, struct pin, i);
+        sched_setaffinity(pin->thread, sizeof pin->cores, &pin->cores);
+    }
+    g_array_unref(pins);
 }

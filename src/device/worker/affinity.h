@@ -3,10 +3,12 @@
  * and pinned threads of two processes would then queue for one core while others stand idle. */
 #pragma once
 
-#include "device/worker/worker.h"
+#include <glib.h>
 
 /* Call it before the driver is loaded. */
 void pin_pocl(void);
 
-/* serve_launch(), with the threads free to move meanwhile. */
-worker_handler serve_launch_unpinned;
+/* Gives every pinned thread the calling thread's cores, until the result goes to threads_repin().
+ */
+GArray *threads_unpin(void);
+void threads_repin(GArray *pins);

@@ -1,6 +1,5 @@
 #include "device/worker/transfer.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/clock.h"

@@ -16,18 +16,6 @@ const struct object *object_at(const struct worker *worker, const json_t *reques
                                         : &none;
 }
 
-double kernel_fact(const struct worker *worker, cl_kernel kernel, cl_kernel_work_group_info name)
-{
-    union {
-        cl_ulong bytes;
-        size_t count;
-    } fact = { 0 };
-    bool bytes = name == CL_KERNEL_LOCAL_MEM_SIZE || name == CL_KERNEL_PRIVATE_MEM_SIZE;
-    clGetKernelWorkGroupInfo(kernel, worker->device, name,
-                             bytes ? sizeof fact.bytes : sizeof fact.count, &fact, NULL);
-    return (double)(bytes ? fact.bytes : fact.count);
-}
-
 void read_sizes(size_t sizes[3], const json_t *list)
 {
     for (size_t i = 0; i < 3; i++)

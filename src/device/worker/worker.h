@@ -42,9 +42,6 @@ struct object *object_slot(struct worker *worker, const json_t *request);
 const struct object *object_at(const struct worker *worker, const json_t *request,
                                const char *path);
 
-/* What the driver says of a kernel on the device; 0 if it will not say. */
-double kernel_fact(const struct worker *worker, cl_kernel kernel, cl_kernel_work_group_info name);
-
 /* From a list of up to three; the rest are 0. */
 void read_sizes(size_t sizes[3], const json_t *list);
 
