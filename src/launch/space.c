@@ -127,10 +127,10 @@ static bool read_axes(struct search_space *space, struct arena *arena, clroof_er
     }
     for (size_t i = space->axis_count; i-- > 0;) {
         struct axis *axis = &space->axes[i];
-        if (space->size > (UINT64_C(1) << 62) / axis->values.count)
-            return refuse(error, "the space has over 2^62 combinations; give fewer");
         axis->stride = space->size;
-        space->size *= axis->values.count;
+        if (!g_uint64_checked_mul(&space->size, axis->stride, axis->values.count) ||
+            space->size > UINT64_C(1) << 62)
+            return refuse(error, "the space has over 2^62 combinations; give fewer");
     }
     return space->axis_count ||
            refuse(error,
