@@ -24,7 +24,7 @@ static clroof_launch *cube(struct search_space *space, const char *condition)
 START_TEST(shards_cover_the_space_once)
 {
     struct search_space space;
-    g_autoptr(clroof_launch) launch = cube(&space, "8 % A == 0");
+    clroof_launch *launch = cube(&space, "8 % A == 0");
     unsigned char visits[10000] = { 0 };
     for (unsigned shard = 0; shard < 3; shard++) {
         struct search search = { &space, _i ? SEARCH_RANDOM : SEARCH_ALL, 7, UINT64_MAX, shard, 3 };
@@ -38,19 +38,21 @@ START_TEST(shards_cover_the_space_once)
     for (size_t i = 0; i < COUNT(visits); i++)
         ck_assert_int_eq(visits[i], i >= 1000 && 8 % (i / 1000) == 0);
     space_free(&space);
+    clroof_launch_free(launch);
 }
 END_TEST
 
 START_TEST(a_walk_keeps_to_its_problem)
 {
     struct search_space space;
-    g_autoptr(clroof_launch) launch = cube(&space, "A > 7 && C == B");
+    clroof_launch *launch = cube(&space, "A > 7 && C == B");
     space.axes[1].sets_problem = true;
     ck_assert_uint_eq(space_seek(&space, space_problem(&space, 4321), true), 8330);
     ck_assert_uint_eq(space_next(&space, 8339, true), 9330);
     ck_assert_uint_eq(space_next(&space, 8339, false), 8440);
     ck_assert_uint_eq(space_next(&space, 9339, true), space.size);
     space_free(&space);
+    clroof_launch_free(launch);
 }
 END_TEST
 
@@ -83,7 +85,7 @@ static double best_found(const struct search_space *space, enum strategy strateg
 START_TEST(local_search_beats_random)
 {
     struct search_space space;
-    g_autoptr(clroof_launch) launch = cube(&space, "1");
+    clroof_launch *launch = cube(&space, "1");
     int local = 0, random = 0;
     for (uint64_t seed = 0; seed < 20; seed++) {
         local += best_found(&space, SEARCH_LOCAL, seed) == 1;
@@ -92,6 +94,7 @@ START_TEST(local_search_beats_random)
     ck_assert_int_ge(local, 15);
     ck_assert_int_le(random, 3);
     space_free(&space);
+    clroof_launch_free(launch);
 }
 END_TEST
 
