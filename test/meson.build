@@ -28,6 +28,7 @@ unit_tests = [
   'test_headroom',
   'test_lab',
   'test_launch',
+  'test_lowerings',
   'test_plan',
   'test_probes',
   'test_profile',

@@ -28,9 +28,12 @@ struct simplification simplification_between(const struct outline *plain,
             found.division = plain->tallies.items[i].place;
     int deepest = 0;
     LIST_EACH (block, &plain->blocks) {
-        if (block->heads_unhinted_loop && block->loop_depth > deepest &&
-            !loops_on(optimised, block->branch)) {
-            found.loop = block->branch;
+        if (!block->heads_unhinted_loop)
+            continue;
+        bool unrolled = !loops_on(optimised, block->branch);
+        bool better = unrolled == found.unrolled ? block->loop_depth > deepest : unrolled;
+        if (better && (unrolled || !block->origins)) {
+            found = (struct simplification){ found.division, block->branch, unrolled };
             deepest = block->loop_depth;
         }
     }

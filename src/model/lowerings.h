@@ -6,7 +6,8 @@
 /* What LLVM took out of the source that a device's compiler may have left. A line of 0 is none. */
 struct simplification {
     struct place division; /* the first one by a variable that is gone */
-    struct place loop;     /* the innermost one without a hint that is unrolled */
+    struct place loop;     /* the innermost one with constant bounds and no hint */
+    bool unrolled;         /* LLVM did that itself; else it only left the driver free to */
 };
 
 /* How much faster than the kernel a control with the same output surely ran, and why. */

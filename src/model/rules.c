@@ -76,7 +76,7 @@ static bool unoptimised(const struct launch_facts *facts, struct diagnosis *out)
     if (!(start.speedup >= much_faster))
         return false;
     *out = (struct diagnosis){ facts->place, .speedup = start.speedup };
-    out->message = g_strdup_printf("a rewritten copy with the same output is %sx faster",
+    out->message = g_strdup_printf("a copy that LLVM has optimised is %sx faster",
                                    show_number(start.speedup).s);
     if (start.cause.division.line) {
         out->place = start.cause.division;
@@ -85,7 +85,9 @@ static bool unoptimised(const struct launch_facts *facts, struct diagnosis *out)
                              "n`, and a shift for `x / n`");
     } else if (start.cause.loop.line) {
         out->place = start.cause.loop;
-        out->note = g_strdup("in the copy, LLVM has unrolled this loop");
+        out->note =
+            g_strdup(start.cause.unrolled ? "in the copy, LLVM has unrolled this loop"
+                                          : "the copy leaves the driver free to unroll this loop");
         out->help = g_strdup("try `#pragma unroll` on it, and on the kernel's other short loops");
     } else {
         out->note = g_strdup(
