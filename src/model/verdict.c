@@ -257,8 +257,11 @@ static struct verdict by_one(const struct inquiry *in)
 {
     const struct verdict_facts *facts = in->facts;
     bool data_steers = facts->deciding_share >= deciding, has_memory = !isnan(in->memory);
-    if (in->math < minor ||
-        (traffic(in) >= nearly_all && !isnan(in->steering) && !(facts->compute_share >= far_below)))
+    /* The memory variant is traffic only if its steering is little, by time or by count. */
+    bool mostly_traffic = (traffic(in) >= nearly_all && !isnan(in->steering)) ||
+                          (in->memory >= nearly_all && !(in->steering >= minor) &&
+                           facts->traffic_share >= light_work);
+    if (in->math < minor || (mostly_traffic && !(facts->compute_share >= far_below)))
         return memory_side(in);
     if (in->memory < minor || (in->steering >= most && !data_steers && !only_memory_is_near(facts)))
         return compute_side(in);
@@ -311,6 +314,9 @@ struct verdict verdict_of(const struct verdict_facts *facts, struct arena *arena
     in.global = part(&in, in.times.global);
     in.math = part(&in, in.times.math);
     in.steering = part(&in, in.times.steering) - part(&in, in.times.empty);
+    /* The steering variant is made as the math variant is, so what inflates one inflates both. */
+    if (isnan(in.math) && times->math > in.whole)
+        in.steering *= in.whole / times->math;
     if (isnan(times->full))
         return verdict(&in, BOUND_UNKNOWN, NAN, "The kernel was not timed.");
     if (facts->idle)

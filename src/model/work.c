@@ -52,21 +52,6 @@ double counts_integer(const struct counts *counts)
     return (double)(operations[OP_INT32] + operations[OP_INT64] + operations[OP_INT_DIVIDE]);
 }
 
-double counts_effort(const struct counts *counts)
-{
-    /* What one of these takes in additions, at the dear end of devices and functions. */
-    enum { DEAR = 16 };
-    static const enum operation dear[] = { OP_FP16_DIVIDE, OP_FP32_DIVIDE, OP_FP64_DIVIDE,
-                                           OP_INT_DIVIDE,  OP_SQRT,        OP_TRANSCENDENTAL,
-                                           OP_NATIVE };
-    double effort = 0;
-    for (size_t i = 0; i < OPERATION_COUNT; i++)
-        effort += (double)counts->operations[i];
-    for (size_t i = 0; i < COUNT(dear); i++)
-        effort += (DEAR - 1) * (double)counts->operations[dear[i]];
-    return effort;
-}
-
 double counts_bytes(const struct counts *counts, enum space space)
 {
     return (double)(counts->loaded[space] + counts->stored[space]);

@@ -18,9 +18,6 @@ struct counts counts_of(const struct outline *outline);
 double counts_flops(const struct counts *counts, enum operation type);
 double counts_integer(const struct counts *counts);
 
-/* All the arithmetic in simple operations, a division or a special function as several. */
-double counts_effort(const struct counts *counts);
-
 /* Bytes loaded and stored. */
 double counts_bytes(const struct counts *counts, enum space space);
 

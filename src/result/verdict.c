@@ -27,6 +27,7 @@ static const struct member verdict_facts_members[] = {
     MEMBER(struct verdict_facts, chained_share),
     MEMBER(struct verdict_facts, deciding_share),
     MEMBER(struct verdict_facts, access_share),
+    MEMBER(struct verdict_facts, traffic_share),
     MEMBER(struct verdict_facts, spill_bytes),
     MEMBER(struct verdict_facts, spill_share),
     MEMBER(struct verdict_facts, issue_share),

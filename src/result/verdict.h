@@ -26,14 +26,14 @@ struct verdict_facts {
     double least_s;        /* for its arithmetic and the bytes that it uses, at the ceilings */
     double chained_share;  /* of the loads, those whose address waits for their own last value */
     double deciding_share; /* of the bytes, those that feed branches and so stay in every variant */
-    double
-        access_share;   /* of its instructions, a division or special function counted as several */
-    double spill_bytes; /* for each work-item, by the driver's word */
-    double spill_share; /* of the last cache's ceiling, if the busiest block reloaded and stored
-                           them */
-    double issue_share; /* of the rate of simple instructions, that all its arithmetic needs */
-    bool integer;       /* its ceiling is that of integers, many of which compilers fold away */
-    bool cached;        /* a cache holds the footprint */
+    double access_share;   /* of its instructions, as effort_of() weighs them */
+    double traffic_share;  /* likewise, of those that the memory variant keeps */
+    double spill_bytes;    /* for each work-item, by the driver's word */
+    double spill_share;    /* of the last cache's ceiling, if the busiest block reloaded and stored
+                              them */
+    double issue_share;    /* of the rate of simple instructions, that all its arithmetic needs */
+    bool integer;          /* its ceiling is that of integers, many of which compilers fold away */
+    bool cached;           /* a cache holds the footprint */
     bool uses_local;
     bool idle;        /* it neither computes nor touches memory */
     bool underfilled; /* too few work-items to occupy the device */

@@ -100,3 +100,18 @@ void outline_free(struct outline *outline)
     arena_free(&outline->arena);
     *outline = (struct outline){ 0 };
 }
+
+double effort_of(const uint64_t operations[OPERATION_COUNT])
+{
+    /* What one of these takes in additions, at the dear end of devices and functions. */
+    enum { DEAR = 16 };
+    static const enum operation dear[] = { OP_FP16_DIVIDE, OP_FP32_DIVIDE, OP_FP64_DIVIDE,
+                                           OP_INT_DIVIDE,  OP_SQRT,        OP_TRANSCENDENTAL,
+                                           OP_NATIVE };
+    double effort = 0;
+    for (size_t i = 0; i < OPERATION_COUNT; i++)
+        effort += (double)operations[i];
+    for (size_t i = 0; i < COUNT(dear); i++)
+        effort += (DEAR - 1) * (double)operations[dear[i]];
+    return effort;
+}

@@ -97,6 +97,7 @@ struct block {
     int loop_end;             /* for a header, the position where lanes wait to go round again */
     bool heads_unhinted_loop; /* one that has no pragma on unrolling */
     unsigned instructions;    /* a rough weight */
+    double steering_effort;   /* behind branches and addresses, plain indices apart */
     struct place branch;      /* of its last instruction */
     unsigned origins;         /* of that branch */
     int counter;    /* in the count variant, or -1 if its count follows from the others' */
@@ -117,6 +118,9 @@ struct outline {
     bool loops_cut; /* the driver ended a loop before its condition did */
     struct arena arena;
 };
+
+/* These operations in simple ones, a division or a special function as several. */
+double effort_of(const uint64_t operations[OPERATION_COUNT]);
 
 /* How often work-items ran it. */
 static inline double site_runs(const struct outline *outline, const struct site *site)

@@ -13,6 +13,7 @@ static const struct member block_members[] = {
     MEMBER(struct block, outer_loop),
     MEMBER(struct block, loop_end),
     MEMBER(struct block, heads_unhinted_loop),
+    MEMBER(struct block, steering_effort),
     MEMBER(struct block, instructions),
     RECORD_MEMBER(struct block, branch, place),
     MEMBER(struct block, origins),

@@ -67,6 +67,11 @@ static const struct {
       { TIMES(12, 12, 90, 2), .spill_bytes = 320, .spill_share = 1, .issue_share = 0.8 } },
     { "compute", { TIMES(12, 12, 90, 2), .spill_bytes = 320, .spill_share = 0.1 } },
 
+    /* Steering is scaled down with a math variant that is too slow, and then judged by its count.
+     */
+    { "memory", { STEERED(100, 250, 95), .traffic_share = 0.5 } },
+    { "unknown", { STEERED(100, 250, 95), .traffic_share = 0.1 } },
+
     /* Counts speak only where no variant does. */
     { "memory", { TIMES(150, 150, 150, 0), .access_share = 0.4 } },
     { "balanced", { TIMES(150, 150, 100, 0), .access_share = 0.4 } },
@@ -173,8 +178,8 @@ START_TEST(the_other_lowering_is_taken_when_it_is_clearly_nearer)
 }
 END_TEST
 
-static const char *const recordings[] = { "h200-launches", "h100-programs", "pocl-launches",
-                                          "pocl-programs" };
+static const char *const recordings[] = { "h100-launches", "h200-launches", "h100-programs",
+                                          "pocl-launches", "pocl-programs" };
 
 START_TEST(recorded_timings_keep_their_verdicts)
 {

@@ -34,7 +34,9 @@ static double share_of_passes(const struct analysis *analysis)
 static void add_counts(struct verdict_facts *facts, const struct outline *outline)
 {
     struct counts counts = counts_of(outline);
-    double accesses = 0, bytes = 0, deciding = 0;
+    double accesses = 0, bytes = 0, deciding = 0, steering = 0;
+    LIST_EACH (block, &outline->blocks)
+        steering += (double)block->count * block->steering_effort;
     LIST_EACH (site, &outline->sites) {
         double runs = site->space == SPACE_PRIVATE ? 0 : site_runs(outline, site);
         accesses += runs;
@@ -42,7 +44,8 @@ static void add_counts(struct verdict_facts *facts, const struct outline *outlin
         deciding += runs * site->bytes * site->decides;
     }
     facts->deciding_share = bytes ? deciding / bytes : 0;
-    facts->access_share = accesses / (accesses + counts_effort(&counts));
+    facts->access_share = accesses / (accesses + effort_of(counts.operations));
+    facts->traffic_share = accesses / (accesses + steering);
     facts->chained_share = counts.loads ? (double)counts.chained_loads / (double)counts.loads : 0;
     facts->uses_local = counts_bytes(&counts, SPACE_LOCAL) > 0;
     facts->idle = outline->sites.count + outline->tallies.count == 0;
@@ -71,7 +74,7 @@ static void add_demands(struct verdict_facts *facts, const struct outline *outli
     double bandwidth = roof->caches.count ? roof->caches.items[roof->caches.count - 1].bandwidth
                                           : roof->bandwidth.dram;
     facts->spill_share = 2 * facts->spill_bytes * busiest / bandwidth / facts->times.full;
-    facts->issue_share = counts_effort(&counts) / (roof->flops.fp32 / 2) / facts->times.full;
+    facts->issue_share = effort_of(counts.operations) / (roof->flops.fp32 / 2) / facts->times.full;
 }
 
 static void set_aside(struct variant_time *variant, const char *objection)

@@ -5,7 +5,7 @@
 /* A longer chain of sums and products is a polynomial or a hash, whatever it is used for. */
 enum { LONGEST_INDEX = 12 };
 
-static bool is_affine_step(LLVMValueRef value)
+bool is_affine_step(LLVMValueRef value)
 {
     switch (opcode_of(value)) {
     case LLVMAShr: /* LLVM spells `(long)(int)x` as two shifts by 32 */

@@ -4,6 +4,8 @@
 
 #include "rewrite/worker/ir/kernel.h"
 
+bool is_affine_step(LLVMValueRef value);
+
 /* Sets a flag in `work`, which has one for each node, on the last nodes before `address` that are
  * more than that: a remainder, a hash, a clamp. Whatever keeps those alive keeps all of the work.
  */

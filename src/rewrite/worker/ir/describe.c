@@ -2,8 +2,10 @@
 
 #include <string.h>
 
+#include "rewrite/worker/ir/addresses.h"
 #include "rewrite/worker/ir/builtins.h"
 #include "rewrite/worker/ir/operations.h"
+#include "rewrite/worker/ir/slice.h"
 
 static bool has_double_literal(LLVMValueRef value)
 {
@@ -61,6 +63,18 @@ static bool knows_groups(const struct kernel *kernel)
     return false;
 }
 
+static void weigh_steering(struct kernel *kernel, struct outline *outline)
+{
+    const bool *steers = slice(kernel, ~0U);
+    for (const struct node *node = kernel->nodes; node < kernel->nodes + kernel->node_count;
+         node++) {
+        uint64_t operations[OPERATION_COUNT] = { 0 };
+        if (node->block >= 0 && steers[node->id] && !is_affine_step(node->value) &&
+            count_operations(node, operations))
+            outline->blocks.items[node->block].steering_effort += effort_of(operations);
+    }
+}
+
 struct outline describe_outline(struct kernel *kernel)
 {
     struct outline outline = { .counter_count = (unsigned)kernel->counter_count,
@@ -72,5 +86,6 @@ struct outline describe_outline(struct kernel *kernel)
         LIST_ADD(&kernel->arena, &outline.objects, kernel->objects[i].facts);
     for (int i = 0; i < kernel->site_count; i++)
         LIST_ADD(&kernel->arena, &outline.sites, kernel->sites[i].facts);
+    weigh_steering(kernel, &outline);
     return outline;
 }
