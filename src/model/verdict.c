@@ -261,7 +261,8 @@ static struct verdict by_one(const struct inquiry *in)
     bool mostly_traffic = (traffic(in) >= nearly_all && !isnan(in->steering)) ||
                           (in->memory >= nearly_all && !(in->steering >= minor) &&
                            facts->traffic_share >= light_work);
-    if (in->math < minor || (mostly_traffic && !(facts->compute_share >= far_below)))
+    bool may_compute = facts->compute_share >= far_below && !facts->integer;
+    if (in->math < minor || (mostly_traffic && !may_compute))
         return memory_side(in);
     if (in->memory < minor || (in->steering >= most && !data_steers && !only_memory_is_near(facts)))
         return compute_side(in);

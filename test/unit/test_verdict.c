@@ -72,6 +72,9 @@ static const struct {
     { "memory", { STEERED(100, 250, 95), .traffic_share = 0.5 } },
     { "unknown", { STEERED(100, 250, 95), .traffic_share = 0.1 } },
 
+    /* Indices swell the count of integers, so their ceiling does not speak against memory. */
+    { "memory", { TIMES(100, 100, 200, 5), .compute_share = 0.4, .integer = true } },
+
     /* Counts speak only where no variant does. */
     { "memory", { TIMES(150, 150, 150, 0), .access_share = 0.4 } },
     { "balanced", { TIMES(150, 150, 100, 0), .access_share = 0.4 } },
