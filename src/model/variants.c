@@ -22,6 +22,13 @@ bool is_more_faithful(struct summary one, struct summary other)
     return !may_be_right && distance(one) + same_speed < distance(other);
 }
 
+bool is_surely_faster(struct summary ratios, size_t rounds)
+{
+    /* The range of fewer rounds is no 95% interval, so only a halved time counts then. */
+    enum { ENOUGH = 6 };
+    return rounds >= ENOUGH ? ratios.high < 1 - same_speed : 2 * ratios.high < 1;
+}
+
 /* `share` is of the ceiling that the kernel reaches with the work that the variant should keep. A
  * ceiling that the kernel itself passes is wrong, and proves nothing. */
 static const char *objection(double seconds, double share, const struct timings *times)

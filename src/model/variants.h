@@ -8,6 +8,9 @@
  * as the ratios of its times to the kernel's. */
 bool is_more_faithful(struct summary one, struct summary other);
 
+/* Whether a control with these ratios, from so many rounds, is faster than chance would make it. */
+bool is_surely_faster(struct summary ratios, size_t rounds);
+
 /* Why each variant bounds nothing; NULL for one that does, or was not timed. */
 struct objections {
     const char *memory, *global, *math, *steering, *empty;

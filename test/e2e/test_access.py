@@ -147,9 +147,10 @@ def test_gains_are_measured_and_ranked(cached_roof):
     launch = (*FAULTY, "--model", "nvidia", "--budget", 0.1)
     findings = result("analyze", *launch)["kernels"][0]["findings"]
     measured = [finding for finding in findings if finding["speedup"]]
+    tried = [finding for finding in measured if finding["rule"] != "unoptimised"]
     doubtful = [finding for finding in findings
                 if not finding["speedup"] and "inconclusive" in "".join(finding["notes"])]
-    assert len(measured) + len(doubtful) == 4
+    assert len(tried) + len(doubtful) == 4
     severities = [finding["severity"] for finding in findings]
     assert severities == sorted(severities, reverse=True)
     for finding in measured:

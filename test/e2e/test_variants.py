@@ -12,9 +12,9 @@ TREE = [ROOT / "cl" / "rules" / "unoptimised.cl", "--global=128", "--local=64"]
 
 
 def with_times(word, *launch):
-    """Each launch takes 20 us, and that again for each `word` in its source."""
+    """Each launch takes 20 us, and that again for each `word` in its source: steady at once."""
     env = fake(f"event-ns=20000 word={word} word-ns=20000")
-    return result("analyze", *launch, "--budget=0.1", env=env)["kernels"][0]
+    return result("analyze", *launch, env=env)["kernels"][0]
 
 
 def bodies(folder, *launch):

@@ -181,6 +181,15 @@ START_TEST(the_other_lowering_is_taken_when_it_is_clearly_nearer)
 }
 END_TEST
 
+START_TEST(a_few_lucky_rounds_do_not_make_a_control_faster)
+{
+    ck_assert(is_surely_faster(ratio(0.7, 0.1), 6));
+    ck_assert(!is_surely_faster(ratio(0.7, 0.1), 5));
+    ck_assert(!is_surely_faster(ratio(0.7, 0.28), 20));
+    ck_assert(is_surely_faster(ratio(0.3, 0.1), 3));
+}
+END_TEST
+
 static const char *const recordings[] = { "h100-launches", "h200-launches", "h100-programs",
                                           "pocl-launches", "pocl-programs" };
 
@@ -208,5 +217,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_gain_stops_at_the_next_bound);
     tcase_add_test(tests, a_variant_is_set_aside_when_it_is_too_slow_or_too_fast);
     tcase_add_test(tests, the_other_lowering_is_taken_when_it_is_clearly_nearer);
+    tcase_add_test(tests, a_few_lucky_rounds_do_not_make_a_control_faster);
     tcase_add_loop_test(tests, recorded_timings_keep_their_verdicts, 0, COUNT(recordings));
 }

@@ -125,7 +125,8 @@ static void record_all(struct analysis *analysis, const struct race *race)
 static struct head_start head_start_in(const struct race *race, const struct analysis *analysis)
 {
     struct summary optimised = ratios_of(race, ENTRANT_OPTIMISED);
-    if (!analysis->kernel->variants.control.matches.yes || !(optimised.high < 1))
+    if (!analysis->kernel->variants.control.matches.yes ||
+        !is_surely_faster(optimised, race->times[ENTRANT_KERNEL]->sample_count))
         return (struct head_start){ NAN };
     struct head_start start = { 1 / optimised.median };
     /* Where the plain control is as fast, what only the other has lost is not the cause. */
