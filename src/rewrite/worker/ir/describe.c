@@ -63,16 +63,14 @@ static bool knows_groups(const struct kernel *kernel)
     return false;
 }
 
-static void weigh_steering(struct kernel *kernel, struct outline *outline)
+static double steering_effort(const struct kernel *kernel, const bool *steers, int block)
 {
-    const bool *steers = slice(kernel, ~0U);
-    for (const struct node *node = kernel->nodes; node < kernel->nodes + kernel->node_count;
-         node++) {
-        uint64_t operations[OPERATION_COUNT] = { 0 };
-        if (node->block >= 0 && steers[node->id] && !is_affine_step(node->value) &&
-            count_operations(node, operations))
-            outline->blocks.items[node->block].steering_effort += effort_of(operations);
-    }
+    uint64_t operations[OPERATION_COUNT] = { 0 };
+    for (int i = kernel->blocks[block].first_node; i < kernel->blocks[block].end_node; i++)
+        if (steers[i] && !is_affine_step(kernel->nodes[i].value))
+            count_operations(&kernel->nodes[i], operations);
+    operations[OP_BARRIER] = 0;
+    return effort_of(operations);
 }
 
 struct outline describe_outline(struct kernel *kernel)
@@ -80,12 +78,14 @@ struct outline describe_outline(struct kernel *kernel)
     struct outline outline = { .counter_count = (unsigned)kernel->counter_count,
                                .place = kernel->place,
                                .knows_groups = knows_groups(kernel) };
-    for (int i = 0; i < kernel->block_count; i++)
+    const bool *steers = slice(kernel, ~0U);
+    for (int i = 0; i < kernel->block_count; i++) {
+        kernel->blocks[i].facts.steering_effort = steering_effort(kernel, steers, i);
         describe_block(kernel, i, &outline);
+    }
     for (int i = 0; i < kernel->object_count; i++)
         LIST_ADD(&kernel->arena, &outline.objects, kernel->objects[i].facts);
     for (int i = 0; i < kernel->site_count; i++)
         LIST_ADD(&kernel->arena, &outline.sites, kernel->sites[i].facts);
-    weigh_steering(kernel, &outline);
     return outline;
 }
