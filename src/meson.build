@@ -1,30 +1,54 @@
-llvm = dependency('', required: false)
-clang = ''
-if get_option('llvm') != 'none'
-  wanted = get_option('llvm')
-  versions = wanted == 'auto' ? ['>= 15'] : ['>= ' + wanted, '< @0@'.format(wanted.to_int() + 1)]
-  llvm_config = find_program(wanted == 'auto' ? [] : ['llvm-config-' + wanted], 'llvm-config',
-                             version: versions, required: false)
-  if llvm_config.found()
-    llvm_says = {}
-    foreach question : ['version', 'includedir', 'libdir', 'bindir', 'libs']
-      llvm_says += {question: run_command(llvm_config, '--' + question, check: true).stdout().strip()}
-    endforeach
-    llvm = declare_dependency(compile_args: ['-isystem', llvm_says['includedir']],
-                              link_args: ['-L' + llvm_says['libdir']] + llvm_says['libs'].split())
-    clang = llvm_says['bindir'] / 'clang'
-  else
-    llvm = dependency('llvm', version: versions, required: wanted != 'auto', include_type: 'system')
-    clang = llvm.found() ? llvm.get_variable(configtool: 'bindir') / 'clang' : ''
-  endif
+# Many systems have several LLVMs, and the default one may be too old or lack its headers or clang.
+# The first that is whole wins; failing that, the first that lacks only libclang.
+wanted = get_option('llvm')
+llvm_configs = []
+versions = ['>= 15']
+if wanted == 'auto'
+  llvm_configs = ['llvm-config', 'llvm-config-16']
+  foreach age : range(26)
+    llvm_configs += 'llvm-config-@0@'.format(40 - age)
+  endforeach
+elif wanted != 'none'
+  llvm_configs = ['llvm-config-' + wanted, 'llvm-config' + wanted, 'llvm-config']
+  versions += ['>= ' + wanted, '< @0@'.format(wanted.to_int() + 1)]
 endif
 
+fs = import('fs')
+llvm = dependency('', required: false)
 libclang = dependency('', required: false)
-if llvm.found()
-  llvm_root = clang.split('/bin/clang')[0]
-  libclang = cc.find_library('clang', dirs: llvm_root / 'lib', has_headers: 'clang-c/Index.h',
-                             header_dependencies: llvm, required: false)
+clang = ''
+foreach name : llvm_configs
+  llvm_config = find_program(name, version: versions, required: false)
+  if not llvm_config.found()
+    continue
+  endif
+  says = {}
+  foreach question : ['includedir', 'libdir', 'bindir', 'libs']
+    says += {question: run_command(llvm_config, '--' + question, check: false).stdout().strip()}
+  endforeach
+  if not fs.exists(says['includedir'] / 'llvm-c/Core.h') or not fs.exists(says['bindir'] / 'clang')
+    message(name, 'lacks its headers or its clang')
+    continue
+  endif
+  found = declare_dependency(compile_args: ['-isystem', says['includedir']],
+                             link_args: ['-L' + says['libdir']] + says['libs'].split())
+  libclang = cc.find_library('clang', dirs: says['libdir'], has_headers: 'clang-c/Index.h',
+                             header_dependencies: found, required: false)
+  if libclang.found() or not llvm.found()
+    llvm = found
+    clang = says['bindir'] / 'clang'
+  endif
+  if libclang.found()
+    break
+  endif
+endforeach
+if not llvm.found() and wanted != 'none'
+  error('found no LLVM', wanted == 'auto' ? 'from 15 on' : wanted, 'with its headers and clang,',
+        'which counts and variants need. Install them (on Debian: llvm-16-dev clang-16',
+        'libclang-16-dev), put their llvm-config on the PATH, or go without by -Dllvm=none')
 endif
+summary({'Counts and variants': llvm.found() ? clang : 'no, as -Dllvm is none',
+         'Changes to the source': libclang.found() ? 'yes' : 'no, as libclang is missing'})
 
 config = configuration_data()
 config.set_quoted('VERSION', meson.project_version())

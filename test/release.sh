@@ -35,6 +35,8 @@ install_and_move() {
 use_installation() {
     expect 'bound by' as_user "$clroof" analyze matmul.cl -k tiled --global 256,256 --local 16,16 \
         --arg n=256 --budget 0.5
+    expect '"fp32": 33554432' as_user "$clroof" analyze matmul.cl -k tiled --global 256,256 \
+        --local 16,16 --arg n=256 --no-timing --json
     expect scale as_user "$clroof" profile -- /usr/bin/python3 application.py
     expect . as_user "$clroof" lab transpose --budget 0.5
 }
@@ -51,7 +53,7 @@ check_archive() {
 
 check_clone() {
     git clone -q "file://$root" clone
-    install_and_move clone "-Dllvm=$llvm"
+    install_and_move clone
     use_installation
 }
 
