@@ -43,7 +43,8 @@ def fake(faults):
     if os.path.isdir(os.environ["CLROOF_CACHE"]):
         shutil.copytree(os.environ["CLROOF_CACHE"], cache, dirs_exist_ok=True)
     vendors = BUILD / "test" / "fake"
-    return {"OCL_ICD_VENDORS": str(vendors), "CLROOF_FAKE": faults, "CLROOF_CACHE": cache}
+    device = {"CLROOF_DEVICE": "0"} if faults.startswith("as=") else {}
+    return {"OCL_ICD_VENDORS": str(vendors), "CLROOF_FAKE": faults, "CLROOF_CACHE": cache, **device}
 
 
 @functools.cache

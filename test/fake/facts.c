@@ -18,11 +18,26 @@ static const struct {
     { "max-alloc", CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong) },
     { "cache-bytes", CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, sizeof(cl_ulong) },
     { "resolution-ns", CL_DEVICE_PROFILING_TIMER_RESOLUTION, sizeof(size_t) },
+    { "version", CL_DEVICE_VERSION, 0 },
+    { "extensions", CL_DEVICE_EXTENSIONS, 0 },
+    { "float-width", CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, sizeof(cl_uint) },
+    { "max-group", CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t) },
+    { "max-side", CL_DEVICE_MAX_WORK_ITEM_SIZES, 3 * sizeof(size_t) },
+    { "global-bytes", CL_DEVICE_GLOBAL_MEM_SIZE, sizeof(cl_ulong) },
+    { "local-bytes", CL_DEVICE_LOCAL_MEM_SIZE, sizeof(cl_ulong) },
+    { "local-type", CL_DEVICE_LOCAL_MEM_TYPE, sizeof(cl_uint) },
+    { "constant-bytes", CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, sizeof(cl_ulong) },
+    { "line-bytes", CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE, sizeof(cl_uint) },
+    { "unified", CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof(cl_bool) },
+    { "board", CL_DEVICE_BOARD_NAME_AMD, 0 },
+    { "required-group", CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD, sizeof(size_t) },
+    { "subslice-units", CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL, sizeof(cl_uint) },
+    { "unit-threads", CL_DEVICE_NUM_THREADS_PER_EU_INTEL, sizeof(cl_uint) },
 };
 
 static cl_int override(size_t row, size_t size, void *out, size_t *size_out)
 {
-    char text[256] = "";
+    char text[4096] = "";
     fault_text(overrides[row].fault, text, sizeof text);
     cl_ulong wide = (cl_ulong)fault_number(overrides[row].fault);
     cl_uint narrow = (cl_uint)wide;
@@ -30,7 +45,7 @@ static cl_int override(size_t row, size_t size, void *out, size_t *size_out)
         return answer(text, strlen(text) + 1, size, out, size_out);
     if (overrides[row].size == sizeof narrow)
         return answer(&narrow, sizeof narrow, size, out, size_out);
-    return answer(&wide, sizeof wide, size, out, size_out);
+    return answer((cl_ulong[]){ wide, wide, wide }, overrides[row].size, size, out, size_out);
 }
 
 static void blank_out(char *text, const char *word)
@@ -45,10 +60,11 @@ static cl_int device_info(cl_device_id device, cl_device_info name, size_t size,
 {
     if (name == fault_number("refuse-query"))
         return CL_INVALID_VALUE;
-    for (size_t row = 0; row < sizeof overrides / sizeof overrides[0]; row++)
-        if (overrides[row].name == name && fault(overrides[row].fault))
-            return override(row, size, out, size_out);
-    cl_int code = real.clGetDeviceInfo(device, name, size, out, size_out);
+    size_t row = 0, rows = sizeof overrides / sizeof overrides[0];
+    while (row < rows && !(overrides[row].name == name && fault(overrides[row].fault)))
+        row++;
+    cl_int code = row < rows ? override(row, size, out, size_out)
+                             : real.clGetDeviceInfo(device, name, size, out, size_out);
     if (code == CL_SUCCESS && out && name == CL_DEVICE_EXTENSIONS && fault("no-fp64")) {
         blank_out(out, "cl_khr_fp64");
         blank_out(out, "cl_khr_fp16");
@@ -66,13 +82,13 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size,
     return NULL;
 }
 
-static cl_int group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name,
-                         size_t size, void *out, size_t *size_out)
+static cl_int platform_info(cl_platform_id platform, cl_platform_info name, size_t size, void *out,
+                            size_t *size_out)
 {
-    size_t limit = (size_t)fault_number("kernel-group");
-    if (limit && name == CL_KERNEL_WORK_GROUP_SIZE)
-        return answer(&limit, sizeof limit, size, out, size_out);
-    return real.clGetKernelWorkGroupInfo(kernel, device, name, size, out, size_out);
+    char text[256];
+    if (name == CL_PLATFORM_NAME && fault_text("platform", text, sizeof text))
+        return answer(text, strlen(text) + 1, size, out, size_out);
+    return real.clGetPlatformInfo(platform, name, size, out, size_out);
 }
 
 static cl_int build_info(cl_program program, cl_device_id device, cl_program_build_info name,
@@ -97,7 +113,7 @@ void patch_facts(cl_icd_dispatch *table)
 {
     table->clGetDeviceInfo = device_info;
     table->clCreateBuffer = create_buffer;
-    table->clGetKernelWorkGroupInfo = group_info;
+    table->clGetPlatformInfo = platform_info;
     table->clGetProgramBuildInfo = build_info;
     table->clCreateCommandQueue = create_queue;
 }

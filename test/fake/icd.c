@@ -18,37 +18,6 @@ struct _cl_platform_id {
     cl_icd_dispatch *dispatch;
 };
 
-/* What follows the fault's name: "=VALUE", a space or the end. */
-static const char *find_fault(const char *name)
-{
-    const char *list = getenv("CLROOF_FAKE");
-    size_t length = strlen(name);
-    for (const char *at = list; at && (at = strstr(at, name)); at++)
-        if ((at == list || at[-1] == ' ') && strchr("= ", at[length]))
-            return at + length;
-    return NULL;
-}
-
-bool fault(const char *name)
-{
-    return find_fault(name) != NULL;
-}
-
-bool fault_text(const char *name, char *text, size_t size)
-{
-    const char *rest = find_fault(name);
-    if (!rest || *rest != '=')
-        return false;
-    snprintf(text, size, "%.*s", (int)strcspn(rest + 1, " "), rest + 1);
-    return true;
-}
-
-double fault_number(const char *name)
-{
-    char text[64];
-    return fault_text(name, text, sizeof text) ? strtod(text, NULL) : 0;
-}
-
 cl_int answer(const void *value, size_t length, size_t size, void *out, size_t *size_out)
 {
     if (out && size < length)
@@ -107,6 +76,7 @@ static cl_platform_id patched_platform(void)
     }
     memcpy(&real, platform->dispatch, offsetof(cl_icd_dispatch, clCreateFromGLTexture));
     patch_facts(platform->dispatch);
+    patch_kernels(platform->dispatch);
     patch_launches(platform->dispatch);
     return platform;
 }

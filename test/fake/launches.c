@@ -51,26 +51,6 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
     return code;
 }
 
-static cl_program program_of(cl_kernel kernel)
-{
-    cl_program program = NULL;
-    real.clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
-    return program;
-}
-
-static int source_count(cl_program program, const char *word)
-{
-    size_t size = 0;
-    real.clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, NULL, &size);
-    char *source = calloc(1, size + 1);
-    int count = 0;
-    if (source && !real.clGetProgramInfo(program, CL_PROGRAM_SOURCE, size, source, NULL))
-        for (const char *at = source; (at = strstr(at, word)); at++)
-            count++;
-    free(source);
-    return count;
-}
-
 /* Notes the first launch of each kernel at each group size. The event is kept, so that no later
  * one takes its address. */
 static void note_first(cl_kernel kernel, const char *name, unsigned group, const cl_event *event)
@@ -91,23 +71,29 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                      cl_uint wait_count, const cl_event *wait, cl_event *event)
 {
     char name[64] = "", word[64];
-    if (fault_text("crash-source", word, sizeof word) && source_count(program_of(kernel), word))
+    if (source_holds(kernel, "crash-source"))
         abort();
     real.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
     checking_clock = strcmp(name, "spin") == 0;
     launches += !checking_clock;
     if (was_reset || past("fail-after", launches) || past("fail-after-builds", builds))
         return CL_OUT_OF_RESOURCES;
+    size_t chosen[3];
+    if (!local && choose_group(kernel, dimensions, global, chosen))
+        local = chosen;
     unsigned group = 1;
     for (cl_uint i = 0; local && i < dimensions; i++)
         group *= (unsigned)local[i];
-    if (past("kernel-group", group))
-        return CL_INVALID_WORK_GROUP_SIZE;
-    cl_int code = real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local,
-                                              wait_count, wait, event);
+    cl_int code = kernel_refusal(kernel, group);
+    if (code != CL_SUCCESS)
+        return code;
+    if (source_holds(kernel, "skip-source"))
+        return real.clEnqueueMarkerWithWaitList(queue, wait_count, wait, event);
+    code = real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, wait_count,
+                                       wait, event);
     if (code == CL_SUCCESS && fault("first-ms"))
         note_first(kernel, name, group, event);
-    int words = fault_text("word", word, sizeof word) ? source_count(program_of(kernel), word) : 0;
+    int words = fault_text("word", word, sizeof word) ? source_count(kernel, word) : 0;
     double groups = (double)global[0] / group;
     double extra_ns = words * fault_number("word-ns") + groups * fault_number("group-ns");
     if (code == CL_SUCCESS && event)
@@ -141,6 +127,9 @@ static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blockin
                                            wait, event);
     if (code == CL_SUCCESS && blocking && fault("corrupt-reads"))
         memset(out, 0x55, size);
+    if (code == CL_SUCCESS && blocking && fault("wrong-results"))
+        for (size_t at = 2; at < size; at += 256)
+            ((unsigned char *)out)[at] ^= 0x40;
     return code;
 }
 

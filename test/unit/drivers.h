@@ -17,7 +17,7 @@ static inline void use_rusticl(void)
 /* test/fake/README.md lists the faults. */
 static inline void use_fake(const char *faults)
 {
-    use_pocl();
+    setenv("CLROOF_DEVICE", "0", 1);
     setenv("OCL_ICD_VENDORS", FAKE_VENDORS, 1);
     setenv("CLROOF_FAKE", faults, 1);
 }
