@@ -18,6 +18,7 @@ unit_tests = [
   'test_base',
   'test_build_log',
   'test_caches',
+  'test_cancel',
   'test_ceilings',
   'test_compilers',
   'test_curves',

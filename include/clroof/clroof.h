@@ -3,6 +3,7 @@
 #define CLROOF_CLROOF_H
 
 #include "clroof/analyze.h"
+#include "clroof/cancel.h"
 #include "clroof/check.h"
 #include "clroof/compare.h"
 #include "clroof/error.h"

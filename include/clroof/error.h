@@ -22,7 +22,8 @@ typedef enum clroof_status {
     CLROOF_CRASH,       /* the kernel or the driver brought its process down */
     CLROOF_TIMEOUT,     /* a launch or a build did not end in time */
     CLROOF_BOUNDS,      /* the kernel reaches outside one of its buffers */
-    CLROOF_SYSTEM       /* the host ran out of memory, disk or processes */
+    CLROOF_SYSTEM,      /* the host ran out of memory, disk or processes */
+    CLROOF_CANCELLED    /* the caller asked for it, through clroof/cancel.h */
 } clroof_status;
 
 /* Owned by the caller, and meaningful only after a call has failed. The message names the cause

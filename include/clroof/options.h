@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+#include "clroof/cancel.h"
+
 /* Zero means the default in every field, and a NULL pointer means all defaults. */
 typedef struct clroof_options {
     /* An index or part of a name. Default: $CLROOF_DEVICE, the first GPU, the first device. */
@@ -28,8 +30,10 @@ typedef struct clroof_options {
     /* The GPUs to model in place of the device, up to a NULL: each a name that clroof_targets()
      * lists, "all", a target's data file or a saved roof. Excludes `model` and `roof_file`. */
     const char *const *targets;
+    /* Ends the call early, once it is requested. */
+    const clroof_cancel *cancel;
     /* Room for later releases; leave zero. */
-    void *reserved[7];
+    void *reserved[6];
 } clroof_options;
 
 #endif

@@ -2,13 +2,9 @@
 
 #include <errno.h>
 #include <glib.h>
-#include <math.h>
-#include <poll.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
-
-#include "base/clock.h"
 
 static bool send_all(int socket, const void *data, size_t size)
 {
@@ -22,16 +18,12 @@ static bool send_all(int socket, const void *data, size_t size)
     return true;
 }
 
-static bool receive_all(int socket, void *data, size_t size, double deadline)
+static bool receive_all(int socket, void *data, size_t size, double deadline,
+                        const clroof_cancel *cancel)
 {
     for (size_t done = 0; done < size;) {
-        struct pollfd wait = { .fd = socket, .events = POLLIN };
-        double left = deadline - clock_now();
-        int ready = poll(&wait, 1, (int)ceil(fmax(0, fmin(left, 3600)) * 1000));
-        if ((ready == 0 && left <= 0) || (ready < 0 && errno != EINTR))
+        if (!wait_readable(socket, deadline, cancel))
             return false;
-        if (ready <= 0)
-            continue;
         ssize_t got = TEMP_FAILURE_RETRY(read(socket, (char *)data + done, size - done));
         if (got <= 0)
             return false;
@@ -47,11 +39,11 @@ bool channel_send(int socket, const json_t *message)
     return body && send_all(socket, &size, sizeof size) && send_all(socket, body, size);
 }
 
-json_t *channel_receive(int socket, double deadline)
+json_t *channel_receive(int socket, double deadline, const clroof_cancel *cancel)
 {
     uint32_t size = 0;
     g_autofree char *body =
-        receive_all(socket, &size, sizeof size, deadline) ? g_try_malloc(size) : NULL;
-    bool whole = body && receive_all(socket, body, size, deadline);
+        receive_all(socket, &size, sizeof size, deadline, cancel) ? g_try_malloc(size) : NULL;
+    bool whole = body && receive_all(socket, body, size, deadline, cancel);
     return whole ? json_loadb(body, size, 0, NULL) : NULL;
 }

@@ -1,6 +1,7 @@
 /* JSON messages over a socket, between libclroof and its helper programs. */
 #pragma once
 
+#include "base/cancel.h"
 #include "base/json.h"
 
 /* Where a helper finds its socket, and the memory that it shares with its parent. */
@@ -8,5 +9,5 @@ enum { CHANNEL_SOCKET = 3, CHANNEL_WINDOW = 4, WINDOW_BYTES = 4 << 20 };
 
 bool channel_send(int socket, const json_t *message);
 
-/* NULL when the other side has gone, or at `deadline` on clock_now(), which may be INFINITY. */
-json_t *channel_receive(int socket, double deadline);
+/* NULL when the other side has gone, or wait_readable() gives up. */
+json_t *channel_receive(int socket, double deadline, const clroof_cancel *cancel);

@@ -18,6 +18,7 @@ struct child {
     int socket;
     int log; /* its standard error */
     void *window;
+    const clroof_cancel *cancel;
 };
 
 /* Moves a descriptor clear of the standard ones, which the caller may have closed but still use. */
@@ -51,9 +52,10 @@ static bool spawn(struct child *child, const char *path, const char *const *sett
            fail(error, CLROOF_SYSTEM, "cannot start %s: %s", path, cause->message);
 }
 
-struct child *child_start(const char *helper, const char *const *settings, clroof_error *error)
+struct child *child_start(const char *helper, const char *const *settings,
+                          const clroof_cancel *cancel, clroof_error *error)
 {
-    g_autofree char *path = path_of_helper(helper, error);
+    g_autofree char *path = cancelled(cancel, error) ? NULL : path_of_helper(helper, error);
     if (!path)
         return NULL;
     int pair[2] = { -1, -1 };
@@ -61,7 +63,8 @@ struct child *child_start(const char *helper, const char *const *settings, clroo
     struct child *child = g_new(struct child, 1);
     *child = (struct child){ .socket = lift(pair[0]),
                              .log = lift(memfd_create("clroof-log", MFD_CLOEXEC)),
-                             .window = MAP_FAILED };
+                             .window = MAP_FAILED,
+                             .cancel = cancel };
     int window = memfd_create("clroof-window", MFD_CLOEXEC);
     if (child->socket >= 0 && child->log >= 0 && window >= 0 &&
         ftruncate(window, WINDOW_BYTES) == 0)
@@ -110,6 +113,10 @@ json_t *child_call(struct child *child, const char *verb, json_t *request, doubl
                    const char *doing, clroof_error *error)
 {
     json_auto_t *message = json_pack("{ss so}", "verb", verb, "request", request);
+    if (cancelled(child->cancel, error)) {
+        end(child);
+        return NULL;
+    }
     if (!message || !child->pid) {
         error_set(error, message ? CLROOF_CRASH : CLROOF_SYSTEM, "%s could not start: %s", doing,
                   message ? "its process has ended" : "no memory, or text that is not UTF-8");
@@ -117,13 +124,15 @@ json_t *child_call(struct child *child, const char *verb, json_t *request, doubl
     }
     double deadline = clock_now() + timeout_s;
     bool sent = channel_send(child->socket, message);
-    json_auto_t *answer = sent ? channel_receive(child->socket, deadline) : NULL;
+    json_auto_t *answer = sent ? channel_receive(child->socket, deadline, child->cancel) : NULL;
     json_t *reply = json_incref(json_at(answer, "reply"));
     if (answer && !reply) {
         error_set(error, (clroof_status)get_integer(answer, "status"), "%s",
                   get_string(answer, "message"));
         if (error->status == CLROOF_CRASH || error->status == CLROOF_TIMEOUT)
             end(child);
+    } else if (!answer && cancelled(child->cancel, error)) {
+        end(child);
     } else if (!answer && clock_now() >= deadline) {
         end(child);
         error_set(error, CLROOF_TIMEOUT, "%s did not end within %.3g s", doing, timeout_s);

@@ -7,8 +7,10 @@
 
 struct child;
 
-/* `settings` is NULL, or NAME=VALUE strings up to a NULL that override the environment. */
-struct child *child_start(const char *helper, const char *const *settings, clroof_error *error);
+/* `settings` is NULL, or NAME=VALUE strings up to a NULL that override the environment.
+ * Once `cancel` is requested, no helper starts, and a call ends its helper and fails. */
+struct child *child_start(const char *helper, const char *const *settings,
+                          const clroof_cancel *cancel, clroof_error *error);
 
 /* Sends `request`, which it takes over, to the handler named `verb`, and returns the reply.
  * `doing` is the subject of the message if the helper crashes or takes more than `timeout_s`;

@@ -1,5 +1,6 @@
 core_sources += files(
   'arena.c',
+  'cancel.c',
   'channel.c',
   'child.c',
   'embedded.c',

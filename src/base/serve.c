@@ -53,7 +53,7 @@ int serve(const struct handler *handlers, size_t count, void *state, void **wind
             return 2;
     }
     for (;;) {
-        json_auto_t *message = channel_receive(CHANNEL_SOCKET, INFINITY);
+        json_auto_t *message = channel_receive(CHANNEL_SOCKET, INFINITY, NULL);
         if (!message)
             return 0;
         json_auto_t *reply = answer(handlers, count, state, message);

@@ -51,7 +51,7 @@ static bool attach(struct device *device, clroof_error *error)
 
 bool device_restart(struct device *device, clroof_error *error)
 {
-    struct child *fresh = worker_start(device->listed->icd, error);
+    struct child *fresh = worker_start(device->listed->icd, device->options.cancel, error);
     if (!fresh)
         return false;
     child_stop(device->worker);
@@ -67,7 +67,8 @@ struct device *device_open_preferring(enum device_type type, const clroof_option
     if (options)
         device->options = *options;
     const char *wanted = device->options.device ? device->options.device : getenv("CLROOF_DEVICE");
-    const struct device_list *list = device_discover(&device->arena, &device->worker, error);
+    const struct device_list *list =
+        device_discover(&device->arena, &device->worker, device->options.cancel, error);
     if (list)
         device->listed = device_choose(list, wanted && *wanted ? wanted : NULL, type, error);
     if (device->listed && (device->worker ? attach(device, error) : device_restart(device, error)))

@@ -9,10 +9,10 @@
 
 enum { LIST_TIMEOUT_S = 60 };
 
-struct child *worker_start(const char *icd, clroof_error *error)
+struct child *worker_start(const char *icd, const clroof_cancel *cancel, clroof_error *error)
 {
     if (!icd)
-        return child_start("clroof-device", NULL, error);
+        return child_start("clroof-device", NULL, cancel, error);
 
     /* ocl-icd takes an .icd file in the first variable, and Khronos's loader a library in the
      * second. */
@@ -22,7 +22,7 @@ struct child *worker_start(const char *icd, clroof_error *error)
     library[strcspn(library, "\r\n")] = '\0';
     g_autofree char *vendors = g_strconcat("OCL_ICD_VENDORS=", icd, NULL);
     g_autofree char *names = g_strconcat("OCL_ICD_FILENAMES=", library, NULL);
-    return child_start("clroof-device", (const char *[]){ vendors, names, NULL }, error);
+    return child_start("clroof-device", (const char *[]){ vendors, names, NULL }, cancel, error);
 }
 
 static struct device_list *ask(struct child *worker, struct arena *arena, clroof_error *error)
@@ -32,10 +32,11 @@ static struct device_list *ask(struct child *worker, struct arena *arena, clroof
     return RECORD_READ(arena, device_list, reply);
 }
 
-static void add_driver(struct device_list *list, const char *icd, struct arena *arena)
+static void add_driver(struct device_list *list, const char *icd, const clroof_cancel *cancel,
+                       struct arena *arena)
 {
     clroof_error error;
-    struct child *worker = worker_start(icd, &error);
+    struct child *worker = worker_start(icd, cancel, &error);
     const struct device_list *found = worker ? ask(worker, arena, &error) : NULL;
     child_stop(worker);
     if (!found) {
@@ -48,7 +49,8 @@ static void add_driver(struct device_list *list, const char *icd, struct arena *
         LIST_ADD(arena, &list->problems, *problem);
 }
 
-static struct device_list *list_one_by_one(const char *cause, struct arena *arena)
+static struct device_list *list_one_by_one(const char *cause, const clroof_cancel *cancel,
+                                           struct arena *arena)
 {
     struct device_list *list = RECORD_NEW(arena, device_list);
     const char *folder = getenv("OCL_ICD_VENDORS");
@@ -58,7 +60,7 @@ static struct device_list *list_one_by_one(const char *cause, struct arena *aren
     if (glob(pattern, 0, NULL, &files) != 0)
         list_printf(arena, &list->problems, "%s", cause);
     for (size_t i = 0; i < files.gl_pathc; i++)
-        add_driver(list, files.gl_pathv[i], arena);
+        add_driver(list, files.gl_pathv[i], cancel, arena);
     globfree(&files);
     return list;
 }
@@ -78,9 +80,10 @@ static void report_none(const struct device_list *list, clroof_error *error)
               why->str);
 }
 
-struct device_list *device_discover(struct arena *arena, struct child **worker, clroof_error *error)
+struct device_list *device_discover(struct arena *arena, struct child **worker,
+                                    const clroof_cancel *cancel, clroof_error *error)
 {
-    struct child *asked = worker_start(NULL, error);
+    struct child *asked = worker_start(NULL, cancel, error);
     if (!asked)
         return NULL;
     struct device_list *list = ask(asked, arena, error);
@@ -89,12 +92,13 @@ struct device_list *device_discover(struct arena *arena, struct child **worker, 
     else
         child_stop(asked);
     if (!list)
-        list = list_one_by_one(error->message, arena);
+        list = list_one_by_one(error->message, cancel, arena);
     for (size_t i = 0; i < list->devices.count; i++)
         list->devices.items[i].facts.index = (double)i;
     if (list->devices.count > 0)
         return list;
-    report_none(list, error);
+    if (!cancelled(cancel, error))
+        report_none(list, error);
     return NULL;
 }
 

@@ -2,18 +2,18 @@
  * crashes, each driver is asked again in a process of its own. */
 #pragma once
 
-#include "base/error.h"
+#include "base/cancel.h"
 #include "result/device.h"
 
 struct child;
 
 /* Starts a worker that sees only the driver in the file `icd`, or every driver if that is NULL. */
-struct child *worker_start(const char *icd, clroof_error *error);
+struct child *worker_start(const char *icd, const clroof_cancel *cancel, clroof_error *error);
 
 /* Lists the devices in `arena`, and fails when there is none. Unless `worker` is NULL, it takes
  * the process that sees the whole list, if one does, for the caller to stop. */
 struct device_list *device_discover(struct arena *arena, struct child **worker,
-                                    clroof_error *error);
+                                    const clroof_cancel *cancel, clroof_error *error);
 
 /* The device that `wanted` names; if that is NULL, the first of the preferred type, or else the
  * first. */

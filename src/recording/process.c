@@ -46,7 +46,7 @@ static int start(pid_t *child, const char *program, const char *const *command,
 }
 
 /* Returns the wait status. The short wait covers a SIGCHLD that another thread took. */
-static int attend(pid_t child, const sigset_t *taken)
+static int attend(pid_t child, const sigset_t *taken, const clroof_cancel *cancel)
 {
     int status = 0;
     while (TEMP_FAILURE_RETRY(waitpid(child, &status, WNOHANG)) == 0) {
@@ -55,6 +55,10 @@ static int attend(pid_t child, const sigset_t *taken)
         /* What the terminal sends has reached the program already. */
         if (number > 0 && number != SIGCHLD && (facts.si_code != SI_KERNEL || number == SIGHUP))
             kill(child, number);
+        if (clroof_cancel_requested(cancel)) {
+            kill(child, SIGTERM);
+            cancel = NULL;
+        }
     }
     /* One that was sent to the whole group may have ended the program before it was taken. */
     while (sigtimedwait(taken, NULL, &(struct timespec){ 0 }) > 0)
@@ -63,7 +67,8 @@ static int attend(pid_t child, const sigset_t *taken)
 }
 
 bool process_run(const char *program, const char *const *command, char *const *environment,
-                 bool divert_output, struct outcome *outcome, clroof_error *error)
+                 bool divert_output, const clroof_cancel *cancel, struct outcome *outcome,
+                 clroof_error *error)
 {
     static const int numbers[] = { SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGCHLD };
     sigset_t taken, before;
@@ -75,7 +80,7 @@ bool process_run(const char *program, const char *const *command, char *const *e
     pid_t child;
     outcome->started = (uint64_t)(clock_now() * 1e9);
     int cause = start(&child, program, command, environment, divert_output, &before);
-    int status = cause ? 0 : attend(child, &taken);
+    int status = cause ? 0 : attend(child, &taken, cancel);
     outcome->ended = (uint64_t)(clock_now() * 1e9);
     outcome->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     outcome->status = outcome->signal ? 128 + outcome->signal : WEXITSTATUS(status);

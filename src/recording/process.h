@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "base/error.h"
+#include "base/cancel.h"
 
 struct outcome {
     uint64_t started, ended; /* nanoseconds on the recorder's clock */
@@ -14,7 +14,8 @@ struct outcome {
 /* The path of the program that `name` stands for, for g_free(). */
 char *process_find(const char *name, clroof_error *error);
 
-/* Waits for the program, and passes on the signals that would end the caller. Fails only if it
- * could not be started. */
+/* Waits for the program, and passes on the signals that would end the caller. Cancelling sends it
+ * SIGTERM. Fails only if it could not be started. */
 bool process_run(const char *program, const char *const *command, char *const *environment,
-                 bool divert_output, struct outcome *outcome, clroof_error *error);
+                 bool divert_output, const clroof_cancel *cancel, struct outcome *outcome,
+                 clroof_error *error);

@@ -8,7 +8,8 @@ static void turn_caches_off(struct injection *injection)
 }
 
 bool recorder_run(struct recorder *recorder, const char *const *command,
-                  const struct copy_policy *policy, bool divert_output, clroof_error *error)
+                  const struct copy_policy *policy, bool divert_output, const clroof_cancel *cancel,
+                  clroof_error *error)
 {
     if (!command || !command[0])
         return fail(error, CLROOF_INPUT, "there is no program to run");
@@ -18,7 +19,7 @@ bool recorder_run(struct recorder *recorder, const char *const *command,
         return false;
     if (policy->no_binaries)
         turn_caches_off(&recorder->injection);
-    return process_run(program, command, recorder->injection.environment, divert_output,
+    return process_run(program, command, recorder->injection.environment, divert_output, cancel,
                        &recorder->outcome, error);
 }
 

@@ -17,7 +17,8 @@ struct recorder {
 /* `command` is a program and its arguments, up to a NULL. Fails only if it could not be started.
  * Close the recorder either way. */
 bool recorder_run(struct recorder *recorder, const char *const *command,
-                  const struct copy_policy *policy, bool divert_output, clroof_error *error);
+                  const struct copy_policy *policy, bool divert_output, const clroof_cancel *cancel,
+                  clroof_error *error);
 
 /* The recording lives in `arena`. */
 bool recorder_read(struct recorder *recorder, struct arena *arena, clroof_error *error);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/cancel.h"
 #include "base/file.h"
 #include "base/json.h"
 #include "clroof/analyze.h"
@@ -80,6 +81,14 @@ static clroof_result *from_json(const json_t *root)
     clroof_result *result = g_new(clroof_result, 1);
     *result = record ? *record : BLANK(clroof_result);
     result->arena = arena;
+    return result;
+}
+
+clroof_result *result_unless_cancelled(clroof_result *result, const clroof_options *options,
+                                       clroof_error *error)
+{
+    if (cancelled(cancel_of(options), error))
+        g_clear_pointer(&result, clroof_result_free);
     return result;
 }
 

@@ -1,6 +1,7 @@
 /* The root of a result (docs/results.md). */
 #pragma once
 
+#include "clroof/options.h"
 #include "clroof/result.h"
 #include "result/device.h"
 #include "result/kernel.h"
@@ -62,6 +63,11 @@ extern const struct schema made_by_schema, check_summary_schema, clroof_result_s
 
 /* A result with no device, roof or kernels yet, for clroof_result_free(). */
 clroof_result *result_new(enum made_by command);
+
+/* What a command returns: `result`, which may be NULL. If the call was cancelled, steps that merely
+ * note a failure have left holes in it, so it is freed and `error` says why. */
+clroof_result *result_unless_cancelled(clroof_result *result, const clroof_options *options,
+                                       clroof_error *error);
 
 /* One that shares nothing with `result`. */
 clroof_result *result_copy(const clroof_result *result);

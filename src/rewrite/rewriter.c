@@ -13,6 +13,7 @@ struct rewriter {
     json_t *compiled;      /* the worker's reply, and the chosen "kernel" */
     json_t *settings;      /* for every variant */
     GString *options;
+    const clroof_cancel *cancel;
 };
 
 static json_t *ask(struct rewriter *rewriter, const char *verb, json_t *request,
@@ -36,17 +37,19 @@ static void read_options(struct rewriter *rewriter, const struct program *progra
 }
 
 struct rewriter *rewriter_open(const struct program *program, const struct device_facts *facts,
-                               const json_t *macros, clroof_error *error)
+                               const json_t *macros, const clroof_cancel *cancel,
+                               clroof_error *error)
 {
     if (!HAVE_REWRITER) {
         error_set(error, CLROOF_UNSUPPORTED, "this clroof was built without LLVM");
         return NULL;
     }
     struct rewriter *rewriter = g_new0(struct rewriter, 1);
+    rewriter->cancel = cancel;
     rewriter->options = g_string_new(NULL);
     rewriter->settings = json_pack("{sb sb}", "dedicated_local", facts->dedicated_local,
                                    "local_sink", facts->type == DEVICE_CPU);
-    rewriter->worker = child_start("clroof-rewrite", NULL, error);
+    rewriter->worker = child_start("clroof-rewrite", NULL, cancel, error);
     if (rewriter->worker) {
         json_t *request = json_pack("{so so sO?}", "source", json_text(program->text), "device",
                                     RECORD_WRITE(device_facts, facts), "macros", macros);
@@ -133,7 +136,7 @@ static bool start_reviser(struct rewriter *rewriter, clroof_error *error)
 {
     if (!HAVE_REVISER)
         return fail(error, CLROOF_UNSUPPORTED, "this clroof was built without libclang");
-    rewriter->reviser = child_start("clroof-revise", NULL, error);
+    rewriter->reviser = child_start("clroof-revise", NULL, rewriter->cancel, error);
     json_auto_t *reply = rewriter->reviser
                              ? ask_reviser(rewriter, "parse", json_copy(rewriter->compiled), error)
                              : NULL;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "clroof/cancel.h"
 #include "launch/program.h"
 #include "result/device.h"
 #include "result/time.h"
@@ -18,7 +19,8 @@ struct rewriter;
 /* Compiles the program as the device of `facts` would. `macros` maps names that the source tests
  * to the device's definition of them, or to null. */
 struct rewriter *rewriter_open(const struct program *program, const struct device_facts *facts,
-                               const json_t *macros, clroof_error *error);
+                               const json_t *macros, const clroof_cancel *cancel,
+                               clroof_error *error);
 
 /* Accepts NULL. */
 void rewriter_close(struct rewriter *rewriter);

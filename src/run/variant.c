@@ -91,7 +91,8 @@ bool variants_start(struct run *run, clroof_error *error)
     if (!macros)
         return false;
     clroof_error refusal;
-    run->rewriter = rewriter_open(&run->program, device_facts(run->device), macros, &refusal);
+    run->rewriter = rewriter_open(&run->program, device_facts(run->device), macros,
+                                  device_options(run->device)->cancel, &refusal);
     json_decref(macros);
     if (!run->rewriter)
         variants_give_up(run, refusal.message);

@@ -105,7 +105,7 @@ static struct rewriter *compiled(const char *text)
     facts.extensions = "cl_khr_fp64";
     facts.fp64 = true;
     struct program program = { text, "", (const char *[]){ NULL } };
-    struct rewriter *rewriter = rewriter_open(&program, &facts, NULL, &the.error);
+    struct rewriter *rewriter = rewriter_open(&program, &facts, NULL, NULL, &the.error);
     ck_assert_msg(rewriter && rewriter_choose(rewriter, "k", &the.error), "%s\n%s",
                   the.error.message, text);
     return rewriter;

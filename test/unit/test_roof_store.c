@@ -116,11 +116,11 @@ END_TEST
 START_TEST(one_run_at_a_time_may_measure)
 {
     struct cache cache = cache_open();
-    int first = store_lock(cache.path, false);
+    int first = store_lock(cache.path);
     ck_assert_int_ge(first, 0);
-    ck_assert_int_eq(store_lock(cache.path, false), -1);
+    ck_assert_int_eq(store_lock(cache.path), -1);
     close(first);
-    int second = store_lock(cache.path, true);
+    int second = store_lock(cache.path);
     ck_assert_int_ge(second, 0);
     close(second);
     cache_close(&cache);

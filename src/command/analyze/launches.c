@@ -65,7 +65,7 @@ clroof_result *clroof_analyze_many(const clroof_launch *const *launches, size_t 
     if (!device || !fill_result(result, device, launches, count, error))
         g_clear_pointer(&result, clroof_result_free);
     device_close(device);
-    return result;
+    return result_unless_cancelled(result, options, error);
 }
 
 clroof_result *clroof_analyze(const clroof_launch *launch, const clroof_options *options,

@@ -70,9 +70,9 @@ static void ask_cpu_driver(struct analysis *analysis, struct resources *told)
     clroof_error problem = { 0 };
     if (!device_report(run->device, &request, &report, &analysis->arena, &problem))
         return;
-    told->vector_width = report.library
-                             ? cpu_width_of_library(report.library, request.kernel, &problem)
-                             : cpu_width_in_log(report.log, request.kernel);
+    told->vector_width = report.library ? cpu_width_of_library(report.library, request.kernel,
+                                                               analysis->options->cancel, &problem)
+                                        : cpu_width_in_log(report.log, request.kernel);
     if (problem.status == CLROOF_UNSUPPORTED)
         ANALYSIS_NOTE(analysis, "Whether the kernel was vectorised is unknown: %s.",
                       problem.message);
@@ -98,10 +98,10 @@ bool start_compiler(struct analysis *analysis, clroof_error *error)
     bool on_cpu = device_is(run->device, DEVICE_CPU);
     struct compiler_job *job = analysis->compiler = arena_array(&analysis->arena, 1, sizeof *job);
     job->driver = BLANK(resources);
-    job->offline =
-        (struct compilation){ arena_copy(&analysis->arena, analysis->target, 1,
-                                         sizeof *analysis->target),
-                              &run->program, run->signature.kernel, .resources = BLANK(resources) };
+    job->offline = (struct compilation){
+        arena_copy(&analysis->arena, analysis->target, 1, sizeof *analysis->target), &run->program,
+        run->signature.kernel, .cancel = analysis->options->cancel, .resources = BLANK(resources)
+    };
     if (analysis->target->present && !on_cpu)
         ask_gpu_driver(analysis, job);
     if (analysis->target->compiler) {

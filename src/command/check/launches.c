@@ -28,5 +28,5 @@ clroof_result *clroof_check(const clroof_launch *const *launches, size_t count,
     summary_close(result);
     if (result->kernels.count < count)
         g_clear_pointer(&result, clroof_result_free);
-    return result;
+    return result_unless_cancelled(result, options, error);
 }

@@ -232,7 +232,8 @@ static bool run_program(struct session *session, const char *const *command,
                                   .no_binaries = true };
     return (!settings->save_dir || path_writable(settings->save_dir, true, error)) &&
            (session->device = device_open_preferring(DEVICE_CPU, options, error)) &&
-           recorder_run(&session->recorder, command, &policy, settings->divert_output, error);
+           recorder_run(&session->recorder, command, &policy, settings->divert_output,
+                        device_options(session->device)->cancel, error);
 }
 
 clroof_result *clroof_check_program(const char *const *command,

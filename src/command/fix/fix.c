@@ -98,5 +98,5 @@ clroof_result *clroof_fix(const clroof_launch *launch, const clroof_fix_options 
         g_clear_pointer(&result, clroof_result_free);
     }
     device_close(device);
-    return result;
+    return result_unless_cancelled(result, options, error);
 }

@@ -124,5 +124,5 @@ clroof_result *clroof_lab(const char *name, const clroof_lab_settings *settings,
     builds_forget(&session.builds);
     arena_free(&session.arena);
     device_close(session.device);
-    return session.result;
+    return result_unless_cancelled(session.result, options, error);
 }

@@ -66,7 +66,8 @@ static bool record_program(struct session *session, const char *const *command, 
     struct copy_policy policy = { settings->kernel, settings->top, settings->launch,
                                   settings->max_disk_bytes };
     return check_request(session, error) &&
-           recorder_run(&session->recorder, command, &policy, settings->divert_output, error);
+           recorder_run(&session->recorder, command, &policy, settings->divert_output,
+                        session->relauncher.options.cancel, error);
 }
 
 static void note_doubts(const struct session *session, string_list *notes)

@@ -19,7 +19,8 @@ static bool is_device_of(const struct track *track, const char *name, const char
 static bool choose_device(struct relauncher *relauncher, const struct track *track,
                           clroof_error *error)
 {
-    const struct device_list *list = device_discover(relauncher->arena, NULL, error);
+    const struct device_list *list =
+        device_discover(relauncher->arena, NULL, relauncher->options.cancel, error);
     if (!list)
         return false;
     LIST_EACH (listed, &list->devices) {

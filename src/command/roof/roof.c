@@ -14,5 +14,5 @@ clroof_result *clroof_roof(unsigned flags, const clroof_options *options, clroof
     device_close(device);
     if (!result->roof)
         g_clear_pointer(&result, clroof_result_free);
-    return result;
+    return result_unless_cancelled(result, options, error);
 }

@@ -168,7 +168,8 @@ void journal_add(struct sweep *sweep, struct kernel_result *kernel)
 {
     kernel->row.elapsed_s = clock_now() - sweep->started;
     row_keep(sweep, kernel);
-    if (!sweep->journal_path)
+    /* A row that was cut short would be resumed as a failure. */
+    if (!sweep->journal_path || clroof_cancel_requested(sweep->options.cancel))
         return;
     json_auto_t *json = RECORD_WRITE(kernel_result, kernel);
     g_autofree char *line = json_dumps(json, JSON_COMPACT);

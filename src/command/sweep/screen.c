@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <sched.h>
 
+#include "base/cancel.h"
 #include "base/clock.h"
 #include "base/headroom.h"
 #include "base/progress.h"
@@ -235,6 +236,8 @@ static bool finish(struct sweep *sweep, struct job *job, bool jostled, clroof_er
 static bool choose_jobs(struct screen *screen, clroof_error *error)
 {
     struct sweep *sweep = screen->sweep;
+    if (cancelled(sweep->options.cancel, error))
+        return false;
     double limit = sweep->tuning.given.time_limit_s;
     if (limit > 0 && clock_now() - sweep->started > limit && sweep->result->kernels.count)
         return true;

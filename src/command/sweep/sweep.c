@@ -1,6 +1,7 @@
 /* A sweep from start to end. */
 #include "command/sweep/sweep.h"
 
+#include "base/cancel.h"
 #include "base/clock.h"
 #include "command/sweep/best.h"
 #include "command/sweep/journal.h"
@@ -179,6 +180,7 @@ clroof_result *clroof_sweep(const clroof_launch *launch, const clroof_sweep_opti
                            .places =
                                g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL) };
     bool finished = run_stages(&sweep, settings, error);
+    finished = !cancelled(sweep.options.cancel, error) && finished;
     journal_close(&sweep, finished || result->kernels.count == 0);
     runner_close(&sweep.runner);
     search_free(&sweep.search);

@@ -214,7 +214,7 @@ clroof_result *clroof_verify_with(const clroof_launch *launch,
     outputs_free(job.known);
     outputs_free(job.first);
     json_decref(job.expect);
-    return job.result;
+    return result_unless_cancelled(job.result, options, error);
 }
 
 clroof_result *clroof_verify(const clroof_launch *launch, const char *against,

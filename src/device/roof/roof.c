@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/cancel.h"
 #include "base/clock.h"
 #include "base/progress.h"
 #include "clroof/roof.h"
@@ -166,11 +167,15 @@ static struct roof *measure_apart(struct device *device, bool full, struct arena
 /* Two runs that measured at once would each see half the device. */
 static int take_turn(const struct device *device, const char *path)
 {
-    int lock = store_lock(path, false);
-    if (lock >= 0 || errno != EWOULDBLOCK)
-        return lock;
-    progress(device_options(device), "waiting for another clroof to measure the roof");
-    return store_lock(path, true);
+    const clroof_options *options = device_options(device);
+    for (int look = 0;; look++) {
+        int lock = store_lock(path);
+        if (lock >= 0 || errno != EWOULDBLOCK || clroof_cancel_requested(options->cancel))
+            return lock;
+        if (look == 0)
+            progress(options, "waiting for another clroof to measure the roof");
+        g_usleep(CANCEL_LOOK_MS * 1000UL);
+    }
 }
 
 static struct roof *cached_or_measured(struct device *device, unsigned flags, bool apart,

@@ -75,11 +75,11 @@ bool store_write(const char *path, const struct device_facts *facts, const struc
     return text ? file_replace(path, text, strlen(text), error) : fail_memory(error);
 }
 
-int store_lock(const char *path, bool wait)
+int store_lock(const char *path)
 {
     g_autofree char *name = g_strconcat(path, ".lock", NULL);
     int lock = open(name, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (lock < 0 || flock(lock, wait ? LOCK_EX : LOCK_EX | LOCK_NB) == 0)
+    if (lock < 0 || flock(lock, LOCK_EX | LOCK_NB) == 0)
         return lock;
     int cause = errno;
     close(lock);

@@ -12,10 +12,10 @@ struct roof *store_read(const char *path, const struct device_facts *facts, stru
 bool store_write(const char *path, const struct device_facts *facts, const struct roof *roof,
                  clroof_error *error);
 
-/* Takes the right to measure for `path`, waiting for it if `wait` is set. Returns a descriptor to
+/* Takes the right to measure for `path`. Returns a descriptor to
  * close(), or -1 with errno EWOULDBLOCK if another process has it, or another errno if locks do not
  * work there. */
-int store_lock(const char *path, bool wait);
+int store_lock(const char *path);
 
 /* The roof of a saved result, marked as projected unless it is that of `facts`. */
 struct roof *store_import(const char *path, const struct device_facts *facts, struct arena *arena,

@@ -39,7 +39,8 @@ const char *compilation_write(struct compilation *compilation, const char *name,
 const char *compilation_call(struct compilation *compilation, const char *const *command,
                              const char *const *settings)
 {
-    return tool_run(command, settings, &compilation->arena, &compilation->problem);
+    return tool_run(command, settings, compilation->cancel, &compilation->arena,
+                    &compilation->problem);
 }
 
 const char *compilation_version(struct compilation *compilation, const char *name,
@@ -47,8 +48,8 @@ const char *compilation_version(struct compilation *compilation, const char *nam
 {
     struct arena *arena = &compilation->arena;
     clroof_error ignored;
-    const char *said =
-        tool_run((const char *[]){ program, "--version", NULL }, NULL, arena, &ignored);
+    const char *said = tool_run((const char *[]){ program, "--version", NULL }, NULL,
+                                compilation->cancel, arena, &ignored);
     const char *version = text_after(said, "(\\d+\\.\\d+\\.\\d+)", arena);
     return version ? arena_printf(arena, "%s %s", name, version) : name;
 }

@@ -14,6 +14,7 @@ struct compilation {
     const struct program *program;
     const char *kernel;
     const char *ptx; /* the live driver's, from compilation_source(); or NULL */
+    const clroof_cancel *cancel;
 
     /* What was found. Local bytes leave out the arguments'. */
     struct resources resources;

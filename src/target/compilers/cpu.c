@@ -80,14 +80,15 @@ double cpu_width_of_listing(const char *listing)
     return width;
 }
 
-double cpu_width_of_library(const char *path, const char *kernel, clroof_error *error)
+double cpu_width_of_library(const char *path, const char *kernel, const clroof_cancel *cancel,
+                            clroof_error *error)
 {
     struct arena arena = { 0 };
     const char *command[] = {
         tool_find(&objdump, &arena, error), "--no-show-raw-insn",
         arena_printf(&arena, "--disassemble=_pocl_kernel_%s_workgroup", kernel), path, NULL
     };
-    const char *listing = command[0] ? tool_run(command, NULL, &arena, error) : NULL;
+    const char *listing = command[0] ? tool_run(command, NULL, cancel, &arena, error) : NULL;
     double width = listing ? cpu_width_of_listing(listing) : NAN;
     arena_free(&arena);
     return width;

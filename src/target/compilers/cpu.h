@@ -3,13 +3,15 @@
 #pragma once
 
 #include "base/error.h"
+#include "clroof/cancel.h"
 
 /* From the build log of Intel's CPU runtime. */
 double cpu_width_in_log(const char *log, const char *kernel);
 
 /* From the shared library that PoCL made for a launch, by objdump. `error` is set only if that
  * cannot be run. */
-double cpu_width_of_library(const char *path, const char *kernel, clroof_error *error);
+double cpu_width_of_library(const char *path, const char *kernel, const clroof_cancel *cancel,
+                            clroof_error *error);
 
 /* From objdump's listing of a work-group's function. Only x86 is understood. */
 double cpu_width_of_listing(const char *listing);

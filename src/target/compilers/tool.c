@@ -1,9 +1,11 @@
 #include "target/compilers/tool.h"
 
+#include <errno.h>
 #include <glob.h>
 #include <math.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -37,10 +39,11 @@ const char *tool_find(const struct tool *tool, struct arena *arena, clroof_error
     return arena_keep(arena, path);
 }
 
-/* Both outlast exec(). */
+/* All outlast exec(). With a group of its own, one signal also ends the programs that it runs. */
 static void limit_life(G_GNUC_UNUSED void *data)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setpgid(0, 0);
     alarm(TOOL_TIMEOUT_S);
 }
 
@@ -58,8 +61,20 @@ static void report_failure(const char *program, int status, const char *log, str
                                         : "it gave no reason");
 }
 
-const char *tool_run(const char *const *command, const char *const *settings, struct arena *arena,
-                     clroof_error *error)
+/* Closes the descriptor. */
+static char *read_to_end(int descriptor, const clroof_cancel *cancel)
+{
+    GString *text = g_string_new(NULL);
+    char chunk[1 << 14];
+    for (ssize_t got; wait_readable(descriptor, INFINITY, cancel) &&
+                      (got = TEMP_FAILURE_RETRY(read(descriptor, chunk, sizeof chunk))) > 0;)
+        g_string_append_len(text, chunk, got);
+    close(descriptor);
+    return g_string_free(text, FALSE);
+}
+
+const char *tool_run(const char *const *command, const char *const *settings,
+                     const clroof_cancel *cancel, struct arena *arena, clroof_error *error)
 {
     /* The first entry with a name wins, so the settings go in front. */
     g_autoptr(GStrvBuilder) entries = g_strv_builder_new();
@@ -67,14 +82,26 @@ const char *tool_run(const char *const *command, const char *const *settings, st
         g_strv_builder_addv(entries, (const char **)settings);
     g_strv_builder_addv(entries, (const char **)environ);
     g_auto(GStrv) environment = g_strv_builder_end(entries);
-    g_autofree char *output = NULL, *log = NULL;
     g_autoptr(GError) cause = NULL;
-    int status;
-    if (!g_spawn_sync(NULL, (char **)command, environment, G_SPAWN_DEFAULT, limit_life, NULL,
-                      &output, &log, &status, &cause)) {
-        error_set(error, CLROOF_SYSTEM, "cannot run %s: %s", command[0], cause->message);
+    int printed, status = 0, complaints = memfd_create("clroof-log", MFD_CLOEXEC);
+    pid_t pid;
+    if (complaints < 0 ||
+        !g_spawn_async_with_pipes_and_fds(
+            NULL, command, (const char **)environment, G_SPAWN_DO_NOT_REAP_CHILD, limit_life, NULL,
+            -1, -1, complaints, NULL, NULL, 0, &pid, NULL, &printed, NULL, &cause)) {
+        error_set(error, CLROOF_SYSTEM, "cannot run %s: %s", command[0],
+                  cause ? cause->message : strerror(errno));
+        close(complaints);
         return NULL;
     }
+    g_autofree char *output = read_to_end(printed, cancel);
+    if (clroof_cancel_requested(cancel))
+        kill(-pid, SIGKILL);
+    TEMP_FAILURE_RETRY(waitpid(pid, &status, 0));
+    lseek(complaints, 0, SEEK_SET);
+    g_autofree char *log = read_to_end(complaints, cancel);
+    if (cancelled(cancel, error))
+        return NULL;
     const char *both = arena_printf(arena, "%s\n%s", output, log);
     if (status)
         report_failure(command[0], status, both, arena, error);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/cancel.h"
 
 /* Where to look for a program or folder. */
 struct tool {
@@ -15,9 +16,9 @@ const char *tool_find(const struct tool *tool, struct arena *arena, clroof_error
 
 /* Runs a command that ends with NULL, and returns its standard output and then its standard error.
  * `settings` is NULL, or NAME=VALUE strings up to a NULL. The program is ended if it takes minutes,
- * or outlives the calling thread. */
-const char *tool_run(const char *const *command, const char *const *settings, struct arena *arena,
-                     clroof_error *error);
+ * outlives the calling thread, or is cancelled. */
+const char *tool_run(const char *const *command, const char *const *settings,
+                     const clroof_cancel *cancel, struct arena *arena, clroof_error *error);
 
 /* What the first group of the first match holds, or NULL. `text` may be NULL, and any bytes. */
 const char *text_after(const char *text, const char *pattern, struct arena *arena);
