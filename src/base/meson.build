@@ -3,6 +3,7 @@ core_sources += files(
   'cancel.c',
   'channel.c',
   'child.c',
+  'demangle.c',
   'embedded.c',
   'error.c',
   'expr.c',

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/arena.h"
+#include "base/demangle.h"
 #include "base/json.h"
 #include "base/random.h"
 #include "base/stats.h"
@@ -128,8 +129,35 @@ START_TEST(random_numbers_are_those_of_splitmix64)
 }
 END_TEST
 
+static const char *const kernel_names[][2] = {
+    { "plain_name", "plain_name" },
+    { "_Znot_cxx", "_Znot_cxx" },
+    { "_ZTSZ4mainE3usm", "usm" },
+    { "_ZTSZZ4mainENKUlRN4sycl3_V17handlerEE0_clES2_E5tiled", "tiled" },
+    { "_ZTSN4sycl3_V16detail19__pf_kernel_wrapperIZ4mainE3usmEE", "usm" },
+    { "_ZTSN4blas4gemmIfLi16EEE", "blas::gemm<float,16>" },
+    { "_ZTSN12_GLOBAL__N_14scanE", "scan" },
+    { "_ZTSZZN6StreamIdE3addEvENKUlRN4sycl3_V17handlerEE_clES4_EUlNS2_2idILi1EEEE_",
+      "Stream<double>::add" },
+    { "_ZTSZZ4mainENKUlRN4sycl3_V17handlerEE0_clES2_EUlNS0_2idILi1EEEE_", "main#2" },
+    { "_ZTSN4sycl3_V16detail18RoundedRangeKernelINS0_4itemILi1ELb1EEELi1EZ4mainEUlvE1_EE",
+      "main#3" },
+    { "_ZTSN4sycl3_V16detail9__usmfillIfEE", "__usmfill<float>" },
+    { "_Z4blurPfi", "blur" },
+    /* Beyond the C++ library, for its unknown substitution. */
+    { "_ZTSN4sycl3_V13runIZN6StreamIfE3dotEvEUlS99_E_EE", "Stream<float>::dot" },
+};
+
+START_TEST(a_kernel_has_the_name_that_its_author_knows)
+{
+    g_autofree char *name = demangle_kernel(kernel_names[_i][0]);
+    ck_assert_str_eq(name, kernel_names[_i][1]);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, a_kernel_has_the_name_that_its_author_knows, 0, COUNT(kernel_names));
     tcase_add_test(tests, words_match_whole);
     tcase_add_test(tests, figures_keep_three_digits_across_a_rounding_edge);
     tcase_add_loop_test_raise_signal(tests, json_loses_no_key_in_silence, SIGABRT, 0, 2);
