@@ -24,8 +24,8 @@ static double moment(const struct walk *walk, uint64_t host_ns)
 }
 
 /* Drivers finish compiling at the first launch with each local size. That shows as a launch that
- * was free to start and did not. */
-static void visit_deferred_build(struct walk *walk, const struct event *launch)
+ * was free to start and did not, or as one that is longer than its work, and is then shortened. */
+static void visit_deferred_build(struct walk *walk, struct event *launch)
 {
     const double least_s = 5e-3;
     const struct range *range = &launch->shape->range;
@@ -33,9 +33,13 @@ static void visit_deferred_build(struct walk *walk, const struct event *launch)
                               range->local[0] ? range->local : range->global, sizeof range->local);
     bool first = g_hash_table_add(walk->launched, GSIZE_TO_POINTER(key));
     double ready = fmax(launch->entered, walk->free_at[launch->track]);
-    if (first && launch->start - ready > least_s && !(launch->flags & FLAG_GATED))
+    bool late = first && launch->start - ready > least_s && !(launch->flags & FLAG_GATED);
+    double begun = late ? ready : launch->start, seconds = launch->end - launch->start;
+    launch->preparing_s = seconds - launch_own_time(launch->shape, seconds);
+    launch->start += launch->preparing_s;
+    if (late || launch->preparing_s > 0)
         walk->visit(walk->context,
-                    &(struct event){ EVENT_BUILD, .process = launch->process, .start = ready,
+                    &(struct event){ EVENT_BUILD, .process = launch->process, .start = begun,
                                      .end = launch->start, .shape = launch->shape });
 }
 
@@ -67,7 +71,7 @@ static void visit_record(void *context, const struct record *record)
             event.start = fmax(event.left, walk->free_at[event.track]);
             event.end = event.start + event.shape->latest_s;
         } else if (!isnan(event.start)) {
-            event.shape->latest_s = event.end - event.start;
+            event.shape->latest_s = launch_own_time(event.shape, event.end - event.start);
         }
         visit_deferred_build(walk, &event);
     }

@@ -10,6 +10,7 @@ struct event {
     size_t track, process;
     double entered, left; /* the host's call */
     double start, end;    /* the work; NAN if unknown */
+    double preparing_s;   /* of a launch, what its event held before `start` */
     uint64_t bytes;
     struct launch_shape *shape; /* of a launch, or of the launch that a build was put off until */
     uint64_t program;           /* of a build, or 0 */

@@ -15,8 +15,11 @@ const char *excuse_silence(const struct recorder *recorder, struct arena *arena)
             arena,
             "No OpenCL call was seen. The program may not use OpenCL. If it does, it "
             "looks its functions up at run time, which needs a loader with layers, and "
-            "%s has none: install ocl-icd-libopencl1.",
-            recorder->injection.loader);
+            "%s has none: install ocl-icd-libopencl1%s.",
+            recorder->injection.loader,
+            recorder->injection.named_drivers ? ", unset OCL_ICD_FILENAMES, which that ignores, "
+                                                "and name the driver in an .icd file"
+                                              : "");
     return "No OpenCL call was seen. The program may not use OpenCL without an option, or may have "
            "found no driver (see `clroof devices`). Or it brings a loader of its own that ignores "
            "layers (then set LD_PRELOAD to ocl-icd's libOpenCL.so.1), clears its environment, or "

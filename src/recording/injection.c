@@ -31,19 +31,20 @@ static char *linked_loader(const char *program)
 }
 
 struct loader_facts {
-    bool takes_layers;
+    bool takes_layers, takes_filenames;
     uint16_t machine; /* which has one place in the headers of all ELF files */
 };
 
 /* No query tells whether it takes layers, but one that reads the variable must hold its name. */
 static struct loader_facts inspect_loader(const char *path)
 {
-    static const char name[] = "OPENCL_LAYERS";
+    static const char name[] = "OPENCL_LAYERS", filenames[] = "OCL_ICD_FILENAMES";
     g_autofree char *bytes = NULL;
     size_t size;
     if (!g_file_get_contents(path, &bytes, &size, NULL) || size < sizeof(Elf32_Ehdr))
         return (struct loader_facts){ 0 };
     return (struct loader_facts){ memmem(bytes, size, name, sizeof name) != NULL,
+                                  memmem(bytes, size, filenames, sizeof filenames) != NULL,
                                   ((const Elf32_Ehdr *)bytes)->e_machine };
 }
 
@@ -99,8 +100,11 @@ static void get_round_loader(struct injection *injection, const char *loader, bo
     /* AddressSanitizer otherwise refuses to start behind a preloaded library. */
     extend(injection, "ASAN_OPTIONS", "verify_asan_link_order=0");
     g_autofree char *substitute = linked ? NULL : other_loader(facts.machine);
-    injection->method = substitute ? METHOD_LOADER : METHOD_PRELOAD;
-    if (!substitute)
+    /* A substitute that ignores the variable would take the program's drivers away. */
+    injection->named_drivers = facts.takes_filenames && *or_empty(g_getenv("OCL_ICD_FILENAMES")) &&
+                               !(substitute && inspect_loader(substitute).takes_filenames);
+    injection->method = substitute && !injection->named_drivers ? METHOD_LOADER : METHOD_PRELOAD;
+    if (injection->method == METHOD_PRELOAD)
         return;
     extend(injection, "LD_PRELOAD", substitute);
     /* ocl-icd would sort the platforms, and so change which one the program gets. */

@@ -7,6 +7,7 @@
 struct injection {
     enum capture_method method;
     char *loader;       /* the one that ignores layers, if that was the trouble */
+    bool named_drivers; /* it takes its drivers from OCL_ICD_FILENAMES, as no other here would */
     char **environment; /* for the program */
 };
 

@@ -95,15 +95,9 @@ static struct launch_shape *merge_shape(const struct reading *reading,
     return *LIST_ADD(reading->recording->arena, &kernel->shapes, shape);
 }
 
-static void add_command(struct reading *reading, const struct command_record *command)
+static void add_shape(struct reading *reading, struct track *track, uint32_t id)
 {
-    struct track *track = with_id(&reading->log->tracks, command->queue);
-    if (!track)
-        return;
-    queue_clock_observe(&track->clock, command);
-    if (command->kind != COMMAND_KERNEL || with_id(&track->shapes, command->shape))
-        return;
-    const struct shape_record *sizes = with_id(&reading->shape_records, command->shape);
+    const struct shape_record *sizes = with_id(&reading->shape_records, id);
     const struct kernel_record *facts =
         sizes ? with_id(&reading->kernel_records, sizes->kernel) : NULL;
     if (!facts)
@@ -112,6 +106,32 @@ static void add_command(struct reading *reading, const struct command_record *co
     give_id(reading, &track->shapes, sizes->id, shape);
     if (!with_id(&reading->shapes, sizes->id))
         give_id(reading, &reading->shapes, sizes->id, shape);
+}
+
+static void add_command(struct reading *reading, const struct command_record *command)
+{
+    struct track *track = with_id(&reading->log->tracks, command->queue);
+    if (!track)
+        return;
+    queue_clock_observe(&track->clock, command);
+    if (command->kind != COMMAND_KERNEL)
+        return;
+    if (!with_id(&track->shapes, command->shape))
+        add_shape(reading, track, command->shape);
+    struct launch_shape *shape = with_id(&track->shapes, command->shape);
+    if (!shape)
+        return;
+    if (shape->process == reading->log->process && command->end > command->start) {
+        shape->later++;
+        shape->later_s = fmax(shape->later_s, (double)(command->end - command->start) * 1e-9);
+    }
+    shape->process = reading->log->process;
+}
+
+double launch_own_time(const struct launch_shape *shape, double seconds)
+{
+    /* One later launch is no witness: it may be a reduction's second pass. */
+    return shape->later > 1 && seconds > 10 * shape->later_s + 1e-3 ? shape->later_s : seconds;
 }
 
 static void define(void *context, const struct record *record)

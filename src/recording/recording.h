@@ -41,6 +41,9 @@ struct launch_shape {
     struct range range; /* without dimensions for the shapes beyond MAX_SHAPES */
     struct launch_times times;
     double latest_s; /* during a walk, the last time that was measured */
+    size_t process;  /* while logs are read, the last that launched it */
+    uint64_t later;  /* how many timed launches were not a process's first */
+    double later_s;  /* the longest of those */
 };
 
 /* A launch whose arguments the recorder tried to copy. */
@@ -61,6 +64,7 @@ struct recorded_kernel {
     LIST(struct saved_launch) saved;
     struct launch_times times;
     uint64_t estimated;
+    double preparing_s; /* what its first launches' events hold besides its work */
     double items;
 };
 
@@ -76,6 +80,10 @@ struct recording {
 /* What it holds lives in `arena`, so a result there may keep its names. */
 bool recording_open(struct recording *recording, const char *folder, uint64_t started,
                     uint64_t ended, struct arena *arena, clroof_error *error);
+
+/* How much of a launch that took `seconds` was the kernel's own. Some drivers compile, or start
+ * their threads, within the event of a first launch, which then outlasts all later ones by far. */
+double launch_own_time(const struct launch_shape *shape, double seconds);
 
 /* NULL if there is none. */
 void *with_id(const id_list *list, uint32_t id);

@@ -63,6 +63,8 @@ static const struct member application_members[] = {
     MEMBER(struct application, notes),
     MEMBER(struct application, wall_s),
     MEMBER(struct application, capture_s),
+    MEMBER(struct application, startup_s, OMITTED),
+    MEMBER(struct application, shutdown_s, OMITTED),
     MEMBER(struct application, time.part_s[PART_KERNELS], .key = "time.kernels_s"),
     MEMBER(struct application, time.part_s[PART_TRANSFERS], .key = "time.transfers_s"),
     MEMBER(struct application, time.part_s[PART_BUILDS], .key = "time.builds_s"),
@@ -122,3 +124,20 @@ static const struct member kernel_profile_members[] = {
     RECORD_MEMBER(struct kernel_profile, replayed, replayed_launch),
 };
 RECORD_SCHEMA(kernel_profile);
+
+static double left_out(const struct application *application)
+{
+    return fmax(0, application->startup_s + application->shutdown_s);
+}
+
+double judged_part(const struct application *application, enum time_part part)
+{
+    double seconds = application->time.part_s[part];
+    return part == PART_HOST && !isnan(seconds) ? fmax(0, seconds - left_out(application))
+                                                : seconds;
+}
+
+double judged_whole(const struct application *application)
+{
+    return application->wall_s - left_out(application);
+}

@@ -67,6 +67,7 @@ struct application {
     enum capture_method method;
     double processes, launches, waits;
     double wall_s, capture_s;
+    double startup_s, shutdown_s; /* parts of the host's time, which the verdict leaves out */
     struct {
         double part_s[PART_COUNT];
     } time;
@@ -112,6 +113,10 @@ struct kernel_profile {
     const char *reason;
     struct replayed_launch *replayed;
 };
+
+/* A part's time without start-up and shutdown; and the sum of those for all parts. */
+double judged_part(const struct application *application, enum time_part part);
+double judged_whole(const struct application *application);
 
 extern const struct schema time_part_schema, event_kind_schema, application_schema,
     replayed_launch_schema, kernel_profile_schema;

@@ -169,6 +169,28 @@ def test_short_launches_on_a_gpu_are_sampled(scenes):
     assert long["kernels"][0]["profile"]["estimated"] == 0
 
 
+def test_a_first_launch_that_compiles_is_not_the_kernels_time(scenes):
+    found = summary(scenes, "plain", 5, env=fake("event-ns=20000 first-ms=300"))
+    assert found["kernels"][0]["profile"]["total_s"] == pytest.approx(5 * 20e-6)
+    assert found["application"]["builds"]["deferred_s"] >= 0.299
+    assert "first launch of `walk`" in notes(found)
+
+
+def test_start_up_and_shutdown_are_left_out_of_the_verdict(scenes, tmp_path):
+    report = tmp_path / "report.txt"
+    run = profile("-o", report, *SUMMARY, "sh", "-c", 'sleep 0.6; "$0" plain; sleep 0.3',
+                  scenes)[0]["application"]
+    assert run["startup_s"] > 0.6 and run["shutdown_s"] > 0.3
+    assert run["startup_s"] + run["shutdown_s"] <= run["time"]["host_s"] + 1e-9
+    assert run["verdict"]["bound"] != "host" and "to start up" in report.read_text()
+
+
+def test_an_untimed_replay_has_the_time_of_its_own_launch(scenes):
+    kernel = profile("--no-timing", "--launch", 1, scenes, "growing", 5, 20)[0]["kernels"][0]
+    assert kernel["launch"]["global"] == [64]
+    assert kernel["time"]["median_s"] == kernel["profile"]["replayed"]["time_s"]
+
+
 def test_only_unchanged_uploads_are_blamed(scenes):
     finding = rules(summary(scenes, "uploads", 5))["repeated-upload"]
     assert finding["message"].startswith("4 uploads") and finding["speedup"] >= 1
@@ -324,6 +346,16 @@ def test_replay_is_on_the_programs_device_unless_another_is_named(scenes):
     assert summary(scenes, "plain", env=env)["device"]["platform"] == "rusticl"
     found, _ = profile("--device", "portable", "--no-timing", scenes, "plain", env=env)
     assert "Portable" in found["device"]["platform"] and found["kernels"][0]["profile"]["analysed"]
+
+
+def test_drivers_named_to_the_programs_own_loader_are_kept(tmp_path):
+    """Khronos's loader, which CUDA ships, reads OCL_ICD_FILENAMES, and ocl-icd does not."""
+    source = write(tmp_path / "loader.c", 'const char variable[] = "OCL_ICD_FILENAMES";')
+    subprocess.run(["cc", "-shared", source, "-o", tmp_path / "libOpenCL.so.1"], check=True)
+    env = {"LD_LIBRARY_PATH": str(tmp_path), "OCL_ICD_FILENAMES": "libpocl.so.2"}
+    found, output = profile(*SUMMARY, "sh", "-c", 'echo "$LD_PRELOAD"', env=env)
+    assert found["application"]["method"] == "preload" and "libOpenCL" not in output
+    assert "unset OCL_ICD_FILENAMES" in notes(found)
 
 
 def test_a_loader_without_layers(scenes, layerless):

@@ -160,14 +160,14 @@ static void give_verdict(const struct tally *tally, struct application *applicat
         [PART_TRANSFERS] = "data is being moved",
         [PART_BUILDS] = "programs are being built",
         [PART_LAUNCHES] = "the device waits on the driver's handling of commands",
-        [PART_HOST] = "the host works on its own or starts up, with the device idle,",
+        [PART_HOST] = "the host works on its own, with the device idle,",
     };
     const double *part_s = application->time.part_s;
     enum time_part most = PART_KERNELS;
     for (enum time_part part = most; part < PART_COUNT; part++)
-        most = part_s[part] > part_s[most] ? part : most;
+        most = judged_part(application, part) > judged_part(application, most) ? part : most;
     uint64_t launches = tally->kinds[EVENT_KERNEL].count;
-    double share = part_s[most] / application->wall_s;
+    double share = judged_part(application, most) / judged_whole(application);
     bool moved = part_s[PART_TRANSFERS] > 0;
     const char *doubt = tally->incomplete     ? "recording stopped early"
                         : !launches && !moved ? "no kernel launch was recorded"
@@ -178,7 +178,11 @@ static void give_verdict(const struct tally *tally, struct application *applicat
     application->verdict.share = doubt ? NAN : share;
     application->verdict.reason =
         doubt ? doubt
-              : arena_printf(arena, "%s for %s of the run", subjects[most], show_percent(share).s);
+              : arena_printf(
+                    arena, "%s for %s of the run%s", subjects[most], show_percent(share).s,
+                    application->startup_s > 0
+                        ? ", apart from the host's work before the first launch and after the last"
+                        : "");
 }
 
 /* One without a gain goes last. */

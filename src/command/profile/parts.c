@@ -26,7 +26,8 @@ struct division {
     struct interval *intervals;
     size_t count;
     double until[ACTIVITIES], part_s[OUR_OWN + 1];
-    bool device_used;
+    bool device_used, launched;
+    double startup_s; /* the host's time before the first kernel, or else the first transfer */
     struct gap open, longest[GAPS_SHOWN];
     uint64_t gap_count;
     double idle_s;
@@ -84,6 +85,11 @@ static void begin_interval(struct division *division, const struct interval *int
 {
     double end = interval->start + interval->duration;
     division->until[interval->activity] = fmax(division->until[interval->activity], end);
+    bool kernel = interval->activity == PART_KERNELS;
+    if (kernel ? !division->launched
+               : interval->activity == PART_TRANSFERS && !division->device_used)
+        division->startup_s = division->part_s[PART_HOST];
+    division->launched |= kernel;
     if (interval->activity <= PART_TRANSFERS && end > division->open.start) {
         close_gap(division, interval->subject);
         division->open = (struct gap){ end, .after = interval->subject };
@@ -160,6 +166,9 @@ bool parts_divide(const struct recording *recording, const struct tally *tally,
     bool blind = tally->incomplete || 2 * (tally->untimed - tally->unfinished) > launches;
     for (enum time_part part = PART_KERNELS; part < PART_COUNT; part++)
         application->time.part_s[part] = blind && part != PART_BUILDS ? NAN : division.part_s[part];
+    bool framed = division.device_used && !blind;
+    application->startup_s = framed ? division.startup_s : NAN;
+    application->shutdown_s = framed ? division.open.part_s[PART_HOST] : NAN;
     describe_idling(blind ? &(struct division){ 0 } : &division, recording, application);
     return true;
 }

@@ -5,6 +5,6 @@
 
 #include "command/profile/tally.h"
 
-/* Fills the application's `wall_s`, `capture_s`, `time` and `idle`. */
+/* Fills the application's `wall_s`, `capture_s`, `startup_s`, `shutdown_s`, `time` and `idle`. */
 bool parts_divide(const struct recording *recording, const struct tally *tally,
                   struct application *application, clroof_error *error);

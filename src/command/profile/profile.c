@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "base/progress.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "command/analyze/analyze.h"
 #include "command/profile/advice.h"
 #include "command/profile/parts.h"
@@ -92,6 +93,13 @@ static void note_doubts(const struct session *session, string_list *notes)
                     " short launches are estimates from a sample of their like, "
                     "since timing each would have slowed the program.",
                     tally->estimated);
+    LIST_EACH (kernel, &session->recorder.recording.kernels)
+        if ((*kernel)->preparing_s > 0.05 * tally->kinds[EVENT_KERNEL].seconds)
+            list_printf(arena, notes,
+                        "A first launch of `%s` took over ten times as long as any later one. "
+                        "Drivers compile then, so %s counts under builds. If that launch really "
+                        "does more work, analyse it with --launch.",
+                        (*kernel)->name, show_time((*kernel)->preparing_s).s);
     if (tally->unfinished)
         list_printf(arena, notes,
                     "Launches that were not seen to end have no time: %" PRIu64

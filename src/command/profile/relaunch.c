@@ -69,6 +69,11 @@ const struct roof *relauncher_roof(struct relauncher *relauncher, string_list *n
     return relauncher->roof;
 }
 
+static double own_time(const struct saved_launch *saved)
+{
+    return launch_own_time(saved->shape, (double)saved->record->duration * 1e-9);
+}
+
 static bool far_apart(double a, double b)
 {
     return a > 2 * b || b > 2 * a;
@@ -117,11 +122,15 @@ static bool analyse(struct relauncher *relauncher, const struct saved_launch *sa
     analysis->profile->analysed = true;
     LIST_EACH (note, &entry->notes)
         LIST_ADD(relauncher->arena, &analysis->notes, *note);
-    /* Without timing, the application's own time is better than none. */
-    if (isnan(analysis->time.median_s))
-        analysis->time = entry->time;
-    else
+    /* Without timing, what this launch took in the application is better than nothing. */
+    double there = entry->profile->replayed->time_s;
+    if (!isnan(analysis->time.median_s)) {
         compare_with_application(relauncher, saved, analysis);
+    } else if (!isnan(there)) {
+        analysis->time = entry->time;
+        analysis->time.median_s = there;
+        analysis->time.samples = 1;
+    }
     *entry = *analysis;
     return true;
 }
@@ -146,8 +155,7 @@ static bool write_and_analyse(struct relauncher *relauncher, const struct saved_
     bool timed = saved->record->duration && !kernel->track->untrusted;
     entry->profile->replayed = RECORD_NEW(arena, replayed_launch);
     *entry->profile->replayed =
-        (struct replayed_launch){ (double)saved->record->launch,
-                                  timed ? (double)saved->record->duration * 1e-9 : NAN,
+        (struct replayed_launch){ (double)saved->record->launch, timed ? own_time(saved) : NAN,
                                   kept ? path : NULL };
     if (analyse(relauncher, saved, path, entry, error))
         return true;
@@ -161,7 +169,7 @@ static double unlikeness(const struct recorded_kernel *kernel, const struct save
 {
     const struct snapshot_record *record = saved->record;
     if (kernel->times.typical_s > 0 && record->duration)
-        return fabs(log((double)record->duration * 1e-9 / kernel->times.typical_s)) +
+        return fabs(log(own_time(saved) / kernel->times.typical_s)) +
                (saved->shape == kernel->shapes.items[0] ? 0 : log(1.5));
     double size = (double)record->bytes + 1;
     for (uint32_t i = 0; i < record->dimensions; i++)

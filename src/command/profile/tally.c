@@ -50,6 +50,7 @@ static void count_launch(struct counting *counting, const struct event *event)
     }
     bool estimated = event->flags & FLAG_SKIPPED;
     kernel->estimated += estimated;
+    kernel->preparing_s += event->preparing_s;
     tally->estimated += estimated;
     counting->timed[counting->timed_count++] = (struct timed_launch){ shape, seconds };
 }

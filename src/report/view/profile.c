@@ -62,7 +62,7 @@ static void add_parts(struct page *page, const struct application *run)
 {
     struct table table = { page, "Where the time went" };
     for (enum time_part part = PART_KERNELS; part < PART_COUNT; part++) {
-        double seconds = run->time.part_s[part], share = seconds / run->wall_s;
+        double seconds = judged_part(run, part), share = seconds / judged_whole(run);
         if (isnan(seconds))
             continue;
         table_row(&table, part == run->verdict.bound ? ROW_STRONG : ROW_PLAIN);
@@ -71,6 +71,9 @@ static void add_parts(struct page *page, const struct application *run)
         table_figure(&table, "", as_percent(page, share));
     }
     table_end(&table);
+    page_text(page, TEXT_CAPTION,
+              phrase(page, "besides, the host takes %s to start up and %s to end",
+                     as_time(page, run->startup_s), as_time(page, run->shutdown_s)));
 }
 
 static bool draw_timeline(struct page *page, const clroof_result *result)
