@@ -124,6 +124,7 @@ cl_files = files(
   'targets/tgllp.json',
   'targets/dg2.json',
   'targets/pvc.json',
+  'variants/attributes.cl',
   'variants/census.cl',
   'variants/check/groups.cl',
   'variants/check/memory.cl',

@@ -1,7 +1,13 @@
 /* Support for the count variant. src/rewrite/count_layout.h describes the buffers. */
 
+#ifdef CLROOF_NO_CALLS
+#define CLROOF_APART __attribute__((always_inline))
+#else
+#define CLROOF_APART __attribute__((noinline))
+#endif
+
 #ifdef CLROOF_FLAT
-#define CLROOF_HELPER __attribute__((noinline))
+#define CLROOF_HELPER CLROOF_APART
 constant ulong16 clroof_constant_spare[1] = { (ulong16)(0) };
 #else
 #define CLROOF_HELPER
@@ -9,8 +15,11 @@ constant ulong16 clroof_constant_spare[1] = { (ulong16)(0) };
 
 CLROOF_HELPER void clroof_report(global uint *state, size_t item, uint x, uint y, uint z)
 {
-    if (item == 0)
-        vstore3((uint3)(x, y, z), 0, state);
+    if (item == 0) {
+        state[0] = x;
+        state[1] = y;
+        state[2] = z;
+    }
 }
 
 /* A 64-bit sum from 32-bit atomics, which every device has. */
@@ -76,7 +85,7 @@ CLROOF_HELPER void clroof_mark_any(global uint *marks, ulong first, uint count)
     }
 }
 
-__attribute__((noinline)) void clroof_miss(bool missed, global uint *state, int object, uint site,
+CLROOF_APART void clroof_miss(bool missed, global uint *state, int object, uint site,
                                            long offset, uint bytes, uint granule, uint x, uint y,
                                            uint z)
 {
@@ -97,7 +106,7 @@ __attribute__((noinline)) void clroof_miss(bool missed, global uint *state, int 
 
 #ifdef CLROOF_COMPACT
 /* Marks or reports one access. `ways` has 1 for a read and 2 for a write. */
-__attribute__((noinline)) void clroof_note(bool inside, global uint *marks, uint ways,
+CLROOF_APART void clroof_note(bool inside, global uint *marks, uint ways,
                                            global uint *state, int object, uint site, long offset,
                                            uint bytes, uint granule)
 {

@@ -9,6 +9,7 @@
         size_t clroof_count = (count), clroof_out = (to_stride), clroof_in = (from_stride);       \
         event_t clroof_event = (event);                                                           \
         size_t clroof_step = get_local_size(0) * get_local_size(1) * get_local_size(2);           \
+        __builtin_assume(clroof_step > 0);                                                        \
         size_t clroof_at = get_local_id(1) + get_local_size(1) * get_local_id(2);                 \
         clroof_at = get_local_id(0) + get_local_size(0) * clroof_at;                              \
         for (; clroof_at < clroof_count; clroof_at += clroof_step)                                \

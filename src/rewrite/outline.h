@@ -74,6 +74,7 @@ struct site {
     bool swaps;       /* an atomic exchange, which may have to be tried again */
     bool stays;       /* it has one address throughout its loop, so a register could serve it */
     bool repeats;     /* it loads what its block has in hand, or stores what that overwrites */
+    bool by_pixel;    /* it moves one, so its bytes are unknown until the launch is planned */
     double item_step; /* bytes from get_global_id(0) to the next, or NAN */
     /* Where the target's compiler merged it with others, or kept its value in a register: the bytes
      * of the instruction that does its work, and how many of those run for each time that it does.

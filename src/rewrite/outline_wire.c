@@ -53,6 +53,7 @@ static const struct member site_members[] = {
     MEMBER(struct site, swaps),
     MEMBER(struct site, stays),
     MEMBER(struct site, repeats),
+    MEMBER(struct site, by_pixel),
     MEMBER(struct site, item_step),
 };
 static RECORD_SCHEMA(site);

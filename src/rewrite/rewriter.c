@@ -22,14 +22,21 @@ static json_t *ask(struct rewriter *rewriter, const char *verb, json_t *request,
     return child_call(rewriter->worker, verb, request, REWRITE_TIMEOUT_S, "the rewriter", error);
 }
 
-/* Variants need no macros, their literals already have their final types, and their support code is
- * OpenCL C 1.2. */
+/* Variants need no macros or headers, their literals already have their final types, their support
+ * code is OpenCL C 1.2, and their warnings are not the user's. Any other option may shape the code,
+ * as vendors' own do. */
+static bool is_for_variants(const char *word)
+{
+    return !(word[0] == '-' && word[1] && strchr("DUIW", word[1])) &&
+           !has_word("-include -cl-single-precision-constant -cl-std=CL1.0 -cl-std=CL1.1", word);
+}
+
 static void read_options(struct rewriter *rewriter, const struct program *program, json_t *words)
 {
-    static const char needless[] = "-cl-single-precision-constant -cl-std=CL1.0 -cl-std=CL1.1";
-    for (const char *const *word = program->option_words; *word; word++) {
+    const char *previous = "";
+    for (const char *const *word = program->option_words; *word; previous = *word++) {
         json_array_append_new(words, json_text(*word));
-        if (g_str_has_prefix(*word, "-cl-") && !has_word(needless, *word))
+        if (is_for_variants(*word) && !has_word("-D -U -I -include", previous))
             g_string_append_printf(rewriter->options, "%s ", *word);
         if (has_word("-cl-fast-relaxed-math -cl-unsafe-math-optimizations", *word))
             put_flag(rewriter->settings, "fast_math", true);
@@ -101,6 +108,11 @@ void rewriter_set_form(struct rewriter *rewriter, struct timed_form form)
 {
     put_flag(rewriter->settings, "plain", form.lowering == LOWERING_PLAIN);
     put_flag(rewriter->settings, "private_traffic", form.private_traffic);
+}
+
+void rewriter_set_lanes(struct rewriter *rewriter, int lanes)
+{
+    put_integer(rewriter->settings, "lanes", lanes);
 }
 
 json_t *rewriter_emit(struct rewriter *rewriter, const char *variant, json_t *settings,

@@ -44,6 +44,9 @@ struct timed_form {
 
 void rewriter_set_form(struct rewriter *rewriter, struct timed_form form);
 
+/* Has every variant require this sub-group size, by Intel's attribute. */
+void rewriter_set_lanes(struct rewriter *rewriter, int lanes);
+
 /* Returns the variant's "source" and whatever else its writer says. It takes over `settings`,
  * which may be NULL. */
 json_t *rewriter_emit(struct rewriter *rewriter, const char *variant, json_t *settings,

@@ -65,7 +65,7 @@ static void take_sizes(struct run *run)
             outline->objects.items[i].bytes = arg->null ? 0 : arg->bytes;
     }
     LIST_EACH (site, &outline->sites) {
-        if (site->space != SPACE_IMAGE || site->object < 0)
+        if (!site->by_pixel || site->object < 0)
             continue;
         const struct plan_arg *arg = owner_of(run, &outline->objects.items[site->object]);
         site->alignment = site->bytes =

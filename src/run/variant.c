@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/progress.h"
 #include "base/text.h"
+#include "device/report.h"
 #include "launch/mention.h"
 
 enum { ANSWER_BYTES = 1 << 15 };
@@ -16,12 +17,15 @@ static void add_names(json_t *names, const char *text)
 }
 
 /* A source may ask which device it is built for. clang cannot know the answer, so the device's own
- * compiler is asked about the names that conditions test. clang is told the device's extensions and
- * the user's macros, and gets those right by itself. */
-static json_t *names_to_ask(const struct program *program)
+ * compiler is asked about the names that conditions test. That goes for extensions too, of
+ * which clang defines some on every device, and drivers some that they do not list. */
+static json_t *names_to_ask(const struct program *program, const struct device_facts *facts)
 {
     json_auto_t *tested = json_object();
     json_auto_t *own = json_pack("{sn}", "defined");
+    /* Many sources test nothing else, and asking costs a build. */
+    if (facts->fp64 && has_word(or_empty(facts->extensions), "cl_khr_fp64"))
+        json_put(own, "cl_khr_fp64", json_null());
     g_autoptr(GString) code = g_string_new(NULL);
     for (struct lines lines = { .end = program->text, .code = code }; lines_next(&lines);)
         if (g_str_has_prefix(lines.directive, "if") || g_str_has_prefix(lines.directive, "elif"))
@@ -33,8 +37,7 @@ static json_t *names_to_ask(const struct program *program)
             json_object_setn_new(own, *word + 2, name_length(*word + 2), json_null());
     json_t *names = json_object();
     JSON_EACH_PAIR (name, value, tested)
-        if (!json_object_get(own, name) && !g_str_has_prefix(name, "cl_khr_") &&
-            !g_str_has_prefix(name, "__has_"))
+        if (!json_object_get(own, name) && !g_str_has_prefix(name, "__has_"))
             json_put(names, name, json_null());
     return names;
 }
@@ -65,7 +68,7 @@ static bool ask_device(struct run *run, const json_t *names, char *answer, clroo
 static json_t *device_macros(struct run *run, clroof_error *error)
 {
     char answer[ANSWER_BYTES] = "";
-    json_auto_t *names = names_to_ask(&run->program);
+    json_auto_t *names = names_to_ask(&run->program, device_facts(run->device));
     json_auto_t *macros = json_object();
     if (json_object_size(names) && ask_device(run, names, answer, error)) {
         const char *line = answer;
@@ -99,12 +102,29 @@ bool variants_start(struct run *run, clroof_error *error)
     return true;
 }
 
+/* Intel's compilers choose a width for each kernel, by its registers. A variant at another width
+ * would take another time, and use sub-groups to reach other addresses. Only the latter holds on a
+ * CPU, where requiring a size changes how the kernel is vectorised. */
+static void keep_lanes(struct run *run)
+{
+    static const uint64_t whole_sub_groups[3] = { 64, 1, 1 };
+    struct report_request request = { run->original, run->signature.kernel, whole_sub_groups };
+    struct build_report report;
+    clroof_error ignored;
+    if (has_word(or_empty(device_facts(run->device)->extensions),
+                 "cl_intel_required_subgroup_size") &&
+        (device_is(run->device, DEVICE_GPU) || strstr(run->program.text, "sub_group")) &&
+        device_report(run->device, &request, &report, &run->arena, &ignored) && report.lanes > 1)
+        rewriter_set_lanes(run->rewriter, (int)report.lanes);
+}
+
 bool variants_outline(struct run *run, clroof_error *error)
 {
     if (!variants_start(run, error))
         return false;
     if (!run->rewriter || run->outline.blocks.items)
         return true;
+    keep_lanes(run);
     clroof_error refusal;
     if (!rewriter_choose(run->rewriter, run->signature.kernel, &refusal) ||
         !rewriter_outline(run->rewriter, LOWERING_OPTIMISED, &run->outline, &refusal))

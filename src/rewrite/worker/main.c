@@ -37,10 +37,20 @@ struct state {
     LLVMModuleRef module;
     json_t *compiled; /* the request */
     json_t *kernels;
-    bool contract_off;
+    bool contract_off, avoids_vloads;
     struct kernel counted; /* optimised, unless the emitter cannot write that */
     struct kernel plain;   /* lowered when it is first asked for */
 };
+
+/* A source that has them shows that the driver has. */
+static bool may_lack_vloads(const json_t *request)
+{
+    bool second = false;
+    JSON_EACH_ITEM (i, word, json_at(request, "options"))
+        second |= text_equal(json_string_value(word), "-cl-std=CL2.0");
+    return second && !g_regex_match_simple("\\bv(load|store)\\d", get_string(request, "source"),
+                                           G_REGEX_RAW, 0);
+}
 
 static bool serve_compile(void *context, const json_t *request, json_t *reply, clroof_error *error)
 {
@@ -51,6 +61,7 @@ static bool serve_compile(void *context, const json_t *request, json_t *reply, c
     state->compiled = json_deep_copy(request);
     state->kernels = describe_kernels(state->module);
     state->contract_off = strstr(get_string(request, "source"), "FP_CONTRACT OFF");
+    state->avoids_vloads = may_lack_vloads(request);
     json_put(reply, "kernels", json_incref(state->kernels));
     return true;
 }
@@ -94,6 +105,8 @@ static bool prepare(const struct state *state, struct kernel *kernel, const json
 {
     discard(kernel);
     *kernel = kernel_in(LLVMCloneModule(state->module), signature, plain);
+    kernel->keeps_blocks = kernel == &state->plain;
+    kernel->avoids_vloads = state->avoids_vloads;
     lower(kernel);
     index_kernel(kernel);
     kernel->split = split_generic_accesses(kernel);
@@ -151,6 +164,7 @@ static bool serve_check(void *context, const json_t *request, json_t *reply, clr
     if (!module)
         return false;
     struct kernel kernel = kernel_in(module, signature, false);
+    kernel.avoids_vloads = state->avoids_vloads;
     lower_literally(&kernel);
     index_kernel(&kernel);
     mark_steering(&kernel);
@@ -207,6 +221,7 @@ static bool serve_emit(void *context, const json_t *request, json_t *reply, clro
         struct kernel *kernel = lowered(state, variants[i].timed && get_flag(request, "plain"));
         mark_registers(kernel, get_flag(request, "private_traffic") ? &state->counted : NULL);
         kernel->refusal = NULL;
+        kernel->lanes = (int)get_integer(request, "lanes");
         variants[i].write(kernel, request, reply);
         return !kernel->refusal || fail(error, CLROOF_UNSUPPORTED, "%s", kernel->refusal);
     }

@@ -107,7 +107,7 @@ static void emit_loose_vector(struct emitter *e, const struct access *access, co
     LLVMTypeRef scalar = scalar_of(access->type);
     unsigned count = lanes_of(access->type);
     if (!is_punned(e->kernel, site) && site->facts.alignment * 8 >= bits_of(scalar) &&
-        !LLVMGetVolatile(site->node->value)) {
+        !LLVMGetVolatile(site->node->value) && !e->kernel->avoids_vloads) {
         const char *start = format(e->kernel, "(%s %s *)(%s)", access->qualifiers,
                                    type_name(e, scalar), access->pointer);
         if (stored)

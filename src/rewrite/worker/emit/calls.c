@@ -41,6 +41,10 @@ static const char *argument_for(struct emitter *e, const struct node *node, int 
         return refuse(k, "line %d calls `%s`, which is not a built-in that clroof knows",
                       node->place.line, node->callee);
     if (g_str_has_prefix(type.scalar, "ocl_")) {
+        if (g_str_has_prefix(type.scalar, "ocl_image") && node->site < 0 &&
+            !g_str_has_prefix(node->callee, "get_image"))
+            return refuse(k, "line %d passes an image to `%s`, whose accesses clroof cannot count",
+                          node->place.line, node->callee);
         const struct node *source = node_of(k, value);
         return source && source->opaque
                    ? name

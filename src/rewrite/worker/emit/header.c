@@ -1,22 +1,34 @@
 #include "rewrite/worker/emit/header.h"
 
 #include "rewrite/worker/emit/types.h"
+#include "rewrite/worker/ir/heading.h"
 #include "rewrite/worker/ir/nodes.h"
 
-static void add_attribute(struct emitter *e, GString *out, const char *name)
+static bool add_attribute(struct emitter *e, GString *out, const char *name)
 {
     LLVMValueRef sizes = function_metadata(e->kernel->function, name), size;
     if (!sizes)
-        return;
+        return false;
     g_string_append_printf(out, "__attribute__((%s(", name);
     for (unsigned i = 0; (size = metadata_operand(sizes, i)); i++)
         g_string_append_printf(out, "%s%llu", i ? ", " : "", LLVMConstIntGetZExtValue(size));
     g_string_append(out, ")))\n");
+    return true;
+}
+
+/* Intel's CPU driver does not vectorise a kernel that has one. */
+static void add_type_hint(struct emitter *e, GString *out)
+{
+    LLVMValueRef hint = function_metadata(e->kernel->function, "vec_type_hint");
+    if (hint)
+        g_string_append_printf(out, "__attribute__((vec_type_hint(%s)))\n",
+                               type_name(e, LLVMTypeOf(metadata_operand(hint, 0))));
 }
 
 static void add_attributes(struct emitter *e, GString *out)
 {
     const json_t *local = e->variant->local;
+    g_string_append(out, heading_of(e->kernel->function));
     if (get_integer(local, "0"))
         g_string_append_printf(out, "__attribute__((reqd_work_group_size(%d, %d, %d)))\n",
                                (int)get_integer(local, "0"), (int)get_integer(local, "1"),
@@ -24,7 +36,10 @@ static void add_attributes(struct emitter *e, GString *out)
     else
         add_attribute(e, out, "reqd_work_group_size");
     add_attribute(e, out, "work_group_size_hint");
-    add_attribute(e, out, "intel_reqd_sub_group_size");
+    add_type_hint(e, out);
+    if (!add_attribute(e, out, "intel_reqd_sub_group_size") && e->kernel->lanes)
+        g_string_append_printf(out, "__attribute__((intel_reqd_sub_group_size(%d)))\n",
+                               e->kernel->lanes);
 }
 
 /* A struct passed by value needs only its size and alignment. */

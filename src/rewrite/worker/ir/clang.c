@@ -10,6 +10,7 @@
 #include "base/embedded.h"
 #include "base/file.h"
 #include "config.h"
+#include "rewrite/worker/ir/heading.h"
 
 #define QUOTE(number) #number
 #define CLANG_OF(version) "clang-" QUOTE(version)
@@ -27,15 +28,30 @@ static const struct attempt {
     { true, "-cl-std=CL2.0", true },
 };
 
-static void add_extensions(GStrvBuilder *command, const json_t *device)
+/* The extensions that the device lists, and any that its compiler proved to have besides. */
+static char *offered_by(const json_t *request)
 {
-    g_autofree char *offered =
-        g_strjoin(" ", get_string(device, "extensions"), get_string(device, "features"), NULL);
+    GString *offered = g_string_new(get_string(request, "device.extensions"));
+    g_string_append_printf(offered, " %s", get_string(request, "device.features"));
+    JSON_EACH_PAIR (name, value, json_at(request, "macros"))
+        if (g_str_has_prefix(name, "cl_") && json_is_string(value))
+            g_string_append_printf(offered, " %s", name);
+    return g_string_free(offered, FALSE);
+}
+
+static void add_extensions(GStrvBuilder *command, const json_t *request)
+{
+    const json_t *device = json_at(request, "device");
+    g_autofree char *offered = offered_by(request);
     g_auto(GStrv) names = g_strsplit(offered, " ", 0);
     g_autoptr(GString) list = g_string_new("-cl-ext=-all");
-    for (char **name = names; *name; name++)
+    for (char **name = names; *name; name++) {
         if (**name)
             g_string_append_printf(list, ",+%s", *name);
+        /* Most extensions are only a macro to clang, on which their built-ins depend. */
+        if (g_str_has_prefix(*name, "cl_"))
+            g_strv_builder_add_many(command, "-D", *name, NULL);
+    }
     /* clang wants an extension and its feature together, and older devices list only one. */
     if (get_flag(device, "fp64"))
         g_string_append(list, ",+__opencl_c_fp64");
@@ -80,7 +96,7 @@ static GStrv command_for(const json_t *request, const struct attempt *attempt)
     if (attempt->full_header)
         g_strv_builder_add_many(command, "-cl-no-stdinc", "-Xclang", "-finclude-default-header",
                                 NULL);
-    add_extensions(command, json_at(request, "device"));
+    add_extensions(command, request);
     add_user_options(command, json_at(request, "options"));
     if (attempt->overrides)
         g_strv_builder_add(command, attempt->standard);
@@ -99,6 +115,7 @@ static char *text_for(const json_t *request)
     const json_t *value;
     if (has_group_copies(request) && !get_flag(request, "literal"))
         g_string_append(text, embedded_text("variants/prelude.cl"));
+    g_string_append(text, heading_prelude(source));
     json_object_foreach (json_at(request, "macros"), name, value) {
         g_string_append_printf(text, "#undef %s\n", name);
         if (json_is_string(value))
@@ -175,5 +192,7 @@ LLVMModuleRef compile(LLVMContextRef context, const json_t *request, json_t *inv
     clroof_error later;
     for (size_t i = 1; !module && error->status == CLROOF_UNSUPPORTED && i < COUNT(attempts); i++)
         module = try_compile(context, request, &attempts[i], invocation, &later);
+    if (module)
+        headings_attach(module, get_string(request, "source"));
     return module;
 }

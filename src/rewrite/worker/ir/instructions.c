@@ -104,7 +104,10 @@ static enum instruction integer_kind(const struct node *node)
 static void add_arithmetic(const struct kernel *kernel, const struct node *node, double *of)
 {
     uint64_t ops[OPERATION_COUNT] = { 0 };
-    count_operations(node, ops);
+    if (is_packed_dot(node))
+        of[INSTRUCTION_MULTIPLY]++;
+    else
+        count_operations(node, ops);
     of[INSTRUCTION_FP16] += (double)(ops[OP_FP16] + ops[OP_FP16_FMA]);
     of[INSTRUCTION_FP32] += (double)(ops[OP_FP32] + ops[OP_FP32_FMA]);
     of[INSTRUCTION_FP64] +=

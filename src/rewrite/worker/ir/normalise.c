@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "rewrite/worker/ir/block_io.h"
 #include "rewrite/worker/ir/builtins.h"
 
 /* vloadN, vstoreN and their half forms all end in (offset, pointer). */
@@ -34,6 +35,8 @@ static void normalise_vector_access(struct kernel *kernel, LLVMValueRef call, co
 
 void normalise_builtins(struct kernel *kernel)
 {
+    if (!kernel->keeps_blocks)
+        spell_out_blocks(kernel);
     FOR_EACH_INSTRUCTION (value, kernel->function) {
         const char *callee = LLVMIsACallInst(value) ? callee_of(kernel, value) : "";
         if ((g_str_has_prefix(callee, "vload") || g_str_has_prefix(callee, "vstore")) &&

@@ -62,6 +62,28 @@ static bool count_geometric(struct counter counter, const char *name, uint64_t l
     return true;
 }
 
+bool is_packed_dot(const struct node *node)
+{
+    return (g_str_has_prefix(node->callee, "arm_dot") || text_equal(node->callee, "dot") ||
+            g_str_has_prefix(node->callee, "dot_")) &&
+           !is_floating(LLVMTypeOf(node->value));
+}
+
+/* A product for each pair, their sum, and perhaps an accumulator. A scalar holds four bytes. */
+static void count_packed_dot(const struct node *node, uint64_t *operations)
+{
+    uint64_t lanes = lanes_of(LLVMTypeOf(LLVMGetOperand(node->value, 0)));
+    operations[OP_INT32] += 2 * (lanes > 1 ? lanes : 4) - (operand_count(node->value) == 2);
+}
+
+/* A reduction or scan over a group or sub-group needs one operation for each work-item. Minima and
+ * maxima are no arithmetic here either. */
+static bool is_group_arithmetic(const char *name)
+{
+    return strstr(name, "_group_") && (strstr(name, "_reduce_") || strstr(name, "_scan_")) &&
+           has_word("add mul and or xor", strrchr(name, '_') + 1);
+}
+
 /* convert_float4() and its kin count as casts do. */
 static enum operation conversion_of(const struct node *node)
 {
@@ -81,6 +103,14 @@ static void count_call(const struct node *node, uint64_t *operations)
         return;
     struct counter counter = { operations, LLVMTypeOf(LLVMGetOperand(node->value, 0)) };
     uint64_t lanes = lanes_of(counter.type);
+    if (is_packed_dot(node)) {
+        count_packed_dot(node, operations);
+        return;
+    }
+    if (is_group_arithmetic(name)) {
+        add_arithmetic(counter, lanes, 0, 0);
+        return;
+    }
     if (count_geometric(counter, name, lanes))
         return;
     lanes = lanes_of(LLVMTypeOf(node->value));

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "rewrite/count_layout.h"
+#include "rewrite/worker/ir/block_io.h"
 #include "rewrite/worker/ir/builtins.h"
 #include "rewrite/worker/ir/objects.h"
 
@@ -27,7 +28,14 @@ static void read_call(struct kernel *kernel, const struct node *node, struct ir_
     if (g_str_has_prefix(callee, "read_image") || g_str_has_prefix(callee, "write_image")) {
         site->pointer = LLVMGetOperand(call, 0);
         site->stored = callee[0] == 'w' ? last_argument(call) : NULL;
-        facts->alignment = facts->bytes = 16; /* until the launch gives the pixel's size */
+        facts->alignment = facts->bytes = 16;
+        facts->by_pixel = true;
+    } else if (is_block_access(callee)) {
+        site->pointer = LLVMGetOperand(call, 0);
+        site->stored = strstr(callee, "_write") ? last_argument(call) : NULL;
+        LLVMTypeRef type = LLVMTypeOf(site->stored ? site->stored : call);
+        facts->alignment = bits_of(type) / 8;
+        facts->bytes = facts->alignment * lanes_of(type);
     } else if (g_str_has_prefix(callee, "vload") || g_str_has_prefix(callee, "vstore")) {
         site->pointer = last_argument(call);
         site->stored = callee[1] == 's' ? LLVMGetOperand(call, 0) : NULL;

@@ -5,7 +5,10 @@
  * form adds no branch to the kernel's own: each is inside a function that is not inlined.
  *
  * A GPU's compiler takes seconds over hundreds of marks in line. With "gpu", a kernel that has
- * many accesses to buffers makes one call for each instead. */
+ * many accesses to buffers makes one call for each instead.
+ *
+ * With "lanes" there is no real call at all. Intel's compiler would narrow the kernel to eight
+ * lanes for it, whatever size is required. */
 #pragma once
 
 #include "rewrite/worker/emit/emit.h"

@@ -44,7 +44,7 @@ bool check_image(struct emitter *e, const struct node *node)
 {
     struct kernel *k = e->kernel;
     const struct ir_site *site = node->site >= 0 ? &k->sites[node->site] : NULL;
-    if (!site || site->facts.space != SPACE_IMAGE)
+    if (!site || !site->facts.by_pixel)
         return false;
     bool sampled = text_equal(param_type_of(k, node->value, 1).scalar, "ocl_sampler");
     LLVMValueRef coordinates = LLVMGetOperand(node->value, sampled ? 2 : 1);
