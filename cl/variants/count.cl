@@ -1,10 +1,5 @@
-/* Support for the count variant. src/rewrite/count_layout.h describes the buffers. */
-
-#ifdef CLROOF_NO_CALLS
-#define CLROOF_APART __attribute__((always_inline))
-#else
-#define CLROOF_APART __attribute__((noinline))
-#endif
+/* Support for the count variant. src/rewrite/count_layout.h describes the buffers, and
+ * CLROOF_APART says whether a helper is really called. */
 
 #ifdef CLROOF_FLAT
 #define CLROOF_HELPER CLROOF_APART

@@ -1,7 +1,9 @@
 /* Goes before the user's source when it is lowered.
  *
  * An asynchronous copy becomes a loop that the work-group shares, and waiting becomes a barrier.
- * Every variant then sees ordinary loads and stores, on the line of the call. */
+ * Every variant then sees ordinary loads and stores, on the line of the call. Without the
+ * assumption, a copy of one element keeps a loop that all items would leave together, inside a
+ * branch that only one takes. PoCL gives such a loop barriers, and then crashes. */
 #define clroof_group_copy(to, from, count, to_stride, from_stride, event)                         \
     ({                                                                                            \
         __typeof__(&*(to)) clroof_to = (to);                                                      \

@@ -3,6 +3,7 @@
 #include "base/child.h"
 #include "base/text.h"
 #include "config.h"
+#include "launch/options.h"
 #include "rewrite/outline_wire.h"
 
 enum { REWRITE_TIMEOUT_S = 120 };
@@ -37,7 +38,7 @@ static void read_options(struct rewriter *rewriter, const struct program *progra
     for (const char *const *word = program->option_words; *word; previous = *word++) {
         json_array_append_new(words, json_text(*word));
         if (is_for_variants(*word) && !has_word("-D -U -I -include", previous))
-            g_string_append_printf(rewriter->options, "%s ", *word);
+            options_quote(*word, rewriter->options);
         if (has_word("-cl-fast-relaxed-math -cl-unsafe-math-optimizations", *word))
             put_flag(rewriter->settings, "fast_math", true);
     }

@@ -202,7 +202,8 @@ void write_count(struct kernel *kernel, const json_t *request, json_t *reply)
                                  get_flag(request, "flat"),
                                  get_flag(request, "gpu") && has_many_buffer_sites(kernel) };
     struct variant variant = {
-        .support = format(kernel, "%s%s%s", kernel->lanes ? "#define CLROOF_NO_CALLS\n" : "",
+        .support = format(kernel, "#define CLROOF_APART __attribute__((%s))\n%s%s",
+                          kernel->lanes ? "always_inline" : "noinline",
                           counting.flat      ? "#define CLROOF_FLAT\n"
                           : counting.compact ? "#define CLROOF_COMPACT\n"
                                              : "",
