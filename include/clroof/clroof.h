@@ -18,6 +18,7 @@
 #include "clroof/report.h"
 #include "clroof/result.h"
 #include "clroof/roof.h"
+#include "clroof/selftest.h"
 #include "clroof/sweep.h"
 #include "clroof/verify.h"
 

@@ -4,9 +4,9 @@
 #include "commands.h"
 
 static const struct command *const commands[] = {
-    &analyze_command, &fix_command,    &devices_command, &targets_command, &roof_command,
-    &profile_command, &sweep_command,  &check_command,   &verify_command,  &compare_command,
-    &lab_command,     &report_command, &explain_command,
+    &analyze_command, &fix_command,    &devices_command, &targets_command,  &roof_command,
+    &profile_command, &sweep_command,  &check_command,   &verify_command,   &compare_command,
+    &lab_command,     &report_command, &explain_command, &selftest_command,
 };
 
 static void print_overview(FILE *stream)

@@ -13,6 +13,7 @@ cli_sources = files(
   'profile.c',
   'report.c',
   'roof.c',
+  'selftest.c',
   'sweep.c',
   'targets.c',
   'verify.c',

@@ -38,6 +38,7 @@ core_sources += files(
   'view/profile.c',
   'view/resources.c',
   'view/roof.c',
+  'view/selftest.c',
   'view/side_by_side.c',
   'view/source.c',
   'view/sweep.c',

@@ -21,6 +21,7 @@ core_sources += files(
   'roof.c',
   'roofline.c',
   'schema.c',
+  'selftest.c',
   'sweep.c',
   'target.c',
   'time.c',

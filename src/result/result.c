@@ -15,7 +15,7 @@ ENUM_SCHEMA(made_by, [MADE_BY_ANALYZE] = "analyze", [MADE_BY_CHECK] = "check",
             [MADE_BY_COMPARE] = "compare", [MADE_BY_DEVICES] = "devices", [MADE_BY_FIX] = "fix",
             [MADE_BY_LAB] = "lab", [MADE_BY_PROFILE] = "profile", [MADE_BY_REPORT] = "report",
             [MADE_BY_ROOF] = "roof", [MADE_BY_SWEEP] = "sweep", [MADE_BY_TARGETS] = "targets",
-            [MADE_BY_VERIFY] = "verify");
+            [MADE_BY_VERIFY] = "verify", [MADE_BY_SELFTEST] = "selftest");
 
 static const struct member check_summary_members[] = {
     MEMBER(struct check_summary, passed),
@@ -51,6 +51,7 @@ static const struct member clroof_result_members[] = {
     RECORD_MEMBER(clroof_result, verify, verify_summary, OMITTED),
     RECORD_MEMBER(clroof_result, check, check_summary, OMITTED),
     RECORD_MEMBER(clroof_result, compare, compare_summary, OMITTED),
+    RECORD_MEMBER(clroof_result, selftest, selftest_summary, OMITTED),
     LIST_MEMBER(clroof_result, results, clroof_result, OMITTED),
     RECORD_MEMBER(clroof_result, application, application, OMITTED),
     MEMBER(clroof_result, label, OMITTED),
@@ -73,8 +74,7 @@ clroof_result *result_new(enum made_by command)
     return result;
 }
 
-/* Blank unless `root` is an object. */
-static clroof_result *from_json(const json_t *root)
+clroof_result *result_from_json(const json_t *root)
 {
     struct arena arena = { 0 };
     const clroof_result *record = RECORD_READ(&arena, clroof_result, root);
@@ -95,7 +95,7 @@ clroof_result *result_unless_cancelled(clroof_result *result, const clroof_optio
 clroof_result *result_copy(const clroof_result *result)
 {
     json_auto_t *root = RECORD_WRITE(clroof_result, result);
-    return from_json(root);
+    return result_from_json(root);
 }
 
 const char *result_device_name(const clroof_result *result)
@@ -112,7 +112,7 @@ clroof_result *clroof_result_load(const char *path, clroof_error *error)
     json_error_t problem;
     json_auto_t *root = json_loadb(text, size, 0, &problem);
     free(text);
-    clroof_result *result = from_json(root);
+    clroof_result *result = result_from_json(root);
     if (!root)
         error_set(error, CLROOF_INPUT, "%s:%d: not JSON: %s", path, problem.line, problem.text);
     else if (result->format > RESULT_FORMAT)

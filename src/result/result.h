@@ -5,6 +5,7 @@
 #include "clroof/result.h"
 #include "result/device.h"
 #include "result/kernel.h"
+#include "result/selftest.h"
 #include "result/target.h"
 #include "result/verify.h"
 
@@ -19,6 +20,7 @@ enum made_by {
     MADE_BY_PROFILE,
     MADE_BY_REPORT,
     MADE_BY_ROOF,
+    MADE_BY_SELFTEST,
     MADE_BY_SWEEP,
     MADE_BY_TARGETS,
     MADE_BY_VERIFY,
@@ -49,6 +51,7 @@ struct clroof_result {
     struct sweep_summary *sweep;
     struct verify_summary *verify;
     struct check_summary *check;
+    struct selftest_summary *selftest;
     struct application *application;
     struct compare_summary *compare;
     LIST(struct clroof_result) results; /* report: those laid over each other, less their kernels */
@@ -68,6 +71,9 @@ clroof_result *result_new(enum made_by command);
  * note a failure have left holes in it, so it is freed and `error` says why. */
 clroof_result *result_unless_cancelled(clroof_result *result, const clroof_options *options,
                                        clroof_error *error);
+
+/* Blank unless `root` is an object. */
+clroof_result *result_from_json(const struct json_t *root);
 
 /* One that shares nothing with `result`. */
 clroof_result *result_copy(const clroof_result *result);

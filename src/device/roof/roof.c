@@ -52,8 +52,7 @@ static long others_running(void)
     return running - 1;
 }
 
-/* Whether other programs are taking processors from a device that runs on them. */
-static bool host_is_busy(const struct device *device)
+bool host_is_busy(const struct device *device)
 {
     if (!device_is(device, DEVICE_CPU))
         return false;

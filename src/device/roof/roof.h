@@ -12,3 +12,6 @@ struct roof *roof_obtain(struct device *device, struct arena *arena, clroof_erro
  * process, which is then fit only to be closed. */
 struct roof *roof_of_device(struct device *device, unsigned flags, struct arena *arena,
                             clroof_error *error);
+
+/* Whether other programs are taking processors from a device that runs on them. */
+bool host_is_busy(const struct device *device);

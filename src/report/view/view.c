@@ -12,6 +12,7 @@
 #include "report/view/pictures.h"
 #include "report/view/profile.h"
 #include "report/view/roof.h"
+#include "report/view/selftest.h"
 #include "report/view/sweep.h"
 #include "report/view/targets.h"
 #include "report/view/terms.h"
@@ -24,7 +25,7 @@ static const struct view *const views[] = {
     [MADE_BY_PROFILE] = &profile_view, [MADE_BY_REPORT] = &overlay_view,
     [MADE_BY_ROOF] = &roof_view,       [MADE_BY_SWEEP] = &sweep_view,
     [MADE_BY_VERIFY] = &verify_view,   [MADE_BY_FIX] = &fix_view,
-    [MADE_BY_TARGETS] = &targets_view,
+    [MADE_BY_TARGETS] = &targets_view, [MADE_BY_SELFTEST] = &selftest_view,
 };
 
 /* Whether there is more to show than a table's row holds. */
