@@ -66,6 +66,7 @@ cl_files = files(
   'labs/transpose/wide.json',
   'models/adreno.json',
   'models/amd-cdna3.json',
+  'models/amd-cdna4.json',
   'models/amd-gcn.json',
   'models/amd-rdna.json',
   'models/apple.json',

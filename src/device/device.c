@@ -280,10 +280,11 @@ bool device_resources(struct device *device, handle call, struct call_resources 
 {
     json_auto_t *reply = child_call(device->worker, "resources", json_pack("{si}", "call", call),
                                     DRIVER_TIMEOUT_S, "the driver", error);
-    *resources = (struct call_resources){ get_number(reply, "max_group"),
-                                          get_number(reply, "group_multiple"),
-                                          get_number(reply, "local_bytes"),
-                                          get_number(reply, "private_bytes") };
+    *resources =
+        (struct call_resources){ get_number(reply, "max_group"),
+                                 get_number(reply, "group_multiple"),
+                                 get_number(reply, "local_bytes"),
+                                 get_number(reply, "private_bytes"), get_number(reply, "lanes") };
     return reply != NULL;
 }
 

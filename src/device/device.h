@@ -107,6 +107,7 @@ handle device_bind(struct device *device, const struct call *call, clroof_error 
 /* What the driver says of a bound call's kernel; 0 where it will not say. */
 struct call_resources {
     double max_group, group_multiple, local_bytes, private_bytes;
+    double lanes; /* of a sub-group. Where Intel fuses its engines, the multiple is twice this */
 };
 
 /* On failure every figure is NAN. */

@@ -91,7 +91,7 @@ static struct architecture generic_model(const struct hardware *hardware, struct
     model.lanes = 32;
     model.granule = 64;
     if (!adopt_count(&model.lanes, roof->geometry.lanes, MAX_LANES)) {
-        adopt_count(&model.lanes, hardware->group_multiple, MAX_LANES);
+        adopt_count(&model.lanes, hardware->lanes, MAX_LANES);
         LIST_ADD(arena, &model.unconfirmed, "lanes");
     }
     if (!adopt_size(&model.granule, roof->geometry.granule_bytes, MAX_GRANULE)) {
@@ -138,7 +138,7 @@ struct architecture *architecture_native(architecture_list *models, const struct
         model = matching(models, facts->vendor);
     if (!model)
         model = LIST_ADD(arena, models, generic_model(hardware, arena));
-    architecture_choose_lanes(model, hardware->group_multiple);
+    architecture_choose_lanes(model, hardware->lanes);
     model->native = true;
     return model;
 }

@@ -30,7 +30,7 @@ typedef LIST(struct architecture) architecture_list;
 struct hardware {
     const struct device_facts *facts;
     const struct roof *roof; /* measured on it, or NULL */
-    double group_multiple;   /* that its driver prefers for the kernel, or NAN */
+    double lanes;            /* that its driver gave the kernel, or NAN */
 };
 
 /* What holds where a model says nothing. */

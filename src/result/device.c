@@ -36,6 +36,7 @@ static const struct member device_facts_members[] = {
     MEMBER(struct device_facts, fp16),
     MEMBER(struct device_facts, fp64),
     MEMBER(struct device_facts, board, OMITTED),
+    MEMBER(struct device_facts, max_required_group, WHOLE, OMITTED),
     MEMBER(struct device_facts, capability_major, WHOLE, OMITTED),
     MEMBER(struct device_facts, capability_minor, WHOLE, OMITTED),
     MEMBER(struct device_facts, units_per_subslice, WHOLE, OMITTED),
@@ -61,6 +62,18 @@ RECORD_SCHEMA(device_list);
 double device_max_local(const struct device_facts *facts, unsigned dimension)
 {
     return dimension < facts->max_local.count ? facts->max_local.items[dimension] : NAN;
+}
+
+double device_units(const struct device_facts *facts)
+{
+    /* Vulkan has no such figure, so the drivers on top of it say 1. Freedreno says 9999. */
+    enum { MADE_UP = 9999 };
+    bool over_vulkan =
+        g_strcmp0(facts->platform, "clvk") == 0 || g_str_has_prefix(or_empty(facts->name), "zink");
+    if (facts->compute_units >= MADE_UP || (over_vulkan && facts->compute_units == 1))
+        return NAN;
+    /* Intel's driver counts vector engines, but a group and an L1 belong to an Xe-core. */
+    return ceil(facts->compute_units / fmax(1, facts->units_per_subslice));
 }
 
 bool device_cuts_loops(const struct device_facts *facts)

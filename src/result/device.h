@@ -22,6 +22,7 @@ struct device_facts {
     bool dedicated_local, fp16, fp64;
     /* From vendors' extensions. */
     const char *board;                           /* AMD, whose `name` is the instruction set */
+    double max_required_group;                   /* AMD, for a kernel that declares its group */
     double capability_major, capability_minor;   /* NVIDIA */
     double units_per_subslice, threads_per_unit; /* Intel, whose compute units are vector engines */
     const struct leftovers *leftovers;
@@ -29,6 +30,9 @@ struct device_facts {
 
 /* The most work-items that a group may have along one dimension, or NAN. */
 double device_max_local(const struct device_facts *facts, unsigned dimension);
+
+/* The units that each hold whole groups; NAN if the driver does not know. */
+double device_units(const struct device_facts *facts);
 
 /* Whether its driver ends a work-item's loops after so many turns, as llvmpipe does. */
 bool device_cuts_loops(const struct device_facts *facts);

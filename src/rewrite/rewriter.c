@@ -55,8 +55,10 @@ struct rewriter *rewriter_open(const struct program *program, const struct devic
     struct rewriter *rewriter = g_new0(struct rewriter, 1);
     rewriter->cancel = cancel;
     rewriter->options = g_string_new(NULL);
-    rewriter->settings = json_pack("{sb sb}", "dedicated_local", facts->dedicated_local,
-                                   "local_sink", facts->type == DEVICE_CPU);
+    /* rusticl calls every GPU's local memory global. */
+    bool local_bounds_groups = facts->dedicated_local || facts->type == DEVICE_GPU;
+    rewriter->settings = json_pack("{sb sb}", "dedicated_local", local_bounds_groups, "local_sink",
+                                   facts->type == DEVICE_CPU);
     rewriter->worker = child_start("clroof-rewrite", NULL, cancel, error);
     if (rewriter->worker) {
         json_t *request = json_pack("{so so sO?}", "source", json_text(program->text), "device",

@@ -21,8 +21,9 @@ static const struct target *matching(const target_list *known, const char *name)
 static cache_level_list measured_caches(const struct target *target, struct arena *arena)
 {
     const struct roof *roof = target->roof;
-    double line =
-        target->device->cache_line_bytes > 0 ? target->device->cache_line_bytes : USUAL_LINE_BYTES;
+    double line = target->device->cache_line_bytes;
+    if (!(line > 0))
+        line = fmax(USUAL_LINE_BYTES, roof->geometry.granule_bytes);
     cache_level_list caches = { 0 };
     LIST_EACH (cache, &roof->caches) {
         bool own = !caches.count && roof->caches.count > 1;
@@ -40,8 +41,7 @@ struct target *target_of_device(const struct device_facts *facts, const struct r
     struct target *target = RECORD_NEW(arena, target);
     target->name = target->title = facts->name;
     target->present = present;
-    /* Intel's driver counts vector engines, but a group and an L1 belong to an Xe-core. */
-    target->compute_units = ceil(facts->compute_units / fmax(1, facts->units_per_subslice));
+    target->compute_units = device_units(facts);
     target->clock_mhz = facts->clock_mhz;
     target->device = facts;
     target->roof = roof;

@@ -128,7 +128,7 @@ def test_all_models_side_by_side_and_as_text(tmp_path):
                   "--fail-on", "bank-conflict", status=1, env=ENV).stdout
     access = json.loads(saved.read_text())["kernels"][0]["access"]
     conflicts = {model["model"]: model["local_load_conflicts"] for model in access["models"]}
-    assert access["model"] == "cpu" and len(conflicts) == 9
+    assert access["model"] == "cpu" and len(conflicts) == 10
     assert (conflicts["nvidia"], conflicts["mali"], conflicts["apple"]) == (8192 * 31, 0, None)
     assert re.search(r"bank-conflict\.cl:\d+:\d+: warning: ~32-way .*\[bank-conflict\]", text)
     assert "pad each row of `tile` from 32 to 33" in text

@@ -31,6 +31,7 @@ static const struct {
     { "unified", CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof(cl_bool) },
     { "board", CL_DEVICE_BOARD_NAME_AMD, 0 },
     { "required-group", CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD, sizeof(size_t) },
+    { "lanes", CL_DEVICE_MAX_NUM_SUB_GROUPS, sizeof(cl_uint) }, /* any but 0 will do */
     { "subslice-units", CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL, sizeof(cl_uint) },
     { "unit-threads", CL_DEVICE_NUM_THREADS_PER_EU_INTEL, sizeof(cl_uint) },
 };

@@ -26,8 +26,8 @@ static struct architecture model_called(const char *name)
     return models_for(name, &(struct hardware){ &BLANK(device_facts) }).items[0];
 }
 
-static const char *const names[] = { "nvidia", "amd-gcn", "amd-cdna3", "amd-rdna", "intel",
-                                     "mali",   "adreno",  "apple",     "cpu" };
+static const char *const names[] = { "nvidia", "amd-gcn", "amd-cdna3", "amd-cdna4", "amd-rdna",
+                                     "intel",  "mali",    "adreno",    "apple",     "cpu" };
 
 /* Strided, paired or scattered, with some lanes idle. */
 static struct request random_request(uint64_t *seed, uint64_t address[MAX_LANES])
@@ -87,11 +87,14 @@ static bool pairs_up(const struct request *request, unsigned distance)
 /* Written from the vendors' rules, not from the models' files. */
 static unsigned group_of(const char *name, const struct request *request, unsigned lane)
 {
-    static const unsigned cdna3[8] = { 0, 1, 2, 3, 1, 0, 3, 2 };
+    static const unsigned cdna3[8] = { 0, 1, 2, 3, 1, 0, 3, 2 },
+                          cdna4[8] = { 0, 1, 1, 0, 1, 0, 0, 1 };
     unsigned width = request->bytes < 4 ? 4 : request->bytes;
     bool load = request->kind == ACCESS_LOAD;
     if (text_equal(name, "amd-cdna3") && load && width == 16)
         return cdna3[lane % 32 / 4] + lane / 32 * 4;
+    if (text_equal(name, "amd-cdna4") && load)
+        return width < 16 ? lane / (256 / width) : cdna4[lane % 32 / 4] + lane / 32 * 2;
     if (text_equal(name, "nvidia") && load && width > 4 &&
         (pairs_up(request, 1) || pairs_up(request, 2)))
         width /= 2;
@@ -200,6 +203,11 @@ static const struct {
     { "gfx90a:sramecc+:xnack-", "Advanced Micro Devices, Inc.", "amd-gcn", 64 },
     { "gfx942", "Advanced Micro Devices, Inc.", "amd-cdna3", 64 },
     { "AMD Radeon RX 6800 (navi21, LLVM 15.0.6)", "AMD", "amd-rdna", 32 },
+    { "gfx950:sramecc+:xnack-", "Advanced Micro Devices, Inc.", "amd-cdna4", 64 },
+    { "AMD Radeon 780M (radeonsi, phoenix, LLVM 19.1.7)", "AMD", "amd-rdna", 32 },
+    { "AMD Radeon Graphics (radeonsi, rembrandt, ACO)", "AMD", "amd-rdna", 32 },
+    { "AMD Custom GPU 0405 (radeonsi, vangogh, ACO)", "AMD", "amd-rdna", 32 },
+    { "AMD Radeon Graphics (radeonsi, renoir, ACO)", "AMD", "amd-gcn", 64 },
     { "Ellesmere", "Advanced Micro Devices, Inc.", "amd-gcn", 64 },
     { "Intel(R) UHD Graphics 620", "Intel(R) Corporation", "intel", 8 },
     { "Mali-G52", "ARM", "mali", 8 },

@@ -34,10 +34,10 @@ static bool choose_models(struct analysis *analysis, architecture_list *models, 
         return model_of_target(models, analysis->target, compiled ? compiled->lanes : NAN,
                                &analysis->arena, error);
     struct call_resources resources = { 0 };
-    if (analysis->control)
-        device_resources(analysis->run.device, analysis->control, &resources, error);
+    if (analysis->run.call)
+        device_resources(analysis->run.device, analysis->run.call, &resources, error);
     struct hardware hardware = { device_facts(analysis->run.device), own_roof(analysis),
-                                 resources.group_multiple };
+                                 resources.lanes > 0 ? resources.lanes : resources.group_multiple };
     return models_choose(models, analysis->options->model, &hardware, &analysis->arena, error);
 }
 

@@ -132,6 +132,9 @@ bool analyze_caches(struct analysis *analysis, clroof_error *error)
 {
     const struct traffic *traffic = analysis->traffic.items;
     struct hierarchy hierarchy;
+    if (analysis->traffic.count && isnan(analysis->target->compute_units))
+        ANALYSIS_NOTE(analysis, "The driver does not know how many compute units the device has, "
+                                "so caches and idle units are not judged.");
     if (!analysis->traffic.count || !is_targets_model(analysis, traffic->model) ||
         !hierarchy_start(&hierarchy, analysis->target, traffic, analysis->kernel->resources,
                          analysis->options->cold))

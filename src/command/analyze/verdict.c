@@ -10,7 +10,7 @@ static bool is_underfilled(const struct run *run)
 {
     enum { ITEMS_FOR_A_UNIT = 256 };
     const struct range *range = &run->plan.range;
-    double units = device_facts(run->device)->compute_units;
+    double units = device_units(device_facts(run->device));
     double items = (double)range_product(range, range->global);
     if (run->local[0] && items / (double)range_product(range, run->local) < units)
         return true;

@@ -24,12 +24,15 @@ static void add(const struct survey *survey, enum hazard_kind kind, const char *
              { kind, survey->facts->name, arena_string(survey->arena, message) });
 }
 
-static void check_group(const struct survey *survey, const struct range *range)
+static void check_group(const struct survey *survey, const struct run *run)
 {
-    double items = (double)range_product(range, range->local);
-    if (items > survey->facts->max_group) {
+    const struct range *range = &run->plan.range;
+    double items = (double)range_product(range, range->local), limit = survey->facts->max_group;
+    if (run->signature.required_local[0] || strstr(run->program.text, "flat_work_group_size"))
+        limit = fmax(limit, survey->facts->max_required_group);
+    if (items > limit) {
         add(survey, HAZARD_GROUP_SIZE, "work-groups have %.0f items, and it allows %.0f", items,
-            survey->facts->max_group);
+            limit);
         return;
     }
     for (unsigned i = 0; i < range->dimensions; i++) {
@@ -97,7 +100,7 @@ void hazards_find(struct verify_summary *summary, const struct run *run, double 
     const struct device_facts *devices = summary->devices.items;
     for (size_t i = 0; i < 2; i++) {
         const struct survey survey = { &devices[i], &devices[1 - i], &summary->hazards, arena };
-        check_group(&survey, &run->plan.range);
+        check_group(&survey, run);
         check_memory(&survey, &run->plan, local_bytes);
         check_names(&survey, run->program.text);
         check_names(&survey, run->program.options);

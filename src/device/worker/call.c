@@ -17,6 +17,21 @@ double kernel_fact(const struct worker *worker, cl_kernel kernel, cl_kernel_work
     return (double)(bytes ? fact.bytes : fact.count);
 }
 
+double kernel_lanes(const struct worker *worker, cl_kernel kernel, const size_t local[3])
+{
+    /* A driver without sub-groups may lack the entry point altogether. */
+    cl_uint sub_groups = 0;
+    clGetDeviceInfo(worker->device, CL_DEVICE_MAX_NUM_SUB_GROUPS, sizeof sub_groups, &sub_groups,
+                    NULL);
+    size_t lanes = 0, sides[3] = { local[0], MAX(local[1], 1), MAX(local[2], 1) };
+    if (!sides[0])
+        sides[0] = (size_t)kernel_fact(worker, kernel, CL_KERNEL_WORK_GROUP_SIZE);
+    if (sub_groups)
+        clGetKernelSubGroupInfo(kernel, worker->device, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE,
+                                sizeof sides, sides, sizeof lanes, &lanes, NULL);
+    return (double)lanes;
+}
+
 static cl_int set_arg(const struct worker *worker, cl_kernel kernel, cl_uint index,
                       const json_t *arg)
 {
@@ -31,8 +46,22 @@ static cl_int set_arg(const struct worker *worker, cl_kernel kernel, cl_uint ind
     return clSetKernelArg(kernel, index, size, value);
 }
 
-/* The kernel's own group limit is left to the launch: NVIDIA's driver reports 256 for kernels that
- * run well with 1024. */
+/* A group must pass one of two limits, and the rest is left to the launch. NVIDIA's driver reports
+ * 256 for kernels that run well with 1024, and ROCm for a device whose kernels may require 1024. */
+static bool check_group(const struct worker *worker, cl_kernel kernel, size_t group,
+                        clroof_error *error)
+{
+    const struct device_facts *facts = &worker->facts;
+    if (!((double)group > facts->max_group) ||
+        (double)group <= kernel_fact(worker, kernel, CL_KERNEL_WORK_GROUP_SIZE))
+        return true;
+    bool may_require = (double)group <= facts->max_required_group;
+    return fail(error, CLROOF_INPUT,
+                "a work-group of %zu items is above the device's limit of %.0f%s", group,
+                may_require ? facts->max_group : fmax(facts->max_group, facts->max_required_group),
+                may_require ? " for a kernel without the attribute reqd_work_group_size" : "");
+}
+
 static bool check_range(const struct worker *worker, const struct object *call, clroof_error *error)
 {
     const struct device_facts *facts = &worker->facts;
@@ -45,10 +74,8 @@ static bool check_range(const struct worker *worker, const struct object *call, 
                         call->local[i], i, side);
         group *= call->local[i];
     }
-    if ((double)group > facts->max_group)
-        return fail(error, CLROOF_INPUT,
-                    "a work-group of %zu items is above the device's limit of %.0f", group,
-                    facts->max_group);
+    if (!check_group(worker, call->kernel, group, error))
+        return false;
     double used = kernel_fact(worker, call->kernel, CL_KERNEL_LOCAL_MEM_SIZE);
     if (used > facts->local_bytes)
         return fail(error, CLROOF_INPUT,
@@ -88,7 +115,9 @@ bool serve_resources(void *state, const json_t *request, json_t *reply, clroof_e
 {
     (void)error;
     const struct worker *worker = state;
-    cl_kernel kernel = object_at(worker, request, "call")->kernel;
+    const struct object *call = object_at(worker, request, "call");
+    cl_kernel kernel = call->kernel;
+    put_number(reply, "lanes", kernel_lanes(worker, kernel, call->local));
     put_number(reply, "max_group", kernel_fact(worker, kernel, CL_KERNEL_WORK_GROUP_SIZE));
     put_number(reply, "group_multiple",
                kernel_fact(worker, kernel, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE));

@@ -96,6 +96,7 @@ static struct device_facts facts_query(cl_device_id device, struct arena *arena)
         .images = ask_flag(device, CL_DEVICE_IMAGE_SUPPORT),
         .dedicated_local = ask_number(device, CL_DEVICE_LOCAL_MEM_TYPE) == CL_LOCAL,
         .board = ask_string(device, CL_DEVICE_BOARD_NAME_AMD, arena),
+        .max_required_group = ask_positive(device, CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD),
         .capability_major = ask_number(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV),
         .capability_minor = ask_number(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV),
         .units_per_subslice = ask_positive(device, CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL),

@@ -79,7 +79,7 @@ bool hierarchy_start(struct hierarchy *hierarchy, const struct target *target,
     for (size_t i = 0; i < hierarchy->count; i++)
         if (!adopt_level(&levels[i], &target->caches.items[i], i ? target->compute_units : 1))
             return false;
-    if (hierarchy->count < 2)
+    if (hierarchy->count < 2 || isnan(target->compute_units))
         return false;
     while (hierarchy->near + 1 < hierarchy->count &&
            levels[hierarchy->near].units == levels[0].units)

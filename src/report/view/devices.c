@@ -19,7 +19,7 @@ static void add_device(struct page *page, const struct device_facts *device, siz
                join(page, ", ", device->c_version, device->fp16 ? "fp16" : "",
                     device->fp64 ? "fp64" : "", device->images.yes ? "images" : ""));
     table_fact(&table, "hardware",
-               join(page, ", ", WORD(device_type, device->type),
+               join(page, ", ", or_empty(device->board), WORD(device_type, device->type),
                     counted(page, device->compute_units, "compute unit"),
                     phrase(page, "%s global", as_scaled(page, device->global_bytes, "B")),
                     phrase(page, "%s local", as_scaled(page, device->local_bytes, "B"))));
