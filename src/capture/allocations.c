@@ -1,5 +1,6 @@
 #include "capture/allocations.h"
 
+#include "capture/extensions.h"
 #include "capture/log.h"
 
 struct memory *memory_of(const void *handle)
@@ -7,9 +8,16 @@ struct memory *memory_of(const void *handle)
     return table_get(&layer.now.memories, KEY(handle));
 }
 
-struct memory *root_of(const struct memory *memory)
+struct memory *root_of(struct memory *memory)
 {
-    return memory ? memory_of(memory->root) : NULL;
+    return memory && !memory->start ? memory_of(memory->root) : memory;
+}
+
+void log_memory(struct memory *memory)
+{
+    memory->id = ++layer.now.memory_count;
+    struct memory_record record = { .id = memory->id, memory->store, memory->bytes };
+    log_append(RECORD_MEMORY, &record, sizeof record);
 }
 
 static void ask(cl_mem handle, cl_mem_info name, size_t size, void *value)
@@ -32,9 +40,23 @@ static cl_mem created(cl_mem handle, cl_mem_flags flags, uint64_t entered)
     if (type != CL_MEM_OBJECT_BUFFER)
         next()->clGetImageInfo(handle, CL_IMAGE_ELEMENT_SIZE, sizeof facts.pixel_bytes,
                                &facts.pixel_bytes, NULL);
-    if (flags & CL_MEM_COPY_HOST_PTR)
-        log_host(COMMAND_CREATE, facts.bytes, entered);
+    facts.store = facts.pixel_bytes                                             ? STORE_IMAGE
+                  : facts.flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR) ? STORE_HOST_BUFFER
+                                                                                : STORE_BUFFER;
+    uint64_t left = host_ns();
     lock();
+    const struct memory *whole = facts.root == handle ? NULL : memory_of(facts.root);
+    if (whole)
+        facts.id = whole->id;
+    else
+        log_memory(&facts);
+    struct command_record upload = { .kind = COMMAND_CREATE,
+                                     .memory = facts.id,
+                                     .bytes = facts.bytes,
+                                     .entered = entered,
+                                     .left = left };
+    if (flags & CL_MEM_COPY_HOST_PTR)
+        log_append(RECORD_COMMAND, &upload, sizeof upload);
     struct memory *memory = enter(&layer.now.memories, KEY(handle), sizeof *memory);
     if (memory)
         *memory = facts;
@@ -100,6 +122,41 @@ cl_mem clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_image_fo
                    flags, entered);
 }
 
+cl_mem intel_create_buffer(cl_context context, const cl_mem_properties *properties,
+                           cl_mem_flags flags, size_t size, void *host, cl_int *code)
+{
+    uint64_t entered = host_ns();
+    cl_mem handle =
+        BEHIND(intel_create_buffer, context)(context, properties, flags, size, host, code);
+    return created(handle, flags, entered);
+}
+
+cl_mem intel_create_image(cl_context context, const cl_mem_properties *properties,
+                          cl_mem_flags flags, const cl_image_format *format,
+                          const cl_image_desc *shape, void *host, cl_int *code)
+{
+    uint64_t entered = host_ns();
+    cl_mem handle =
+        BEHIND(intel_create_image, context)(context, properties, flags, format, shape, host, code);
+    return created(handle, flags, entered);
+}
+
+cl_mem nvidia_create_buffer(cl_context context, cl_mem_flags flags, cl_bitfield more_flags,
+                            size_t size, void *host, cl_int *code)
+{
+    uint64_t entered = host_ns();
+    cl_mem handle =
+        BEHIND(nvidia_create_buffer, context)(context, flags, more_flags, size, host, code);
+    return created(handle, flags, entered);
+}
+
+cl_mem arm_import_memory(cl_context context, cl_mem_flags flags, const intptr_t *properties,
+                         void *memory, size_t size, cl_int *code)
+{
+    return created(
+        BEHIND(arm_import_memory, context)(context, flags, properties, memory, size, code), 0, 0);
+}
+
 cl_int clRetainMemObject(cl_mem handle)
 {
     count_reference(&layer.now.memories, handle, 1);
@@ -145,54 +202,4 @@ cl_int clReleaseSampler(cl_sampler handle)
 {
     free(count_reference(&layer.now.samplers, handle, -1));
     return next()->clReleaseSampler(handle);
-}
-
-const struct svm *svm_holding(const void *pointer)
-{
-    const struct svm *svm = layer.now.newest_svm;
-    while (svm && KEY(pointer) - KEY(svm->start) >= svm->bytes)
-        svm = svm->older;
-    return svm;
-}
-
-void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
-{
-    void *pointer = next()->clSVMAlloc(context, flags, size, alignment);
-    struct svm *svm = pointer ? malloc(sizeof *svm) : NULL;
-    if (svm) {
-        lock();
-        *svm = (struct svm){ layer.now.newest_svm, pointer, size };
-        layer.now.newest_svm = svm;
-        unlock();
-    }
-    return pointer;
-}
-
-static void forget_svm(const void *pointer)
-{
-    lock();
-    struct svm **link = &layer.now.newest_svm;
-    while (*link && (*link)->start != pointer)
-        link = &(*link)->older;
-    struct svm *svm = *link;
-    if (svm)
-        *link = svm->older;
-    unlock();
-    free(svm);
-}
-
-void clSVMFree(cl_context context, void *pointer)
-{
-    forget_svm(pointer);
-    next()->clSVMFree(context, pointer);
-}
-
-cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void **pointers,
-                        void(CL_CALLBACK *release)(cl_command_queue, cl_uint, void **, void *),
-                        void *context, cl_uint wait_count, const cl_event *waits, cl_event *event)
-{
-    for (cl_uint i = 0; pointers && i < count; i++)
-        forget_svm(pointers[i]);
-    return next()->clEnqueueSVMFree(queue, count, pointers, release, context, wait_count, waits,
-                                    event);
 }

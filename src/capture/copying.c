@@ -5,6 +5,7 @@
 
 #include "capture/allocations.h"
 #include "capture/commands.h"
+#include "capture/extensions.h"
 #include "capture/image_names.h"
 #include "capture/log.h"
 #include "capture/queues.h"
@@ -55,7 +56,7 @@ static cl_uint sampler_mode(cl_sampler sampler, cl_sampler_info name)
     return mode;
 }
 
-bool describe_object(const struct arg *arg, struct arg_record *out)
+bool describe_object(const struct arg *arg, bool whole, struct arg_record *out)
 {
     if (arg->kind == ARG_UNSET)
         return false;
@@ -70,12 +71,16 @@ bool describe_object(const struct arg *arg, struct arg_record *out)
                              out->addressing);
     }
     lock();
-    const struct memory *memory = memory_of(arg->object);
-    bool alive = arg->svm ? svm_holding(arg->object) != NULL : memory != NULL;
-    out->bytes = !arg->svm && memory ? memory->bytes : arg->size;
-    out->read_only = !arg->svm && memory && memory->flags & CL_MEM_READ_ONLY;
+    const struct memory *memory = arg->pointer ? memory_near(arg->object) : memory_of(arg->object);
+    if (memory) {
+        uint64_t before = arg->pointer ? KEY(arg->object) - KEY(memory->start) : 0;
+        out->store = memory->store;
+        out->offset = whole ? before : 0;
+        out->bytes = memory->bytes - (whole ? 0 : before);
+        out->read_only = (memory->flags & CL_MEM_READ_ONLY) != 0;
+    }
     unlock();
-    return alive && (arg->kind != ARG_IMAGE || describe_image(arg->object, out));
+    return memory && out->bytes && (arg->kind != ARG_IMAGE || describe_image(arg->object, out));
 }
 
 /* One copy, to follow `waits`. */
@@ -112,12 +117,21 @@ static cl_int read_through_buffer(const struct reading *r, const struct arg *arg
     return code;
 }
 
-static cl_int read_argument(const struct reading *r, const struct arg *arg)
+static cl_int read_pointer(const struct reading *r, const void *start, enum store store)
+{
+    __typeof__(&usm_copy) copy =
+        store == STORE_SVM ? next()->clEnqueueSVMMemcpy : BEHIND(usm_copy, r->context);
+    return copy
+               ? copy(r->queue, CL_FALSE, r->to, start, r->bytes, r->wait_count, r->waits, r->event)
+               : CL_INVALID_OPERATION;
+}
+
+static cl_int read_argument(const struct reading *r, const struct arg *arg,
+                            const struct arg_record *facts)
 {
     const size_t origin[3] = { 0 };
-    if (arg->svm)
-        return next()->clEnqueueSVMMemcpy(r->queue, CL_FALSE, r->to, arg->object, r->bytes,
-                                          r->wait_count, r->waits, r->event);
+    if (arg->pointer)
+        return read_pointer(r, (const char *)arg->object - facts->offset, facts->store);
     const struct memory *memory = find(&layer.now.memories, arg->object);
     if (memory && memory->flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY))
         return read_through_buffer(r, arg);
@@ -149,7 +163,7 @@ bool copy_argument(struct launch *launch, struct snapshot *snapshot, cl_uint ind
                                &event };
     struct command command;
     command_begin(&command, launch->handle, COMMAND_CAPTURE, &event);
-    if (read_argument(&reading, &launch->instance->args[index]) != CL_SUCCESS) {
+    if (read_argument(&reading, launch_arg(launch, index), facts) != CL_SUCCESS) {
         munmap(mapping, facts->bytes);
         return false;
     }

@@ -5,6 +5,7 @@
 
 #include "capture/snapshots.h"
 
-/* False if the argument cannot be put in a launch file. */
-bool describe_object(const struct arg *arg, struct arg_record *out);
+/* False if the argument cannot be put in a launch file. A pointer stands for its allocation if
+ * `whole`, else for the rest of it. */
+bool describe_object(const struct arg *arg, bool whole, struct arg_record *out);
 bool copy_argument(struct launch *launch, struct snapshot *snapshot, cl_uint index);

@@ -1,44 +1,50 @@
 #include "capture/kernels.h"
 
 #include <errno.h>
-#include <fnmatch.h>
 
+#include "base/demangle.h"
 #include "capture/allocations.h"
 #include "capture/commands.h"
+#include "capture/extensions.h"
 #include "capture/log.h"
 #include "capture/programs.h"
 #include "capture/queues.h"
 #include "capture/snapshots.h"
 
 /* Locked. */
-static struct kernel *add_kernel(uint64_t key, const char *name, cl_uint arg_count,
-                                 const struct program *program)
+static struct kernel *add_kernel(uint64_t key, const char *name, const char *symbol,
+                                 cl_uint arg_count, const struct program *program)
 {
-    struct kernel_record *record = log_reserve(sizeof *record + strlen(name) + 1);
+    struct kernel_record *record = log_reserve(sizeof *record + strlen(name) + strlen(symbol) + 2);
     struct kernel *kernel = record ? enter(&layer.now.kernels, key,
                                            sizeof *kernel + arg_count * sizeof *kernel->constant)
                                    : NULL;
     if (!kernel)
         return NULL;
     kernel->id = (uint32_t)layer.now.kernels.count;
-    kernel->wanted = layer.control->top && program->origin == ORIGIN_SOURCE &&
-                     fnmatch(layer.control->pattern, name, 0) == 0;
+    kernel->wanted = layer.control->top && program->origin != ORIGIN_BINARY &&
+                     is_chosen(layer.control->pattern, name, symbol);
+    kernel->from_il = program->origin == ORIGIN_IL;
     *record = (struct kernel_record){ record->head, program->hash, kernel->id, program->origin };
-    memcpy(record->name, name, strlen(name) + 1);
+    memcpy(stpcpy(record->name, name) + 1, symbol, strlen(symbol) + 1);
     log_commit(&record->head, RECORD_KERNEL);
     return kernel;
 }
 
-static struct kernel *kernel_named(cl_kernel handle, const char *name, cl_uint arg_count)
+static struct kernel *kernel_named(cl_kernel handle, const char *symbol, cl_uint arg_count)
 {
     cl_program owner = NULL;
     next()->clGetKernelInfo(handle, CL_KERNEL_PROGRAM, sizeof(cl_program), &owner, NULL);
     struct program program = program_of(owner);
-    uint64_t key = hash_bytes(program.hash + arg_count, name, strlen(name));
+    uint64_t key = hash_bytes(program.hash + arg_count, symbol, strlen(symbol));
+    /* Done here, because the application's C++ library is as new as its symbols. */
+    char *name = demangle_kernel(symbol);
     lock();
     struct kernel *known = table_get(&layer.now.kernels, key);
-    struct kernel *added = known ? NULL : add_kernel(key, name, arg_count, &program);
+    struct kernel *added =
+        known || !name ? NULL : add_kernel(key, name, symbol, arg_count, &program);
     unlock();
+    free(name);
     for (cl_uint i = 0; added && i < arg_count; i++) {
         cl_kernel_arg_type_qualifier qualifiers = 0;
         next()->clGetKernelArgInfo(handle, i, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers,
@@ -113,7 +119,7 @@ cl_kernel clCloneKernel(cl_kernel original, cl_int *code)
     for (cl_uint i = 0; clone && from && i < clone->arg_count && i < from->arg_count; i++) {
         const struct arg *arg = &from->args[i];
         clone->indirect = from->indirect;
-        clone->args[i] = (struct arg){ arg->kind, arg->size, arg->object, arg->svm };
+        clone->args[i] = (struct arg){ arg->kind, arg->size, arg->object, arg->pointer };
         if (arg->kind == ARG_BYTES)
             set_value(&clone->args[i], arg->value);
     }
@@ -166,20 +172,28 @@ cl_int clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void *
     return code;
 }
 
-cl_int clSetKernelArgSVMPointer(cl_kernel handle, cl_uint index, const void *pointer)
+/* Returns `code`. */
+static cl_int set_pointer(cl_kernel handle, cl_uint index, const void *pointer, cl_int code)
 {
-    cl_int code = next()->clSetKernelArgSVMPointer(handle, index, pointer);
     lock();
     struct arg *arg = argument(handle, index, code);
-    if (arg) {
-        const struct svm *svm = svm_holding(pointer);
-        arg->kind = svm ? ARG_BUFFER : pointer ? ARG_UNSET : ARG_BLANK;
-        arg->size = svm ? (size_t)(svm->start + svm->bytes - (const char *)pointer) : 0;
-        arg->object = (void *)pointer;
-        arg->svm = true;
-    }
+    if (arg)
+        *arg =
+            (struct arg){ pointer ? ARG_BUFFER : ARG_BLANK, 0, (void *)pointer, true, arg->value };
     unlock();
     return code;
+}
+
+cl_int clSetKernelArgSVMPointer(cl_kernel handle, cl_uint index, const void *pointer)
+{
+    return set_pointer(handle, index, pointer,
+                       next()->clSetKernelArgSVMPointer(handle, index, pointer));
+}
+
+cl_int usm_set_argument(cl_kernel handle, cl_uint index, const void *pointer)
+{
+    return set_pointer(handle, index, pointer,
+                       BEHIND(usm_set_argument, .kernel = handle)(handle, index, pointer));
 }
 
 cl_int clSetKernelExecInfo(cl_kernel handle, cl_kernel_exec_info name, size_t size,
@@ -187,7 +201,10 @@ cl_int clSetKernelExecInfo(cl_kernel handle, cl_kernel_exec_info name, size_t si
 {
     cl_int code = next()->clSetKernelExecInfo(handle, name, size, value);
     struct instance *instance = find(&layer.now.instances, handle);
-    if (code == CL_SUCCESS && instance && name == CL_KERNEL_EXEC_INFO_SVM_PTRS)
+    /* USM's switches for indirect access tell nothing: SYCL sets them on every kernel. */
+    enum { USM_POINTERS = 0x4203 };
+    if (code == CL_SUCCESS && instance &&
+        (name == CL_KERNEL_EXEC_INFO_SVM_PTRS || name == USM_POINTERS))
         instance->indirect = size > 0;
     return code;
 }
@@ -218,19 +235,56 @@ static struct shape_record *identify(struct shape_record *shape, struct kernel *
     return crowded ? NULL : record;
 }
 
-/* Locked. Marks the memory that the launch may write, and returns the size of all that it gets. */
-static uint64_t expose_memory(const struct instance *instance)
+/* Locked. Drivers do not tell what a struct holds, so any word that leads into an allocation is
+ * taken for a pointer. A false one costs only a needless copy. */
+static void find_inner_pointers(struct launch *launch)
 {
+    for (cl_uint i = 0; layer.now.ranges && i < launch->instance->arg_count; i++) {
+        const struct arg *arg = &launch->instance->args[i];
+        void *word;
+        for (uint32_t at = 0; arg->kind == ARG_BYTES && at + sizeof word <= arg->size;
+             at += sizeof word) {
+            memcpy(&word, (const char *)arg->value + at, sizeof word);
+            if (!memory_near(word))
+                continue;
+            struct arg *more = realloc(launch->inner, (launch->inner_count + 1) * sizeof *more);
+            if (!more) {
+                log_fail(ENOMEM);
+                return;
+            }
+            launch->inner = more;
+            more[launch->inner_count++] = (struct arg){ ARG_BUFFER, 0, word, true, NULL, i, at };
+        }
+    }
+}
+
+/* Locked. */
+static void log_use(const struct launch *launch, struct memory *memory)
+{
+    uint32_t kernel = launch->instance->kernel->id, *user = &memory->users[kernel % KEPT_USERS];
+    struct use_record record = { .shape = launch->shape.id, memory->id };
+    if (*user != kernel)
+        log_append(RECORD_USE, &record, sizeof record);
+    *user = kernel;
+}
+
+/* Locked. Marks the memory that the launch gets and may write, and returns the size of all. */
+static uint64_t expose_memory(const struct launch *launch)
+{
+    const struct instance *instance = launch->instance;
     uint64_t bytes = 0;
-    for (cl_uint i = 0; i < instance->arg_count; i++) {
-        const struct arg *arg = &instance->args[i];
+    for (cl_uint i = 0; i < instance->arg_count + launch->inner_count; i++) {
+        const struct arg *arg = launch_arg(launch, i);
         if (arg->kind != ARG_BUFFER && arg->kind != ARG_IMAGE)
             continue;
-        const struct memory *memory = memory_of(arg->object);
-        bytes += memory ? memory->bytes : arg->size;
-        bool writable = memory && !(memory->flags & CL_MEM_READ_ONLY);
-        struct memory *root = root_of(memory);
-        if (root && writable && !instance->kernel->constant[i])
+        struct memory *memory = arg->pointer ? memory_near(arg->object) : memory_of(arg->object);
+        memory = !memory && arg->pointer ? system_memory() : memory;
+        if (!memory)
+            continue;
+        log_use(launch, memory);
+        bytes += memory->bytes;
+        struct memory *root = arg->pointer ? NULL : root_of(memory);
+        if (root && !(memory->flags & CL_MEM_READ_ONLY) && !instance->kernel->constant[i])
             root->exposed = true;
     }
     return bytes;
@@ -273,7 +327,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel handle, cl_uint 
     lock();
     command.pending.shape = identify(&launch.shape, kernel);
     launch.number = ++kernel->launches;
-    launch.bytes = expose_memory(launch.instance);
+    find_inner_pointers(&launch);
+    launch.bytes = expose_memory(&launch);
     bool wanted = snapshot_wanted(&launch);
     if (!wanted)
         command_economise(&command, launch.number);
@@ -284,6 +339,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel handle, cl_uint 
         command.pending.snapshot = snapshot_take(&launch);
         command.facts.entered = host_ns();
     }
+    free(launch.inner);
     cl_int code = enqueue(&launch, handle, dimensions, global, local, command.event);
     if (launch.copied)
         next()->clReleaseEvent(launch.copied);

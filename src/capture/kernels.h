@@ -9,6 +9,7 @@ enum { KEPT_SETTINGS = 8 };
 struct kernel {
     uint32_t id, shape_count;
     bool wanted;
+    bool from_il; /* so its launch files can have pointers anywhere */
     uint64_t launches, ended, total_ns, last_ns;
     /* As of its last snapshot. */
     uint64_t most_items, most_bytes, cost_ns, copied_ns;
@@ -22,9 +23,10 @@ struct kernel {
 struct arg {
     enum arg_kind kind;
     size_t size;
-    void *object; /* a cl_mem, a cl_sampler or an SVM pointer */
-    bool svm;
+    void *object; /* a cl_mem, a cl_sampler or a pointer */
+    bool pointer;
     void *value;
+    uint32_t holder, at; /* as in struct arg_record */
 };
 
 /* One cl_kernel. */
@@ -43,8 +45,17 @@ struct launch {
     const struct instance *instance;
     struct shape_record shape;
     const size_t *offset;
+    struct arg *inner; /* the pointers within its arguments' values */
+    cl_uint inner_count;
     uint64_t number, bytes;
     cl_uint wait_count;
     const cl_event *waits;
     cl_event copied; /* the last copy, for the caller to release */
 };
+
+/* The kernel's arguments, and then the inner pointers. */
+static inline const struct arg *launch_arg(const struct launch *launch, cl_uint index)
+{
+    cl_uint own = launch->instance->arg_count;
+    return index < own ? &launch->instance->args[index] : &launch->inner[index - own];
+}

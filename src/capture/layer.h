@@ -39,11 +39,13 @@
     X(clEnqueueWriteImage) X(clEnqueueReadImage) X(clEnqueueCopyImage) X(clEnqueueFillImage) \
     X(clEnqueueCopyImageToBuffer) X(clEnqueueCopyBufferToImage) X(clEnqueueMapBuffer) \
     X(clEnqueueMapImage) X(clEnqueueUnmapMemObject) X(clEnqueueMigrateMemObjects) \
-    X(clEnqueueSVMMemcpy) X(clEnqueueSVMMemFill) X(clEnqueueSVMMap) X(clEnqueueSVMUnmap)
+    X(clEnqueueSVMMemcpy) X(clEnqueueSVMMemFill) X(clEnqueueSVMMap) X(clEnqueueSVMUnmap) \
+    X(clEnqueueSVMMigrateMem) X(clSetProgramSpecializationConstant) \
+    X(clGetExtensionFunctionAddress) X(clGetExtensionFunctionAddressForPlatform)
 
 /* What the hooks call besides the functions that they wrap. */
 #define HELPERS(X) \
-    X(clGetDeviceInfo) X(clGetPlatformInfo) X(clGetKernelInfo) \
+    X(clGetDeviceInfo) X(clGetPlatformInfo) X(clGetKernelInfo) X(clGetContextInfo) \
     X(clGetKernelArgInfo) X(clGetMemObjectInfo) X(clGetImageInfo) X(clGetSamplerInfo) \
     X(clRetainEvent) X(clReleaseEvent)
 /* clang-format on */
@@ -51,12 +53,20 @@
 /* The functions behind the hooks. */
 const cl_icd_dispatch *next(void);
 
+enum { MOST_EXTENSIONS = 32 };
+
 /* OpenCL gives a layer no context of its own, so this is the one variable. */
 extern struct layer {
     pthread_mutex_t lock;
     struct control *control;
     char folder[PATH_MAX - 64];
     bool exit_handled;
+    /* For each row of the table in extensions.c: a driver's function, and whether there are more.
+     */
+    struct offer {
+        void *_Atomic function;
+        _Atomic bool rivalled;
+    } offers[MOST_EXTENSIONS];
     /* A forked child starts these afresh. */
     struct process {
         char log[PATH_MAX];
@@ -64,11 +74,13 @@ extern struct layer {
         size_t chunk_used, chunk_count;
         bool failed;
         struct table queues, memories, samplers, programs, instances, kernels, shapes;
-        struct table binaries; /* a binary's hash, to the program that it was taken from */
+        struct table binaries;  /* a binary's hash, to the program that it was taken from */
+        struct table constants; /* a program, to its specialisation constants as in its file */
         struct queue *newest_queue;
-        struct svm *newest_svm;
+        void *ranges;          /* SVM and USM allocations, as a tree of tsearch() */
+        struct memory *system; /* stands for all other memory that a pointer may lead to */
         struct snapshot *newest_snapshot;
-        uint32_t queue_count, snapshot_count;
+        uint32_t queue_count, snapshot_count, memory_count;
         uint64_t harvested; /* when */
         _Atomic int open_user_events;
     } now;

@@ -3,9 +3,10 @@
 capture_options = ['b_sanitize=none', 'b_coverage=false']
 capture_deps = [opencl.partial_dependency(compile_args: true, includes: true), dependency('threads'),
                 cc.find_library('dl', required: false)]
-capture_hooks = static_library('hooks', 'allocations.c', 'commands.c', 'copying.c', 'kernels.c',
-                               'layer.c', 'log.c', 'programs.c', 'queues.c', 'snapshots.c',
-                               'transfers.c', include_directories: private,
+capture_hooks = static_library('hooks', 'allocations.c', 'commands.c', 'copying.c', 'extensions.c',
+                               'kernels.c', 'layer.c', 'log.c', 'pointers.c', 'programs.c',
+                               'queues.c', 'snapshots.c', 'transfers.c', '../base/demangle.c',
+                               include_directories: private,
                                dependencies: capture_deps, c_args: '-fno-semantic-interposition',
                                override_options: capture_options, pic: true)
 capture_libraries = {}

@@ -1,9 +1,11 @@
 #include "capture/programs.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "capture/extensions.h"
 #include "capture/log.h"
 
 /* Takes over `program.parts`. Entries are replaced when their address is used again. */
@@ -39,7 +41,7 @@ static void log_build(const struct program *program, uint64_t hash, uint64_t ent
     struct command_record record = {
         .kind = COMMAND_BUILD, .program = hash, .entered = entered, .left = left
     };
-    record.flags = program->origin == ORIGIN_SOURCE && !program->reloaded ? FLAG_COMPILED : 0;
+    record.flags = program->origin != ORIGIN_BINARY && !program->reloaded ? FLAG_COMPILED : 0;
     lock();
     log_append(RECORD_COMMAND, &record, sizeof record);
     unlock();
@@ -48,8 +50,32 @@ static void log_build(const struct program *program, uint64_t hash, uint64_t ent
 static cl_program created(cl_program handle, struct program program, uint64_t entered)
 {
     log_build(&program, 0, entered, host_ns());
-    if (handle)
-        remember(handle, program);
+    if (!handle)
+        return NULL;
+    remember(handle, program);
+    lock();
+    free(table_take(&layer.now.constants, KEY(handle)));
+    unlock();
+    return handle;
+}
+
+/* Only if launches will be copied. A failure shows when the file is missed. */
+static void store(const char *path, const void *contents, size_t size)
+{
+    void *file = layer.control && layer.control->top ? map_file(path, 0, size) : NULL;
+    if (file) {
+        memcpy(file, contents, size);
+        munmap(file, size);
+    }
+}
+
+static cl_program created_from_il(cl_program handle, const void *il, size_t size, uint64_t entered)
+{
+    uint64_t hash = handle ? hash_bytes(0, il, size) : 0;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, MODULE_FILE, layer.folder, (unsigned long long)hash);
+    if (created(handle, (struct program){ ORIGIN_IL, hash, .module = hash }, entered))
+        store(path, il, size);
     return handle;
 }
 
@@ -68,11 +94,16 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl
     uint64_t entered = host_ns();
     cl_program handle = next()->clCreateProgramWithBinary(context, count, devices, lengths,
                                                           binaries, statuses, code);
+    /* Intel's drivers take SPIR-V as a binary too. */
+    const uint32_t spirv = 0x07230203;
+    if (handle && lengths[0] > sizeof spirv && memcmp(binaries[0], &spirv, sizeof spirv) == 0)
+        return created_from_il(handle, binaries[0], lengths[0], entered);
     uint64_t hash = handle ? hash_bytes(0, binaries[0], lengths[0]) : 0;
     return created(handle, look_up(&layer.now.binaries, hash), entered);
 }
 
-static void remember_binary(cl_program handle, uint64_t hash, const unsigned char *first)
+static void remember_binary(cl_program handle, const struct program *from,
+                            const unsigned char *first)
 {
     size_t sizes[64] = { 0 };
     next()->clGetProgramInfo(handle, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, NULL);
@@ -83,7 +114,7 @@ static void remember_binary(cl_program handle, uint64_t hash, const unsigned cha
     struct table *binaries = &layer.now.binaries;
     struct program *entry = table_get(binaries, key) ? NULL : enter(binaries, key, sizeof *entry);
     if (entry)
-        *entry = (struct program){ ORIGIN_SOURCE, hash, .reloaded = true };
+        *entry = (struct program){ from->origin, from->hash, .reloaded = true };
     unlock();
 }
 
@@ -98,8 +129,8 @@ cl_int clGetProgramInfo(cl_program handle, cl_program_info name, size_t size, vo
         return code;
     struct program program = program_of(handle);
     log_build(&program, 0, entered, host_ns());
-    if (name == CL_PROGRAM_BINARIES && value && program.origin == ORIGIN_SOURCE)
-        remember_binary(handle, program.hash, *(unsigned char **)value);
+    if (name == CL_PROGRAM_BINARIES && value && program.origin != ORIGIN_BINARY)
+        remember_binary(handle, &program, *(unsigned char **)value);
     return code;
 }
 
@@ -107,8 +138,38 @@ cl_program clCreateProgramWithIL(cl_context context, const void *il, size_t leng
 {
     uint64_t entered = host_ns();
     cl_program handle = next()->clCreateProgramWithIL(context, il, length, code);
-    uint64_t hash = handle ? hash_bytes(0, il, length) : 0;
-    return created(handle, (struct program){ ORIGIN_IL, hash }, entered);
+    return created_from_il(handle, il, length, entered);
+}
+
+cl_program khr_create_program(cl_context context, const void *il, size_t length, cl_int *code)
+{
+    uint64_t entered = host_ns();
+    cl_program handle = BEHIND(khr_create_program, context)(context, il, length, code);
+    return created_from_il(handle, il, length, entered);
+}
+
+cl_int clSetProgramSpecializationConstant(cl_program handle, cl_uint id, size_t size,
+                                          const void *value)
+{
+    cl_int code = next()->clSetProgramSpecializationConstant(handle, id, size, value);
+    if (code != CL_SUCCESS)
+        return code;
+    char *words = NULL;
+    size_t length;
+    FILE *out = open_memstream(&words, &length);
+    lock();
+    char *earlier = table_take(&layer.now.constants, KEY(handle));
+    if (out) {
+        fprintf(out, "%s %u=", earlier ? earlier : "", id);
+        for (size_t i = 0; i < size; i++)
+            fprintf(out, "%02x", ((const unsigned char *)value)[i]);
+    }
+    /* The defaults must not be taken in silence. */
+    if (!out || fclose(out) != 0 || !table_put(&layer.now.constants, KEY(handle), words))
+        log_fail(ENOMEM);
+    unlock();
+    free(earlier);
+    return code;
 }
 
 static void add_string(FILE *parts, const char *string)
@@ -130,16 +191,31 @@ static bool add_source(FILE *parts, cl_program handle)
     return found;
 }
 
+static void add_module(FILE *parts, cl_program handle, uint64_t module, const char *options)
+{
+    add_string(parts, MODULE_MARK);
+    fprintf(parts, "%llx%c", (unsigned long long)module, '\0');
+    add_string(parts, options);
+    lock();
+    add_string(parts, table_get(&layer.now.constants, KEY(handle)));
+    unlock();
+}
+
 static struct program describe(cl_program handle, const char *options, cl_uint header_count,
                                const cl_program *headers, const char **names)
 {
     struct program program = program_of(handle);
     program.parts = NULL;
-    if (program.origin != ORIGIN_SOURCE || program.reloaded)
+    if ((program.origin != ORIGIN_SOURCE && !program.module) || program.reloaded)
         return program;
     FILE *parts = open_memstream(&program.parts, &program.part_bytes);
     if (!parts)
         return program;
+    if (program.module) {
+        add_module(parts, handle, program.module, options);
+        fclose(parts);
+        return program;
+    }
     for (cl_uint i = 0; i < header_count; i++) {
         add_string(parts, HEADER_MARK);
         add_string(parts, names[i]);
@@ -159,15 +235,11 @@ static struct program describe(cl_program handle, const char *options, cl_uint h
 /* Writes the program file, and keeps the parts in memory only if they may be linked. */
 static uint64_t publish(cl_program handle, struct program program, bool linkable)
 {
-    if (program.origin == ORIGIN_SOURCE && program.parts && layer.control) {
+    if (program.origin != ORIGIN_BINARY && program.parts) {
         char path[PATH_MAX];
         program.hash = hash_bytes(0, program.parts, program.part_bytes);
         snprintf(path, sizeof path, PROGRAM_FILE, layer.folder, (unsigned long long)program.hash);
-        void *file = layer.control->top ? map_file(path, 0, program.part_bytes) : NULL;
-        if (file) {
-            memcpy(file, program.parts, program.part_bytes);
-            munmap(file, program.part_bytes);
-        }
+        store(path, program.parts, program.part_bytes);
     }
     if (!linkable) {
         free(program.parts);
@@ -190,7 +262,9 @@ cl_int clBuildProgram(cl_program handle, cl_uint count, const cl_device_id *devi
     log_build(&program, hash, entered, host_ns());
     /* A program that already has kernels refuses, and stays what it was. */
     if (handle && code == CL_INVALID_OPERATION)
-        publish(handle, (struct program){ before.origin, before.hash, .reloaded = before.reloaded },
+        publish(handle,
+                (struct program){ before.origin, before.hash, .reloaded = before.reloaded,
+                                  .module = before.module },
                 false);
     return code;
 }
@@ -213,16 +287,14 @@ cl_int clCompileProgram(cl_program handle, cl_uint count, const cl_device_id *de
 
 static struct program join(cl_uint count, const cl_program *inputs)
 {
-    struct program linked = { ORIGIN_SOURCE };
+    struct program linked = { count ? program_of(*inputs).origin : ORIGIN_BINARY };
     FILE *parts = open_memstream(&linked.parts, &linked.part_bytes);
     if (!parts)
         return linked;
     for (cl_uint i = 0; i < count; i++) {
         struct program input = program_of(inputs[i]);
         linked.hash = random_at(linked.hash, input.hash);
-        if (input.origin != ORIGIN_SOURCE)
-            linked.origin = input.origin;
-        else if (input.parts)
+        if (input.origin == linked.origin && input.parts)
             fwrite(input.parts, 1, input.part_bytes, parts);
         else
             linked.origin = ORIGIN_BINARY;

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "capture/commands.h"
+#include "capture/extensions.h"
 #include "capture/log.h"
 
 /* Locked. */
@@ -117,24 +118,36 @@ static int add_profiling(const cl_queue_properties *asked, cl_queue_properties *
     return asked ? count + 1 : 0;
 }
 
-cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
-                                                    const cl_queue_properties *properties,
-                                                    cl_int *code)
+static cl_command_queue create_with(__typeof__(&khr_create_queue) create, cl_context context,
+                                    cl_device_id device, const cl_queue_properties *properties,
+                                    cl_int *code)
 {
     cl_queue_properties changed[MAX_PROPERTIES] = { 0 };
     int count = add_profiling(properties, changed);
-    cl_command_queue handle =
-        count < 0 ? NULL
-                  : next()->clCreateCommandQueueWithProperties(context, device, changed, code);
+    cl_command_queue handle = count < 0 ? NULL : create(context, device, changed, code);
     struct queue *queue = adopt_secretly(handle);
     if (queue) {
         for (int i = 0; properties && i < count; i++)
             queue->asked[queue->asked_count++] = properties[i];
         return handle;
     }
-    handle = next()->clCreateCommandQueueWithProperties(context, device, properties, code);
+    handle = create(context, device, properties, code);
     adopt(handle);
     return handle;
+}
+
+cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
+                                                    const cl_queue_properties *properties,
+                                                    cl_int *code)
+{
+    return create_with(next()->clCreateCommandQueueWithProperties, context, device, properties,
+                       code);
+}
+
+cl_command_queue khr_create_queue(cl_context context, cl_device_id device,
+                                  const cl_queue_properties *properties, cl_int *code)
+{
+    return create_with(BEHIND(khr_create_queue, context), context, device, properties, code);
 }
 
 cl_int clRetainCommandQueue(cl_command_queue handle)

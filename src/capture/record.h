@@ -5,12 +5,15 @@
  *   log-XXXXXX         one process's records
  *   log-XXXXXX.C.A     the data of argument A in that process's snapshot C
  *   HASH.program       what a program was built from (see UNIT_MARK)
+ *   HASH.spv           a module of SPIR-V
  *
  * A log is written through shared mappings, so it survives any end of its process. Times are
  * nanoseconds, on CLOCK_MONOTONIC unless they are the device's. Ids count from 1 in each log. */
 #pragma once
 
+#include <fnmatch.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -19,11 +22,15 @@
 
 #define CAPTURE_VARIABLE "CLROOF_CAPTURE"
 #define PROGRAM_FILE "%s/%016llx.program"
+#define MODULE_FILE "%s/%016llx.spv"
 #define DATA_FILE "%s.%u.%u"
 
 /* A program file is a run of terminated strings: UNIT_MARK, the working folder, the options and
- * the source, after any number of HEADER_MARK, a name and a text that were given with it. */
+ * the source, after any number of HEADER_MARK, a name and a text that were given with it. For
+ * each module of IL it is MODULE_MARK, the module's hash, the options, and its specialisation
+ * constants as words of ID=HEX. */
 #define UNIT_MARK "unit"
+#define MODULE_MARK "module"
 #define HEADER_MARK "header"
 
 /* No record crosses a chunk; a size of 0 ends one. */
@@ -49,7 +56,9 @@ enum record_type {
     RECORD_KERNEL,
     RECORD_SHAPE,
     RECORD_COMMAND,
-    RECORD_SNAPSHOT
+    RECORD_SNAPSHOT,
+    RECORD_MEMORY,
+    RECORD_USE
 };
 
 struct record {
@@ -68,7 +77,33 @@ struct kernel_record {
     struct record head;
     uint64_t program;
     uint32_t id, origin;
-    char name[];
+    char name[]; /* the user's, and behind its terminator the driver's */
+};
+
+/* Where an allocation lies. DEVICE, SHARED and HOST are the kinds of USM. */
+enum store {
+    STORE_BUFFER,
+    STORE_HOST_BUFFER,
+    STORE_IMAGE,
+    STORE_SVM,
+    STORE_DEVICE,
+    STORE_SHARED,
+    STORE_HOST,
+    STORE_SYSTEM, /* all that no OpenCL call allocated */
+    STORES
+};
+
+/* One allocation. */
+struct memory_record {
+    struct record head;
+    uint32_t id, store;
+    uint64_t bytes;
+};
+
+/* A launch of that shape was given that allocation. Most repeats are left out. */
+struct use_record {
+    struct record head;
+    uint32_t shape, memory;
 };
 
 /* No dimensions stands for all shapes beyond a kernel's first MAX_SHAPES. */
@@ -105,7 +140,7 @@ enum command_flag {
     FLAG_UNCHANGED = 16, /* and nothing can have written to it since */
     FLAG_GATED = 32,     /* it may have been held back by a user event */
     FLAG_SKIPPED = 64,   /* a launch without an event, taken to be like the last of its shape */
-    FLAG_COMPILED = 128  /* a build from source */
+    FLAG_COMPILED = 128  /* a build from source or IL */
 };
 
 /* Without a queue the work was the host's, from `entered` to `left`. */
@@ -113,7 +148,10 @@ struct command_record {
     struct record head;
     uint8_t kind, flags;
     uint16_t queue;
-    uint32_t shape; /* of a launch */
+    union {
+        uint32_t shape;  /* of a launch */
+        uint32_t memory; /* of a transfer: its destination, or what is read; 0 if unknown */
+    };
     union {
         uint64_t bytes;
         uint64_t program; /* of a build: its hash, or 0 for a step that only loads it */
@@ -139,19 +177,28 @@ struct arg_record {
     uint32_t alias;    /* ARG_ALIAS: the earlier argument with the same memory */
     uint32_t overlaps; /* it shares a part of its memory with an earlier argument */
     uint32_t read_only, normalized, linear;
+    uint32_t store;
+    uint32_t holder, at; /* of an inner pointer: the argument whose value holds it, and where */
     uint64_t bytes;
+    uint64_t offset; /* of a pointer into the copied bytes */
     uint64_t extent[3];
     char order[CONSTANT_NAME_BYTES], channel[CONSTANT_NAME_BYTES], addressing[CONSTANT_NAME_BYTES];
 };
 
-/* The values of the ARG_BYTES arguments follow `args`, end to end. */
+/* The last `inner_count` of `args` are no arguments, but pointers within the values of others. The
+ * values of the ARG_BYTES arguments follow `args`, end to end. */
 struct snapshot_record {
     struct record head;
-    uint32_t id, shape, state, dimensions, arg_count;
+    uint32_t id, shape, state, dimensions, arg_count, inner_count;
     uint64_t launch, bytes, duration;
     uint64_t global[3], local[3], offset[3];
     struct arg_record args[];
 };
+
+static inline bool is_chosen(const char *pattern, const char *name, const char *symbol)
+{
+    return fnmatch(pattern, name, 0) == 0 || strcmp(pattern, symbol) == 0;
+}
 
 /* Four independent lanes, so that hashing an upload keeps up with memory. */
 static inline uint64_t hash_bytes(uint64_t seed, const void *data, size_t size)

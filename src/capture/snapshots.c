@@ -169,26 +169,29 @@ struct extent {
 };
 
 /* Locked. */
-static struct extent extent_of(const struct arg *arg)
+static struct extent extent_of(const struct arg *arg, const struct arg_record *facts)
 {
-    const struct memory *memory = memory_of(arg->object);
+    const struct memory *memory = arg->pointer ? NULL : memory_of(arg->object);
     return memory ? (struct extent){ KEY(memory->root), memory->offset }
-                  : (struct extent){ 0, KEY(arg->object) };
+                  : (struct extent){ 0, KEY(arg->object) - facts->offset };
 }
 
 /* Locked. */
-static void find_sharing(const struct instance *instance, struct arg_record *args, cl_uint index)
+static void find_sharing(const struct launch *launch, struct arg_record *args, cl_uint index)
 {
-    struct extent own = extent_of(&instance->args[index]);
+    struct extent own = extent_of(launch_arg(launch, index), &args[index]);
     for (cl_uint i = 0; i < index && args[index].kind == ARG_BUFFER; i++) {
-        struct extent other = extent_of(&instance->args[i]);
+        struct extent other = extent_of(launch_arg(launch, i), &args[i]);
         if (args[i].kind != ARG_BUFFER || other.space != own.space)
             continue;
-        if (other.start == own.start && args[i].bytes == args[index].bytes)
-            args[index] = (struct arg_record){ ARG_ALIAS, i };
-        else if (other.start < own.start + args[index].bytes &&
-                 own.start < other.start + args[i].bytes)
+        if (other.start == own.start && args[i].bytes == args[index].bytes) {
+            args[index].kind = ARG_ALIAS;
+            args[index].alias = i;
+            args[index].overlaps = false;
+        } else if (other.start < own.start + args[index].bytes &&
+                   own.start < other.start + args[i].bytes) {
             args[index].overlaps = true;
+        }
     }
 }
 
@@ -200,7 +203,9 @@ static bool has_data(const struct arg_record *arg)
 static struct snapshot_record *describe(const struct launch *launch)
 {
     const struct instance *instance = launch->instance;
-    size_t size = sizeof(struct snapshot_record) + instance->arg_count * sizeof(struct arg_record);
+    bool from_il = instance->kernel->from_il;
+    cl_uint count = instance->arg_count + launch->inner_count;
+    size_t size = sizeof(struct snapshot_record) + count * sizeof(struct arg_record);
     for (cl_uint i = 0; i < instance->arg_count; i++)
         size += instance->args[i].kind == ARG_BYTES ? instance->args[i].size : 0;
     lock();
@@ -213,24 +218,27 @@ static struct snapshot_record *describe(const struct launch *launch)
                                         id,
                                         launch->shape.id,
                                         .dimensions = launch->shape.dimensions,
-                                        .arg_count = instance->arg_count,
+                                        .arg_count = count,
+                                        .inner_count = launch->inner_count,
                                         .launch = launch->number };
-    record->state = instance->indirect ? SNAPSHOT_INDIRECT : SNAPSHOT_PENDING;
+    bool indirect = instance->indirect || (launch->inner_count && !from_il);
+    record->state = indirect ? SNAPSHOT_INDIRECT : SNAPSHOT_PENDING;
     for (uint32_t i = 0; i < record->dimensions; i++) {
         record->global[i] = launch->shape.global[i];
         record->local[i] = launch->shape.local[i];
         record->offset[i] = launch->offset ? launch->offset[i] : 0;
     }
-    char *values = (char *)&record->args[instance->arg_count];
-    for (cl_uint i = 0; i < instance->arg_count; i++) {
-        const struct arg *arg = &instance->args[i];
-        record->args[i] = (struct arg_record){ arg->kind, .bytes = arg->size };
+    char *values = (char *)&record->args[count];
+    for (cl_uint i = 0; i < count; i++) {
+        const struct arg *arg = launch_arg(launch, i);
+        record->args[i] = (struct arg_record){ arg->kind, .holder = arg->holder, .at = arg->at,
+                                               .bytes = arg->size };
         if (arg->kind == ARG_BYTES)
             values = mempcpy(values, arg->value, arg->size);
-        else if (arg->kind != ARG_BLANK && !describe_object(arg, &record->args[i]))
+        else if (arg->kind != ARG_BLANK && !describe_object(arg, from_il, &record->args[i]))
             record->state = SNAPSHOT_FOREIGN;
         lock();
-        find_sharing(instance, record->args, i);
+        find_sharing(launch, record->args, i);
         unlock();
         record->bytes += has_data(&record->args[i]) ? record->args[i].bytes : 0;
     }

@@ -1,22 +1,29 @@
 /* Commands that move data. */
 #include "capture/allocations.h"
 #include "capture/commands.h"
+#include "capture/extensions.h"
 #include "capture/log.h"
 #include "capture/queues.h"
 
-#define WAITING cl_uint wait_count, const cl_event *waits, cl_event *event
 #define PASS_ON wait_count, waits, command.event
 
 struct transfer {
     enum command_kind kind;
-    cl_mem memory;   /* the destination, if there are two */
-    uint64_t amount; /* bytes, or an image's pixels */
+    const void *memory; /* a cl_mem or a pointer; the destination, if there are two */
+    uint64_t amount;    /* bytes, or an image's pixels */
     cl_bool blocking;
 };
 
 static uint64_t volume(const size_t *region)
 {
     return region ? (uint64_t)region[0] * region[1] * region[2] : 0;
+}
+
+/* Locked. */
+static struct memory *memory_at(const void *handle_or_pointer)
+{
+    struct memory *memory = memory_of(handle_or_pointer);
+    return memory ? memory : memory_holding(handle_or_pointer);
 }
 
 /* Returns the buffer's last upload, which any transfer but a read makes it forget. */
@@ -26,8 +33,8 @@ static struct upload begin(struct command *command, cl_command_queue queue, cl_e
     command_begin(command, queue, transfer.kind, event);
     command->facts.flags = transfer.blocking ? FLAG_BLOCKING : 0;
     lock();
-    const struct memory *memory = memory_of(transfer.memory);
-    struct memory *root = root_of(memory);
+    struct memory *memory = memory_at(transfer.memory), *root = root_of(memory);
+    command->facts.memory = memory ? memory->id : 0;
     command->facts.bytes =
         transfer.amount * (memory && memory->pixel_bytes ? memory->pixel_bytes : 1);
     struct upload last = root ? root->upload : (struct upload){ 0 };
@@ -38,11 +45,12 @@ static struct upload begin(struct command *command, cl_command_queue queue, cl_e
 }
 
 /* Makes a hook's call, which passes PASS_ON, and records it as the transfer with those members. */
-#define FOLLOW(call, ...)                                                                          \
+#define FOLLOW(call, ...) FOLLOW_ANY(next()->call, __VA_ARGS__)
+#define FOLLOW_ANY(call, ...)                                                                      \
     __extension__({                                                                                \
         struct command command;                                                                    \
         begin(&command, queue, event, (struct transfer){ __VA_ARGS__ });                           \
-        command_end(&command, next()->call);                                                       \
+        command_end(&command, call);                                                               \
     })
 
 /* A hash of a few pieces spread over the data, which tells most changes at little cost. */
@@ -57,7 +65,7 @@ static uint64_t glance_at(const char *data, size_t size)
 
 /* Large data is hashed whole only once a glance suggests that it is being sent again, so its
  * first repeat goes unnoticed. Returns the command's flags. */
-static uint8_t compare_upload(cl_mem handle, struct upload now, struct upload last,
+static uint8_t compare_upload(const void *handle, struct upload now, struct upload last,
                               const void *data)
 {
     enum { ALWAYS_HASHED = 16 << 20, WORTH_LOGGING = 64 << 10 };
@@ -71,14 +79,14 @@ static uint8_t compare_upload(cl_mem handle, struct upload now, struct upload la
     }
     uint8_t flags = 0;
     lock();
-    const struct memory *memory = memory_of(handle);
-    struct memory *root = root_of(memory);
+    struct memory *memory = memory_at(handle), *root = root_of(memory);
     if (root) {
         now.offset += memory->offset;
         if (alike && now.offset == last.offset && now.hash == last.hash)
             flags = FLAG_SAME_DATA | (root->exposed ? 0 : FLAG_UNCHANGED);
         root->upload = now;
-        root->exposed = false;
+        /* A pointer can be followed by the host, and by kernels that are not given it. */
+        root->exposed = root->start != NULL;
     }
     unlock();
     return flags;
@@ -263,7 +271,8 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const c
                                   cl_mem_migration_flags flags, WAITING)
 {
     struct command command;
-    begin(&command, queue, event, (struct transfer){ COMMAND_MIGRATE });
+    begin(&command, queue, event,
+          (struct transfer){ COMMAND_MIGRATE, handles && count ? *handles : NULL });
     for (cl_uint i = 0; handles && i < count; i++) {
         const struct memory *memory = find(&layer.now.memories, handles[i]);
         command.facts.bytes += memory ? memory->bytes : 0;
@@ -272,34 +281,93 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const c
                        next()->clEnqueueMigrateMemObjects(queue, count, handles, flags, PASS_ON));
 }
 
+/* Host USM counts as the host's end of a copy. */
+static struct transfer between_pointers(const void *to, const void *from, size_t size,
+                                        cl_bool blocking)
+{
+    lock();
+    const struct memory *target = memory_holding(to), *source = memory_holding(from);
+    bool to_device = target && target->store != STORE_HOST;
+    bool from_device = source && source->store != STORE_HOST;
+    unlock();
+    enum command_kind kind = to_device == from_device ? COMMAND_COPY
+                             : to_device              ? COMMAND_WRITE
+                                                      : COMMAND_READ;
+    return (struct transfer){ kind, kind == COMMAND_READ || !target ? from : to, size, blocking };
+}
+
 cl_int clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void *to, const void *from,
                           size_t size, WAITING)
 {
-    lock();
-    bool to_svm = svm_holding(to), from_svm = svm_holding(from);
-    unlock();
-    enum command_kind kind = to_svm == from_svm ? COMMAND_COPY
-                             : to_svm           ? COMMAND_WRITE
-                                                : COMMAND_READ;
-    return FOLLOW(clEnqueueSVMMemcpy(queue, blocking, to, from, size, PASS_ON), kind, NULL, size,
-                  blocking);
+    struct command command;
+    begin(&command, queue, event, between_pointers(to, from, size, blocking));
+    return command_end(&command,
+                       next()->clEnqueueSVMMemcpy(queue, blocking, to, from, size, PASS_ON));
 }
 
 cl_int clEnqueueSVMMemFill(cl_command_queue queue, void *to, const void *pattern,
                            size_t pattern_size, size_t size, WAITING)
 {
     return FOLLOW(clEnqueueSVMMemFill(queue, to, pattern, pattern_size, size, PASS_ON),
-                  COMMAND_FILL, NULL, size);
+                  COMMAND_FILL, to, size);
 }
 
 cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags flags, void *pointer,
                        size_t size, WAITING)
 {
     return FOLLOW(clEnqueueSVMMap(queue, blocking, flags, pointer, size, PASS_ON), COMMAND_MAP,
-                  NULL, size, blocking);
+                  pointer, size, blocking);
 }
 
 cl_int clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, WAITING)
 {
-    return FOLLOW(clEnqueueSVMUnmap(queue, pointer, PASS_ON), COMMAND_UNMAP);
+    return FOLLOW(clEnqueueSVMUnmap(queue, pointer, PASS_ON), COMMAND_UNMAP, pointer);
+}
+
+cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void **pointers,
+                              const size_t *sizes, cl_mem_migration_flags flags, WAITING)
+{
+    uint64_t bytes = 0;
+    lock();
+    for (cl_uint i = 0; pointers && i < count; i++) {
+        const struct memory *memory = memory_holding(pointers[i]);
+        bytes += sizes && sizes[i] ? sizes[i] : memory ? memory->bytes : 0;
+    }
+    unlock();
+    return FOLLOW(clEnqueueSVMMigrateMem(queue, count, pointers, sizes, flags, PASS_ON),
+                  COMMAND_MIGRATE, pointers && count ? *pointers : NULL, bytes);
+}
+
+cl_int usm_copy(cl_command_queue queue, cl_bool blocking, void *to, const void *from, size_t size,
+                WAITING)
+{
+    struct command command;
+    struct upload last = begin(&command, queue, event, between_pointers(to, from, size, blocking));
+    cl_int code = BEHIND(usm_copy, .queue = queue)(queue, blocking, to, from, size, PASS_ON);
+    command.facts.left = host_ns();
+    if (code == CL_SUCCESS && command.facts.kind == COMMAND_WRITE && size &&
+        data_is_final(&command, blocking, wait_count) && is_plain_memory(queue, from))
+        command.facts.flags |= compare_upload(to, (struct upload){ KEY(to), size }, last, from);
+    return command_end(&command, code);
+}
+
+cl_int usm_fill(cl_command_queue queue, void *to, const void *pattern, size_t pattern_size,
+                size_t size, WAITING)
+{
+    return FOLLOW_ANY(
+        BEHIND(usm_fill, .queue = queue)(queue, to, pattern, pattern_size, size, PASS_ON),
+        COMMAND_FILL, to, size);
+}
+
+cl_int usm_set(cl_command_queue queue, void *to, cl_int value, size_t size, WAITING)
+{
+    return FOLLOW_ANY(BEHIND(usm_set, .queue = queue)(queue, to, value, size, PASS_ON),
+                      COMMAND_FILL, to, size);
+}
+
+cl_int usm_migrate(cl_command_queue queue, const void *pointer, size_t size,
+                   cl_mem_migration_flags flags, WAITING)
+{
+    return FOLLOW_ANY(BEHIND(usm_migrate, .queue = queue)(queue, pointer, size, flags, PASS_ON),
+                      COMMAND_MIGRATE, pointer, size);
 }

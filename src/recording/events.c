@@ -57,6 +57,8 @@ static void visit_record(void *context, const struct record *record)
         event.program = command->program;
     else
         event.bytes = command->bytes;
+    if (event.kind >= EVENT_WRITE && event.kind <= EVENT_CREATE)
+        event.allocation = with_id(&walk->log->allocations, command->memory);
     const struct track *track = with_id(&walk->log->tracks, command->queue);
     if (track) {
         bool timed = !track->untrusted && command->end && command->end >= command->start;

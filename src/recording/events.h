@@ -14,6 +14,7 @@ struct event {
     uint64_t bytes;
     struct launch_shape *shape; /* of a launch, or of the launch that a build was put off until */
     uint64_t program;           /* of a build, or 0 */
+    struct allocation *allocation; /* of a transfer, or NULL */
 };
 
 typedef void event_visitor(void *context, const struct event *event);

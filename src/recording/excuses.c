@@ -4,7 +4,7 @@
 
 #include "base/units.h"
 
-const char *excuse_silence(const struct recorder *recorder, struct arena *arena)
+static const char *explain_silence(const struct recorder *recorder, struct arena *arena)
 {
     if (recorder->workspace.control->loaded)
         return "The program used OpenCL but launched no kernel. It may have found no device that "
@@ -26,13 +26,28 @@ const char *excuse_silence(const struct recorder *recorder, struct arena *arena)
            "is set-user-ID.";
 }
 
-const char *excuse_form(enum program_form form)
+const char *excuse_silence(const struct recorder *recorder, struct arena *arena)
 {
-    return form == FORM_IL
-               ? "it came as SPIR-V, as SYCL kernels do, and analysis needs OpenCL C"
-               : "it came as a binary, and analysis needs its source. If the program caches "
-                 "binaries, delete that cache or turn it off: PYOPENCL_NO_CACHE=1, "
-                 "OPENCV_OPENCL_CACHE_ENABLE=0, or unset CLFFT_CACHE_PATH or VIENNACL_CACHE_PATH";
+    const char *setting = recorder->injection.sycl_setting;
+    if (setting)
+        return arena_printf(
+            arena,
+            "This SYCL program launched no kernel over OpenCL. Its runtime may have "
+            "chosen another back end, such as Level Zero or CUDA: set %s, and see "
+            "that `clroof devices` lists the device.",
+            setting);
+    return arena_printf(arena,
+                        "%s To make SYCL choose OpenCL, set " SELECT_IN_DPCPP
+                        " (DPC++) or " SELECT_IN_ADAPTIVECPP " (AdaptiveCpp).",
+                        explain_silence(recorder, arena));
+}
+
+const char *excuse_binary(void)
+{
+    return "it came as a binary, and analysis needs its source or SPIR-V. If the program caches "
+           "binaries, delete that cache or turn it off: PYOPENCL_NO_CACHE=1, "
+           "OPENCV_OPENCL_CACHE_ENABLE=0, SYCL_CACHE_PERSISTENT=0, or unset CLFFT_CACHE_PATH or "
+           "VIENNACL_CACHE_PATH. Build a SYCL program with -fsycl-targets=spir64";
 }
 
 const char *excuse_copy(const struct saved_launch *saved, const struct workspace *workspace,
@@ -45,9 +60,10 @@ const char *excuse_copy(const struct saved_launch *saved, const struct workspace
     case SNAPSHOT_PENDING:
         return "the program ended before its data was copied";
     case SNAPSHOT_INDIRECT:
-        return "it follows SVM pointers that are stored in its data";
+        return "it follows SVM or USM pointers that are stored in its data";
     case SNAPSHOT_FOREIGN:
-        return "an argument is vendor or system memory, an image format that launch files lack, "
+        return "an argument is system memory or a vendor's, an image format that launch files "
+               "lack, "
                "or an object that was released before the launch";
     case SNAPSHOT_OVER_LIMIT:
         return arena_printf(

@@ -9,19 +9,26 @@
 #include "base/path.h"
 #include "capture/record.h"
 
-/* The path of the loader that `program` links to, or NULL. The dynamic linker tells without
- * running the program. */
-static char *linked_loader(const char *program)
+/* The libraries that `program` links to, or NULL. The dynamic linker tells without running the
+ * program. */
+static char *list_libraries(const char *program)
 {
-    static const char lead[] = "\tlibOpenCL.so.1 => ";
     /* $ORIGIN in a program is the folder of the real file. */
-    g_autofree char *real = program ? realpath(program, NULL) : NULL, *list = NULL;
+    g_autofree char *real = program ? realpath(program, NULL) : NULL;
+    char *list = NULL;
     Dl_info linker;
     if (!real || !dladdr((void *)getauxval(AT_BASE), &linker)) /* NOLINT(*-no-int-to-ptr) */
         return NULL;
     char *words[] = { (char *)linker.dli_fname, "--list", real, NULL };
     g_spawn_sync(NULL, words, NULL, G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &list, NULL, NULL,
                  NULL);
+    return list;
+}
+
+/* The path of the loader in such a list, or NULL. */
+static char *linked_loader(const char *list)
+{
+    static const char lead[] = "\tlibOpenCL.so.1 => ";
     const char *path = list ? strstr(list, lead) : NULL;
     if (!path)
         return NULL;
@@ -119,12 +126,16 @@ bool injection_plan(struct injection *injection, const char *program, const char
         .method = METHOD_LAYER,
         .environment = g_environ_setenv(g_get_environ(), CAPTURE_VARIABLE, folder, true),
     };
-    g_autofree char *loader = linked_loader(program);
+    g_autofree char *libraries = list_libraries(program), *loader = linked_loader(libraries);
+    injection->sycl_setting = strstr(or_empty(libraries), "\tlibsycl")      ? SELECT_IN_DPCPP
+                              : strstr(or_empty(libraries), "\tlibacpp-rt") ? SELECT_IN_ADAPTIVECPP
+                                                                            : NULL;
     bool linked = loader != NULL;
     if (!linked) {
         /* Whatever opens the loader later is likely to get the one that our own helper gets. */
         g_autofree char *helper = path_of_helper("clroof-device", error);
-        loader = linked_loader(helper);
+        g_autofree char *helpers = list_libraries(helper);
+        loader = linked_loader(helpers);
     }
     if (loader)
         get_round_loader(injection, loader, linked);

@@ -4,11 +4,15 @@
 
 #include "result/profile.h"
 
+#define SELECT_IN_DPCPP "ONEAPI_DEVICE_SELECTOR='opencl:*'"
+#define SELECT_IN_ADAPTIVECPP "ACPP_VISIBILITY_MASK=ocl"
+
 struct injection {
     enum capture_method method;
     char *loader;       /* the one that ignores layers, if that was the trouble */
     bool named_drivers; /* it takes its drivers from OCL_ICD_FILENAMES, as no other here would */
     char **environment; /* for the program */
+    const char *sycl_setting; /* one of those above, if the program links to that runtime */
 };
 
 /* `folder` is the workspace's. Free the injection either way. */

@@ -9,14 +9,16 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "recording/modules.h"
 #include "recording/sources.h"
 #include "run/run.h"
 
 /* A name of the application's, made safe as a file's. For g_free(). */
 static char *stem_of(const char *name)
 {
-    return g_strcanon(g_strndup(*name ? name : "_", 80), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS,
-                      '_');
+    g_autoptr(GRegex) others = g_regex_new("[^A-Za-z0-9_]+", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_literal(others, *name ? name : "_", (gssize)CLAMP(strlen(name), 1, 80),
+                                   0, "_", 0, NULL);
 }
 
 char *launch_folder_new(const char *parent, const char *kernel, clroof_error *error)
@@ -65,12 +67,32 @@ struct writing {
     clroof_error *error;
 };
 
+/* The key of an argument or an inner pointer. For g_free(). */
+static char *key_of(const struct writing *writing, uint32_t index)
+{
+    const struct arg_record *arg = &writing->saved->record->args[index];
+    return index < writing->signature->param_count
+               ? g_strdup(writing->signature->params[index].name)
+               : g_strdup_printf("arg%u+%u", arg->holder, arg->at);
+}
+
+static json_t *offset_json(const struct arg_record *arg)
+{
+    return arg->offset ? json_integer((json_int_t)arg->offset) : NULL;
+}
+
+static json_t *alias_json(const struct writing *writing, const struct arg_record *arg)
+{
+    g_autofree char *key = key_of(writing, arg->alias);
+    return json_pack("{ss so*}", "same_as", key, "offset", offset_json(arg));
+}
+
 static json_t *data_json(const struct writing *writing, uint32_t index)
 {
     const struct saved_launch *saved = writing->saved;
     const struct arg_record *arg = &saved->record->args[index];
     g_autofree char *from = g_strdup_printf(DATA_FILE, saved->log, saved->record->id, index);
-    g_autofree char *stem = stem_of(writing->signature->params[index].name);
+    g_autofree char *key = key_of(writing, index), *stem = stem_of(key);
     g_autofree char *name = g_strdup_printf("%u-%s.bin", index, stem);
     g_autofree char *to = g_build_filename(writing->folder, name, NULL);
     if (rename(from, to) != 0) {
@@ -78,9 +100,11 @@ static json_t *data_json(const struct writing *writing, uint32_t index)
                   strerror(errno));
         return NULL;
     }
+    bool by_pointer = arg->store >= STORE_SVM && arg->store <= STORE_HOST;
     if (arg->kind != ARG_IMAGE)
-        return json_pack("{ss so*}", "file", name, "read_only",
-                         arg->read_only ? json_true() : NULL);
+        return json_pack("{ss so* so* ss*}", "file", name, "read_only",
+                         arg->read_only ? json_true() : NULL, "offset", offset_json(arg), "memory",
+                         by_pointer ? WORD(memory_kind, MEMORY_BUFFER + arg->store) : NULL);
     return json_pack("{ss sI sI sI so so}", "file", name, "width", (json_int_t)arg->extent[0],
                      "height", (json_int_t)arg->extent[1], "depth", (json_int_t)arg->extent[2],
                      "order", constant_json(arg->order), "channel", constant_json(arg->channel));
@@ -89,7 +113,9 @@ static json_t *data_json(const struct writing *writing, uint32_t index)
 static json_t *argument_json(struct writing *writing, uint32_t index)
 {
     const struct arg_record *arg = &writing->saved->record->args[index];
-    const struct param *param = &writing->signature->params[index];
+    static const struct param inner = { "a pointer in a struct", .kind = PARAM_GLOBAL };
+    const struct param *param =
+        index < writing->signature->param_count ? &writing->signature->params[index] : &inner;
     const unsigned char *bytes = writing->values;
     writing->values += arg->kind == ARG_BYTES ? arg->bytes : 0;
     bool pointer = param->kind == PARAM_GLOBAL || param->kind == PARAM_CONSTANT;
@@ -102,7 +128,7 @@ static json_t *argument_json(struct writing *writing, uint32_t index)
     if (pointer && (zero || arg->kind == ARG_BLANK))
         return json_null();
     if (pointer && arg->kind == ARG_ALIAS && arg->alias < index)
-        return json_pack("{ss}", "same_as", writing->signature->params[arg->alias].name);
+        return alias_json(writing, arg);
     if (pointer ? arg->kind == ARG_BUFFER : param->kind == PARAM_IMAGE && arg->kind == ARG_IMAGE)
         return data_json(writing, index);
     if (arg->kind == ARG_SAMPLER)
@@ -119,17 +145,19 @@ static json_t *argument_json(struct writing *writing, uint32_t index)
 static bool add_arguments(json_t *contents, struct writing *writing)
 {
     const struct snapshot_record *record = writing->saved->record;
-    if (writing->signature->param_count != record->arg_count)
+    uint32_t own = record->arg_count - record->inner_count;
+    if (writing->signature->param_count != own)
         return fail(writing->error, CLROOF_UNSUPPORTED,
-                    "it had %u arguments in the program, and has %zu when built again",
-                    record->arg_count, writing->signature->param_count);
+                    "it had %u arguments in the program, and has %zu when built again", own,
+                    writing->signature->param_count);
     writing->values = (const unsigned char *)&record->args[record->arg_count];
     json_t *args = put_object(contents, "args");
     for (uint32_t i = 0; i < record->arg_count; i++) {
         json_t *arg = argument_json(writing, i);
         if (!arg)
             return false;
-        json_put(args, writing->signature->params[i].name, arg);
+        g_autofree char *key = key_of(writing, i);
+        json_put(args, key, arg);
     }
     return true;
 }
@@ -142,17 +170,23 @@ static json_t *start_launch(const struct saved_launch *saved, const char *worksp
     const struct snapshot_record *record = saved->record;
     g_autofree char *program =
         g_strdup_printf(PROGRAM_FILE, workspace, (unsigned long long)kernel->program);
-    g_autofree char *stem = stem_of(kernel->name), *source = g_strconcat(stem, ".cl", NULL);
-    g_autofree char *options = sources_write(program, folder, source, error);
+    bool from_il = kernel->form == FORM_IL;
+    g_autofree char *stem = stem_of(kernel->name);
+    g_autofree char *source = g_strconcat(stem, from_il ? ".spv" : ".cl", NULL);
+    g_autofree char *path = g_build_filename(folder, source, NULL);
+    json_t *constants = NULL;
+    g_autofree char *options = from_il
+                                   ? module_write(program, kernel->symbol, path, &constants, error)
+                                   : sources_write(program, folder, source, error);
     if (!options)
         return NULL;
     g_autofree char *comment =
         g_strdup_printf("Launch %" PRIu64 " of %" PRIu64 ", recorded on %s", record->launch,
                         kernel->times.launches, kernel->track->device);
     bool shifted = record->offset[0] || record->offset[1] || record->offset[2];
-    return json_pack("{si so ss so so so so* so*}", "format", 1, "comment", json_text(comment),
-                     "source", source, "kernel", json_text(kernel->name), "options",
-                     json_text(options), "global",
+    return json_pack("{si so ss so so so* so so* so*}", "format", 1, "comment", json_text(comment),
+                     "source", source, "kernel", json_text(kernel->symbol), "options",
+                     json_text(options), "constants", constants, "global",
                      json_integers(record->global, record->dimensions), "local",
                      record->local[0] ? json_integers(record->local, record->dimensions) : NULL,
                      "offset", shifted ? json_integers(record->offset, record->dimensions) : NULL);

@@ -12,6 +12,8 @@ static bool is_whole(const struct record *record)
         [RECORD_SHAPE] = sizeof(struct shape_record),
         [RECORD_COMMAND] = sizeof(struct command_record),
         [RECORD_SNAPSHOT] = sizeof(struct snapshot_record),
+        [RECORD_MEMORY] = sizeof(struct memory_record),
+        [RECORD_USE] = sizeof(struct use_record),
     };
     if (!record->type || record->type >= COUNT(least) || record->size < least[record->type])
         return false;
@@ -19,6 +21,8 @@ static bool is_whole(const struct record *record)
         return ((const struct command_record *)record)->kind < COMMAND_KINDS;
     if (record->type == RECORD_SHAPE)
         return ((const struct shape_record *)record)->dimensions <= 3;
+    if (record->type == RECORD_MEMORY)
+        return ((const struct memory_record *)record)->store < STORES;
     if (record->type != RECORD_SNAPSHOT)
         return true;
     const struct snapshot_record *snapshot = (const struct snapshot_record *)record;
@@ -26,7 +30,8 @@ static bool is_whole(const struct record *record)
     for (uint32_t i = 0; i < snapshot->arg_count && size <= record->size; i++)
         if (snapshot->args[i].kind == ARG_BYTES)
             size += MIN(snapshot->args[i].bytes, CHUNK_BYTES);
-    return size <= record->size && snapshot->dimensions <= 3;
+    return size <= record->size && snapshot->dimensions <= 3 &&
+           snapshot->inner_count <= snapshot->arg_count;
 }
 
 bool log_file_read(const char *path, uint64_t limit, record_visitor *visit, void *context,

@@ -4,6 +4,7 @@ core_sources += files(
   'injection.c',
   'launch_file.c',
   'log_file.c',
+  'modules.c',
   'process.c',
   'queue_clock.c',
   'recorder.c',

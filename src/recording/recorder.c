@@ -3,6 +3,7 @@
 static void turn_caches_off(struct injection *injection)
 {
     char **environment = g_environ_setenv(injection->environment, "PYOPENCL_NO_CACHE", "1", false);
+    environment = g_environ_setenv(environment, "SYCL_CACHE_PERSISTENT", "0", false);
     injection->environment =
         g_environ_setenv(environment, "OPENCV_OPENCL_CACHE_ENABLE", "0", false);
 }

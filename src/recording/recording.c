@@ -14,7 +14,10 @@ struct reading {
     id_list kernel_records, shape_records;
     id_list shapes; /* whatever their queue */
     LIST(const struct snapshot_record *) snapshots;
+    LIST(struct use_record) uses;
 };
+
+_Static_assert(MEMORY_BUFFER + STORES == MEMORY_KINDS, "stores are kinds of memory, in order");
 
 void *with_id(const id_list *list, uint32_t id)
 {
@@ -31,10 +34,10 @@ static void give_id(const struct reading *reading, id_list *list, uint32_t id, v
     list->items[id] = thing;
 }
 
-/* With a terminator added, for the name at the end of some. */
+/* With terminators added, for the names at the end of some. */
 static void *keep_record(const struct reading *reading, const struct record *record)
 {
-    return memcpy(arena_array(reading->recording->arena, record->size + 1, 1), record,
+    return memcpy(arena_array(reading->recording->arena, record->size + 2, 1), record,
                   record->size);
 }
 
@@ -59,17 +62,21 @@ static struct recorded_kernel *merge_kernel(const struct reading *reading,
                                             const struct track *track)
 {
     struct recording *recording = reading->recording;
-    g_autofree char *key = g_strdup_printf("%" PRIx64 "\n%s\n%s\n%s", facts->program, facts->name,
+    const char *symbol = facts->name + strlen(facts->name) + 1;
+    g_autofree char *key = g_strdup_printf("%" PRIx64 "\n%s\n%s\n%s", facts->program, symbol,
                                            track->device, track->platform);
     struct recorded_kernel *kernel = g_hash_table_lookup(reading->merged, key);
     if (kernel)
         return kernel;
     kernel = arena_array(recording->arena, 1, sizeof *kernel);
-    *kernel =
-        (struct recorded_kernel){ recording->kernels.count, facts->name, track, facts->program,
-                                  facts->origin == ORIGIN_SOURCE ? FORM_SOURCE
-                                  : facts->origin == ORIGIN_IL   ? FORM_IL
-                                                                 : FORM_BINARY };
+    *kernel = (struct recorded_kernel){ recording->kernels.count,
+                                        facts->name,
+                                        track,
+                                        facts->program,
+                                        facts->origin == ORIGIN_SOURCE ? FORM_SOURCE
+                                        : facts->origin == ORIGIN_IL   ? FORM_IL
+                                                                       : FORM_BINARY,
+                                        symbol };
     g_hash_table_insert(reading->merged, g_steal_pointer(&key), kernel);
     return *LIST_ADD(recording->arena, &recording->kernels, kernel);
 }
@@ -134,6 +141,27 @@ double launch_own_time(const struct launch_shape *shape, double seconds)
     return shape->later > 1 && seconds > 10 * shape->later_s + 1e-3 ? shape->later_s : seconds;
 }
 
+static void add_allocation(const struct reading *reading, const struct memory_record *facts)
+{
+    struct recording *recording = reading->recording;
+    struct allocation *allocation = arena_array(recording->arena, 1, sizeof *allocation);
+    *allocation = (struct allocation){ MEMORY_BUFFER + facts->store, facts->bytes };
+    LIST_ADD(recording->arena, &recording->allocations, allocation);
+    give_id(reading, &reading->log->allocations, facts->id, allocation);
+}
+
+static void add_uses(const struct reading *reading)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    LIST_EACH (use, &reading->uses) {
+        const struct launch_shape *shape = with_id(&reading->shapes, use->shape);
+        struct allocation *allocation = with_id(&reading->log->allocations, use->memory);
+        if (shape && allocation &&
+            g_hash_table_add(seen, GSIZE_TO_POINTER(shape->kernel->index << 32 | use->memory)))
+            LIST_ADD(reading->recording->arena, &shape->kernel->allocations, allocation);
+    }
+}
+
 static void define(void *context, const struct record *record)
 {
     struct reading *reading = context;
@@ -150,6 +178,10 @@ static void define(void *context, const struct record *record)
         give_id(reading, &reading->shape_records, shape->id, shape);
     } else if (record->type == RECORD_SNAPSHOT) {
         LIST_ADD(reading->recording->arena, &reading->snapshots, keep_record(reading, record));
+    } else if (record->type == RECORD_MEMORY) {
+        add_allocation(reading, (const struct memory_record *)record);
+    } else if (record->type == RECORD_USE) {
+        LIST_ADD(reading->recording->arena, &reading->uses, *(const struct use_record *)record);
     }
 }
 
@@ -162,6 +194,7 @@ static bool add_log(struct recording *recording, const char *path, GHashTable *m
     if (!log_file_read(path, UINT64_MAX, define, &reading, error))
         return false;
     recording->records += log->records;
+    add_uses(&reading);
 
     /* A snapshot comes before its launch, which may have been refused. */
     LIST_EACH (snapshot, &reading.snapshots) {

@@ -9,11 +9,20 @@
 /* What a log's ids stand for. */
 typedef LIST(void *) id_list;
 
+/* A buffer, an image, or SVM or USM. Its transfers are filled in by tally_events(). */
+struct allocation {
+    enum memory_kind kind;
+    uint64_t bytes, transfers, moved_bytes;
+    double moved_s; /* NAN if one of them has no time */
+};
+typedef LIST(struct allocation *) allocation_list;
+
 struct process_log {
     const char *path;
     size_t process;   /* from 1 */
     uint64_t records; /* when it was opened; a process that outlives the program may add more */
     id_list tracks;   /* by the id of their queue */
+    id_list allocations;
 };
 
 /* A queue of one process. Track 0 is the host. */
@@ -60,6 +69,8 @@ struct recorded_kernel {
     const struct track *track; /* the first that ran it */
     uint64_t program;
     enum program_form form;
+    const char *symbol; /* the driver's name for it */
+    allocation_list allocations;
     LIST(struct launch_shape *) shapes;
     LIST(struct saved_launch) saved;
     struct launch_times times;
@@ -74,6 +85,7 @@ struct recording {
     LIST(struct process_log) logs;
     LIST(struct track *) tracks;
     LIST(struct recorded_kernel *) kernels;
+    allocation_list allocations;
     struct arena *arena;
 };
 

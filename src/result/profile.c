@@ -13,7 +13,20 @@ ENUM_SCHEMA(event_kind, [EVENT_KERNEL] = "kernel", [EVENT_WRITE] = "write", [EVE
 ENUM_SCHEMA(capture_method, [METHOD_LAYER] = "layer", [METHOD_PRELOAD] = "preload",
             [METHOD_LOADER] = "loader");
 ENUM_SCHEMA(program_form, [FORM_BINARY] = "binary", [FORM_IL] = "il", [FORM_SOURCE] = "source");
+ENUM_SCHEMA(memory_kind, [MEMORY_BUFFER] = "buffer", [MEMORY_HOST_BUFFER] = "host-buffer",
+            [MEMORY_IMAGE] = "image", [MEMORY_SVM] = "svm", [MEMORY_DEVICE] = "device",
+            [MEMORY_SHARED] = "shared", [MEMORY_HOST] = "host", [MEMORY_SYSTEM] = "system");
 /* clang-format on */
+
+static const struct member memory_total_members[] = {
+    ENUM_MEMBER(struct memory_total, kind, memory_kind),
+    MEMBER(struct memory_total, allocations, WHOLE),
+    MEMBER(struct memory_total, bytes, WHOLE),
+    MEMBER(struct memory_total, transfers, WHOLE),
+    MEMBER(struct memory_total, moved_bytes, WHOLE),
+    MEMBER(struct memory_total, moved_s),
+};
+RECORD_SCHEMA(memory_total);
 
 static const struct member transfer_total_members[] = {
     ENUM_MEMBER(struct transfer_total, kind, event_kind),
@@ -88,6 +101,7 @@ static const struct member application_members[] = {
     MEMBER(struct application, verdict.reason),
     LIST_MEMBER(struct application, findings, finding),
     LIST_MEMBER(struct application, first_steps, first_step, OMITTED),
+    LIST_MEMBER(struct application, memory, memory_total, OMITTED),
 };
 RECORD_SCHEMA(application);
 
@@ -122,6 +136,8 @@ static const struct member kernel_profile_members[] = {
     MEMBER(struct kernel_profile, analysed),
     MEMBER(struct kernel_profile, reason),
     RECORD_MEMBER(struct kernel_profile, replayed, replayed_launch),
+    MEMBER(struct kernel_profile, symbol, OMITTED),
+    LIST_MEMBER(struct kernel_profile, memory, memory_total, OMITTED),
 };
 RECORD_SCHEMA(kernel_profile);
 

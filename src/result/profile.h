@@ -35,6 +35,26 @@ enum event_kind {
 enum capture_method { METHOD_UNKNOWN, METHOD_LAYER, METHOD_PRELOAD, METHOD_LOADER };
 enum program_form { FORM_UNKNOWN, FORM_BINARY, FORM_IL, FORM_SOURCE };
 
+enum memory_kind {
+    MEMORY_UNKNOWN,
+    MEMORY_BUFFER,
+    MEMORY_HOST_BUFFER,
+    MEMORY_IMAGE,
+    MEMORY_SVM,
+    MEMORY_DEVICE,
+    MEMORY_SHARED,
+    MEMORY_HOST,
+    MEMORY_SYSTEM,
+    MEMORY_KINDS
+};
+
+/* Allocations of one kind, and the transfers that they had. */
+struct memory_total {
+    enum memory_kind kind;
+    double allocations, bytes, transfers, moved_bytes, moved_s;
+};
+typedef LIST(struct memory_total) memory_list;
+
 struct transfer_total {
     enum event_kind kind;
     double count, bytes, total_s, rate, peak, share;
@@ -77,6 +97,7 @@ struct application {
         const char *reason;
     } verdict;
     LIST(struct transfer_total) transfers;
+    memory_list memory;
     struct {
         double count, total_s, repeated, repeated_s, deferred_s;
     } builds;
@@ -105,10 +126,12 @@ struct replayed_launch {
 /* A kernel as the application ran it. */
 struct kernel_profile {
     const char *device;
+    const char *symbol; /* NULL if it is the name */
     enum program_form origin;
     double total_s, share, median_s, min_s, max_s, untimed, estimated;
     double shape_count;
     LIST(struct shape_total) shapes;
+    memory_list memory;
     bool analysed;
     const char *reason;
     struct replayed_launch *replayed;
@@ -118,5 +141,5 @@ struct kernel_profile {
 double judged_part(const struct application *application, enum time_part part);
 double judged_whole(const struct application *application);
 
-extern const struct schema time_part_schema, event_kind_schema, application_schema,
-    replayed_launch_schema, kernel_profile_schema;
+extern const struct schema time_part_schema, event_kind_schema, memory_kind_schema,
+    application_schema, replayed_launch_schema, kernel_profile_schema;

@@ -2,7 +2,6 @@
  * arguments of its launches. Each copy then becomes a launch file, and is checked as one. */
 #include "clroof/check.h"
 
-#include <fnmatch.h>
 #include <inttypes.h>
 
 #include "base/file.h"
@@ -155,8 +154,8 @@ static void check_kernel(struct session *session, const struct recorded_kernel *
     struct arena *arena = session->arena;
     struct kernel_result *entry = kernel_new(arena, kernel->name);
     entry->launches = (double)kernel->times.launches;
-    if (kernel->form != FORM_SOURCE)
-        LIST_ADD(arena, &entry->unchecked, excuse_form(kernel->form));
+    if (kernel->form == FORM_BINARY)
+        LIST_ADD(arena, &entry->unchecked, excuse_binary());
     else if (!kernel->saved.count)
         LIST_ADD(arena, &entry->unchecked, excuse_copy(NULL, &session->recorder.workspace, arena));
     else
@@ -184,7 +183,7 @@ static void check_recording(struct session *session)
         return;
     }
     LIST_EACH (kernel, &recorder->recording.kernels)
-        if (fnmatch(session->settings.kernel, (*kernel)->name, 0) == 0)
+        if (is_chosen(session->settings.kernel, (*kernel)->name, (*kernel)->symbol))
             check_kernel(session, *kernel);
     if (recorder->workspace.control->failure)
         list_printf(arena, unchecked, "Recording stopped early (%s). Make room in $TMPDIR.",

@@ -149,7 +149,7 @@ static const struct {
     { "repeated-build", repeated_build, "build each program once, and keep it" },
     { "slow-builds", slow_builds,
       "a second run may find them in the driver's cache; if not, keep the binaries "
-      "(CL_PROGRAM_BINARIES)" },
+      "(CL_PROGRAM_BINARIES; SYCL_CACHE_PERSISTENT=1 in DPC++)" },
 };
 
 static void give_verdict(const struct tally *tally, struct application *application,

@@ -154,6 +154,24 @@ static const struct roof *describe_device(struct session *session, string_list *
     return own ? result->roof : NULL;
 }
 
+/* Such moves are no commands, so the table of transfers would pass for their whole cost. */
+static void note_unseen_moves(const clroof_result *result, string_list *notes, struct arena *arena)
+{
+    if (!result->device || result->device->type == DEVICE_CPU || result->device->unified_memory.yes)
+        return;
+    LIST_EACH (total, &result->application->memory) {
+        if (total->kind == MEMORY_SHARED)
+            LIST_ADD(arena, notes,
+                     "Shared USM also moves on demand, when the other side touches it. That is no "
+                     "transfer: it counts in the times of the kernels and the host. Device USM "
+                     "with explicit copies shows the cost, and often lowers it.");
+        if (total->kind == MEMORY_HOST)
+            LIST_ADD(arena, notes,
+                     "A kernel that is given host USM reaches it across the bus at every access, "
+                     "which counts in its time. Copy data that is used again to device USM.");
+    }
+}
+
 static void sum_up(struct session *session, const char *const *command)
 {
     struct arena *arena = &session->result->arena;
@@ -177,6 +195,7 @@ static void sum_up(struct session *session, const char *const *command)
     if (trace && !timeline_export(&session->recorder.recording, trace, &error))
         list_printf(arena, notes, "The trace is incomplete: %s.", error.message);
     tally_application(&session->tally, describe_device(session, notes), application, arena);
+    note_unseen_moves(session->result, notes, arena);
     advise(&session->tally, application, arena);
     kernel_list *kernels = &session->result->kernels;
     LIST_EACH (kernel, &session->recorder.recording.kernels)

@@ -1,7 +1,5 @@
 #include "command/profile/relaunch.h"
 
-#include <fnmatch.h>
-
 #include "base/progress.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -117,6 +115,7 @@ static bool analyse(struct relauncher *relauncher, const struct saved_launch *sa
     clroof_launch_free(launch);
     if (!analysis)
         return false;
+    analysis->name = entry->name;
     analysis->launches = entry->launches;
     analysis->profile = entry->profile;
     analysis->profile->analysed = true;
@@ -237,10 +236,10 @@ void relaunch_top(struct relauncher *relauncher, const struct recording *recordi
     bool matched = false;
     for (size_t i = 0; i < recording->kernels.count; i++) {
         const struct recorded_kernel *kernel = recording->kernels.items[i];
-        bool chosen = fnmatch(settings->kernel, kernel->name, 0) == 0;
+        bool chosen = is_chosen(settings->kernel, kernel->name, kernel->symbol);
         matched |= chosen;
-        if (kernel->form != FORM_SOURCE) {
-            entries[i].profile->reason = excuse_form(kernel->form);
+        if (kernel->form == FORM_BINARY) {
+            entries[i].profile->reason = excuse_binary();
         } else if (chosen) {
             /* One without data is explained, and leaves its place to the next. */
             bool copied = most_typical(kernel, true) != NULL;

@@ -89,6 +89,11 @@ static void count_event(void *context, const struct event *event)
     struct tally *tally = counting->tally;
     add(&tally->kinds[event->kind], event);
     tally->kinds[EVENT_WAIT].count += (event->flags & FLAG_BLOCKING) != 0;
+    if (event->allocation) {
+        event->allocation->transfers++;
+        event->allocation->moved_bytes += event->bytes;
+        event->allocation->moved_s += event->end - event->start;
+    }
     if (event->kind == EVENT_KERNEL)
         count_launch(counting, event);
     else if (event->kind == EVENT_WRITE || event->kind == EVENT_READ)
@@ -139,6 +144,25 @@ static int heavier_kernel(const void *a, const void *b)
     return order ? order : rising((double)x->index, (double)y->index);
 }
 
+static memory_list memory_by_kind(const allocation_list *allocations, struct arena *arena)
+{
+    struct memory_total totals[MEMORY_KINDS] = { 0 };
+    LIST_EACH (each, allocations) {
+        struct memory_total *total = &totals[(*each)->kind];
+        total->kind = (*each)->kind;
+        total->allocations += total->kind == MEMORY_SYSTEM ? NAN : 1;
+        total->bytes += total->kind == MEMORY_SYSTEM ? NAN : (double)(*each)->bytes;
+        total->transfers += (double)(*each)->transfers;
+        total->moved_bytes += (double)(*each)->moved_bytes;
+        total->moved_s += (*each)->moved_s;
+    }
+    memory_list list = { 0 };
+    for (size_t i = 0; i < COUNT(totals); i++)
+        if (totals[i].kind)
+            LIST_ADD(arena, &list, totals[i]);
+    return list;
+}
+
 bool tally_events(struct tally *tally, struct recording *recording, clroof_error *error)
 {
     *tally = (struct tally){ 0 };
@@ -150,6 +174,7 @@ bool tally_events(struct tally *tally, struct recording *recording, clroof_error
     if (!events_walk(recording, count_event, &counting, error))
         return false;
 
+    tally->memory = memory_by_kind(&recording->allocations, recording->arena);
     qsort(timed, counting.timed_count, sizeof *timed, by_seconds);
     for (size_t i = 0; i < counting.timed_count; i++) {
         rank_time(&timed[i].shape->times, timed[i].seconds);
@@ -197,6 +222,8 @@ struct kernel_result *tally_kernel(const struct tally *tally, const struct recor
     entry->profile = RECORD_NEW(arena, kernel_profile);
     *entry->profile = (struct kernel_profile){
         .device = kernel->track->device,
+        .symbol = strcmp(kernel->symbol, kernel->name) != 0 ? kernel->symbol : NULL,
+        .memory = memory_by_kind(&kernel->allocations, arena),
         .origin = kernel->form,
         .total_s = if_timed(times, times->total_s),
         .share = if_timed(times, times->total_s) / tally->kinds[EVENT_KERNEL].seconds,
@@ -226,6 +253,7 @@ void tally_application(const struct tally *tally, const struct roof *roof,
                        struct application *application, struct arena *arena)
 {
     application->launches = (double)tally->kinds[EVENT_KERNEL].count;
+    application->memory = tally->memory;
     application->waits = (double)tally->kinds[EVENT_WAIT].count;
     for (enum event_kind kind = EVENT_WRITE; kind <= EVENT_CREATE; kind++) {
         const struct amount *amount = &tally->kinds[kind];

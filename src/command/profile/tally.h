@@ -20,6 +20,7 @@ struct tally {
     struct amount unchanged;          /* uploads that changed nothing */
     struct amount resent; /* uploads of the same data, which a kernel may have overwritten */
     struct amount rebuilt, deferred;
+    memory_list memory;
     uint64_t untimed, unfinished; /* launches without a time; those of them that never ended */
     const char *first_unfinished; /* the first kernel that did not end */
     uint64_t estimated;           /* launches that were given the time of one like them */

@@ -170,6 +170,52 @@ static void add_transfers(struct page *page, const struct application *run)
     table_end(&table);
 }
 
+static const char *const memory_names[MEMORY_KINDS] = {
+    [MEMORY_UNKNOWN] = "other",
+    [MEMORY_BUFFER] = "buffers",
+    [MEMORY_HOST_BUFFER] = "host buffers",
+    [MEMORY_IMAGE] = "images",
+    [MEMORY_SVM] = "SVM",
+    [MEMORY_DEVICE] = "device USM",
+    [MEMORY_SHARED] = "shared USM",
+    [MEMORY_HOST] = "host USM",
+    [MEMORY_SYSTEM] = "system memory",
+};
+
+static void add_memory_rows(struct table *table, const char *name, const memory_list *memory)
+{
+    struct page *page = table->page;
+    LIST_EACH (total, memory) {
+        bool moved = total->transfers > 0;
+        table_row(table, ROW_PLAIN);
+        table_name(table, "kernel", total == memory->items ? name : "");
+        table_label(table, "lies in", memory_names[total->kind]);
+        table_figure(table, "size", as_scaled(page, total->bytes, "B"));
+        table_figure(table, "transfers", as_count(page, total->transfers));
+        table_figure(table, "moved", moved ? as_scaled(page, total->moved_bytes, "B") : "");
+        table_figure(table, "took", moved ? as_time(page, total->moved_s) : "");
+    }
+}
+
+/* A terminal is spared this where plain OpenCL keeps all its data in buffers and images. */
+static void add_memory(struct page *page, const clroof_result *result)
+{
+    const memory_list *whole = &result->application->memory;
+    bool telling = page->detailed;
+    LIST_EACH (total, whole)
+        telling |= total->kind >= MEMORY_SVM;
+    LIST_EACH (kernel, &result->kernels)
+        telling |= kernel->profile && kernel->profile->origin == FORM_IL;
+    if (!telling)
+        return;
+    struct table table = { page, "Where the data lies", .lead = 24 };
+    add_memory_rows(&table, "(whole program)", whole);
+    LIST_EACH (kernel, &result->kernels)
+        if (kernel->profile)
+            add_memory_rows(&table, kernel_label(page, kernel), &kernel->profile->memory);
+    table_end(&table);
+}
+
 static void add_builds_and_gaps(struct page *page, const struct application *run)
 {
     struct table table = { page, "Builds and gaps" };
@@ -221,6 +267,7 @@ static void show_profile(struct page *page, const clroof_result *result)
         if (result->kernels.count)
             draw_roofline(page, result);
         add_transfers(page, run);
+        add_memory(page, result);
         add_builds_and_gaps(page, run);
     }
     if (!page->detailed)
