@@ -100,11 +100,11 @@ static json_t *data_json(const struct writing *writing, uint32_t index)
                   strerror(errno));
         return NULL;
     }
-    bool by_pointer = arg->store >= STORE_SVM && arg->store <= STORE_HOST;
+    bool usm = arg->store >= STORE_DEVICE && arg->store <= STORE_HOST;
     if (arg->kind != ARG_IMAGE)
         return json_pack("{ss so* so* ss*}", "file", name, "read_only",
                          arg->read_only ? json_true() : NULL, "offset", offset_json(arg), "memory",
-                         by_pointer ? WORD(memory_kind, MEMORY_BUFFER + arg->store) : NULL);
+                         usm ? WORD(memory_kind, MEMORY_BUFFER + arg->store) : NULL);
     return json_pack("{ss sI sI sI so so}", "file", name, "width", (json_int_t)arg->extent[0],
                      "height", (json_int_t)arg->extent[1], "depth", (json_int_t)arg->extent[2],
                      "order", constant_json(arg->order), "channel", constant_json(arg->channel));

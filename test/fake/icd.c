@@ -75,6 +75,7 @@ static cl_platform_id patched_platform(void)
         abort();
     }
     memcpy(&real, platform->dispatch, offsetof(cl_icd_dispatch, clCreateFromGLTexture));
+    patch_extensions(platform->dispatch);
     patch_facts(platform->dispatch);
     patch_kernels(platform->dispatch);
     patch_launches(platform->dispatch);

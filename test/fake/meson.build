@@ -1,5 +1,6 @@
 # Never sanitized, since it is also loaded into programs that are not.
-fake_driver = shared_module('fake', 'icd.c', 'facts.c', 'faults.c', 'kernels.c', 'launches.c',
+fake_driver = shared_module('fake', 'icd.c', 'extensions.c',
+                            'facts.c', 'faults.c', 'kernels.c', 'launches.c',
                             c_args: '-DPERSONALITIES="@0@"'.format(
                               meson.current_source_dir() / 'personalities'),
                             dependencies: [opencl.partial_dependency(compile_args: true),
