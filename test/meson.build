@@ -47,6 +47,7 @@ unit_tests = [
   'test_rules',
   'test_schema',
   'test_search',
+  'test_selftest',
   'test_units',
   'test_verdict',
 ]

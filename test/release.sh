@@ -66,18 +66,9 @@ check_minimal() {
         --budget 0.5 --json
 }
 
-# Both of the README's commands, in a root that holds Debian's base system alone.
+# Both of the README's commands.
 check_debian() {
-    local system=$work/debian
-    command -v debootstrap >/dev/null || apt-get install -y debootstrap
-    debootstrap --variant=minbase bookworm "$system" ${DEBIAN_MIRROR:+"$DEBIAN_MIRROR"} >/dev/null
-    git clone -q "$root" "$system/clroof"
-    # The mounts belong to a namespace of their own, and go with it.
-    # shellcheck disable=SC2016
-    unshare --mount sh -ec '
-        for folder in proc sys dev; do mount --rbind "/$folder" "$0/$folder"; done
-        chroot "$0" env PATH=/usr/sbin:/usr/bin:/sbin:/bin sh -ec "cd /clroof; ./dev demo; ./dev test"
-    ' "$system"
+    "$root/test/debian.sh" './dev demo; ./dev test'
 }
 
 mkdir "$work/home"

@@ -8,7 +8,8 @@ struct filters {
 };
 
 /* Folders may have spaces in their names, so words up to a later slash belong to the path. */
-static const char path_pattern[] = "(?<![\\w.*/])/[\\w.](?:[^\\s'\"`:,;()]|(?: [\\w.-]+){1,3}/)*";
+static const char path_pattern[] =
+    "(?:(?<=-I)|(?<![\\w.*/]))/[\\w.](?:[^\\s'\"`:,;()]|(?: [\\w.-]+){1,3}/)*";
 
 /* A name may be one of our own keywords, such as `nvidia`, so those are left alone. They are the
  * strings without spaces, outside of what the driver says of the device. */
