@@ -145,6 +145,7 @@ cl_files = files(
   'variants/count.cl',
   'variants/macros.cl',
   'variants/prelude.cl',
+  'variants/slices.cl',
   'variants/trace.cl',
   'variants/true_ids.cl',
 )

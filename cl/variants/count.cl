@@ -103,14 +103,13 @@ CLROOF_APART void clroof_miss(bool missed, global uint *state, int object, uint 
 /* Marks or reports one access. `ways` has 1 for a read and 2 for a write. */
 CLROOF_APART void clroof_note(bool inside, global uint *marks, uint ways,
                                            global uint *state, int object, uint site, long offset,
-                                           uint bytes, uint granule)
+                                           uint bytes, uint granule, uint x, uint y, uint z)
 {
     for (uint written = 0; inside && written < 2; written++)
         if (ways >> written & 1)
             clroof_mark_any(marks + written, (ulong)offset >> (31 - clz(granule)),
                             bytes >> (31 - clz(granule)));
     if (!inside)
-        clroof_miss(true, state, object, site, offset, bytes, granule, get_global_id(0),
-                    get_global_id(1), get_global_id(2));
+        clroof_miss(true, state, object, site, offset, bytes, granule, x, y, z);
 }
 #endif

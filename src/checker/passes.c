@@ -7,6 +7,7 @@
 #include "base/units.h"
 #include "checker/stage.h"
 #include "run/counting.h"
+#include "run/slices.h"
 
 enum {
     MOST_ROUNDS = 24,
@@ -72,6 +73,16 @@ static bool must_grow(const struct pass *pass)
     return false;
 }
 
+static bool pace(struct device *device, const struct pass *pass, double seconds,
+                 clroof_error *error)
+{
+    enum { LEAST_SLICE = 256 };
+    uint64_t slice = (uint64_t)fmax(LEAST_SLICE, slice_paced((double)pass->seen.slice, seconds));
+    return device_is(device, DEVICE_CPU) ||
+           device_write(device, pass->memory, offsetof(struct check_state, slice), &slice,
+                        sizeof slice, error);
+}
+
 static bool run_slice(struct device *device, struct pass *pass, clroof_error *error)
 {
     struct check_state *seen = &pass->seen;
@@ -94,7 +105,8 @@ static bool run_slices(const struct inspection *inspection, struct pass *pass, c
         uint64_t group = seen->group;
         progress(inspection->run->options, "checking `%s`: %s", inspection->run->signature.kernel,
                  show_percent((double)group / (double)seen->group_count).s);
-        if (!run_slice(device, pass, error))
+        double start = clock_now();
+        if (!run_slice(device, pass, error) || !pace(device, pass, clock_now() - start, error))
             return false;
         work = seen->group == group ? work + (double)seen->work : 0;
         pass->stuck = work > device_timeout(device) * work_per_second ||

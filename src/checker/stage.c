@@ -3,8 +3,9 @@
 #include "base/units.h"
 #include "run/counting.h"
 
-/* For a fraction of a second. One lane of a GPU is slow, and its driver may have a watchdog. */
-enum { CPU_SLICE = 1 << 27, GPU_SLICE = 1 << 19 };
+/* For a fraction of a second. One lane of a GPU is slow, and its driver may have a watchdog, so its
+ * slice is only the first, and later ones go by the clock. */
+enum { CPU_SLICE = 1 << 27, GPU_SLICE = 1 << 12 };
 
 static uint64_t rounded_up(uint64_t bytes, uint64_t unit)
 {

@@ -7,6 +7,15 @@
 /* A work-item is heavy if it loops this many times as much as the mean. */
 enum { HEAVY = 8 };
 
+bool groups_talk(const struct outline *outline)
+{
+    LIST_EACH (object, &outline->objects)
+        if (object->space != SPACE_LOCAL && object->space != SPACE_PRIVATE && object->written &&
+            object->steers)
+            return true;
+    return false;
+}
+
 bool in_registers(const struct outline *outline, const struct site *site)
 {
     LIST_EACH (object, &site->reached)

@@ -147,6 +147,9 @@ static inline double site_runs(const struct outline *outline, const struct site 
     return (double)outline->blocks.items[site->block].count;
 }
 
+/* Whether what one work-group writes may steer another. */
+bool groups_talk(const struct outline *outline);
+
 /* Whether the site is in a private array that a compiler can keep out of memory. */
 bool in_registers(const struct outline *outline, const struct site *site);
 

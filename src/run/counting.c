@@ -7,6 +7,7 @@
 #include "base/units.h"
 #include "rewrite/count_layout.h"
 #include "run/bounds.h"
+#include "run/slices.h"
 #include "run/variant.h"
 
 enum { MOST_ROUNDS = 24, LARGEST_GUESS = 256 << 20 };
@@ -111,6 +112,21 @@ static void free_pass(struct run *run, struct pass *pass)
     *pass = (struct pass){ 0 };
 }
 
+/* Slices need the local size that the driver would take for the whole range. */
+static bool learn_shape(struct run *run, struct sliced_launch *launch, handle state,
+                        clroof_error *error)
+{
+    if (launch->range.local[0] || !device_is(run->device, DEVICE_GPU))
+        return true;
+    struct count_state seen;
+    if (!slice_launch(run, launch, (struct slice){ .shape_only = true }, error) ||
+        !device_read(run->device, state, 0, &seen, sizeof seen, error))
+        return false;
+    for (unsigned i = 0; i < launch->range.dimensions; i++)
+        launch->range.local[i] = seen.local[i];
+    return device_zero(run->device, state, error);
+}
+
 static bool launch_pass(struct run *run, handle program, double patience, struct pass *pass,
                         clroof_error *error)
 {
@@ -119,9 +135,9 @@ static bool launch_pass(struct run *run, handle program, double patience, struct
         return false;
     struct call_arg extra[] = { ARG_OBJECT(pass->extents), ARG_OBJECT(pass->marks),
                                 ARG_OBJECT(pass->counters), ARG_OBJECT(pass->state) };
-    handle call = run_bind(run, program, extra, COUNT(extra), error);
+    struct sliced_launch launch = { program, run->plan.range, extra, COUNT(extra), patience };
     progress(run->options, "counting, and checking every access");
-    return call && device_launch(run->device, call, patience, error) &&
+    return learn_shape(run, &launch, pass->state, error) && slices_launch(run, &launch, error) &&
            device_read(run->device, pass->state, 0, pass->seen, pass->seen_bytes, error);
 }
 

@@ -6,5 +6,6 @@ core_sources += files(
   'failure.c',
   'outputs.c',
   'run.c',
+  'slices.c',
   'variant.c',
 )

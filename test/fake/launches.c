@@ -76,6 +76,10 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     real.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
     checking_clock = strcmp(name, "spin") == 0;
     launches += !checking_clock;
+    double items = 1;
+    for (cl_uint i = 0; i < dimensions; i++)
+        items *= (double)global[i];
+    was_reset |= source_holds(kernel, "reset-source") && items > fault_number("reset-items");
     if (was_reset || past("fail-after", launches) || past("fail-after-builds", builds))
         return CL_OUT_OF_RESOURCES;
     size_t chosen[3];

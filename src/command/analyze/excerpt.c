@@ -2,18 +2,10 @@
 
 #include <string.h>
 
+#include "run/slices.h"
 #include "run/variant.h"
 
 enum { PATIENCE = 4 };
-
-bool groups_talk(const struct outline *outline)
-{
-    LIST_EACH (object, &outline->objects)
-        if (object->space != SPACE_LOCAL && object->space != SPACE_PRIVATE && object->written &&
-            object->steers)
-            return true;
-    return false;
-}
 
 handle excerpt_build(struct run *run, const struct traffic *traffic, const char *variant,
                      clroof_error *error)
@@ -39,12 +31,9 @@ bool excerpt_launch(const struct run *run, const struct traffic *traffic, handle
     g_autofree struct call_arg *args = g_new(struct call_arg, 1 + extra_count);
     args[0] = ARG_VALUE(all_groups);
     memcpy(args + 1, extra, extra_count * sizeof *extra);
-    handle call = arguments_bind(&run->arguments, program, run->signature.kernel, &range, args,
-                                 1 + extra_count, error);
-    bool done = call && (!whole || arguments_restore(&run->arguments, error)) &&
-                device_launch(run->device, call, PATIENCE, error);
-    device_release(run->device, call);
-    return done;
+    struct sliced_launch launch = { program, range, args, 1 + extra_count, PATIENCE };
+    return (!whole || arguments_restore(&run->arguments, error)) &&
+           slices_launch(run, &launch, error);
 }
 
 handle excerpt_input(struct device *device, const void *data, size_t bytes, clroof_error *error)

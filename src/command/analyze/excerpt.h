@@ -6,8 +6,6 @@
 #include "model/traffic.h"
 #include "run/run.h"
 
-bool groups_talk(const struct outline *outline);
-
 /* Builds "trace" or "census". The run owns the program. */
 handle excerpt_build(struct run *run, const struct traffic *traffic, const char *variant,
                      clroof_error *error);

@@ -228,10 +228,13 @@ void emit_kernel(struct kernel *kernel, const struct variant *variant, json_t *r
     if (variant->epilogue)
         variant->epilogue(&e);
     put_string(reply, "source",
-               format(kernel, "%s\n%s%s\n%s\n%s\n{\n%s\n%s}\n", embedded_text("variants/common.cl"),
+               format(kernel, "%s\n%s%s\n%s%s\n%s\n{\n%s\n%s}\n",
+                      embedded_text("variants/common.cl"),
                       kernel->contract_off ? "#pragma OPENCL FP_CONTRACT OFF\n" : "",
-                      variant->support ? variant->support : "", keep_text(kernel, e.globals),
-                      header, keep_text(kernel, e.declarations), keep_text(kernel, e.body)));
+                      variant->support ? variant->support : "",
+                      variant->sliced ? embedded_text("variants/slices.cl") : "",
+                      keep_text(kernel, e.globals), header, keep_text(kernel, e.declarations),
+                      keep_text(kernel, e.body)));
 }
 
 void write_control(struct kernel *kernel, const json_t *request, json_t *reply)

@@ -120,6 +120,8 @@ const char *kernel_header(struct emitter *e)
                                get_string(param_of(k, i), "name"));
     if (e->variant->params)
         g_string_append_printf(out, "%s\n    %s", count ? "," : "", e->variant->params);
+    if (e->variant->sliced)
+        g_string_append(out, ", ulong8 clroof_slice");
     g_string_append(out, count || e->variant->params ? ")" : "void)");
     return keep_text(k, out);
 }

@@ -11,7 +11,14 @@ enum { MOST_INLINE_SITES = 64 };
 struct counting {
     const char **sizes, **marks; /* expressions, for each object */
     bool flat, compact;
+    bool tells_shape; /* it may be launched only to learn the local size that the driver takes */
 };
+
+static void emit_report(struct emitter *e)
+{
+    emit_line(e, "clroof_report(clroof_state, clroof_group_id() + clroof_local_id(), "
+                 "get_local_size(0), get_local_size(1), get_local_size(2));");
+}
 
 static void prologue(struct emitter *e)
 {
@@ -33,6 +40,12 @@ static void prologue(struct emitter *e)
     emit_declaration(e, "long offset; bool inside;");
     if (counting->flat)
         emit_declaration(e, "local ulong16 local_spare[1]; ulong16 private_spare[1];");
+    if (counting->tells_shape) {
+        emit_line(e, "if (clroof_slice.s3) {");
+        emit_report(e);
+        emit_line(e, "return;");
+        emit_line(e, "}");
+    }
 }
 
 static void count_block(struct emitter *e, int block)
@@ -126,7 +139,8 @@ static void emit_compact_access(struct emitter *e, const struct ir_site *site)
     emit_instruction(e, site->node);
     emit_line(e, "}");
     emit_line(e,
-              "clroof_note(inside, clroof_marks + %s, %d, clroof_state, %s, %d, offset, %u, %u);",
+              "clroof_note(inside, clroof_marks + %s, %d, clroof_state, %s, %d, offset, %u, %u, "
+              "get_global_id(0), get_global_id(1), get_global_id(2));",
               object_choice(e, site->pointer, counting->marks),
               (facts->kind != ACCESS_STORE) + 2 * (facts->kind != ACCESS_LOAD),
               missed_object(e, site), site->node->site, facts->bytes, granule_of(e->kernel, site));
@@ -190,8 +204,7 @@ static void epilogue(struct emitter *e)
         if (k->objects[i].facts.space == SPACE_LOCAL)
             emit_line(e, "clroof_raise(clroof_state + %zu, used%d);", count_used_word(i), i);
     weigh_loops(e);
-    emit_line(e, "clroof_report(clroof_state, clroof_group_id() + clroof_local_id(), "
-                 "get_local_size(0), get_local_size(1), get_local_size(2));");
+    emit_report(e);
 }
 
 void write_count(struct kernel *kernel, const json_t *request, json_t *reply)
@@ -200,7 +213,8 @@ void write_count(struct kernel *kernel, const json_t *request, json_t *reply)
     struct counting counting = { allocate(kernel, objects, sizeof(const char *)),
                                  allocate(kernel, objects, sizeof(const char *)),
                                  get_flag(request, "flat"),
-                                 get_flag(request, "gpu") && has_many_buffer_sites(kernel) };
+                                 get_flag(request, "gpu") && has_many_buffer_sites(kernel),
+                                 get_flag(request, "gpu") && !get_integer(request, "local.0") };
     struct variant variant = {
         .support = format(kernel, "#define CLROOF_APART __attribute__((%s))\n%s%s",
                           kernel->lanes ? "always_inline" : "noinline",
@@ -210,6 +224,7 @@ void write_count(struct kernel *kernel, const json_t *request, json_t *reply)
                           embedded_text("variants/count.cl")),
         .params = "global const long *restrict clroof_extents, global uint *clroof_marks,\n"
                   "    global uint *clroof_counters, global uint *clroof_state",
+        .sliced = true,
         .names_objects = true,
         .gathers_edges = true,
         .local = json_at(request, "local"),
