@@ -75,6 +75,7 @@ cl_files = files(
   'models/mali.json',
   'models/nvidia.json',
   'probes/chains.cl',
+  'probes/gpu/accumulate.cl',
   'probes/gpu/bits.cl',
   'probes/gpu/stores.cl',
   'probes/image.cl',

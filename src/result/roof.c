@@ -4,6 +4,7 @@
 
 static const struct member operation_rates_members[] = {
     MEMBER(struct operation_rates, multiply_add),
+    MEMBER(struct operation_rates, accumulate, OMITTED),
     MEMBER(struct operation_rates, add, OMITTED),
     MEMBER(struct operation_rates, bits, OMITTED),
     MEMBER(struct operation_rates, mixed, OMITTED),

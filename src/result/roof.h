@@ -7,7 +7,7 @@
 
 /* Of one type. A multiply-add counts once, save in `mixed`. */
 struct operation_rates {
-    double multiply_add, add, bits, mixed, divide, sqrt, exp, sin;
+    double multiply_add, accumulate, add, bits, mixed, divide, sqrt, exp, sin;
     double native_divide, native_sqrt, native_exp, native_sin;
     double latency_s;
 };

@@ -89,7 +89,7 @@ START_TEST(a_gpus_forms_of_the_probes_compute_what_the_host_does)
     use_fake("type=4 max-alloc=8388608");
     struct prober prober = prober_open(false);
     ck_assert_msg(rate_of(&prober, FP32, LINK_MIXED) > 0, "%s", prober.error.message);
-    struct small_table table = table_open(&prober, true, 1, 4096);
+    struct small_table table = table_open(&prober, TABLE_LOCAL, 1, 4096);
     ck_assert_msg(table_bandwidth(&prober, &table, 3) > 0, "%s", prober.error.message);
 
     ck_assert_msg(pool_ready(&prober), "%s", prober.error.message);

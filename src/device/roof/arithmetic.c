@@ -2,7 +2,7 @@
 
 #include "base/progress.h"
 
-enum { MAX_PROBES = 48 };
+enum { MAX_PROBES = 64 };
 enum { WIDE_REALS = 1 << FP32 | 1 << FP64, REALS = 1 << FP16 | WIDE_REALS };
 enum { INTEGERS = 1 << INT32 | 1 << INT64 };
 
@@ -102,6 +102,14 @@ static void plan_number(const struct prober *prober, struct plan *plan, enum num
         wider.group = prober->group;
         add(plan, like, like.link == LINK_SQUARE ? LINK_PLAIN : LINK_SQUARE);
         add(plan, wider, LINK_SQUARE);
+    }
+    /* Intel's compiler fuses halves only when it is told to. */
+    if (number == FP16 && like.link != LINK_FMA && !device_is(prober->device, DEVICE_CPU))
+        add(plan, like, LINK_FMA);
+    /* Which instructions pair up depends on their registers, and so on the layout. */
+    if (number == FP32 && !device_is(prober->device, DEVICE_CPU)) {
+        add(plan, layout(1, 4, prober->group), LINK_ACCUMULATE);
+        add(plan, layout(4, 1, prober->group), LINK_ACCUMULATE);
     }
     for (size_t i = 0; i < COUNT(others); i++)
         if ((prober->roof->full ? others[i].numbers : others[i].usual) & 1U << number)

@@ -24,6 +24,7 @@ static const struct {
     LINK(FMA, 4, multiply_add),
     LINK(MAD, 4, multiply_add),
     LINK(SQUARE, 4, multiply_add),
+    LINK(ACCUMULATE, 4, accumulate),
     LINK(DEPENDENT, 1, latency_s),
     LINK(ADD, 2, add),
     LINK(MIXED, 3, mixed),
@@ -116,6 +117,11 @@ static double follow_reals(const struct chains *chains, uint64_t count, double a
 {
     double x = 1, y = 1;
     for (; count > 0; count--) {
+        if (chains->link == LINK_ACCUMULATE) {
+            x += y;
+            y -= x;
+            continue;
+        }
         x = follow_link(chains->link, x, a, b);
         if (chains->link != LINK_DEPENDENT)
             y = chains->link == LINK_MIXED ? y + b : x;
@@ -154,6 +160,7 @@ static bool check_chains(struct prober *prober, const struct probe *probe)
 static handle build(struct prober *prober, const struct chains *list, size_t count)
 {
     g_autoptr(GString) source = g_string_new(embedded_text("probes/gpu/bits.cl"));
+    g_string_append(source, embedded_text("probes/gpu/accumulate.cl"));
     for (size_t i = 0; i < count; i++) {
         /* "%.0u" prints nothing for 0, which makes the types scalar. */
         g_autofree char *kernel =
@@ -238,5 +245,6 @@ void chains_file_ceiling(struct prober *prober, enum number number, bool offered
         error_set(&prober->error, CLROOF_DRIVER, "%s", prober_reason(prober, probe));
     else
         error_set(&prober->error, CLROOF_UNSUPPORTED, "the device has no %s", name);
-    prober_record(prober, ceilings[number], path, fmax(2 * rates->multiply_add, rates->add));
+    prober_record(prober, ceilings[number], path,
+                  fmax(2 * fmax(rates->multiply_add, rates->accumulate), rates->add));
 }

@@ -14,6 +14,7 @@ enum link {
     LINK_FMA,
     LINK_MAD,
     LINK_SQUARE,
+    LINK_ACCUMULATE,
     LINK_DEPENDENT,
     LINK_ADD,
     LINK_MIXED,

@@ -108,7 +108,7 @@ static void find_cache_rates(struct prober *prober)
 static void find_banks(struct prober *prober)
 {
     bandwidth_curve *curve = &prober->roof->geometry.local_strides;
-    struct small_table table = table_open(prober, true, 1, 32768);
+    struct small_table table = table_open(prober, TABLE_LOCAL, 1, 32768);
     for (uint32_t stride = 1; curve->count < POINTS && 32 * stride <= table.size / 2; stride *= 2)
         LIST_ADD(prober->arena, curve, { 4 * stride, table_bandwidth(prober, &table, stride) });
     double row_bytes = curve_fall_end(curve->items, curve->count);
@@ -135,18 +135,52 @@ static bool check_lockstep(struct prober *prober, const struct probe *probe)
     return prober_word_is(prober, prober->made.out, 0, a + b + c + d);
 }
 
+static struct probe lockstep_probe(struct prober *prober)
+{
+    struct probe probe = {
+        .program = prober_small(prober), .kernel = "lockstep", .turns = 16, .check = check_lockstep
+    };
+    probe.group = probe_group(prober, &probe, prober->group);
+    return probe;
+}
+
+/* The groups beyond which more bring no higher rate; NAN if the probe fails. */
+static double groups_to_fill(struct prober *prober)
+{
+    struct probe probe = lockstep_probe(prober);
+    probe.groups = 1;
+    probe.growth = GROW_TURNS;
+    probe.max_turns = MAX_TURNS;
+    probe.brief = true;
+    double best = probe_rate(prober, &probe), rate = best;
+    uint64_t enough = 1;
+    probe.growth = GROW_NOTHING;
+    while (!isnan(rate) && probe.groups < 16 * enough && probe.groups * probe.group < MAX_ITEMS) {
+        probe.groups *= 4;
+        rate = probe_rate(prober, &probe);
+        enough = rate > 1.5 * best ? probe.groups : enough;
+        best = fmax(best, rate);
+    }
+    return isnan(rate) ? NAN : (double)enough;
+}
+
+void measure_units(struct prober *prober)
+{
+    /* A true count is better than a near one, since it shares the groups out evenly. */
+    double enough = groups_to_fill(prober), told = device_units(prober->facts);
+    bool credible = isnan(enough) || (told >= enough / 16 && told <= enough * 8);
+    prober->units = (unsigned)fmax(1, credible ? told : enough);
+}
+
 static void find_lanes(struct prober *prober)
 {
     bandwidth_curve curve = { 0 }; /* of groups' turns, against their size */
-    for (uint32_t group = 2; curve.count < POINTS && group <= prober->group; group *= 2) {
-        struct probe probe = { .program = prober_small(prober),
-                               .kernel = "lockstep",
-                               .groups = prober->units * 64,
-                               .group = group,
-                               .turns = 16,
-                               .check = check_lockstep };
-        LIST_ADD(prober->arena, &curve, { group, probe_throughput(prober, probe) / group });
-    }
+    struct probe probe = lockstep_probe(prober);
+    unsigned most = probe.group;
+    probe.groups = prober->units * 64;
+    for (probe.group = 2; curve.count < POINTS && probe.group <= most; probe.group *= 2)
+        LIST_ADD(prober->arena, &curve,
+                 { probe.group, probe_throughput(prober, probe) / probe.group });
     explain_curve(prober, &curve, "time does not grow with the size of a group");
     RECORD_FIGURE(prober, geometry.lanes, curve_fall_start(curve.items, curve.count));
 }

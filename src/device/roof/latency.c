@@ -37,7 +37,7 @@ static double chase_seconds(struct prober *prober, double bytes, bool cached)
     uint32_t nodes = (uint32_t)power_below(fmin(bytes, (double)pool->piece_bytes) / NODE_WORDS / 4);
     struct probe link = lone_item(prober, "link_nodes"), chase = lone_item(prober, "chase");
     link.data = chase.data = pool->pieces[0];
-    link.group = prober->serial ? 1 : MIN(nodes, prober->group);
+    link.group = probe_group(prober, &link, prober->serial ? 1 : MIN(nodes, prober->group));
     link.groups = nodes / link.group;
     chase.check = check_chase;
     chase.context = &nodes;
@@ -80,7 +80,7 @@ void measure_latency(struct prober *prober)
     RECORD_FIGURE(prober, latency.local_s, 1 / (probe_rate(prober, &probe) * HOPS));
 
     probe = lone_item(prober, "barriers");
-    probe.group = small_group(prober);
+    probe.group = probe_group(prober, &probe, small_group(prober));
     probe.check = check_barriers;
     RECORD_FIGURE(prober, latency.barrier_s, probe.group / (probe_rate(prober, &probe) * 2));
 }

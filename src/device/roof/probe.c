@@ -5,7 +5,7 @@
 #include "base/embedded.h"
 #include "device/timer.h"
 
-enum { WIDEST_ELEMENT = 128, MAX_ITEMS = 1 << 28 };
+enum { WIDEST_ELEMENT = 128 };
 
 char *probe_source(const char *file, const char *format, ...)
 {
@@ -24,9 +24,14 @@ char *probe_source(const char *file, const char *format, ...)
 }
 
 /* Once the worker has died, the error that says how must not be overwritten. */
+static bool can_go_on(const struct prober *prober)
+{
+    return device_alive(prober->device) && !prober->clock_frozen;
+}
+
 handle prober_build(struct prober *prober, const char *source)
 {
-    if (!device_alive(prober->device))
+    if (!can_go_on(prober))
         return 0;
     return device_build(prober->device, "the probe", source, "-w", &prober->error);
 }
@@ -57,10 +62,23 @@ static bool clear_output(struct prober *prober)
     return prober->made.out && device_zero(prober->device, prober->made.out, &prober->error);
 }
 
+unsigned probe_group(struct prober *prober, const struct probe *probe, unsigned wanted)
+{
+    if (wanted == 1 || !probe->program || !can_go_on(prober))
+        return wanted;
+    struct call call = { probe->program, probe->kernel, { 1, { 1 } } };
+    handle bound = device_bind(prober->device, &call, &prober->error);
+    struct call_resources resources = { 0 };
+    if (bound)
+        device_resources(prober->device, bound, &resources, &prober->error);
+    device_release(prober->device, bound);
+    return resources.max_group >= 1 ? (unsigned)power_below(fmin(wanted, resources.max_group))
+                                    : wanted;
+}
+
 handle probe_bind(struct prober *prober, const struct probe *probe, handle data)
 {
-    if (!probe->program || !device_alive(prober->device) ||
-        (!prober->made.out && !clear_output(prober)))
+    if (!probe->program || !can_go_on(prober) || (!prober->made.out && !clear_output(prober)))
         return 0;
     struct call_arg args[3 + COUNT(probe->args)] = { ARG_OBJECT(prober->made.out), ARG_OBJECT(data),
                                                      ARG_VALUE(probe->turns) };
@@ -137,9 +155,28 @@ static bool verify(struct prober *prober, const struct probe *probe)
     return probe->check(prober, probe);
 }
 
-double probe_rate(struct prober *prober, struct probe *probe)
+/* Grows the probe by single looks at its time. One whose time never changes would grow until a
+ * launch took minutes. */
+static bool size_up(struct prober *prober, struct probe *probe)
 {
     const struct timer_policy glance = { .max_samples = 1, .warm = true, .launched = true };
+    double first_turns = (double)probe->groups * probe->turns;
+    double first_s = probe_launch(prober, probe) ? best_time(prober, probe, &glance) : NAN;
+    double seconds = first_s;
+    for (bool moved = false; !isnan(seconds) && grow(prober, probe, seconds);) {
+        seconds = best_time(prober, probe, &glance);
+        moved = moved || !(fabs(seconds - first_s) <= 1e-6 * first_s);
+        prober->clock_moves = prober->clock_moves || moved;
+        if (!moved && (double)probe->groups * probe->turns >= 1000 * first_turns) {
+            prober->clock_frozen = !prober->clock_moves;
+            seconds = prober_refuse(prober, "the probe's time does not grow with its work");
+        }
+    }
+    return !isnan(seconds);
+}
+
+double probe_rate(struct prober *prober, struct probe *probe)
+{
     const struct timer_policy policy = { .budget_s = target_seconds(prober, probe) * 10,
                                          .precision = 0.002,
                                          .min_samples = 2,
@@ -148,16 +185,13 @@ double probe_rate(struct prober *prober, struct probe *probe)
                                                                        : 5,
                                          .warm = true,
                                          .launched = true };
-    if (probe->growth != GROW_NOTHING && !probe_launch(prober, probe))
+    if (probe->growth != GROW_NOTHING && !size_up(prober, probe))
         return NAN;
-    double seconds = 0;
-    while (probe->growth != GROW_NOTHING && !isnan(seconds = best_time(prober, probe, &glance)) &&
-           grow(prober, probe, seconds))
-        ;
 
     /* A glance that met another program on the CPU was too long, and stopped the growth early. */
+    double seconds;
     do {
-        if (isnan(seconds) || !verify(prober, probe))
+        if (!verify(prober, probe))
             return NAN;
         seconds = best_time(prober, probe, &policy);
     } while (!isnan(seconds) && grow(prober, probe, 2 * seconds));
@@ -169,8 +203,9 @@ double probe_rate(struct prober *prober, struct probe *probe)
 
 double probe_throughput(struct prober *prober, struct probe probe)
 {
-    probe.groups = probe.groups ? probe.groups : prober->units * 8;
-    probe.group = probe.group ? probe.group : prober->serial ? 1 : prober->group;
+    unsigned wanted = probe.group ? probe.group : prober->serial ? 1 : prober->group;
+    probe.group = probe_group(prober, &probe, wanted);
+    probe.groups = (probe.groups ? probe.groups : prober->units * 8) * (wanted / probe.group);
     probe.turns = probe.turns ? probe.turns : 4;
     probe.growth = GROW_TURNS;
     return probe_rate(prober, &probe);

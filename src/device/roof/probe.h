@@ -11,6 +11,7 @@
 
 enum {
     MAX_PIECES = 16,
+    MAX_ITEMS = 1 << 28,
     MAX_TURNS = 16384, /* llvmpipe ends a work-item's loops after 65535 turns in all */
     OUT_SLOTS = 4096   /* work-items share this many elements of the output */
 };
@@ -35,6 +36,9 @@ struct prober {
     bool serial;
     unsigned units, group, width;
     struct chains tuned;
+
+    /* Whether a time has ever followed a probe's growth, and whether one failed to before that. */
+    bool clock_moves, clock_frozen;
 
     /* Made at first use; void after a restart. */
     struct probe_objects {
@@ -78,6 +82,10 @@ handle prober_buffer(struct prober *prober, size_t count, uint32_t (*word)(uint6
 /* The program of probes/small.cl. */
 handle prober_small(struct prober *prober);
 
+/* The largest group, up to `wanted`, that the probe's kernel may have. On Mali and Adreno that
+ * depends on its registers. */
+unsigned probe_group(struct prober *prober, const struct probe *probe, unsigned wanted);
+
 handle probe_bind(struct prober *prober, const struct probe *probe, handle data);
 
 /* Binds and launches once, untimed. */
@@ -88,7 +96,7 @@ bool probe_launch(struct prober *prober, const struct probe *probe);
 double probe_rate(struct prober *prober, struct probe *probe);
 
 /* The same for a probe that fills the device and grows by turns. Its groups, their size and its
- * first turns have defaults. */
+ * first turns have defaults, and the groups shrink to what the kernel may have. */
 double probe_throughput(struct prober *prober, struct probe probe);
 
 /* Whether the word at `index` of `buffer` is `wanted`. */

@@ -19,7 +19,7 @@
 
 enum { MAX_RESTARTS = 2 };
 
-enum when { ALWAYS, FULL_OR_NOT_CPU, FULL, CPU };
+enum when { ALWAYS, FULL_OR_NOT_CPU, FULL, CPU, NOT_CPU };
 
 /* In the order in which they build on each other. */
 static const struct stage {
@@ -27,6 +27,7 @@ static const struct stage {
     void (*measure)(struct prober *prober);
     enum when when;
 } stages[] = {
+    { "the device's size", measure_units, NOT_CPU },
     { "arithmetic", measure_arithmetic, ALWAYS },
     { "DRAM", measure_dram, ALWAYS },
     { "caches", measure_caches, ALWAYS },
@@ -83,8 +84,9 @@ static bool recover(struct prober *prober, const struct stage *stage, int restar
 static bool is_due(const struct prober *prober, enum when when)
 {
     bool cpu = device_is(prober->device, DEVICE_CPU);
-    return when == CPU ? cpu
-                       : when == ALWAYS || prober->roof->full || (when == FULL_OR_NOT_CPU && !cpu);
+    if (when == CPU || when == NOT_CPU)
+        return cpu == (when == CPU);
+    return when == ALWAYS || prober->roof->full || (when == FULL_OR_NOT_CPU && !cpu);
 }
 
 static bool run_stages(struct prober *prober, clroof_error *error)
@@ -97,6 +99,11 @@ static bool run_stages(struct prober *prober, clroof_error *error)
         looks++;
         busy_looks += host_is_busy(prober->device);
         stage->measure(prober);
+        if (prober->clock_frozen)
+            return fail(error, CLROOF_DRIVER,
+                        "the roof cannot be measured: the driver gives the same event time for a "
+                        "launch with a thousand times the work. `analyze --no-timing` needs no "
+                        "clock");
         if (!device_alive(prober->device) && !recover(prober, stage, ++restarts, error))
             return false;
     }

@@ -29,7 +29,32 @@ static uint64_t hash_device(const struct device_facts *facts)
     uint64_t units = facts->compute_units > 0 && facts->compute_units <= UINT32_MAX
                          ? (uint64_t)facts->compute_units
                          : 0;
-    return hash_text(hash_text(hash_text(units, facts->platform), facts->name), facts->driver);
+    uint64_t hash =
+        hash_text(hash_text(hash_text(units, facts->platform), facts->name), facts->driver);
+    /* ROCm's name is the instruction set, which cards with different memories share. */
+    return facts->board ? hash_text(hash, facts->board) : hash;
+}
+
+/* A CPU's roof lacks the GPUs' probes, as does one from a release before them. */
+static bool owes_to(const json_t *roof, const char *file)
+{
+    if (g_str_equal(file, "probes/gpu/accumulate.cl"))
+        return json_at(roof, "operations.fp32.accumulate") != NULL;
+    if (g_str_has_prefix(file, "probes/gpu/"))
+        return json_at(roof, "operations.int32.bits") != NULL;
+    return g_str_has_prefix(file, "probes/");
+}
+
+/* Releases before that probe understated the ceilings of AMD's and Intel's GPUs, went by made-up
+ * counts of units, and lost the figures whose groups were refused. */
+static bool is_outdated(const struct device_facts *facts, const json_t *roof)
+{
+    if (facts->type == DEVICE_CPU || owes_to(roof, "probes/gpu/accumulate.cl"))
+        return false;
+    g_autofree char *skipped = json_dumps(json_at(roof, "skipped"), 0);
+    return g_regex_match_simple("gfx|amd|radeon|intel", or_empty(facts->name), G_REGEX_CASELESS,
+                                0) ||
+           !(device_units(facts) > 1) || strstr(or_empty(skipped), "work-group");
 }
 
 /* Ties a roof's figures, as they are written, to the device and to the probes that gave them. */
@@ -37,11 +62,8 @@ static char *seal_of(const struct device_facts *facts, const json_t *roof)
 {
     uint64_t hash =
         random_at(hash_device(facts), get_flag(roof, "full") ? FULL_METHOD : USUAL_METHOD);
-    /* A CPU's roof lacks them, as does one from a release without them. */
-    bool gpu_probes = json_at(roof, "operations.int32.bits") != NULL;
     for (const struct embedded_file *file = embedded_files; file->name; file++)
-        if (g_str_has_prefix(file->name, "probes/") &&
-            (gpu_probes || !g_str_has_prefix(file->name, "probes/gpu/")))
+        if (owes_to(roof, file->name))
             hash = hash_text(hash, file->text);
     g_autofree char *text = json_dumps(roof, JSON_COMPACT | JSON_SORT_KEYS);
     return g_strdup_printf("%016" PRIx64, hash_text(hash, text));
@@ -62,7 +84,8 @@ struct roof *store_read(const char *path, const struct device_facts *facts, stru
     json_auto_t *file = text ? json_loadb(text, size, 0, NULL) : NULL;
     const json_t *written = json_at(file, "roof");
     g_autofree char *seal = seal_of(facts, written);
-    return g_str_equal(seal, get_string(file, "seal")) ? RECORD_READ(arena, roof, written) : NULL;
+    bool sound = g_str_equal(seal, get_string(file, "seal")) && !is_outdated(facts, written);
+    return sound ? RECORD_READ(arena, roof, written) : NULL;
 }
 
 bool store_write(const char *path, const struct device_facts *facts, const struct roof *roof,
@@ -125,10 +148,14 @@ struct roof *store_import(const char *path, const struct device_facts *facts, st
     if (!result)
         return NULL;
     struct roof *roof = RECORD_COPY(arena, roof, result->roof);
-    const struct device_facts *device = RECORD_COPY(arena, device_facts, result->device);
+    struct device_facts *device = RECORD_COPY(arena, device_facts, result->device);
     clroof_result_free(result);
     if (!check_import(path, roof, error))
         return NULL;
+
+    /* Early releases did not save the board. */
+    if (device && !device->board)
+        device->board = facts->board;
 
     /* A result that was itself projected holds a third device's roof. */
     roof->projected = roof->projected || !device || hash_device(device) != hash_device(facts);

@@ -116,19 +116,21 @@ struct pass {
     bool spread; /* a work-item's loads follow separate runs, which keeps more prefetchers busy */
 };
 
-static struct probe pass_probe(struct prober *prober, enum stream_kind kind, size_t way)
+static struct probe pass_probe(struct prober *prober, struct probe probe, size_t way)
 {
+    const struct kind *kind = probe.context;
+    unsigned group = probe_group(prober, &probe, prober->serial ? 1 : prober->group);
+
     /* An odd length keeps the runs out of each other's cache sets. */
     const struct pass serial[] = { { 1, 1024, false }, { 1, 1041, true } };
     const struct pass grouped[] = {
-        { prober->group, 1, false },
-        { prober->group, 4, false },
-        { (prober->group + 1) / 2, 1, false },
-        { prober->group, 16, true },
+        { group, 1, false },
+        { group, 4, false },
+        { (group + 1) / 2, 1, false },
+        { group, 16, true },
     };
     struct pass pass = (prober->serial ? serial : grouped)[way];
-    struct probe probe = probe_of(prober, kind);
-    uint64_t part_bytes = prober->made.pool.piece_bytes / kinds[kind].arrays / 4096 * 4096;
+    uint64_t part_bytes = prober->made.pool.piece_bytes / kind->arrays / 4096 * 4096;
     probe.whole_pool = true;
     probe.group = pass.group;
     probe.turns = probe.args[BLOCKS] = pass.turns;
@@ -136,7 +138,7 @@ static struct probe pass_probe(struct prober *prober, enum stream_kind kind, siz
     probe.args[ADVANCE] = pass.spread ? pass.group : pass.group * loads_of(prober);
     probe.args[APART] = pass.spread ? pass.group * pass.turns : pass.group;
     probe.args[SPAN] = pass.group * pass.turns * loads_of(prober);
-    if (kinds[kind].arrays > 1)
+    if (kind->arrays > 1)
         probe.args[EXTRA] = (uint32_t)(part_bytes / 4 / prober->width);
     return probe;
 }
@@ -148,7 +150,7 @@ size_t stream_pass_count(const struct prober *prober)
 
 static bool fill(struct prober *prober)
 {
-    struct probe probe = pass_probe(prober, STREAM_WRITE, 0);
+    struct probe probe = pass_probe(prober, probe_of(prober, STREAM_WRITE), 0);
     prober->made.pool.clean = probe_launch(prober, &probe);
     return prober->made.pool.clean;
 }
@@ -207,7 +209,7 @@ static double bandwidth(struct prober *prober, struct probe *probe, enum stream_
 
 double stream_pool(struct prober *prober, enum stream_kind kind, size_t way)
 {
-    struct probe probe = pass_probe(prober, kind, way);
+    struct probe probe = pass_probe(prober, probe_of(prober, kind), way);
     probe.careful = kind == STREAM_READ || kind == STREAM_UPDATE;
     return bandwidth(prober, &probe, kind);
 }
@@ -221,7 +223,8 @@ double stream_again(struct prober *prober, enum stream_kind kind, uint64_t bytes
 {
     struct probe probe = probe_of(prober, kind);
     probe.brief = kind == STREAM_READ;
-    probe.group = probe.args[APART] = prober->serial ? 1 : MIN(prober->group, 64);
+    probe.group = probe.args[APART] =
+        probe_group(prober, &probe, prober->serial ? 1 : MIN(prober->group, 64));
     probe.args[ADVANCE] = probe.group * loads_of(prober);
     probe.args[BLOCKS] = (uint32_t)(bytes / probe.group / turn_bytes(prober));
     if (prober->serial) {
@@ -242,8 +245,9 @@ double stream_again(struct prober *prober, enum stream_kind kind, uint64_t bytes
 
 double stream_compute(struct prober *prober, uint32_t steps)
 {
-    struct probe probe = pass_probe(prober, STREAM_READ, 1);
+    struct probe probe = probe_of(prober, STREAM_READ);
     probe.kernel = "stream_compute";
+    probe = pass_probe(prober, probe, 1);
     probe.args[EXTRA] = steps;
     probe.arg_count++;
 

@@ -5,8 +5,10 @@
 
 enum { TABLE_LOADS = 8, IMAGE_LOADS = 4, IMAGE_SIDE = 32, STEP = 5 };
 
-struct small_table table_open(struct prober *prober, bool local, unsigned width, unsigned bytes)
+struct small_table table_open(struct prober *prober, enum table_kind kind, unsigned width,
+                              unsigned bytes)
 {
+    bool local = kind == TABLE_LOCAL;
     /* Drivers keep a little of either memory for themselves. */
     double room = (local ? prober->facts->local_bytes : prober->facts->constant_bytes) - 256;
     bytes = (unsigned)power_below(fmin(bytes, room));
@@ -15,9 +17,10 @@ struct small_table table_open(struct prober *prober, bool local, unsigned width,
         prober_refuse(prober, "the device has too little of this memory");
         return table;
     }
-    g_autofree char *source =
-        probe_source("probes/table.cl", "NAME=reread LANES=%.0u SIZE=%u IN_LOCAL=%d",
-                     width > 1 ? width : 0, table.size, local);
+    /* Without its name, `get_local_id(0)` is a 0 that the compiler can see. */
+    g_autofree char *source = probe_source(
+        "probes/table.cl", "NAME=reread LANES=%.0u SIZE=%u IN_LOCAL=%d%s", width > 1 ? width : 0,
+        table.size, local, kind == TABLE_UNIFORM ? " get_local_id=" : "");
     table.program = prober_build(prober, source);
     table.data = table.program ? prober_buffer(prober, bytes / 4, scrambled_word) : 0;
     return table;
@@ -77,12 +80,17 @@ static double image_bandwidth(struct prober *prober)
 
 void measure_tables(struct prober *prober)
 {
-    struct small_table table = table_open(prober, true, prober->width, 16384);
+    struct small_table table = table_open(prober, TABLE_LOCAL, prober->width, 16384);
     RECORD_FIGURE(prober, bandwidth.local, table_bandwidth(prober, &table, 1));
 
     /* The first constant cache of some GPUs holds only 2 KiB. */
-    table = table_open(prober, false, prober->width, prober->serial ? 16384 : 2048);
-    RECORD_FIGURE(prober, bandwidth.constant, table_bandwidth(prober, &table, 0));
+    table = table_open(prober, TABLE_CONSTANT, prober->width, prober->serial ? 16384 : 2048);
+    double rate = table_bandwidth(prober, &table, 0);
+    if (!device_is(prober->device, DEVICE_CPU)) {
+        struct small_table uniform = table_open(prober, TABLE_UNIFORM, prober->width, 2048);
+        rate = fmax(rate, table_bandwidth(prober, &uniform, 0));
+    }
+    RECORD_FIGURE(prober, bandwidth.constant, rate);
     if (prober->roof->full && prober->serial)
         prober_skip(prober, "bandwidth.constant_scattered", "work-items do not run in lockstep");
     else if (prober->roof->full)

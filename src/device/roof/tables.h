@@ -12,8 +12,13 @@ struct small_table {
     handle program, data;
 };
 
+/* A uniform table is in constant memory, and takes no stride. AMD's scalar cache serves only
+ * addresses that the compiler knows to be the same for all work-items. */
+enum table_kind { TABLE_LOCAL, TABLE_CONSTANT, TABLE_UNIFORM };
+
 /* Builds the probe for a table of about `bytes`, or less if the device has less. */
-struct small_table table_open(struct prober *prober, bool local, unsigned width, unsigned bytes);
+struct small_table table_open(struct prober *prober, enum table_kind kind, unsigned width,
+                              unsigned bytes);
 
 /* Bytes for each second, with neighbouring work-items `stride` elements apart. */
 double table_bandwidth(struct prober *prober, const struct small_table *table, uint32_t stride);

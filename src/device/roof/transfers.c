@@ -13,12 +13,13 @@ static struct transfer_times go_round(struct prober *prober, enum transfer_metho
     struct transfer_times times, unknown = { NAN, NAN, NAN, NAN, NAN };
     if (!pool_ready(prober) || !prober_small(prober))
         return unknown;
+    struct probe pass = { .program = prober->made.small, .kernel = "pass" };
     struct transfer transfer = { .to_device = to_device,
                                  .from_device = from_device,
-                                 .program = prober->made.small,
-                                 .kernel = "pass",
+                                 .program = pass.program,
+                                 .kernel = pass.kernel,
                                  .items = bytes / 16,
-                                 .group = prober->group,
+                                 .group = probe_group(prober, &pass, prober->group),
                                  .input = prober->made.pool.pieces[0],
                                  .output = device_buffer(prober->device, bytes, &prober->error),
                                  .input_bytes = bytes,

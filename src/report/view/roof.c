@@ -44,6 +44,7 @@ static void add_arithmetic(struct page *page, const struct roof *roof)
           { roof->flops.fp16, roof->flops.fp32, roof->flops.fp64, roof->int_ops.int32,
             roof->int_ops.int64 } },
         { "multiply-add", EACH_TYPE(roof->operations, multiply_add) },
+        { "accumulate", EACH_TYPE(roof->operations, accumulate) },
         { "add", EACH_TYPE(roof->operations, add) },
         { "bits", EACH_TYPE(roof->operations, bits) },
         { "mixed", EACH_TYPE(roof->operations, mixed) },
