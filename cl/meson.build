@@ -147,6 +147,7 @@ cl_files = files(
   'variants/macros.cl',
   'variants/prelude.cl',
   'variants/slices.cl',
+  'variants/substitutes.cl',
   'variants/trace.cl',
   'variants/true_ids.cl',
 )

@@ -103,7 +103,7 @@ static bool run_slices(const struct inspection *inspection, struct pass *pass, c
     pass->seen = pass->stage.state;
     do {
         uint64_t group = seen->group;
-        progress(inspection->run->options, "checking `%s`: %s", inspection->run->signature.kernel,
+        progress(inspection->run->options, "checking `%s`: %s", inspection->run->signature.title,
                  show_percent((double)group / (double)seen->group_count).s);
         double start = clock_now();
         if (!run_slice(device, pass, error) || !pace(device, pass, clock_now() - start, error))

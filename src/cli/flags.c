@@ -42,6 +42,7 @@ const struct flag launch_flags[] = {
     { "offset", 0, "X,Y,Z", "the global offset" },
     { "arg", 0, "NAME=VALUE", "a scalar's value, or a buffer's size or data" },
     { "define", 'D', "NAME=VALUE", "a macro" },
+    { "constant", 0, "ID=VALUE", "a specialisation constant of SPIR-V" },
     { "include", 'I', "FOLDER", "a folder of headers" },
     { "options", 0, "TEXT", "options for the device's compiler" },
     { "flops", 0, "COUNT", "operations, for a kernel that cannot be counted" },

@@ -147,6 +147,24 @@ handle device_build(struct device *device, const char *name, const char *source,
     return create(device, "build", request, BUILD_TIMEOUT_S, "the device's compiler", error);
 }
 
+handle device_build_spirv(struct device *device, const char *name, const char *base64,
+                          const char *options, const struct signature *signature,
+                          clroof_error *error)
+{
+    json_t *request =
+        json_pack("{so ss so s{ss}}", "name", json_text(name), "base64", base64, "options",
+                  json_text(options), "entry", "symbol", signature->symbol);
+    for (size_t i = 0; i < signature->param_count; i++) {
+        const struct param *param = &signature->params[i];
+        if (param->inner || param->offset)
+            json_add(put_list(json_at(request, "entry"), "pointers"),
+                     json_pack("{si sb si si sI}", "param", (int)i, "inner", param->inner, "holder",
+                               (int)param->holder, "at", (int)param->at, "offset",
+                               (json_int_t)param->offset));
+    }
+    return create(device, "build-spirv", request, BUILD_TIMEOUT_S, "the device's compiler", error);
+}
+
 bool device_signature(struct device *device, handle program, const char *wanted, const char *path,
                       struct signature *signature, struct arena *arena, clroof_error *error)
 {
@@ -162,6 +180,12 @@ handle device_buffer(struct device *device, uint64_t bytes, clroof_error *error)
 {
     return create(device, "buffer", json_pack("{sI}", "bytes", (json_int_t)bytes), DRIVER_TIMEOUT_S,
                   "creating a buffer", error);
+}
+
+handle device_addressed_buffer(struct device *device, uint64_t bytes, clroof_error *error)
+{
+    return create(device, "buffer", json_pack("{sI sb}", "bytes", (json_int_t)bytes, "svm", true),
+                  DRIVER_TIMEOUT_S, "creating a buffer", error);
 }
 
 handle device_image(struct device *device, const struct image_shape *shape, clroof_error *error)

@@ -44,6 +44,13 @@ void device_release(struct device *device, handle object);
 handle device_build(struct device *device, const char *name, const char *source,
                     const char *options, clroof_error *error);
 
+/* The same for one kernel of a SPIR-V module. It is then bound as its variants are: under the
+ * signature's name, with every pointer an argument that starts at its buffer. Fails with
+ * CLROOF_UNSUPPORTED if the device takes no SPIR-V, or lacks the SVM that such pointers need. */
+handle device_build_spirv(struct device *device, const char *name, const char *base64,
+                          const char *options, const struct signature *signature,
+                          clroof_error *error);
+
 /* Reads into `arena` the signature of the program's kernel `wanted`, or of its only one if that is
  * NULL. `path` stands for the source in messages. Parameters have their names and types only if
  * the program was built with -cl-kernel-arg-info. */
@@ -52,6 +59,8 @@ bool device_signature(struct device *device, handle program, const char *wanted,
 
 /* The contents of new memory are undefined. */
 handle device_buffer(struct device *device, uint64_t bytes, clroof_error *error);
+/* In SVM, for a SPIR-V kernel that has pointers inside structs or buffers. */
+handle device_addressed_buffer(struct device *device, uint64_t bytes, clroof_error *error);
 handle device_image(struct device *device, const struct image_shape *shape, clroof_error *error);
 handle device_sampler(struct device *device, const struct sampler_shape *shape,
                       clroof_error *error);

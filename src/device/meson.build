@@ -17,6 +17,7 @@ worker_sources = files(
   'worker/platform.c',
   'worker/program.c',
   'worker/report.c',
+  'worker/spirv.c',
   'worker/storage.c',
   'worker/transfer.c',
   'worker/worker.c',

@@ -15,6 +15,8 @@ enum { VALUE_LIMIT = 1 << 20 };
 /* Whether a flag's key takes the place of one that was given earlier. */
 static bool displaces(const char *key, const json_t *value, const char *earlier)
 {
+    if (text_equal(key, "offset") || text_equal(earlier, "offset"))
+        return false;
     if (text_equal(key, "same_as") || text_equal(earlier, "same_as"))
         return *key != '\0';
     if (has_word("count bytes", key))
@@ -87,8 +89,9 @@ static bool read_size(struct plan_arg *arg, struct scope *scope, const json_t *s
 static bool read_sharing(struct plan_arg *arg, struct scope *scope, const json_t *spec)
 {
     const struct param *other = signature_param(scope->signature, get_string(spec, "same_as"));
-    if (json_object_size(spec) > 1 + (size_t)(json_at(spec, "comment") != NULL))
-        return refuse(scope->error, "`same_as` takes no other key beside it");
+    JSON_EACH_PAIR (key, value, spec)
+        if (!has_word("same_as offset memory comment", key))
+            return refuse(scope->error, "`same_as` takes no other key beside it");
     if (!other || (other->kind != PARAM_GLOBAL && other->kind != PARAM_CONSTANT))
         return refuse(scope->error, "`same_as` must name a global or constant pointer");
     arg->same_as = (int)(other - scope->signature->params);
@@ -104,12 +107,27 @@ static bool read_restriction(struct plan_arg *arg, const json_t *given, clroof_e
            refuse(error, "`read_only` must be true or false");
 }
 
+/* An offset has become part of the kernel, if the source is SPIR-V. */
+static bool read_placement(struct plan_arg *arg, struct scope *scope, const json_t *spec)
+{
+    const char *memory = json_at(spec, "memory") ? get_string(spec, "memory") : "buffer";
+    uint64_t offset = 0;
+    arg->near_host = has_word("host shared svm", memory);
+    return check_word(memory, "buffer device shared host svm", "kind of memory", scope->error) &&
+           (!json_at(spec, "offset") ||
+            within(scope_size(scope, json_at(spec, "offset"), 0, &offset), "", "offset",
+                   scope->error)) &&
+           (offset == arg->param->offset ||
+            refuse(scope->error, "only a pointer of a SPIR-V kernel takes an `offset`"));
+}
+
 static bool read_spec(struct plan_arg *arg, struct scope *scope, const json_t *spec)
 {
     bool local = arg->param->kind == PARAM_LOCAL;
-    if (!check_keys(spec, "type count bytes same_as read_only " DATA_KEYS, scope->error) ||
+    if (!check_keys(spec, "type count bytes same_as read_only offset memory " DATA_KEYS,
+                    scope->error) ||
         (local && !check_keys(spec, "type count bytes", scope->error)) ||
-        !read_type(arg, scope, json_at(spec, "type")))
+        !read_type(arg, scope, json_at(spec, "type")) || !read_placement(arg, scope, spec))
         return false;
     if (json_at(spec, "same_as"))
         return read_sharing(arg, scope, spec);

@@ -56,7 +56,7 @@ bool launch_can_save(const struct program *program, const char *folder, clroof_e
 {
     struct copier copier = copier_for(program, folder);
     bool can = path_writable(folder, true, error);
-    for (size_t i = 0; can && i < program->file_count; i++)
+    for (size_t i = 0; can && !program->spirv && i < program->file_count; i++)
         can = is_free(in_folder(&copier, relative(&copier, program->files[i].path)), error);
     can = can && is_free(in_folder(&copier, COPIED_LAUNCH), error);
     arena_free(&copier.arena);
@@ -122,7 +122,8 @@ static char *launch_text(struct copier *copier, const clroof_launch *launch,
                          const struct program *program)
 {
     json_auto_t *contents = json_deep_copy(launch->contents);
-    put_string(contents, "source", relative(copier, program->files[0].path));
+    put_string(contents, "source",
+               (program->spirv ? absolute : relative)(copier, program->files[0].path));
     move_folders(copier, program, contents);
     JSON_EACH_PAIR (name, argument, json_at(contents, "args"))
         anchor_files(copier, argument);
@@ -137,7 +138,7 @@ bool launch_save(const clroof_launch *launch, const struct program *program,
     struct copier copier = copier_for(program, folder);
     g_autofree char *text = launch_text(&copier, launch, program);
     bool saved = launch_can_save(program, folder, error);
-    for (size_t i = 0; saved && i < program->file_count; i++)
+    for (size_t i = 0; saved && !program->spirv && i < program->file_count; i++)
         saved = save_file(&copier, relative(&copier, program->files[i].path), texts[i], error);
     saved = saved && save_file(&copier, COPIED_LAUNCH, text, error);
     arena_free(&copier.arena);

@@ -123,6 +123,13 @@ static bool read_define(const struct setting *setting, const json_t *value)
     return json_is_object(value) || wrong_shape(setting, "an object such as {\"N\": 16}");
 }
 
+/* spirv.c checks them. */
+static bool read_constants(const struct setting *setting, const json_t *value)
+{
+    json_object_update(put_object(setting->contents, "constants"), (json_t *)value);
+    return json_is_object(value) || wrong_shape(setting, "an object such as {\"0\": 16}");
+}
+
 static bool read_sizes(const struct setting *setting, const json_t *value)
 {
     const char *text = json_string_value(value);
@@ -210,11 +217,12 @@ static const struct reader {
     const char *key;
     bool (*read)(const struct setting *setting, const json_t *value);
 } readers[] = {
-    { "format", read_format },   { "source", read_name },   { "kernel", read_name },
-    { "options", read_options }, { "define", read_define }, { "include", read_strings },
-    { "global", read_sizes },    { "local", read_sizes },   { "offset", read_sizes },
-    { "args", read_args },       { "flops", read_copy },    { "bytes", read_copy },
-    { "params", read_params },   { "where", read_strings }, { "sweep", read_sweep },
+    { "format", read_format },       { "source", read_name },   { "kernel", read_name },
+    { "options", read_options },     { "define", read_define }, { "include", read_strings },
+    { "global", read_sizes },        { "local", read_sizes },   { "offset", read_sizes },
+    { "args", read_args },           { "flops", read_copy },    { "bytes", read_copy },
+    { "params", read_params },       { "where", read_strings }, { "sweep", read_sweep },
+    { "constants", read_constants },
 };
 
 static bool setting_read(const struct setting *setting, const json_t *value)
@@ -358,11 +366,11 @@ bool clroof_launch_set(clroof_launch *launch, const char *key, const char *value
                        clroof_error *error)
 {
     static const char keys[] =
-        "kernel global local offset options flops bytes arg define include param where";
+        "kernel global local offset options flops bytes arg define constant include param where";
     if (!check_word(key, keys, "setting", error))
         return false;
     struct setting setting = { launch->contents, key, ".", error };
-    bool named = has_word("arg param define", key);
+    bool named = has_word("arg param define constant", key);
     const char *equals = named ? strchr(value, '=') : NULL;
     g_autofree char *name = g_strndup(value, strcspn(value, "="));
     json_auto_t *text = json_string_nocheck(equals ? equals + 1 : named ? "1" : value);
@@ -372,7 +380,9 @@ bool clroof_launch_set(clroof_launch *launch, const char *key, const char *value
         return options_define(put_object(launch->contents, "define"), value, error);
     if (!text_equal(key, "define") && (!equals || !*name))
         return refuse(error, "--%s takes NAME=VALUE, not `%.200s`", key, value);
-    return set_named(launch, &setting, name, text);
+    if (text_equal(key, "constant"))
+        json_put(put_object(launch->contents, "constants"), name, json_incref(text));
+    return text_equal(key, "constant") || set_named(launch, &setting, name, text);
 }
 
 void clroof_launch_free(clroof_launch *launch)

@@ -23,6 +23,7 @@ core_sources += files(
   'sim.c',
   'space.c',
   'spelling.c',
+  'spirv.c',
   't1.c',
   'tuning.c',
 )

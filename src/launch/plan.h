@@ -18,6 +18,7 @@ struct plan_arg {
     bool null;         /* a pointer that is passed as NULL */
     int same_as;       /* the earlier argument whose buffer this one shares, or -1 */
     const void *value; /* PARAM_VALUE */
+    bool near_host;    /* the application kept it in host, shared or SVM memory */
     struct image_shape image;
     struct sampler_shape sampler;
     struct contents *contents; /* for plan_fill() */
@@ -29,6 +30,7 @@ struct plan {
     size_t arg_count;
     double flops, bytes; /* the user's own figures for the whole launch, or NAN */
     const char *recipe;  /* equal in plans whose arguments start alike, sizes apart */
+    bool addressed;      /* its buffers need addresses that the host knows; set by the caller */
     struct arena arena;
 };
 

@@ -6,6 +6,7 @@
 #include "launch/include.h"
 #include "launch/mention.h"
 #include "launch/spelling.h"
+#include "launch/spirv.h"
 
 /* Drivers disagree on quoting, so only these characters are trusted to their options. */
 static bool is_plain(const char *word)
@@ -50,7 +51,7 @@ static void place_folders(struct options *options, const char *source, struct ar
     }
 }
 
-static void keep_words(struct program *program, string_list words)
+void program_set_options(struct program *program, string_list words)
 {
     GString *joined = g_string_new(NULL);
     LIST_EACH (word, &words) {
@@ -72,13 +73,18 @@ bool program_load(struct program *program, const clroof_launch *launch, clroof_e
     g_autoptr(GString) body = g_string_new(NULL);
     struct options options;
     bool ok = options_read(&options, launch->contents, arena, error) &&
-              include_expand(body, program, launch, &options, error);
-    if (ok) {
+              (launch_is_spirv(launch) ? spirv_load(program, launch, error)
+                                       : include_expand(body, program, launch, &options, error));
+    if (ok && !program->spirv && json_at(launch->contents, "constants"))
+        ok = fail(error, CLROOF_INPUT, "only SPIR-V has `constants`; for OpenCL C, use -D");
+    if (ok && !program->spirv) {
         define_params(&options, launch, body->str);
         place_macros(&options, head, arena);
+    }
+    if (ok) {
         if (program->needs_folders)
             place_folders(&options, get_string(launch->contents, "source"), arena);
-        keep_words(program, options.others);
+        program_set_options(program, options.others);
         program->text = arena_keep(arena, g_strconcat(head->str, body->str, NULL));
         program->kernel =
             arena_string(arena, json_string_value(json_at(launch->contents, "kernel")));

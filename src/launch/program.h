@@ -10,6 +10,19 @@ struct source_file {
     const char *text; /* UTF-8 with LF line ends */
 };
 
+/* A pointer that OpenCL's arguments cannot express: one inside a struct that is passed by value,
+ * whose name is "arg0+8", or one that points `offset` bytes into its buffer. */
+struct pointer_arg {
+    const char *name;
+    uint64_t offset;
+};
+
+struct spirv {
+    const char *base64; /* the module, with the launch's constants in it */
+    LIST(struct pointer_arg) pointers;
+    const char *options; /* the launch's, once the program's own are those for its text */
+};
+
 struct program {
     /* UTF-8, starting with a #line directive, with the included files written in place. Drivers
      * then cannot serve a stale binary or trip over a path. */
@@ -21,11 +34,17 @@ struct program {
     size_t file_count;
     string_list used_folders; /* those of -I, and ".", in which headers were found */
     bool needs_folders; /* an #include names its file by a macro, so the compiler must find it */
+    /* NULL for OpenCL C. Else `text` is empty and the only file is the module, until run/spirv.h
+     * has translated it. */
+    struct spirv *spirv;
     struct arena arena;
 };
 
 /* A sweep's parameters become macros. */
 bool program_load(struct program *program, const clroof_launch *launch, clroof_error *error);
+
+/* Replaces its options. */
+void program_set_options(struct program *program, string_list words);
 
 /* Accepts a zeroed program, and one that failed to load. */
 void program_free(struct program *program);

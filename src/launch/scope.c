@@ -21,8 +21,8 @@ const json_t *scope_given(const struct scope *scope, const struct param *param)
     if (found)
         return found;
     JSON_EACH_PAIR (name, value, json_at(scope->contents, "args"))
-        if (text_equal(name, param->name) ||
-            (g_str_has_prefix(name, "arg") && signature_param(scope->signature, name) == param))
+        if (text_equal(name, param->name) || ((g_str_has_prefix(name, "arg") || param->inner) &&
+                                              signature_param(scope->signature, name) == param))
             found = value;
     return found;
 }

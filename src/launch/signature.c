@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/demangle.h"
 #include "base/text.h"
 
 static const char *const kinds[] = {
@@ -54,6 +55,10 @@ static bool read_param(struct param *param, const json_t *given, struct arena *a
                     param->type, param->name);
     param->kind = (enum param_kind)kind;
     param->read_only = get_flag(given, "read_only");
+    param->inner = json_at(given, "holder") != NULL;
+    param->holder = (size_t)get_integer(given, "holder");
+    param->at = (size_t)get_integer(given, "at");
+    param->offset = (uint64_t)get_integer(given, "offset");
     return read_layout(param, json_at(given, "layout"), arena, error);
 }
 
@@ -65,6 +70,10 @@ bool signature_read(struct signature *signature, const json_t *kernel, struct ar
     *signature = (struct signature){ .kernel = arena_string(arena, get_string(kernel, "name")),
                                      .params = params,
                                      .param_count = json_array_size(list) };
+    signature->symbol = json_at(kernel, "symbol")
+                            ? arena_string(arena, get_string(kernel, "symbol"))
+                            : signature->kernel;
+    signature->title = arena_keep(arena, demangle_kernel(signature->symbol));
     for (size_t i = 0; i < COUNT(signature->required_local); i++)
         signature->required_local[i] =
             (uint64_t)get_integer(json_array_get(json_at(kernel, "required_local"), i), "");
@@ -74,11 +83,28 @@ bool signature_read(struct signature *signature, const json_t *kernel, struct ar
     return true;
 }
 
+static const struct param *inner_param(const struct signature *signature, const char *name,
+                                       const char *plus)
+{
+    g_autofree char *own = g_strndup(name, (size_t)(plus - name));
+    const struct param *holder = signature_param(signature, own);
+    guint64 at;
+    if (!holder || !g_ascii_string_to_unsigned(plus + 1, 10, 0, INT_MAX, &at, NULL))
+        return NULL;
+    for (const struct param *param = holder; param < signature->params + signature->param_count;
+         param++)
+        if (param->inner && &signature->params[param->holder] == holder && param->at == at)
+            return param;
+    return NULL;
+}
+
 const struct param *signature_param(const struct signature *signature, const char *name)
 {
     for (size_t i = 0; i < signature->param_count; i++)
         if (text_equal(signature->params[i].name, name))
             return &signature->params[i];
+    if (strchr(name, '+'))
+        return inner_param(signature, name, strchr(name, '+'));
     guint64 position;
     bool counts = g_str_has_prefix(name, "arg") &&
                   g_ascii_string_to_unsigned(name + strlen("arg"), 10, 0, INT_MAX, &position, NULL);
@@ -97,7 +123,7 @@ static char *show_param(const struct param *param)
 char *signature_show(const struct signature *signature)
 {
     GString *out = g_string_new(NULL);
-    g_string_printf(out, "kernel void %s(", signature->kernel);
+    g_string_printf(out, "kernel void %s(", signature->title);
     for (size_t i = 0, line_start = 0; i < signature->param_count; i++) {
         g_autofree char *param = show_param(&signature->params[i]);
         bool wrap = i > 0 && out->len - line_start + strlen(param) > 74;
@@ -108,17 +134,41 @@ char *signature_show(const struct signature *signature)
     return g_string_free(g_string_append_c(out, ')'), FALSE);
 }
 
+/* DPC++ makes a second form of each kernel, for ranges that it has rounded up. */
+static bool is_rounded(const json_t *kernel)
+{
+    return strstr(get_string(kernel, "name"), "__pf_kernel_wrapper") ||
+           strstr(get_string(kernel, "name"), "RoundedRangeKernel");
+}
+
+/* Demangled names, but for those that several kernels would share. For g_strfreev(). */
+static char **titles_of(const json_t *kernels)
+{
+    size_t count = json_array_size(kernels);
+    g_auto(GStrv) demangled = g_new0(char *, count + 1);
+    char **titles = g_new0(char *, count + 1);
+    JSON_EACH_ITEM (i, kernel, kernels)
+        demangled[i] = demangle_kernel(get_string(kernel, "name"));
+    JSON_EACH_ITEM (i, kernel, kernels) {
+        size_t alike = 0;
+        JSON_EACH_ITEM (other, rival, kernels)
+            alike += other != i && text_equal(demangled[i], demangled[other]) && !is_rounded(rival);
+        titles[i] = g_strdup(alike ? get_string(kernel, "name") : demangled[i]);
+    }
+    return titles;
+}
+
 const json_t *signature_choose(const json_t *kernels, const char *wanted, const char *path,
                                clroof_error *error)
 {
     size_t count = json_array_size(kernels);
-    g_autofree const char **names = g_new0(const char *, count + 1);
-    for (size_t i = 0; i < count; i++) {
-        names[i] = get_string(json_array_get(kernels, i), "name");
-        if (wanted ? text_equal(wanted, names[i]) : count == 1)
-            return json_array_get(kernels, i);
-    }
-    g_autofree char *list = g_strjoinv(", ", (char **)names);
+    g_auto(GStrv) titles = titles_of(kernels);
+    const char **names = (const char **)titles;
+    JSON_EACH_ITEM (i, kernel, kernels)
+        if (wanted ? text_equal(wanted, names[i]) || text_equal(wanted, get_string(kernel, "name"))
+                   : count == 1)
+            return kernel;
+    g_autofree char *list = g_strjoinv(", ", titles);
     const char *near = wanted ? nearest_word(wanted, names, count) : NULL;
     if (count == 0)
         error_set(error, CLROOF_INPUT, "%s has no kernel; does it need a -D option?", path);

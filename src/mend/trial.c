@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "device/timer.h"
 #include "mend/patch.h"
+#include "run/spirv.h"
 #include "run/variant.h"
 
 /* Gains are read to two digits. Launches this long are steady, and dear. */
@@ -59,7 +60,9 @@ static handle program_for(struct workshop *workshop, const struct trial *trial, 
         if (text_equal(built->name, key) && device_holds(run->device, built->value))
             return built->value;
     handle program =
-        run_own(run, device_build(run->device, original->files[0].path, text, options, error));
+        run_own(run, original->spirv ? spirv_build(run, options, error)
+                                     : device_build(run->device, original->files[0].path, text,
+                                                    options, error));
     LIST_ADD(&run->arena, &workshop->programs, { arena_string(&run->arena, key), program });
     return program;
 }

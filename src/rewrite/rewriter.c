@@ -32,16 +32,35 @@ static bool is_for_variants(const char *word)
            !has_word("-include -cl-single-precision-constant -cl-std=CL1.0 -cl-std=CL1.1", word);
 }
 
-static void read_options(struct rewriter *rewriter, const struct program *program, json_t *words)
+static void read_options(struct rewriter *rewriter, const json_t *words)
 {
-    const char *previous = "";
-    for (const char *const *word = program->option_words; *word; previous = *word++) {
-        json_array_append_new(words, json_text(*word));
-        if (is_for_variants(*word) && !has_word("-D -U -I -include", previous))
-            options_quote(*word, rewriter->options);
-        if (has_word("-cl-fast-relaxed-math -cl-unsafe-math-optimizations", *word))
+    JSON_EACH_ITEM (i, item, words) {
+        const char *word = json_string_value(item);
+        const char *previous = get_string(json_array_get(words, i - 1), "");
+        if (is_for_variants(word) && !has_word("-D -U -I -include", previous))
+            options_quote(word, rewriter->options);
+        if (has_word("-cl-fast-relaxed-math -cl-unsafe-math-optimizations", word))
             put_flag(rewriter->settings, "fast_math", true);
     }
+}
+
+static json_t *request_for(const struct program *program, const struct device_facts *facts,
+                           const json_t *macros)
+{
+    const struct spirv *spirv = program->spirv;
+    json_t *request = json_pack("{so so sO?}", "source", json_text(spirv ? "" : program->text),
+                                "device", RECORD_WRITE(device_facts, facts), "macros", macros);
+    json_t *words = put_list(request, "options");
+    for (const char *const *word = program->option_words; *word; word++)
+        json_add(words, json_text(*word));
+    if (!spirv)
+        return request;
+    put_string(request, "spirv", spirv->base64);
+    put_string(request, "path", program->files[0].path);
+    put_string(request, "kernel", program->kernel);
+    LIST_EACH (pointer, &spirv->pointers)
+        put_integer(put_object(request, "pointers"), pointer->name, (int64_t)pointer->offset);
+    return request;
 }
 
 struct rewriter *rewriter_open(const struct program *program, const struct device_facts *facts,
@@ -61,10 +80,9 @@ struct rewriter *rewriter_open(const struct program *program, const struct devic
                                    facts->type == DEVICE_CPU);
     rewriter->worker = child_start("clroof-rewrite", NULL, cancel, error);
     if (rewriter->worker) {
-        json_t *request = json_pack("{so so sO?}", "source", json_text(program->text), "device",
-                                    RECORD_WRITE(device_facts, facts), "macros", macros);
-        read_options(rewriter, program, put_list(request, "options"));
-        rewriter->compiled = ask(rewriter, "compile", request, error);
+        json_auto_t *request = request_for(program, facts, macros);
+        rewriter->compiled = ask(rewriter, "compile", json_copy(request), error);
+        read_options(rewriter, json_at(program->spirv ? rewriter->compiled : request, "options"));
     }
     if (rewriter->compiled)
         return rewriter;
@@ -87,6 +105,11 @@ void rewriter_close(struct rewriter *rewriter)
 const json_t *rewriter_kernels(const struct rewriter *rewriter)
 {
     return json_at(rewriter->compiled, "kernels");
+}
+
+const json_t *rewriter_findings(const struct rewriter *rewriter)
+{
+    return rewriter->compiled;
 }
 
 bool rewriter_choose(struct rewriter *rewriter, const char *kernel, clroof_error *error)
@@ -122,7 +145,7 @@ json_t *rewriter_emit(struct rewriter *rewriter, const char *variant, json_t *se
                       clroof_error *error)
 {
     json_t *request = settings ? settings : json_object();
-    json_object_update(request, rewriter->settings);
+    json_object_update_missing(request, rewriter->settings);
     put_string(request, "variant", variant);
     return ask(rewriter, "emit", request, error);
 }
@@ -149,6 +172,8 @@ static json_t *ask_reviser(struct rewriter *rewriter, const char *verb, json_t *
 
 static bool start_reviser(struct rewriter *rewriter, clroof_error *error)
 {
+    if (json_at(rewriter->compiled, "files"))
+        return fail(error, CLROOF_UNSUPPORTED, "SPIR-V has no source that clroof could change");
     if (!HAVE_REVISER)
         return fail(error, CLROOF_UNSUPPORTED, "this clroof was built without libclang");
     rewriter->reviser = child_start("clroof-revise", NULL, rewriter->cancel, error);

@@ -28,6 +28,9 @@ void rewriter_close(struct rewriter *rewriter);
 /* The program's kernels as signature_read() takes them. */
 const json_t *rewriter_kernels(const struct rewriter *rewriter);
 
+/* For SPIR-V, the whole reply that worker/spirv/import.h describes. */
+const json_t *rewriter_findings(const struct rewriter *rewriter);
+
 /* Chooses the kernel that the rest is about. */
 bool rewriter_choose(struct rewriter *rewriter, const char *kernel, clroof_error *error);
 

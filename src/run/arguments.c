@@ -62,12 +62,14 @@ static bool produce(void *context, uint64_t offset, void *data, size_t size, clr
     return plan_fill(context, offset, data, size, error);
 }
 
-static bool create_memory(struct device *device, const struct plan_arg *arg, bool changes,
-                          struct argument *out, clroof_error *error)
+static bool create_memory(const struct arguments *arguments, const struct plan_arg *arg,
+                          bool changes, struct argument *out, clroof_error *error)
 {
+    struct device *device = arguments->device;
     bool image = arg->param->kind == PARAM_IMAGE;
-    out->object =
-        image ? device_image(device, &arg->image, error) : device_buffer(device, arg->bytes, error);
+    out->object = image                        ? device_image(device, &arg->image, error)
+                  : arguments->plan->addressed ? device_addressed_buffer(device, arg->bytes, error)
+                                               : device_buffer(device, arg->bytes, error);
     if (!out->object)
         return false;
     if (!image && !changes)
@@ -98,7 +100,7 @@ bool arguments_create(struct arguments *arguments, struct device *device, const 
         if (arg->param->kind == PARAM_SAMPLER)
             created = (out->object = device_sampler(device, &arg->sampler, error)) != 0;
         else if (owns_memory(arg))
-            created = create_memory(device, arg, may_change(plan, written, i), out, error);
+            created = create_memory(arguments, arg, may_change(plan, written, i), out, error);
     }
     if (!created)
         arguments_free(arguments);

@@ -303,7 +303,7 @@ static bool count_patiently(struct run *run, clroof_error *error)
         return fail(error, CLROOF_TIMEOUT,
                     "kernel `%s` did not end within twice the time-out of %s while its buffers "
                     "were being sized",
-                    run->signature.kernel, show_time(device_timeout(run->device)).s);
+                    run->signature.title, show_time(device_timeout(run->device)).s);
     return run_recover(run, error) && run_launch(run, run->call, error) &&
            arguments_restore(&run->arguments, error) && count_with(run, flat, AT_LAST, error);
 }

@@ -7,5 +7,6 @@ core_sources += files(
   'outputs.c',
   'run.c',
   'slices.c',
+  'spirv.c',
   'variant.c',
 )

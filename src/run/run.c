@@ -3,6 +3,7 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "launch/mention.h"
+#include "run/spirv.h"
 #include "run/variant.h"
 
 handle run_own(struct run *run, handle object)
@@ -15,6 +16,8 @@ handle run_own(struct run *run, handle object)
 static handle build_source(struct run *run, const char *options, clroof_error *error)
 {
     const struct program *program = &run->program;
+    if (program->spirv)
+        return run_own(run, spirv_build(run, options, error));
     return run_own(
         run, device_build(run->device, program->files[0].path, program->text, options, error));
 }
@@ -50,8 +53,9 @@ void builds_forget(struct builds *builds)
 static bool ask_rewriter(struct run *run, clroof_error *error)
 {
     const struct program *program = &run->program;
-    const json_t *kernel = signature_choose(rewriter_kernels(run->rewriter), program->kernel,
-                                            program->files[0].path, error);
+    const json_t *kernel =
+        signature_choose(rewriter_kernels(run->rewriter), program->spirv ? NULL : program->kernel,
+                         program->files[0].path, error);
     return kernel && signature_read(&run->signature, kernel, &run->arena, error);
 }
 
@@ -80,7 +84,8 @@ static bool is_as_written(const struct run *run)
  * where the driver says the same, and the driver stands in where clang cannot read the source. */
 static bool find_signature(struct run *run, clroof_error *error)
 {
-    if (run->builds && ask_driver(run, run->original, error) && is_as_written(run))
+    if (run->builds && !run->program.spirv && ask_driver(run, run->original, error) &&
+        is_as_written(run))
         return true;
     if (!variants_start(run, error))
         return false;
@@ -130,6 +135,9 @@ bool run_build(struct run *run, struct device *device, const struct run_request 
         redefine(run, request->macros);
     g_autofree char *name = g_path_get_basename(run->program.files[0].path);
     progress(run->options, "building %s", name);
+    if (run->program.spirv)
+        return find_signature(run, error) && spirv_adopt(run, error) &&
+               (run->original = build_source(run, run->program.options, error));
     run->original = run->builds ? build_shared(run, request->launch, error)
                                 : build_source(run, run->program.options, error);
     return run->original && find_signature(run, error);
@@ -141,6 +149,8 @@ bool run_plan(struct run *run, const struct run_request *request, clroof_error *
     plan_free(&run->plan);
     if (!plan_make(&run->plan, request->launch, &run->signature, error))
         return false;
+    for (size_t i = 0; run->program.spirv && !run->spirv.stand_in && i < run->plan.arg_count; i++)
+        run->plan.addressed |= run->signature.params[i].inner || run->signature.params[i].offset;
     for (unsigned i = 0; i < 3; i++)
         run->local[i] = i < run->plan.range.dimensions ? run->plan.range.local[i] : 1;
     return true;
@@ -216,7 +226,8 @@ void run_empty(struct run *run)
 
 bool run_inherit(struct run *run, struct run *earlier)
 {
-    if (!earlier->arguments.each || !text_equal(earlier->plan.recipe, run->plan.recipe))
+    if (!earlier->arguments.each || earlier->plan.addressed != run->plan.addressed ||
+        !text_equal(earlier->plan.recipe, run->plan.recipe))
         return false;
     for (size_t i = 0; i < run->plan.arg_count; i++)
         if (owns_memory(&run->plan.args[i]) &&

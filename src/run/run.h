@@ -38,6 +38,14 @@ struct run_request {
     const string_list *macros; /* or NULL: "NAME=VALUE" or "NAME", to define or undefine in order */
 };
 
+/* See run/spirv.h. */
+struct spirv_run {
+    const char *stand_in; /* what the device does that keeps it from the module; else NULL */
+    bool has_lines;
+    bool emulates; /* the functions of work-groups */
+    int lanes;     /* of emulated sub-groups, or 0 */
+};
+
 struct run {
     struct device *device;
     const clroof_options *options;
@@ -48,6 +56,7 @@ struct run {
     bool redefined;  /* it uses some of the request's macros */
     handle original; /* the untouched program */
     struct signature signature;
+    struct spirv_run spirv;
 
     struct plan plan;
     uint64_t local[3]; /* the group size, as given or as counting saw it; 1 where unused */

@@ -90,15 +90,22 @@ bool variants_start(struct run *run, clroof_error *error)
 {
     if (run->rewriter || run->refusal)
         return true;
-    json_t *macros = device_macros(run, error);
+    json_t *macros = run->program.spirv ? json_object() : device_macros(run, error);
     if (!macros)
         return false;
     clroof_error refusal;
     run->rewriter = rewriter_open(&run->program, device_facts(run->device), macros,
                                   device_options(run->device)->cancel, &refusal);
     json_decref(macros);
-    if (!run->rewriter)
-        variants_give_up(run, refusal.message);
+    if (run->rewriter)
+        return true;
+    /* Nothing is known of SPIR-V that has not been translated. */
+    if (run->program.spirv && !run->signature.kernel)
+        return refusal.status == CLROOF_CRASH
+                   ? fail(error, CLROOF_INPUT, "%s may be damaged SPIR-V: %s",
+                          run->program.files[0].path, refusal.message)
+                   : fail(error, refusal.status, "%s", refusal.message);
+    variants_give_up(run, refusal.message);
     return true;
 }
 

@@ -19,6 +19,7 @@
 #include "model/next.h"
 #include "result/acceptance.h"
 #include "run/counting.h"
+#include "run/spirv.h"
 
 static void describe_device(struct analysis *analysis)
 {
@@ -62,12 +63,13 @@ static void note_misfit(struct analysis *analysis)
 static bool run_steps(struct analysis *analysis, clroof_error *error)
 {
     bool timed = !analysis->request->no_timing && !analysis->options->no_timing;
-    analysis->kernel = kernel_new(analysis->kept, analysis->run.signature.kernel);
+    analysis->kernel = kernel_new(analysis->kept, analysis->run.signature.title);
     if (analysis->request->target)
         analysis->kernel->target = arena_string(analysis->kept, analysis->target->name);
     else
         describe_device(analysis);
     describe_launch(analysis);
+    spirv_notes(&analysis->run, &analysis->kernel->notes, analysis->kept);
     if (!start_compiler(analysis, error) ||
         !check_control(analysis, timed || analysis->options->emit_dir, error))
         return false;

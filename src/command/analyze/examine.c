@@ -7,7 +7,7 @@
 static struct kernel_result *entry_of(const struct run *run, const struct checkup *checkup,
                                       struct arena *arena)
 {
-    struct kernel_result *kernel = kernel_new(arena, run->signature.kernel);
+    struct kernel_result *kernel = kernel_new(arena, run->signature.title);
     kernel->launch = run_summary(run, arena);
     kernel->launch->local_given = maybe_of(run->plan.range.local[0] != 0);
     kernel->sources = run_sources(run, arena);

@@ -65,7 +65,10 @@ static void ask_gpu_driver(struct analysis *analysis, struct compiler_job *job)
 static void ask_cpu_driver(struct analysis *analysis, struct resources *told)
 {
     const struct run *run = &analysis->run;
-    struct report_request request = { run->original, run->signature.kernel, run->local, run->call };
+    struct report_request request = { run->original,
+                                      run->spirv.stand_in ? run->signature.kernel
+                                                          : run->signature.symbol,
+                                      run->local, run->call };
     struct build_report report;
     clroof_error problem = { 0 };
     if (!device_report(run->device, &request, &report, &analysis->arena, &problem))

@@ -22,7 +22,7 @@ struct fixer {
 static struct kernel_result *describe(const struct fixer *fixer)
 {
     const struct run *run = &fixer->run;
-    struct kernel_result *kernel = kernel_new(fixer->arena, run->signature.kernel);
+    struct kernel_result *kernel = kernel_new(fixer->arena, run->signature.title);
     kernel->launch = run_summary(run, fixer->arena);
     kernel->sources = run_sources(run, fixer->arena);
     if (run->refusal)

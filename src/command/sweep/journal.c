@@ -81,6 +81,8 @@ const char *sweep_identity(const struct sweep *sweep, const struct program *prog
     add_json(&digest, tuning->expect);
     for (size_t i = 0; i < program->file_count; i++)
         add_string(&digest, program->files[i].text);
+    if (program->spirv)
+        add_string(&digest, program->spirv->base64);
     add_json(&digest, json_at(summary, "problem"));
     add_string(&digest, or_empty(sweep->result->sweep->reference));
     add_string(&digest, sweep->options.model);

@@ -35,7 +35,7 @@ static bool assign_roles(struct sweep *sweep, const struct program *program, clr
     struct run first = { 0 };
     if (!compile_first(sweep, &first, error))
         return false;
-    const char *name = first.device ? first.signature.kernel : program->kernel;
+    const char *name = first.device ? first.signature.title : program->kernel;
     sweep->kernel = arena_keep(sweep->arena,
                                name ? g_strdup(name) : g_path_get_basename(program->files[0].path));
     bool found = space_find_problem(&sweep->space, sweep->tuning.given.problem,

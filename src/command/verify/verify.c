@@ -101,7 +101,7 @@ static void describe_sides(const struct verification *job)
     struct arena *arena = &result->arena;
     const struct side *best = best_side(job);
     const char *name =
-        best->sound ? arena_string(arena, best->run.signature.kernel) : job->examined->name;
+        best->sound ? arena_string(arena, best->run.signature.title) : job->examined->name;
     for (const struct side *side = job->sides; side < job->sides + job->count; side++) {
         LIST_ADD(arena, &result->verify->devices,
                  *RECORD_COPY(arena, device_facts, device_facts(side->device)));

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "device/worker/affinity.h"
 #include "device/worker/report.h"
+#include "device/worker/spirv.h"
 #include "device/worker/storage.h"
 
 double kernel_fact(const struct worker *worker, cl_kernel kernel, cl_kernel_work_group_info name)
@@ -37,6 +38,8 @@ static cl_int set_arg(const struct worker *worker, cl_kernel kernel, cl_uint ind
 {
     const struct object *object = object_at(worker, arg, "object");
     size_t size = (size_t)get_integer(arg, "size");
+    if (json_at(arg, "offset"))
+        return clSetKernelArgSVMPointer(kernel, index, object->svm + get_integer(arg, "offset"));
     if (object->sampler)
         return clSetKernelArg(kernel, index, sizeof(cl_sampler), &object->sampler);
     if (object->memory || size == 0)
@@ -89,8 +92,9 @@ bool serve_bind(void *state, const json_t *request, json_t *reply, clroof_error 
     struct worker *worker = state;
     struct object *call = object_slot(worker, request);
     cl_int code;
-    const char *name = get_string(request, "kernel");
-    call->kernel = clCreateKernel(object_at(worker, request, "program")->program, name, &code);
+    const struct object *program = object_at(worker, request, "program");
+    const char *name = kernel_symbol(program, request);
+    call->kernel = clCreateKernel(program->program, name, &code);
     if (code != CL_SUCCESS)
         return fail(error, CLROOF_DRIVER, "cannot create kernel `%s`: %s", name, cl_name(code));
     call->dimensions = (cl_uint)json_array_size(json_at(request, "global"));
@@ -98,7 +102,9 @@ bool serve_bind(void *state, const json_t *request, json_t *reply, clroof_error 
     read_sizes(call->local, json_at(request, "local"));
     read_sizes(call->offset, json_at(request, "offset"));
 
-    const json_t *args = json_at(request, "args");
+    json_auto_t *args = json_deep_copy(json_at(request, "args"));
+    code = place_pointers(worker, program, call->kernel, args);
+    cl_check(code, "give the kernel its pointers", error);
     for (cl_uint i = 0; code == CL_SUCCESS && i < json_array_size(args); i++) {
         code = set_arg(worker, call->kernel, i, json_array_get(args, i));
         if (code != CL_SUCCESS)

@@ -26,16 +26,11 @@ static void report_build(const struct worker *worker, cl_program program, cl_int
               *options ? "`" : "", cl_name(code), *lines ? lines : "The compiler left no log.");
 }
 
-bool serve_build(void *state, const json_t *request, json_t *reply, clroof_error *error)
+bool build_program(struct worker *worker, cl_program program, const json_t *request,
+                   clroof_error *error)
 {
-    (void)reply;
-    struct worker *worker = state;
-    cl_int code;
-    const char *source = get_string(request, "source");
-    cl_program program = clCreateProgramWithSource(worker->context, 1, &source, NULL, &code);
-    if (!cl_check(code, "create a program", error))
-        return false;
-    code = clBuildProgram(program, 1, &worker->device, get_string(request, "options"), NULL, NULL);
+    cl_int code =
+        clBuildProgram(program, 1, &worker->device, get_string(request, "options"), NULL, NULL);
     if (code == CL_SUCCESS) {
         object_slot(worker, request)->program = program;
         return true;
@@ -43,6 +38,17 @@ bool serve_build(void *state, const json_t *request, json_t *reply, clroof_error
     report_build(worker, program, code, request, error);
     clReleaseProgram(program);
     return false;
+}
+
+bool serve_build(void *state, const json_t *request, json_t *reply, clroof_error *error)
+{
+    (void)reply;
+    struct worker *worker = state;
+    cl_int code;
+    const char *source = get_string(request, "source");
+    cl_program program = clCreateProgramWithSource(worker->context, 1, &source, NULL, &code);
+    return cl_check(code, "create a program", error) &&
+           build_program(worker, program, request, error);
 }
 
 static const char *kind_of(const char *type, cl_kernel_arg_address_qualifier space)

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "device/worker/call.h"
 #include "device/worker/program.h"
+#include "device/worker/spirv.h"
 
 /* Of cl_intel_required_subgroup_size. */
 enum { SPILL_MEM_SIZE_INTEL = 0x4109 };
@@ -69,7 +70,8 @@ bool serve_report(void *state, const json_t *request, json_t *reply, clroof_erro
     const struct worker *worker = state;
     cl_program program = object_at(worker, request, "program")->program;
     cl_int code;
-    cl_kernel kernel = clCreateKernel(program, get_string(request, "kernel"), &code);
+    cl_kernel kernel = clCreateKernel(
+        program, kernel_symbol(object_at(worker, request, "program"), request), &code);
     if (!cl_check(code, "create the kernel", error))
         return false;
     g_autofree char *log = build_log(worker, program);

@@ -16,7 +16,11 @@ bool serve_buffer(void *state, const json_t *request, json_t *reply, clroof_erro
     struct object *object = object_slot(worker, request);
     cl_int code;
     object->bytes = bytes > 0 ? (size_t)bytes : 1;
-    object->memory = clCreateBuffer(worker->context, CL_MEM_READ_WRITE, object->bytes, NULL, &code);
+    if (get_flag(request, "svm") &&
+        !(object->svm = clSVMAlloc(worker->context, CL_MEM_READ_WRITE, object->bytes, 0)))
+        return cl_check(CL_MEM_OBJECT_ALLOCATION_FAILURE, "allocate SVM", error);
+    cl_mem_flags flags = CL_MEM_READ_WRITE | (object->svm ? CL_MEM_USE_HOST_PTR : 0);
+    object->memory = clCreateBuffer(worker->context, flags, object->bytes, object->svm, &code);
     return cl_check(code, "create a buffer", error);
 }
 

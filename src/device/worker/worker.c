@@ -32,6 +32,9 @@ bool serve_release(void *state, const json_t *request, json_t *reply, clroof_err
         clReleaseProgram(object->program);
     if (object->memory)
         clReleaseMemObject(object->memory);
+    if (object->svm)
+        clSVMFree(((struct worker *)state)->context, object->svm);
+    json_decref(object->entry);
     if (object->sampler)
         clReleaseSampler(object->sampler);
     *object = (struct object){ 0 };

@@ -15,7 +15,10 @@ struct object {
     cl_sampler sampler;
     cl_kernel kernel;
 
+    json_t *entry; /* of a program from SPIR-V; see spirv.h */
+
     size_t bytes;     /* of a buffer */
+    char *svm;        /* that holds it, or NULL */
     size_t region[3]; /* of an image; 0 for a buffer */
 
     cl_uint dimensions; /* of a bound call */

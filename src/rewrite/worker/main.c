@@ -7,24 +7,23 @@
 #include "rewrite/outline_wire.h"
 #include "rewrite/worker/ir/clang.h"
 #include "rewrite/worker/ir/describe.h"
-#include "rewrite/worker/ir/flow.h"
+#include "rewrite/worker/ir/index.h"
 #include "rewrite/worker/ir/literal.h"
 #include "rewrite/worker/ir/lower.h"
-#include "rewrite/worker/ir/nodes.h"
-#include "rewrite/worker/ir/objects.h"
 #include "rewrite/worker/ir/origins.h"
 #include "rewrite/worker/ir/params.h"
 #include "rewrite/worker/ir/repeats.h"
-#include "rewrite/worker/ir/sites.h"
 #include "rewrite/worker/ir/slice.h"
 #include "rewrite/worker/ir/split.h"
 #include "rewrite/worker/ir/steps.h"
+#include "rewrite/worker/spirv/import.h"
 #include "rewrite/worker/variants/census.h"
 #include "rewrite/worker/variants/check/check.h"
 #include "rewrite/worker/variants/count.h"
 #include "rewrite/worker/variants/fewer_requests.h"
 #include "rewrite/worker/variants/math.h"
 #include "rewrite/worker/variants/pass.h"
+#include "rewrite/worker/variants/replica.h"
 #include "rewrite/worker/variants/shared_loop.h"
 #include "rewrite/worker/variants/short_division.h"
 #include "rewrite/worker/variants/subnormal.h"
@@ -55,13 +54,18 @@ static bool may_lack_vloads(const json_t *request)
 static bool serve_compile(void *context, const json_t *request, json_t *reply, clroof_error *error)
 {
     struct state *state = context;
-    state->module = compile(state->context, request, put_object(reply, "invocation"), error);
+    bool spirv = json_at(request, "spirv");
+    state->module = spirv
+                        ? import_spirv(state->context, request, reply, error)
+                        : compile(state->context, request, put_object(reply, "invocation"), error);
     if (!state->module)
         return false;
     state->compiled = json_deep_copy(request);
-    state->kernels = describe_kernels(state->module);
+    json_object_update_existing(state->compiled, reply);
+    state->kernels =
+        spirv ? json_incref(json_at(reply, "kernels")) : describe_kernels(state->module);
     state->contract_off = strstr(get_string(request, "source"), "FP_CONTRACT OFF");
-    state->avoids_vloads = may_lack_vloads(request);
+    state->avoids_vloads = may_lack_vloads(state->compiled);
     json_put(reply, "kernels", json_incref(state->kernels));
     return true;
 }
@@ -74,36 +78,11 @@ static bool multiplies_and_adds(const struct kernel *kernel)
     return false;
 }
 
-static void index_kernel(struct kernel *kernel)
-{
-    kernel->block_count = kernel->counter_count = 0;
-    kernel->node_count = kernel->object_count = kernel->site_count = 0;
-    index_blocks(kernel);
-    index_nodes(kernel);
-    index_objects(kernel);
-    index_sites(kernel);
-}
-
-static void discard(struct kernel *kernel)
-{
-    if (kernel->module)
-        LLVMDisposeModule(kernel->module);
-    g_clear_pointer(&kernel->by_value, g_hash_table_destroy);
-    arena_free(&kernel->arena);
-}
-
-/* It takes over the module. */
-static struct kernel kernel_in(LLVMModuleRef module, const json_t *signature, bool plain)
-{
-    return (struct kernel){ module, LLVMGetNamedFunction(module, get_string(signature, "name")),
-                            LLVMGetModuleDataLayout(module), signature, plain };
-}
-
 /* Lowers a copy of the module, and proves that the emitter can write the result. */
 static bool prepare(const struct state *state, struct kernel *kernel, const json_t *signature,
                     bool plain)
 {
-    discard(kernel);
+    kernel_discard(kernel);
     *kernel = kernel_in(LLVMCloneModule(state->module), signature, plain);
     kernel->keeps_blocks = kernel == &state->plain;
     kernel->avoids_vloads = state->avoids_vloads;
@@ -129,9 +108,14 @@ static bool prepare(const struct state *state, struct kernel *kernel, const json
 static const json_t *signature_for(const struct state *state, const json_t *request,
                                    clroof_error *error)
 {
-    JSON_EACH_ITEM (i, signature, state->kernels)
-        if (text_equal(get_string(signature, "name"), get_string(request, "kernel")))
+    JSON_EACH_ITEM (i, signature, state->kernels) {
+        if (!text_equal(get_string(signature, "name"), get_string(request, "kernel")))
+            continue;
+        if (!json_at(signature, "refusal"))
             return signature;
+        error_set(error, CLROOF_UNSUPPORTED, "%s", get_string(signature, "refusal"));
+        return NULL;
+    }
     error_set(error, CLROOF_UNSUPPORTED, "clang finds no kernel `%s`",
               get_string(request, "kernel"));
     return NULL;
@@ -171,7 +155,7 @@ static bool serve_check(void *context, const json_t *request, json_t *reply, clr
     kernel.contract_off = state->contract_off && !multiplies_and_adds(&kernel);
     write_check(&kernel, request, reply);
     bool written = !kernel.refusal || fail(error, CLROOF_UNSUPPORTED, "%s", kernel.refusal);
-    discard(&kernel);
+    kernel_discard(&kernel);
     return written;
 }
 
@@ -202,6 +186,7 @@ static bool serve_emit(void *context, const json_t *request, json_t *reply, clro
         { "census", write_census },
         { "subnormal", write_subnormal },
         { "control", write_control, true },
+        { "replica", write_replica, true },
         { "memory", write_memory, true },
         { "global", write_global, true },
         { "math", write_math, true },

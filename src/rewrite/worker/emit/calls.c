@@ -4,6 +4,7 @@
 
 #include "rewrite/worker/emit/arrays.h"
 #include "rewrite/worker/emit/intrinsics.h"
+#include "rewrite/worker/emit/substitutes.h"
 #include "rewrite/worker/emit/types.h"
 #include "rewrite/worker/ir/builtins.h"
 #include "rewrite/worker/ir/objects.h"
@@ -99,12 +100,24 @@ static const char *space_test(struct emitter *e, const struct node *node)
     return object_choice(e, LLVMGetOperand(node->value, 0), answers);
 }
 
+static const char *built_in_call(struct emitter *e, const struct node *node,
+                                 const char *const *names)
+{
+    const char *list = "";
+    for (int i = 0; i < operand_count(node->value); i++)
+        list = format(e->kernel, "%s%s%s", list, i ? ", " : "",
+                      text_equal(node->callee, "printf")
+                          ? printf_argument(e, LLVMGetOperand(node->value, (unsigned)i))
+                          : argument_for(e, node, i, names[i]));
+    return format(e->kernel, "%s(%s)", node->callee, list);
+}
+
 const char *call_for(struct emitter *e, const struct node *node, const char *pointer,
                      const char *stored)
 {
     struct kernel *k = e->kernel;
     LLVMValueRef call = node->value;
-    const char *callee = node->callee, *list = "";
+    const char *callee = node->callee;
     if (!*callee)
         return refuse(k, "line %d has inline assembly or an indirect call", node->place.line);
     if (g_str_has_prefix(callee, "llvm."))
@@ -120,16 +133,15 @@ const char *call_for(struct emitter *e, const struct node *node, const char *poi
         return refuse(k, "`%s` calls itself", callee);
 
     const struct ir_site *site = node->site >= 0 ? &k->sites[node->site] : NULL;
+    const char **names = allocate(k, (size_t)operand_count(call), sizeof *names);
     for (int i = 0; i < operand_count(call); i++) {
         LLVMValueRef value = LLVMGetOperand(call, (unsigned)i);
-        const char *name = site && pointer && value == site->pointer ? pointer
-                           : site && stored && value == site->stored ? stored
-                                                                     : operand_name(e, value);
-        list = format(k, "%s%s%s", list, i ? ", " : "",
-                      text_equal(callee, "printf") ? printf_argument(e, value)
-                                                   : argument_for(e, node, i, name));
+        names[i] = site && pointer && value == site->pointer ? pointer
+                   : site && stored && value == site->stored ? stored
+                                                             : operand_name(e, value);
     }
-    const char *expression = format(k, "%s(%s)", callee, list);
+    const char *expression = substitute_for(e, node, names);
+    expression = expression ? expression : built_in_call(e, node, names);
     bool as_is = !has_value(node) || is_floating(LLVMTypeOf(call));
     return as_is ? expression : as_held(e, LLVMTypeOf(call), expression);
 }

@@ -64,12 +64,16 @@ static void add_members(json_t *fields, LLVMValueRef record, const char *name, s
     LLVMValueRef members = metadata_operand(record, MEMBERS), member;
     size_t end = 0;
     for (unsigned i = 0; (member = metadata_operand(members, i)); i++) {
+        if (kind_of(member) != LLVMDIDerivedTypeMetadataKind)
+            continue;
         size_t at = LLVMDITypeGetOffsetInBits(LLVMValueAsMetadata(member)) / 8;
         /* A union is described by its first member. */
-        if (kind_of(member) != LLVMDIDerivedTypeMetadataKind || at < end)
+        if (at < end)
             continue;
         end = at + size_of(member);
         const char *own = metadata_string(metadata_operand(member, NAME));
+        if (*own && !size_of(member)) /* a static member of a C++ class */
+            continue;
         g_autofree char *path = g_strdup_printf("%s%s%s", name, *name && *own ? "." : "", own);
         add_fields(fields, metadata_operand(member, BASE), path, offset + at);
     }
@@ -108,10 +112,24 @@ static void add_fields(json_t *fields, LLVMValueRef type, const char *name, size
     }
 }
 
-static void describe_layout(LLVMValueRef function, unsigned index, bool pointer, json_t *param)
+bool is_debug_pointer(LLVMValueRef type)
 {
-    LLVMValueRef whole = metadata_operand(function_metadata(function, "dbg"), FUNCTION_TYPE);
-    LLVMValueRef type = bare(metadata_operand(metadata_operand(whole, BASE), index + 1));
+    return bare(type) && kind_of(bare(type)) == LLVMDIDerivedTypeMetadataKind;
+}
+
+LLVMValueRef debug_member_type(LLVMValueRef record, const char *name)
+{
+    LLVMValueRef members = metadata_operand(bare(record), MEMBERS), member;
+    for (unsigned i = 0; (member = metadata_operand(members, i)); i++)
+        if (kind_of(member) == LLVMDIDerivedTypeMetadataKind &&
+            text_equal(metadata_string(metadata_operand(member, NAME)), name))
+            return metadata_operand(member, BASE);
+    return NULL;
+}
+
+void describe_debug_type(LLVMValueRef type, bool pointer, json_t *param)
+{
+    type = bare(type);
     if (pointer)
         type = bare(metadata_operand(type, BASE));
     if (!size_of(type))
@@ -142,8 +160,10 @@ static void describe_param(LLVMValueRef function, unsigned index, json_t *param)
     put_string(param, "kind", image ? "image" : sampler ? "sampler" : kinds[space]);
     put_string(param, "qualifiers", image ? access : qualifiers);
     put_flag(param, "read_only", text_equal(access, "read_only") || has_word(qualifiers, "const"));
+    LLVMValueRef whole = metadata_operand(function_metadata(function, "dbg"), FUNCTION_TYPE);
     if (!image && !sampler)
-        describe_layout(function, index, space != IR_PRIVATE, param);
+        describe_debug_type(metadata_operand(metadata_operand(whole, BASE), index + 1),
+                            space != IR_PRIVATE, param);
 }
 
 json_t *describe_kernels(LLVMModuleRef module)

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "rewrite/worker/emit/collectives.h"
 #include "rewrite/worker/emit/types.h"
 #include "rewrite/worker/ir/builtins.h"
 #include "rewrite/worker/ir/flow.h"
@@ -29,30 +30,6 @@ static const char *const questions[][2] = {
     { "get_num_sub_groups", "(c->items + c->lanes - 1) / c->lanes" },
     { "get_enqueued_num_sub_groups",
       "(c->full_size[0] * c->full_size[1] * c->full_size[2] + c->lanes - 1) / c->lanes" },
-};
-
-/* The group functions, after "work_group_" or "sub_group_". Each item gets the value of another,
- * its `source`, after a scan if there is an operation. `rank` is its own place in the team, and
- * `index` the function's further arguments. */
-static const struct function {
-    const char *name, *source;
-    const char *operation; /* "" if the rest of the name says which */
-} functions[] = {
-    { "all", "size - 1", "all" },
-    { "any", "size - 1", "any" },
-    { "reduce_", "size - 1", "" },
-    { "scan_inclusive_", "rank", "" },
-    { "scan_exclusive_", "rank - 1", "" },
-    { "broadcast", "index" },
-    { "shuffle", "index" },
-    { "shuffle_xor", "rank ^ index" },
-    { "shuffle_up", "rank - index" },
-    { "shuffle_down", "rank + index" },
-};
-
-static const char *const operations[][2] = {
-    { "add", "a + b" },  { "min", "b < a ? b : a" }, { "max", "b > a ? b : a" },
-    { "all", "a && b" }, { "any", "a || b" },
 };
 
 static bool is_copy(const char *callee)
@@ -132,53 +109,33 @@ static void emit_wait(struct emitter *e, const struct node *node)
               address_in(e, LLVMGetOperand(node->value, 1), point), argument(e, node, 0));
 }
 
-static const char *combination(const char *operation)
-{
-    for (size_t i = 0; i < COUNT(operations); i++)
-        if (text_equal(operations[i][0], operation))
-            return operations[i][1];
-    return NULL;
-}
-
-/* What an exclusive scan gives the first item. */
-static const char *identity(struct emitter *e, const char *type, const char *operation)
-{
-    bool lowest = text_equal(operation, "max");
-    if (!lowest && !text_equal(operation, "min"))
-        return "0";
-    if (has_word("half float double", type))
-        return lowest ? "-INFINITY" : "INFINITY";
-    if (type[0] == 'u')
-        return lowest ? "0" : "~0UL";
-    unsigned bits = 8 * bytes_of((struct mangled_type){ type, 1 });
-    return format(e->kernel, "(1UL << %u) - %d", bits - 1, !lowest);
-}
-
 /* The further arguments, as one linear id. */
-static const char *index_of(struct emitter *e, const struct node *node)
+static const char *index_of(struct emitter *e, const struct node *node, int first)
 {
     const char *index = "0";
-    for (int i = operand_count(node->value); --i > 0;)
+    for (int i = operand_count(node->value); i-- > first;)
         index = format(e->kernel, "(%s + c->size[%d] * %s)", argument(e, node, i), i - 1, index);
     return index;
 }
 
 /* An item that a shuffle reads from need not exist; the result is then unset. */
 static void emit_function(struct emitter *e, const struct node *node,
-                          const struct function *function, const char *operation)
+                          const struct collective *function)
 {
     struct writer *writer = writer_of(e);
     LLVMValueRef offered = LLVMGetOperand(node->value, 0);
     const char *team = team_of(node), *held = type_name(e, LLVMTypeOf(offered));
     const char *type = or_empty(param_type_of(e->kernel, node->value, 0).scalar);
-    bool broadcasts = text_equal(function->name, "broadcast"), has_taint = taint_of(e, node->value);
+    const char *operation = function->combination;
+    bool broadcasts = function->broadcasts, has_taint = taint_of(e, node->value);
     int point = add_point(e, node, node->callee);
     unsigned value = reserve(writer, LLVMABISizeOfType(e->kernel->layout, LLVMTypeOf(offered)));
     unsigned taint = reserve(writer, sizeof(uint32_t));
 
     emit_line(e, "{ uint rank = c->item - clroof_team_first(%s), size = clroof_team_size(%s);",
               team, team);
-    emit_line(e, "  ulong index = %s; me->source = %s;", index_of(e, node), function->source);
+    emit_line(e, "  ulong index = %s; me->source = %s;", index_of(e, node, function->first_index),
+              function->source);
     if (broadcasts)
         emit_line(
             e, "  if (index >= size) clroof_fault(c, CHECK_NO_SUCH_ITEM, %d, 0, 0, index, size);",
@@ -189,32 +146,15 @@ static void emit_function(struct emitter *e, const struct node *node,
 
     emit_line(e, "if (c->item == clroof_team_first(%s)) {", team);
     if (operation)
-        emit_line(e, "CLROOF_SCAN(%s, %s, %u, %s)", team, type, value, combination(operation));
+        emit_line(e, "CLROOF_SCAN(%s, %s, %u, %s)", team, type, value, operation);
     if (operation && has_taint)
         emit_line(e, "CLROOF_SCAN(%s, uint, %u, clroof_join(a, b))", team, taint);
     emit_line(e, "CLROOF_GATHER(%s, %s, %u, %u, %s)", team, held, writer->value_at[node->id], value,
-              identity(e, type, operation));
+              function->identity);
     if (has_taint)
         emit_line(e, "CLROOF_GATHER(%s, uint, %u, %u, %s)", team, writer->taint_at[node->id], taint,
                   operation || broadcasts ? "0" : fresh_taint(e, node, point));
     emit_line(e, "}");
-}
-
-static bool check_function(struct emitter *e, const struct node *node)
-{
-    const char *name = strstr(node->callee, "_group_") + strlen("_group_");
-    /* Intel's relative shuffles take two values. */
-    if (operand_count(node->value) > 2 && g_str_has_prefix(name, "shuffle"))
-        return false;
-    for (const struct function *it = functions; it < functions + COUNT(functions); it++) {
-        bool family = text_equal(it->operation, "");
-        if (family ? g_str_has_prefix(name, it->name) && combination(name + strlen(it->name))
-                   : text_equal(name, it->name)) {
-            emit_function(e, node, it, family ? name + strlen(it->name) : it->operation);
-            return true;
-        }
-    }
-    return false;
 }
 
 static bool check_question(struct emitter *e, const struct node *node)
@@ -234,6 +174,7 @@ static bool check_question(struct emitter *e, const struct node *node)
 bool check_team(struct emitter *e, const struct node *node)
 {
     const char *callee = node->callee;
+    struct collective function;
     if (!*callee)
         return false;
     writer_of(e)->map.uses_sub_groups |= strstr(callee, "sub_group") != NULL;
@@ -247,7 +188,9 @@ bool check_team(struct emitter *e, const struct node *node)
         emit_wait(e, node);
     else if (!strstr(callee, "_group_"))
         return false;
-    else if (!check_function(e, node))
+    else if (read_collective(e, node, &function))
+        emit_function(e, node, &function);
+    else
         refuse(e->kernel, "line %d calls `%s`, which the checker cannot stand in for",
                node->place.line, callee);
     return true;
