@@ -137,6 +137,9 @@ static void add_command(struct reading *reading, const struct command_record *co
 
 double launch_own_time(const struct launch_shape *shape, double seconds)
 {
+    /* Fetching pages also makes a first launch long, and that is no build. */
+    if (shape->kernel->migrates)
+        return seconds;
     /* One later launch is no witness: it may be a reduction's second pass. */
     return shape->later > 1 && seconds > 10 * shape->later_s + 1e-3 ? shape->later_s : seconds;
 }
@@ -156,9 +159,12 @@ static void add_uses(const struct reading *reading)
     LIST_EACH (use, &reading->uses) {
         const struct launch_shape *shape = with_id(&reading->shapes, use->shape);
         struct allocation *allocation = with_id(&reading->log->allocations, use->memory);
-        if (shape && allocation &&
-            g_hash_table_add(seen, GSIZE_TO_POINTER(shape->kernel->index << 32 | use->memory)))
-            LIST_ADD(reading->recording->arena, &shape->kernel->allocations, allocation);
+        if (!shape || !allocation)
+            continue;
+        struct recorded_kernel *kernel = shape->kernel;
+        kernel->migrates |= allocation->kind == MEMORY_SHARED;
+        if (g_hash_table_add(seen, GSIZE_TO_POINTER(kernel->index << 32 | use->memory)))
+            LIST_ADD(reading->recording->arena, &kernel->allocations, allocation);
     }
 }
 

@@ -71,6 +71,7 @@ struct recorded_kernel {
     enum program_form form;
     const char *symbol; /* the driver's name for it */
     allocation_list allocations;
+    bool migrates; /* some of them are shared USM */
     LIST(struct launch_shape *) shapes;
     LIST(struct saved_launch) saved;
     struct launch_times times;

@@ -142,4 +142,4 @@ double judged_part(const struct application *application, enum time_part part);
 double judged_whole(const struct application *application);
 
 extern const struct schema time_part_schema, event_kind_schema, memory_kind_schema,
-    application_schema, replayed_launch_schema, kernel_profile_schema;
+    memory_total_schema, application_schema, replayed_launch_schema, kernel_profile_schema;

@@ -100,6 +100,20 @@ static void set_record(struct sheet *sheet, const struct schema *schema, const v
             set_leaf(sheet, *leaf);
 }
 
+/* By kind and not by position, so that a column means the same in every row. */
+static void set_memory(struct sheet *sheet, const memory_list *memory)
+{
+    LIST_EACH (total, memory) {
+        leaf_list leaves = flatten(&sheet->arena, &memory_total_schema, total, NULL);
+        LIST_EACH (leaf, &leaves) {
+            leaf->path = arena_printf(&sheet->arena, "memory.%s.%s",
+                                      or_empty(WORD(memory_kind, total->kind)), leaf->path);
+            if (!leaf->is_words)
+                set_leaf(sheet, *leaf);
+        }
+    }
+}
+
 static void add_kernel(struct sheet *sheet, const clroof_result *result,
                        const struct kernel_result *kernel)
 {
@@ -109,6 +123,8 @@ static void add_kernel(struct sheet *sheet, const clroof_result *result,
     set_words(sheet, "name", kernel->name);
     set_words(sheet, "device", result_device_name(source));
     set_record(sheet, &kernel_result_schema, kernel);
+    if (kernel->profile)
+        set_memory(sheet, &kernel->profile->memory);
     g_autoptr(GString) rules = g_string_new(NULL);
     LIST_EACH (finding, &kernel->findings)
         g_string_append_printf(rules, "%s%s", rules->len ? " " : "", or_empty(finding->rule));
