@@ -17,21 +17,29 @@ private = include_directories('include', 'src')
 
 # The helper programs and the layer are found relative to the library, so an install can move.
 helper_dir = get_option('libdir') / 'clroof'
+library_place = {'soversion': 0}
+program_place = {'install_rpath': '$ORIGIN/..' / get_option('libdir')}
+if get_option('wheel')
+  subdir('python')
+  helper_dir = package_dir
+  library_place = {'install_dir': package_dir}
+  program_place = {'install_dir': package_dir, 'install_rpath': '$ORIGIN'}
+endif
 
 subdir('cl')
 subdir('src')
 subdir('test')
 
 # Programs land at the top of the build folder, beside the library that looks for them there.
-libclroof = shared_library('clroof', link_whole: core, dependencies: common, soversion: 0,
-                           install: true)
+libclroof = shared_library('clroof', link_whole: core, dependencies: common, install: true,
+                           kwargs: library_place)
 capture_targets = []
 foreach name, settings : capture_libraries
   capture_targets += shared_library(name, kwargs: settings, install: true, install_dir: helper_dir)
 endforeach
 clroof = executable('clroof', cli_sources, link_with: libclroof, link_depends: capture_targets,
                     include_directories: public, dependencies: [glib, cc.find_library('m')],
-                    install: true, install_rpath: '$ORIGIN/..' / get_option('libdir'))
+                    install: true, kwargs: program_place)
 executable('clroof-device', worker_sources, dependencies: [core_dep, opencl], install: true,
            install_dir: helper_dir)
 if llvm.found()
@@ -47,6 +55,10 @@ if check.found()
   executable('released-client', 'test/compat/format-1/client.c', link_with: libclroof,
              include_directories: 'test/compat/format-1/include')
 endif
+if get_option('wheel')
+  subdir_done()
+endif
+
 install_subdir('include/clroof', install_dir: get_option('includedir'))
 import('pkgconfig').generate(libclroof, description: 'Tells why an OpenCL kernel takes its time')
 

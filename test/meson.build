@@ -31,6 +31,7 @@ unit_tests = [
   'test_lab',
   'test_launch',
   'test_lowerings',
+  'test_memory',
   'test_mend',
   'test_next',
   'test_plan',

@@ -15,6 +15,9 @@ typedef struct clroof_result clroof_result;
 /* Opens a saved result. On failure returns NULL and fills `error`. */
 CLROOF_API clroof_result *clroof_result_load(const char *path, clroof_error *error);
 
+/* The same from the JSON in memory. */
+CLROOF_API clroof_result *clroof_result_parse(const char *text, clroof_error *error);
+
 /* Accepts NULL. */
 CLROOF_API void clroof_result_free(clroof_result *result);
 

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "launch/contents.h"
 #include "launch/fill.h"
+#include "launch/memory.h"
 #include "launch/refusal.h"
 #include "launch/spelling.h"
 
@@ -124,6 +125,8 @@ static bool read_placement(struct plan_arg *arg, struct scope *scope, const json
 static bool read_spec(struct plan_arg *arg, struct scope *scope, const json_t *spec)
 {
     bool local = arg->param->kind == PARAM_LOCAL;
+    if (local && launch_array(scope->launch, spec))
+        return refuse(scope->error, "it is local memory, which takes a size and no array");
     if (!check_keys(spec, "type count bytes same_as read_only offset memory " DATA_KEYS,
                     scope->error) ||
         (local && !check_keys(spec, "type count bytes", scope->error)) ||
@@ -293,7 +296,8 @@ static bool is_data(const struct param *param, const json_t *given)
 
 bool value_read(struct plan_arg *arg, struct scope *scope, const json_t *given)
 {
-    bool ok = (is_data(arg->param, given) ? read_data : read_members)(arg, scope, given);
+    bool data = launch_array(scope->launch, given) || is_data(arg->param, given);
+    bool ok = (data ? read_data : read_members)(arg, scope, given);
     arg->sized = true;
     return ok;
 }

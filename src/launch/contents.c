@@ -5,6 +5,7 @@
 
 #include "base/random.h"
 #include "base/text.h"
+#include "launch/memory.h"
 #include "launch/refusal.h"
 #include "launch/spelling.h"
 
@@ -218,8 +219,14 @@ static bool read_hex(const struct reading *reading, const char *digits)
     return true;
 }
 
-static bool read_values(const struct reading *reading, const json_t *given)
+static bool read_values(const struct reading *reading, const json_t *given, bool adopt_type)
 {
+    const struct host_array *array = launch_array(reading->scope->launch, reading->spec);
+    if (array) {
+        reading->contents->data = array->data;
+        reading->contents->bytes = array->bytes;
+        return array_suits(array, reading->arg, adopt_type, reading->arena, reading->error);
+    }
     if (g_str_has_prefix(get_string(given, ""), "hex:"))
         return read_hex(reading, json_string_value(given) + strlen("hex:"));
     json_auto_t *values = spelling_flatten(given);
@@ -302,7 +309,7 @@ bool contents_read(struct plan_arg *arg, struct scope *scope, const json_t *spec
     arg->contents->seed = seed_of(arg->param->name);
     struct reading reading = { arg, arg->contents, scope, spec, scope->arena, error };
     bool ok = file     ? read_file(&reading, file, adopt_type) && take_size(arg, error)
-              : values ? read_values(&reading, values) && take_size(arg, error)
+              : values ? read_values(&reading, values, adopt_type) && take_size(arg, error)
                        : read_rules(&reading);
     for (size_t i = 0; ok && i < arg->contents->rule_count; i++)
         arg->random |= arg->contents->rules[i].kind == RULE_RANDOM;

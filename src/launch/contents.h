@@ -27,5 +27,5 @@ struct contents {
 };
 
 /* Reads the DATA_KEYS of `spec` for an argument whose layout, and size if any, are set. Data of a
- * known length give the size. `adopt_type` lets a .npy file replace the layout. */
+ * known length give the size. `adopt_type` lets an array replace the layout. */
 bool contents_read(struct plan_arg *arg, struct scope *scope, const json_t *spec, bool adopt_type);

@@ -5,6 +5,8 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "launch/argument.h"
+#include "launch/memory.h"
 #include "launch/options.h"
 
 /* Files keep their places below `root`, so that their #include lines still hold. */
@@ -52,12 +54,25 @@ static bool is_free(const char *path, clroof_error *error)
            fail(error, CLROOF_INPUT, "%s exists, and is never replaced; give another folder", path);
 }
 
-bool launch_can_save(const struct program *program, const char *folder, clroof_error *error)
+static size_t array_count(const clroof_launch *launch)
+{
+    return launch->memory ? launch->memory->arrays.count : 0;
+}
+
+static const char *array_name(struct copier *copier, size_t index)
+{
+    return arena_printf(&copier->arena, "array-%zu.bin", index);
+}
+
+bool launch_can_save(const clroof_launch *launch, const struct program *program, const char *folder,
+                     clroof_error *error)
 {
     struct copier copier = copier_for(program, folder);
     bool can = path_writable(folder, true, error);
     for (size_t i = 0; can && !program->spirv && i < program->file_count; i++)
         can = is_free(in_folder(&copier, relative(&copier, program->files[i].path)), error);
+    for (size_t i = 0; can && i < array_count(launch); i++)
+        can = is_free(in_folder(&copier, array_name(&copier, i)), error);
     can = can && is_free(in_folder(&copier, COPIED_LAUNCH), error);
     arena_free(&copier.arena);
     return can;
@@ -77,6 +92,19 @@ static void anchor_files(struct copier *copier, json_t *argument)
     for (; argument; argument = json_object_get(argument, ""))
         if (*get_string(argument, "file"))
             put_string(argument, "file", absolute(copier, get_string(argument, "file")));
+}
+
+static void name_array_file(struct copier *copier, const clroof_launch *launch, json_t *argument)
+{
+    const json_t *plain;
+    json_auto_t *spec = spec_of(argument, &plain);
+    const struct host_array *array = launch_array(launch, spec);
+    if (!array)
+        return;
+    json_object_del(spec, "values");
+    put_string(spec, "file", array_name(copier, (size_t)(array - launch->memory->arrays.items)));
+    json_object_clear(argument);
+    json_object_update(argument, spec);
 }
 
 /* A header that is left to the driver is not copied, and is looked for where it was. */
@@ -125,8 +153,10 @@ static char *launch_text(struct copier *copier, const clroof_launch *launch,
     put_string(contents, "source",
                (program->spirv ? absolute : relative)(copier, program->files[0].path));
     move_folders(copier, program, contents);
-    JSON_EACH_PAIR (name, argument, json_at(contents, "args"))
+    JSON_EACH_PAIR (name, argument, json_at(contents, "args")) {
         anchor_files(copier, argument);
+        name_array_file(copier, launch, argument);
+    }
     json_object_del(contents, "sweep");
     g_autofree char *text = json_dumps(contents, JSON_INDENT(2));
     return g_strconcat(text, "\n", NULL);
@@ -137,9 +167,14 @@ bool launch_save(const clroof_launch *launch, const struct program *program,
 {
     struct copier copier = copier_for(program, folder);
     g_autofree char *text = launch_text(&copier, launch, program);
-    bool saved = launch_can_save(program, folder, error);
+    bool saved = launch_can_save(launch, program, folder, error);
     for (size_t i = 0; saved && !program->spirv && i < program->file_count; i++)
         saved = save_file(&copier, relative(&copier, program->files[i].path), texts[i], error);
+    for (size_t i = 0; saved && i < array_count(launch); i++) {
+        const struct host_array *array = &launch->memory->arrays.items[i];
+        saved = file_replace(in_folder(&copier, array_name(&copier, i)), array->data, array->bytes,
+                             error);
+    }
     saved = saved && save_file(&copier, COPIED_LAUNCH, text, error);
     arena_free(&copier.arena);
     return saved;

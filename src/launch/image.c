@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "launch/argument.h"
 #include "launch/contents.h"
+#include "launch/memory.h"
 #include "launch/refusal.h"
 #include "launch/spelling.h"
 
@@ -110,6 +111,8 @@ static bool read_image(struct plan_arg *arg, struct scope *scope, const json_t *
     *image = (struct image_shape){ .type = arg->param->type, .order = "rgba", .channel = "float" };
     if (!dimensions_of(image->type))
         return fail(error, CLROOF_UNSUPPORTED, "clroof cannot create an %s", image->type);
+    if (launch_array(scope->launch, spec) && !json_at(spec, "width"))
+        return refuse(error, "it is an image, so its array needs a `width` and its other sizes");
     if (!check_keys(spec, "width height depth order channel " DATA_KEYS, error) ||
         !read_extents(arg, scope, spec, range) ||
         !read_name(scope, spec, "order", ORDERS, &image->order) ||

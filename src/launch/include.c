@@ -9,6 +9,7 @@
 #include "base/embedded.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "launch/memory.h"
 #include "launch/mention.h"
 #include "launch/refusal.h"
 #include "launch/saved.h"
@@ -33,6 +34,7 @@ struct expander {
     struct program *program;
     const struct options *options;
     bool embedded;
+    const char *given; /* the main file, if it is in memory */
     struct header *headers;
     struct source_file *files;
     json_t *defined;                 /* every macro name met so far */
@@ -95,7 +97,9 @@ static const char *read_source(const struct expander *expander, const char *path
 static struct header *header_at(struct expander *expander, const char *path)
 {
     struct program *program = expander->program;
-    g_autofree char *real = expander->embedded ? NULL : realpath(path, NULL);
+    const char *given = program->file_count ? NULL : expander->given;
+    bool unsaved = given || expander->embedded;
+    g_autofree char *real = unsaved ? NULL : realpath(path, NULL);
     const char *identity = real ? real : path;
     for (size_t i = 0; i < program->file_count; i++)
         if (text_equal(expander->headers[i].identity, identity))
@@ -105,7 +109,7 @@ static struct header *header_at(struct expander *expander, const char *path)
                   FILE_LIMIT);
         return NULL;
     }
-    const char *text = read_source(expander, path);
+    const char *text = given ? arena_string(&program->arena, given) : read_source(expander, path);
     if (!text)
         return NULL;
     struct arena *arena = &program->arena;
@@ -113,7 +117,8 @@ static struct header *header_at(struct expander *expander, const char *path)
     *header = (struct header){ .path = arena_string(arena, path),
                                .identity = arena_string(arena, identity),
                                .file = &expander->files[program->file_count++] };
-    *header->file = (struct source_file){ arena_keep(arena, g_utf8_make_valid(path, -1)), text };
+    *header->file =
+        (struct source_file){ arena_keep(arena, g_utf8_make_valid(path, -1)), text, unsaved };
     find_guard(header, arena);
     header->own_guard = header->guard && !json_object_get(expander->defined, header->guard);
     return header;
@@ -289,6 +294,7 @@ bool include_expand(GString *text, struct program *program, const clroof_launch 
         .program = program,
         .options = options,
         .embedded = launch->embedded,
+        .given = launch->memory ? launch->memory->source : NULL,
         .headers = arena_array(&program->arena, FILE_LIMIT, sizeof(struct header)),
         .files = arena_array(&program->arena, FILE_LIMIT, sizeof(struct source_file)),
         .defined = defined,

@@ -7,6 +7,7 @@
 #include "base/expr.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "launch/memory.h"
 #include "launch/options.h"
 #include "launch/refusal.h"
 #include "launch/saved.h"
@@ -393,6 +394,7 @@ void clroof_launch_free(clroof_launch *launch)
     json_decref(launch->file_params);
     g_free(launch->path);
     g_free(launch->defect);
+    launch_memory_release(launch->memory);
     g_free(launch);
 }
 
@@ -402,6 +404,7 @@ clroof_launch *launch_copy(const clroof_launch *launch)
     copy->file_params = json_copy(launch->file_params);
     copy->path = g_strdup(launch->path);
     copy->defect = g_memdup2(launch->defect, sizeof *launch->defect);
+    copy->memory = launch->memory ? g_atomic_rc_box_acquire(launch->memory) : NULL;
     copy->contents = json_object();
     JSON_EACH_PAIR (key, value, launch->contents)
         json_put(copy->contents, key, json_copy(value));

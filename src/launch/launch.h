@@ -19,6 +19,7 @@ struct clroof_launch {
     bool borrowed;        /* it was written for another kernel, which may take more arguments */
     char *path;           /* that it was opened by, or NULL */
     clroof_error *defect; /* of a stand-in; else NULL */
+    struct launch_memory *memory; /* or NULL */
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(clroof_launch, clroof_launch_free)

@@ -10,6 +10,7 @@ core_sources += files(
   'launch.c',
   'layout.c',
   'lines.c',
+  'memory.c',
   'mention.c',
   'options.c',
   'plan.c',

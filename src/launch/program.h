@@ -8,6 +8,7 @@
 struct source_file {
     const char *path; /* as #line directives and messages give it */
     const char *text; /* UTF-8 with LF line ends */
+    bool unsaved;     /* built in or from memory, whatever is on disk under its name */
 };
 
 /* A pointer that OpenCL's arguments cannot express: one inside a struct that is passed by value,

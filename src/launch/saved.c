@@ -30,12 +30,14 @@ static void tidy(char *text)
     *to = '\0';
 }
 
-char *saved_read(const char *path, clroof_error *error)
+char *saved_text(const char *bytes, size_t size, const char *path, clroof_error *error)
 {
-    size_t size, length = 0;
-    g_autofree char *bytes = file_read(path, TEXT_LIMIT, &size, error);
-    if (!bytes)
+    size_t length = 0;
+    if (size > TEXT_LIMIT) {
+        error_set(error, CLROOF_INPUT, "%s is larger than the limit of %d MiB", path,
+                  TEXT_LIMIT >> 20);
         return NULL;
+    }
     /* Where a mark meets Latin-1 comments, the mark must not be read as Latin-1. */
     size_t mark = g_str_has_prefix(bytes, UTF8_MARK) ? strlen(UTF8_MARK) : 0;
     const char *encoding = encoding_of(bytes + mark, size - mark);
@@ -51,6 +53,13 @@ char *saved_read(const char *path, clroof_error *error)
     }
     tidy(text);
     return g_steal_pointer(&text);
+}
+
+char *saved_read(const char *path, clroof_error *error)
+{
+    size_t size;
+    g_autofree char *bytes = file_read(path, TEXT_LIMIT, &size, error);
+    return bytes ? saved_text(bytes, size, path, error) : NULL;
 }
 
 static size_t string_length(const char *at)

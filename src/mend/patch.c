@@ -102,8 +102,8 @@ static saved_line_list edit_saved_lines(const struct source_file *file, const ed
                                         struct arena *arena)
 {
     clroof_error ignored;
-    const char *saved = arena_keep(arena, file_read(file->path, TEXT_LIMIT, NULL, &ignored));
-    /* A built-in file is on no disk. */
+    const char *saved =
+        file->unsaved ? NULL : arena_keep(arena, file_read(file->path, TEXT_LIMIT, NULL, &ignored));
     return edit_lines(file, saved ? saved : file->text, edits, arena);
 }
 

@@ -1,6 +1,6 @@
 #include "result/result.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 #include "base/cancel.h"
 #include "base/file.h"
@@ -103,15 +103,10 @@ const char *result_device_name(const clroof_result *result)
     return result->device ? or_empty(result->device->name) : "";
 }
 
-clroof_result *clroof_result_load(const char *path, clroof_error *error)
+static clroof_result *parse(const char *text, size_t size, const char *path, clroof_error *error)
 {
-    size_t size;
-    char *text = file_read(path, LARGEST_FILE, &size, error);
-    if (!text)
-        return NULL;
     json_error_t problem;
     json_auto_t *root = json_loadb(text, size, 0, &problem);
-    free(text);
     clroof_result *result = result_from_json(root);
     if (!root)
         error_set(error, CLROOF_INPUT, "%s:%d: not JSON: %s", path, problem.line, problem.text);
@@ -125,6 +120,18 @@ clroof_result *clroof_result_load(const char *path, clroof_error *error)
         return result;
     clroof_result_free(result);
     return NULL;
+}
+
+clroof_result *clroof_result_load(const char *path, clroof_error *error)
+{
+    size_t size;
+    g_autofree char *text = file_read(path, LARGEST_FILE, &size, error);
+    return text ? parse(text, size, path, error) : NULL;
+}
+
+clroof_result *clroof_result_parse(const char *text, clroof_error *error)
+{
+    return parse(text, strlen(text), "the text", error);
 }
 
 void clroof_result_free(clroof_result *result)

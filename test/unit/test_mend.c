@@ -124,7 +124,7 @@ START_TEST(a_copy_finds_its_own_headers_and_the_original_data)
     SUCCEEDS(open_launch("src/k.cl", WORDS("options", "-Iunused -Iinc -w", "arg", "a=a.bin")) &&
              program_load(&the.program, the.launch, &the.error));
     SUCCEEDS(launch_save(the.launch, &the.program, texts, "out", &the.error));
-    REFUSED(launch_can_save(&the.program, "out", &the.error), "out/src/k.cl exists");
+    REFUSED(launch_can_save(the.launch, &the.program, "out", &the.error), "out/src/k.cl exists");
     REFUSED(launch_save(the.launch, &the.program, texts, ".", &the.error), "never replaced");
 
     SUCCEEDS(open_launch("out/launch.json", NULL) &&

@@ -75,7 +75,7 @@ static struct kernel_result *fix_launch(struct fixer *fixer, struct device *devi
     struct run_request request = { fixer->launch, device_options(device) };
     struct workshop workshop = workshop_open(&fixer->run, fixer->settings.inexact);
     bool ready = run_open(&fixer->run, device, &request, error) &&
-                 (!folder || launch_can_save(&fixer->run.program, folder, error)) &&
+                 (!folder || launch_can_save(fixer->launch, &fixer->run.program, folder, error)) &&
                  run_count(&fixer->run, error);
     struct kernel_result *kernel = ready ? find_fixes(fixer, &workshop, error) : NULL;
     workshop_close(&workshop);

@@ -13,6 +13,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "command/sweep/rows.h"
+#include "launch/memory.h"
 
 /* The hash is 64-bit FNV-1a, which does not resist forgery and need not. */
 static const uint64_t fnv_start = 0xcbf29ce484222325, fnv_prime = 0x100000001b3;
@@ -78,6 +79,9 @@ const char *sweep_identity(const struct sweep *sweep, const struct program *prog
                                  sweep->options.no_timing };
     uint64_t digest = fnv_start;
     add_json(&digest, launch);
+    if (sweep->launch->memory)
+        LIST_EACH (array, &sweep->launch->memory->arrays)
+            add_bytes(&digest, array->data, array->bytes);
     add_json(&digest, tuning->expect);
     for (size_t i = 0; i < program->file_count; i++)
         add_string(&digest, program->files[i].text);
