@@ -10,8 +10,8 @@ build=
 reuse=()
 
 clean_up() {
-    rm -rf "$work"
     [[ -z $build ]] || meson configure "$build" -Dwheel=false -Dtests=auto >/dev/null
+    rm -rf "$work"
 }
 trap clean_up EXIT
 
@@ -25,7 +25,7 @@ if [[ ${1:-} == --reuse ]]; then
 import json, sys
 for each in json.load(sys.stdin):
     if each["name"] in ("optimization", "debug", "b_ndebug"):
-        print("-D{name}={value}".format(**each).lower())'); do
+        print("-D" + "{name}={value}".format(**each).lower())'); do
         reuse+=(--config-settings "setup-args=$option")
     done
     shift 2
@@ -50,10 +50,9 @@ END
 }
 
 check_wheel() {
-    python3 -m venv builder
-    builder/bin/pip install -q 'pip >= 23.1'
-    builder/bin/pip wheel -q --no-deps "${reuse[@]}" "$root"
     python3 -m venv wheel
+    wheel/bin/pip install -q 'pip >= 23.1'
+    wheel/bin/pip wheel -q --no-deps "${reuse[@]}" "$root"
     wheel/bin/pip install -q clroof-*.whl
     use_environment wheel
 }
