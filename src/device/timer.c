@@ -23,9 +23,9 @@ struct timer {
 
 static json_t *time_request(const struct timer *timer, const struct timed *item, unsigned repeats)
 {
-    json_t *request =
-        json_pack("{si si sb sb}", "repeats", (int)repeats, "before", timer->evict, "span",
-                  timer->policy.back_to_back, "host", timer->clock->doubt != NULL);
+    json_t *request = json_pack("{si si sb sb sb}", "repeats", (int)repeats, "before", timer->evict,
+                                "span", timer->policy.back_to_back, "as_one", timer->policy.as_one,
+                                "host", timer->clock->doubt != NULL);
     json_t *calls = put_list(request, "calls"), *copies = put_list(request, "copies");
     if (item->call)
         json_array_append_new(calls, json_integer(item->call));

@@ -29,6 +29,7 @@ struct timer_policy {
     bool warm;          /* the device is already at speed: no warm-up beyond one launch each */
     bool launched;      /* each call has been launched before, so none needs compiling */
     bool back_to_back;  /* time a batch from its first start to its last end, gaps included */
+    bool as_one;        /* the same for each repeat of a sequence */
     const struct copy *restore; /* made before every repeat, untimed */
     size_t restore_count;
     uint64_t evict_bytes; /* read before every repeat, untimed, to empty the caches */

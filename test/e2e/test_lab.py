@@ -11,14 +11,15 @@ CHECK = ("--no-timing", "--no-analysis")
 STEPS = {
     "matmul": "float/naive,tiled-8,float/registers,float/vectors,double/panels",
     "factor": "product,cholesky,lu,qr",
-    "scan": "naive,conflict-free,multi-level,4096th",
+    "scan": "naive,conflict-free,multi-level,chunks,4096th",
     "sort": "bitonic,bitonic-local,radix",
     "reduce": "float,int/loop,int/chunks,double/loop,double/cascade",
     "heat": "float/global,float/local,float/image,float/strips,double/image,small/constant",
-    "transpose": "copy,naive,padded,wide",
+    "transpose": "copy,naive,padded,wide,lines",
     "transfer": "resident,copied,pinned,mapped,host-ptr,svm-coarse,svm-fine",
     "lbm": "aos,soa",
 }
+GPU_STEPS = {"factor": "cholesky,cholesky-ahead,lu,lu-ahead,qr-ahead", "matmul": "pipelined"}
 
 
 def steps(report):
@@ -33,13 +34,18 @@ def edit(path, old, new):
 @pytest.fixture(scope="module")
 def checked():
     with ThreadPoolExecutor(2) as pool:
+        # PoCL compiles these in half the time if it does not try to vectorise them.
+        gpu = {**fake("type=4"), "POCL_WORK_GROUP_METHOD": "loops"}
+        on_gpu = {
+            ("gpu", lab): pool.submit(result, "lab", lab, "--step", chosen, *CHECK,
+                                      "--timeout", 300, env=gpu, status=None)
+            for lab, chosen in GPU_STEPS.items()
+        }
         runs = {
             lab: pool.submit(result, "lab", lab, "--step", chosen, *CHECK, status=None)
             for lab, chosen in STEPS.items()
         }
-        runs["as a GPU"] = pool.submit(result, "lab", "factor", "--step", "cholesky,lu", *CHECK,
-                                       env=fake("type=4"), status=None)
-    return runs
+    return runs | on_gpu
 
 
 @pytest.fixture
@@ -73,9 +79,24 @@ def test_large_scans_have_three_levels(checked):
     assert steps(checked["scan"].result())["naive"]["launches"] == 5
 
 
-def test_factor_kernels_for_gpus_are_right(checked):
-    report = checked["as a GPU"].result()
-    assert [step["status"] for step in report["kernels"]] == ["ok", "ok"]
+@pytest.mark.parametrize("lab", GPU_STEPS)
+def test_kernels_for_gpus_are_right(checked, lab):
+    report = checked["gpu", lab].result()
+    assert [step["status"] for step in report["kernels"]] == ["ok"] * len(GPU_STEPS[lab].split(","))
+
+
+@pytest.mark.parametrize("lab, step, size",
+                         [("transpose", "lines", 144), ("scan", "chunks", 3000001)])
+def test_cpu_steps_are_right_on_whole_lines_and_in_several_rounds(lab, step, size):
+    report = result("lab", lab, "--step", step, "--size", size, *CHECK)
+    assert report["kernels"][0]["step"]["error"] == 0
+
+
+def test_steps_that_do_not_apply_are_skipped(exported):
+    (exported / "factor" / "qr.json").unlink()
+    report = result("lab", "factor", "--step", "lu-ahead,qr", "--from", exported, *CHECK)
+    ahead, missing = (step["reason"] for step in report["lab"]["skipped"])
+    assert "written for GPUs" in ahead and "--export adds it" in missing
 
 
 def test_steps_are_analysed_as_a_users_kernel_is():

@@ -28,9 +28,9 @@ kernel void diagonal(global float *a, int left, int right, int n)
 
 /* On a GPU, 16 x 16 items hold the block in registers, 8 x 8 elements each, a SIDE apart. For each
  * column, its owners put it in local memory, and every item subtracts its outer product. */
-kernel void diagonal(global float *a, int left, int right, int n)
+static __attribute__((always_inline)) void factor_block(global float *a, int left, int right,
+                                                        int n, local float *columns)
 {
-    local float columns[2][BLOCK];
     int row = get_local_id(0) % SIDE, column = get_local_id(0) / SIDE, size = right - left;
     a += left * n + left;
     float mine[EACH][EACH];
@@ -40,7 +40,7 @@ kernel void diagonal(global float *a, int left, int right, int n)
         mine[at / EACH][at % EACH] = i < size && j <= i ? a[j * n + i] : 0;
     }
     for (int j = 0; j < size; j++) {
-        local float *shared = columns[j % 2];
+        local float *shared = columns + j % 2 * BLOCK;
 #pragma unroll
         for (int q = 0; q < EACH; q++) {
             if (column + q * SIDE == j) {
@@ -63,5 +63,13 @@ kernel void diagonal(global float *a, int left, int right, int n)
         }
     }
 }
+
+#ifndef NO_KERNEL
+kernel void diagonal(global float *a, int left, int right, int n)
+{
+    local float columns[2 * BLOCK];
+    factor_block(a, left, right, n, columns);
+}
+#endif
 
 #endif

@@ -36,7 +36,7 @@ kernel void solve(PARAMETERS)
             x[v * x_next + i * x_step] = y[(first + v) * BLOCK + i] = lanes[16 * i + v];
 }
 
-#else
+#elif !defined(NO_KERNEL)
 
 #define TOGETHER 8
 

@@ -6,7 +6,9 @@
 #include "command/lab/residual.h"
 
 /* As in the kernels. */
-enum { BLOCK = 128, STRIP = 16, MAX_SLICES = 16 };
+enum { BLOCK = 128, STRIP = 16, AHEAD_STRIP = 4, ROWS_IN_REGISTERS = 16, MAX_SLICES = 16 };
+
+enum { IN_TURN, AHEAD };
 
 /* Part of a matrix: where it starts, and the distance between its columns. */
 struct view {
@@ -33,6 +35,11 @@ static uint64_t divide_up(uint64_t a, uint64_t b)
     return (a + b - 1) / b;
 }
 
+static bool looks_ahead(const struct step *step)
+{
+    return step->spec->variant == AHEAD;
+}
+
 static struct view from(const struct step *step, handle matrix, uint64_t row, uint64_t column)
 {
     return (struct view){ matrix, column * step->n + row, step->n };
@@ -53,7 +60,7 @@ static void update(struct step *step, struct update u)
 static void solve(struct step *step, struct solve s)
 {
     step_launch(
-        step, "factor/solve.json",
+        step, looks_ahead(step) ? "factor/blocked.json" : "factor/solve.json",
         BINDINGS(BUFFER("l", s.l.buffer), NUMBER("l_at", s.l.at), NUMBER("l_pitch", s.l.pitch),
                  NUMBER("unit", s.unit), BUFFER("x", s.x.buffer), NUMBER("x_at", s.x.at),
                  NUMBER("x_next", s.across ? 1 : s.x.pitch),
@@ -66,8 +73,17 @@ static void define_shapes(struct step *step)
 {
     bool cpu = device_is(step->device, DEVICE_CPU);
     double most = device_facts(step->device)->max_group;
+    uint64_t group = cpu ? 1 : most >= 1024 ? 1024 : most >= 256 ? 256 : 64;
+    if (looks_ahead(step)) {
+        /* Every item adds to the cost of a barrier, so each takes as many rows as fit it. */
+        uint64_t fewest = 256;
+        while (fewest < group && fewest * ROWS_IN_REGISTERS < step->n)
+            fewest *= 2;
+        group = fewest;
+        step_define(step, "EACH", divide_up(step->n, group));
+    }
     step_define(step, "PANELS", cpu);
-    step_define(step, "GROUP", cpu ? 1 : most >= 1024 ? 1024 : most >= 256 ? 256 : 64);
+    step_define(step, "GROUP", group);
     if (cpu)
         matmul_define_panels(step);
     else
@@ -116,6 +132,27 @@ static void eliminate(struct step *step, handle a, handle y, uint64_t left, uint
                                   right - left });
 }
 
+static void lu_panel(struct step *step, handle a, handle pivots, handle y, uint64_t left,
+                     uint64_t right)
+{
+    for (uint64_t first = left; first < right; first += STRIP) {
+        step_launch(step, step->spec->file,
+                    BINDINGS(BUFFER("a", a), BUFFER("pivots", pivots), NUMBER("left", left),
+                             NUMBER("first", first), NUMBER("right", right), NUMBER("n", step->n)));
+        eliminate(step, a, y, first, MIN(first + STRIP, right), right, "panel");
+    }
+}
+
+/* A launch for each strip, and one more that applies the last. */
+static void lu_panel_ahead(struct step *step, handle a, handle pivots, uint64_t left,
+                           uint64_t right)
+{
+    for (uint64_t first = left; first < right + AHEAD_STRIP; first += AHEAD_STRIP)
+        step_launch_own(step, first == AHEAD_STRIP,
+                        BINDINGS(BUFFER("a", a), BUFFER("pivots", pivots), NUMBER("left", left),
+                                 NUMBER("first", first), NUMBER("n", step->n)));
+}
+
 static void run_lu(struct step *step)
 {
     uint64_t n = step->n;
@@ -124,12 +161,10 @@ static void run_lu(struct step *step)
     for (uint64_t left = 0; left < n; left += BLOCK) {
         uint64_t right = MIN(left + BLOCK, n);
         step_part(step, "panel");
-        for (uint64_t first = left; first < right; first += STRIP) {
-            step_launch(step, step->spec->file,
-                        BINDINGS(BUFFER("a", a), BUFFER("pivots", pivots), NUMBER("left", left),
-                                 NUMBER("first", first), NUMBER("right", right), NUMBER("n", n)));
-            eliminate(step, a, y, first, MIN(first + STRIP, right), right, "panel");
-        }
+        if (looks_ahead(step))
+            lu_panel_ahead(step, a, pivots, left, right);
+        else
+            lu_panel(step, a, pivots, y, left, right);
         step_part(step, "solve");
         step_launch(step, "factor/swap.json",
                     BINDINGS(BUFFER("a", a), BUFFER("pivots", pivots), NUMBER("left", left),
@@ -140,30 +175,35 @@ static void run_lu(struct step *step)
     residual_lu(step, a, pivots);
 }
 
+static void factor_diagonal(struct step *step, handle a, uint64_t left)
+{
+    step_part(step, "panel");
+    step_launch(step, "factor/cholesky.json",
+                BINDINGS(BUFFER("a", a), NUMBER("left", left),
+                         NUMBER("right", MIN(left + BLOCK, step->n)), NUMBER("n", step->n)));
+}
+
 static void run_cholesky(struct step *step)
 {
     uint64_t n = step->n;
     handle a = prepare(step, positive_matrix, 1.0 / 3), y = step_zeros(step, n * BLOCK);
-    for (uint64_t left = 0; left < n; left += BLOCK) {
-        uint64_t right = MIN(left + BLOCK, n), rest = n - right;
-        step_part(step, "panel");
-        step_launch(
-            step, step->spec->file,
-            BINDINGS(BUFFER("a", a), NUMBER("left", left), NUMBER("right", right), NUMBER("n", n)));
-        if (rest == 0)
-            break;
-        struct view below = from(step, a, right, left);
+    factor_diagonal(step, a, 0);
+    for (uint64_t left = 0, right = BLOCK; right < n; left = right, right += BLOCK) {
+        struct view below = from(step, a, right, left), rest = from(step, a, right, right);
+        uint64_t side = n - right;
         step_part(step, "solve");
         solve(step,
-              (struct solve){ from(step, a, left, left), below, y, BLOCK, rest, .across = true });
+              (struct solve){ from(step, a, left, left), below, y, BLOCK, side, .across = true });
         step_part(step, "update");
-        update(step, (struct update){ below,
-                                      { y, 0, BLOCK },
-                                      from(step, a, right, right),
-                                      rest,
-                                      rest,
-                                      BLOCK,
-                                      .lower = true });
+        if (looks_ahead(step)) {
+            step_launch(
+                step, step->spec->file,
+                BINDINGS(BUFFER("a", a), BUFFER("y", y), NUMBER("left", right), NUMBER("n", n)));
+            continue;
+        }
+        update(step,
+               (struct update){ below, { y, 0, BLOCK }, rest, side, side, BLOCK, .lower = true });
+        factor_diagonal(step, a, right);
     }
     step_run(step);
     residual_cholesky(step, a);
@@ -176,7 +216,7 @@ struct reflections {
 /* V' C has only BLOCK rows, so it is cut along its depth until every compute unit has tiles. */
 static uint64_t slice_of(const struct step *step, uint64_t depth, uint64_t columns)
 {
-    uint64_t units = (uint64_t)fmax(0, device_facts(step->device)->compute_units);
+    uint64_t units = (uint64_t)fmax(0, device_units(device_facts(step->device)));
     uint64_t slices = MIN(2 * units / divide_up(columns, BLOCK), MAX_SLICES);
     return divide_up(depth, (slices ? slices : 1) * STRIP) * STRIP;
 }
@@ -195,6 +235,20 @@ static void reflect_rest(struct step *step, const struct reflections *q, uint64_
     update(step, (struct update){ from(step, q->v, left, left), y, rest, rows, columns, BLOCK });
 }
 
+/* A launch for each column; or for each strip, and one more that applies the last. */
+static void qr_panel(struct step *step, const struct reflections *q, uint64_t left)
+{
+    bool ahead = looks_ahead(step);
+    uint64_t each = ahead ? AHEAD_STRIP : 1, end = MIN(left + BLOCK, step->n) + (ahead ? each : 0);
+    step_part(step, "panel");
+    for (uint64_t j = left; j < end; j += each)
+        step_launch_own(step, ahead && j == each,
+                        BINDINGS(BUFFER("a", q->a), BUFFER("v", q->v), BUFFER("turned", q->turned),
+                                 BUFFER("gram", q->gram), BUFFER("diagonal", q->diagonal),
+                                 NUMBER("left", left), NUMBER(ahead ? "first" : "j", j),
+                                 NUMBER("n", step->n)));
+}
+
 static void run_qr(struct step *step)
 {
     uint64_t n = step->n;
@@ -206,12 +260,7 @@ static void run_qr(struct step *step)
     q.z = step_zeros(step, n * BLOCK * MAX_SLICES);
     q.y = step_zeros(step, n * BLOCK);
     for (uint64_t left = 0; left < n; left += BLOCK) {
-        step_part(step, "panel");
-        for (uint64_t j = left; j < MIN(left + BLOCK, n); j++)
-            step_launch(step, step->spec->file,
-                        BINDINGS(BUFFER("a", q.a), BUFFER("v", q.v), BUFFER("turned", q.turned),
-                                 BUFFER("gram", q.gram), BUFFER("diagonal", q.diagonal),
-                                 NUMBER("left", left), NUMBER("j", j), NUMBER("n", n)));
+        qr_panel(step, &q, left);
         if (left + BLOCK < n)
             reflect_rest(step, &q, left);
     }
@@ -225,11 +274,20 @@ static const struct step_spec steps[] = {
     { "cholesky", run_cholesky, "factor/cholesky.json",
       "One group factors each block on the diagonal; the rest is parallel.",
       .baseline = "product" },
+    { "cholesky-ahead", run_cholesky, "factor/cholesky-ahead.json",
+      "The next block is factored during the update, and solves go sixteen columns at a time.",
+      .variant = AHEAD, .runs_on = NO_CPUS },
     { "lu", run_lu, "factor/lu.json", "One group searches each whole column for its pivot.",
       .baseline = "product" },
+    { "lu-ahead", run_lu, "factor/lu-ahead.json",
+      "Each group holds four columns in registers; one factors its own while the others update.",
+      .variant = AHEAD, .runs_on = NO_CPUS },
     { "qr", run_qr, "factor/qr.json",
       "A launch makes each reflection; two products apply a panel's all at once.",
       .baseline = "product" },
+    { "qr-ahead", run_qr, "factor/qr-ahead.json",
+      "Strips in registers, as for LU: a launch makes four reflections.", .variant = AHEAD,
+      .runs_on = NO_CPUS },
 };
 
 const struct lab factor_lab = {

@@ -18,6 +18,7 @@ struct step_spec {
     const char *baseline; /* the name of the step to compare with; default: the one before */
     int variant;          /* for `run` */
     bool unanalysed;
+    enum { ANY_DEVICE, CPUS_ONLY, NO_CPUS } runs_on;
 };
 
 struct lab {

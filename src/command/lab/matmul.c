@@ -5,7 +5,7 @@
 #include "command/lab/timing.h"
 
 enum { SEED_A, SEED_B, SEED_X, CHECKED_ROWS = 8 };
-enum { ANY_SHAPE, VECTORS, PANELS };
+enum { ANY_SHAPE, VECTORS, PIPELINED, PANELS };
 
 /* Thirds fill every bit of either type, so that doubles round too. */
 static double element(void *context, uint64_t index)
@@ -106,8 +106,8 @@ static void run(struct step *step)
         matmul_define_vectors(step);
     if (step->spec->variant == PANELS)
         matmul_define_panels(step);
-    if (step->spec->variant == PANELS && !device_is(step->device, DEVICE_CPU))
-        step_skip(step, "it is written for CPUs, with one work-item in a group");
+    if (step->spec->variant == PIPELINED)
+        step_define(step, "WHOLE", step->n % 256 == 0);
     handle a = matmul_input(step, SEED_A), b = matmul_input(step, SEED_B);
     handle c = step_zeros(step, step->n * step->n);
     if (step->spec->file) {
@@ -124,6 +124,8 @@ static const char naive[] = "Each item makes one element, straight from global m
 static const char registers[] = "Each item keeps 4 x 4 elements in registers.";
 static const char vectors[] = "8 x 8 elements each, vector loads, and the next tile fetched while "
                               "this one is multiplied: the shape for a GPU.";
+static const char pipelined[] = "Twice the elements each, and the next numbers loaded from local "
+                                "memory while these are multiplied.";
 static const char panels[] = "One item packs a panel of B and runs down A, six rows of whole "
                              "vectors at a time: the shape for a CPU.";
 static const char library[] = "The product of CLBlast, as installed.";
@@ -138,14 +140,16 @@ static const struct step_spec steps[] = {
       "BLOCK_SIZE=32" },
     { "float/registers", run, "matmul/registers.json", registers },
     { "float/vectors", run, "matmul/vectors.json", vectors, .variant = VECTORS },
-    { "float/panels", run, "matmul/panels.json", panels, .variant = PANELS },
+    { "float/pipelined", run, "matmul/pipelined.json", pipelined, .variant = PIPELINED,
+      .runs_on = NO_CPUS },
+    { "float/panels", run, "matmul/panels.json", panels, .variant = PANELS, .runs_on = CPUS_ONLY },
     { "float/clblast", run, NULL, library },
     { "double/naive", run, "matmul/naive.json", naive },
     { "double/tiled-16", run, "matmul/tiled.json", "Shares 16 x 16 tiles in local memory.",
       "BLOCK_SIZE=16" },
     { "double/registers", run, "matmul/registers.json", registers },
     { "double/vectors", run, "matmul/vectors.json", vectors, .variant = VECTORS },
-    { "double/panels", run, "matmul/panels.json", panels, .variant = PANELS },
+    { "double/panels", run, "matmul/panels.json", panels, .variant = PANELS, .runs_on = CPUS_ONLY },
     { "double/clblast", run, NULL, library },
 };
 

@@ -6,6 +6,9 @@
 
 static const char multi_level[] = "scan/multi-level.json";
 
+/* A megabyte for each core in a round: long beside a launch, and short enough to stay cached. */
+enum { CHUNK = 65536, CHUNKS_EACH = 4 };
+
 /* Sums wrap at 2^32, here as on the device. */
 static double prefix(void *context, uint64_t index)
 {
@@ -58,11 +61,27 @@ void scan_tiles(struct step *step, handle in, handle out, uint64_t n)
         step_launch(step, multi_level, bindings);
 }
 
+/* The first launch only totals, and the last only scans. */
+static void scan_chunks(struct step *step, handle in, handle out, uint64_t n)
+{
+    uint64_t round = (uint64_t)fmax(1, device_units(device_facts(step->device))) * CHUNKS_EACH;
+    uint64_t chunks = (n + CHUNK - 1) / CHUNK + 2 * round;
+    step_define(step, "CHUNK", CHUNK);
+    step_define(step, "ROUND", round);
+    handle totals = step_zeros(step, chunks), ends = step_zeros(step, chunks);
+    for (uint64_t next = 0; next < chunks - round; next += round)
+        step_launch_own(step, next == round,
+                        BINDINGS(BUFFER("in", in), BUFFER("out", out), BUFFER("totals", totals),
+                                 BUFFER("ends", ends), NUMBER("next", next), NUMBER("n", n)));
+}
+
 static void run(struct step *step)
 {
     handle in = step_input(step, step->n, word_values, NULL), out = step_zeros(step, step->n);
     if (text_equal(step->spec->file, multi_level))
         scan_tiles(step, in, out, step->n);
+    else if (step->spec->runs_on == CPUS_ONLY)
+        scan_chunks(step, in, out, step->n);
     else
         scan_blocks(step, in, out, step->n);
     step_run(step);
@@ -93,6 +112,9 @@ static const struct step_spec steps[] = {
     { "multi-level", run, multi_level,
       "Totals large tiles first and then scans them in registers: three trips through memory in "
       "place of four, and three barriers." },
+    { "chunks", run, "scan/chunks.json",
+      "One item scans a long chunk in vectors, while it totals a later one: the shape for a CPU.",
+      .runs_on = CPUS_ONLY },
     SHORTER("8th", 8),
     SHORTER("64th", 64),
     SHORTER("512th", 512),

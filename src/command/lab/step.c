@@ -29,6 +29,15 @@ void step_start(struct step *step, struct lab_session *session, const struct ste
         LIST_ADD(&step->arena, &step->defines, spec->define);
     if (step->type == SCALAR_DOUBLE && !device_facts(step->device)->fp64)
         step_skip(step, "the device has no double precision");
+    if (spec->runs_on == CPUS_ONLY && !device_is(step->device, DEVICE_CPU))
+        step_skip(step, "it is written for CPUs, with one work-item in a group");
+    if (spec->runs_on == NO_CPUS && device_is(step->device, DEVICE_CPU))
+        step_skip(step, "it is written for GPUs, with most of its data in registers");
+    if (session->settings.folder && spec->file) {
+        g_autofree char *path = g_build_filename(session->settings.folder, spec->file, NULL);
+        if (!g_file_test(path, G_FILE_TEST_EXISTS))
+            step_skip(step, arena_printf(&step->arena, "there is no %s; --export adds it", path));
+    }
 }
 
 void step_free(struct step *step)

@@ -28,6 +28,7 @@ void step_time_launches(struct step *step)
             (struct timed){ .calls = part->calls.items, .call_count = part->calls.count };
     struct timer_policy policy = { .budget_s = step_budget(step),
                                    .launched = true,
+                                   .as_one = true,
                                    .restore = &step->restore,
                                    .restore_count = step->restore.from != 0 };
     if (step_require(step, timer_measure(step->device, times, count, &policy, &step->error)))

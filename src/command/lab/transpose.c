@@ -29,6 +29,10 @@ static const struct step_spec steps[] = {
       "Adds a word to each row of the tile, so that a column spreads over the banks." },
     { "wide", run, "transpose/wide.json",
       "Moves vectors of four through 64 x 64 tiles, with more loads in flight." },
+    { "lines", run, "transpose/lines.json",
+      "One item turns 16 x 16 blocks in registers, and streams whole lines out: the shape for a "
+      "CPU.",
+      .runs_on = CPUS_ONLY },
 };
 
 const struct lab transpose_lab = {

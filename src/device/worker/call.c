@@ -259,13 +259,20 @@ static bool run_batch(const struct worker *worker, const json_t *request, struct
                       clroof_error *error)
 {
     const json_t *calls = json_at(request, "calls");
+    size_t count = json_array_size(calls);
+    bool as_one = get_flag(request, "as_one");
     batch->started = clock_now();
     for (int64_t left = get_integer(request, "repeats"); left > 0; left--) {
         if (!prepare(worker, request, batch, error))
             return false;
-        for (size_t i = 0; i < json_array_size(calls); i++, batch->count++)
-            if (!enqueue(worker, json_array_get(calls, i), &batch->events[batch->count], error))
+        for (size_t i = 0; i < count; i++) {
+            /* An event widens the gap after its launch. */
+            bool timed = !as_one || i == 0 || i == count - 1;
+            if (!enqueue(worker, json_array_get(calls, i),
+                         timed ? &batch->events[batch->count] : NULL, error))
                 return false;
+            batch->count += timed;
+        }
     }
     cl_int code = clFinish(worker->queue);
     batch->host_s = clock_now() - batch->started;
@@ -282,8 +289,10 @@ bool serve_time(void *state, const json_t *request, json_t *reply, clroof_error 
     struct batch batch = { .events = events };
     bool done = run_batch(state, request, &batch, error);
     double event_s = 0;
-    for (size_t i = 0; done && i < batch.count; i++)
-        event_s += between(events[i], events[i]);
+    size_t each = batch.count / (size_t)get_integer(request, "repeats");
+    size_t apart = get_flag(request, "as_one") ? each : 1;
+    for (size_t i = 0; done && i < batch.count; i += apart)
+        event_s += between(events[i], events[i + apart - 1]);
     /* Launches that all fall between two ticks are bounded by their span. */
     if (done && batch.count && (get_flag(request, "span") || event_s == 0))
         event_s = between(events[0], events[batch.count - 1]);
