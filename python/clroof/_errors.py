@@ -51,9 +51,9 @@ BY_STATUS = dict(enumerate([InputError, CompileError, UnsupportedError, NoDevice
 KEYWORDS = {
     r"--arg (\w+)=VALUE": r'args={"\1": VALUE}',
     r"--global ([\d,]+)": r"global_size=(\1)",
-    r"--local\b": "local_size",
-    r"--(device|expect|flops|bytes|model|problem|reference|roof|target|timeout)\b": r"\1",
-    r"--kernel\b|(?<= )-k\b": "kernel",
+    r"--local\b": "`local_size`",
+    r"--(device|expect|flops|bytes|model|problem|reference|roof|target|timeout)\b": r"`\1`",
+    r"--kernel\b|(?<= )-k\b": "`kernel`",
     r"--no-check\b": "check=False",
 }
 

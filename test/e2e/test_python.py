@@ -19,13 +19,14 @@ CASES = sorted((ROOT / "test/e2e/python").glob("cases_*.py"))
 def environment(tmp_path_factory):
     package = tmp_path_factory.mktemp("site") / "clroof"
     package.mkdir()
-    for file in [*(ROOT / "python/clroof").glob("*.py"), BUILD / "libclroof.so", BUILD / "clroof"]:
+    for file in [*(ROOT / "python/clroof").glob("*.py"), BUILD / "clroof"]:
         (package / file.name).symlink_to(file)
+    (package / "libclroof.so").symlink_to(BUILD / "libclroof.so.0")
     home = str(tmp_path_factory.mktemp("home"))
     settings = {**os.environ, "PYTHONPATH": str(package.parent), "CLROOF_BUILD": str(BUILD),
                 "CLROOF_DEVICE": "portable", "PYOPENCL_CTX": "portable", "XDG_CACHE_HOME": home,
                 "IPYTHONDIR": home, "JUPYTER_RUNTIME_DIR": home}
-    needs = subprocess.check_output(["ldd", BUILD / "libclroof.so"], text=True)
+    needs = subprocess.check_output(["ldd", package / "libclroof.so"], text=True)
     if asan := re.search(r"libasan\S* => (\S+)", needs):
         # ASan looks for the C++ runtime only at the start, and Python frees little at the end.
         settings["LD_PRELOAD"] = f"{asan[1]} libstdc++.so.6"
