@@ -30,7 +30,8 @@ bool spirv_adopt(struct run *run, clroof_error *error)
     const json_t *found = rewriter_findings(run->rewriter);
     const json_t *substitutes = json_at(found, "kernels.0.substitutes");
     run->spirv = (struct spirv_run){ .has_lines = json_object_size(json_at(found, "files")),
-                                     .emulates = get_flag(substitutes, "meets"),
+                                     .emulates = get_flag(substitutes, "all") &&
+                                                 get_flag(substitutes, "meets"),
                                      .lanes = (int)get_integer(substitutes, "lanes") };
     add_sources(program, json_at(found, "files"));
     program->spirv->options = program->options;
@@ -100,9 +101,25 @@ static void note_dimensions(const struct run *run, string_list *notes, struct ar
             sizes->str);
 }
 
+/* The buffers of an analysis are all in the device's own memory. */
+static void note_memory(const struct run *run, string_list *notes, struct arena *arena)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (const struct plan_arg *arg = run->plan.args; arg < run->plan.args + run->plan.arg_count;
+         arg++)
+        if (arg->near_host && owns_memory(arg))
+            g_string_append_printf(names, "%s`%s`", names->len ? ", " : "", arg->param->name);
+    if (names->len && !device_is(run->device, DEVICE_CPU))
+        list_printf(arena, notes,
+                    "The program had %s in host or shared memory. Here all data is in the device's "
+                    "own, so no time goes into crossing the bus.",
+                    names->str);
+}
+
 void spirv_notes(const struct run *run, string_list *notes, struct arena *arena)
 {
     const struct spirv_run *spirv = &run->spirv;
+    note_memory(run, notes, arena);
     if (!run->program.spirv)
         return;
     if (spirv->stand_in)

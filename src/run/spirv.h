@@ -11,5 +11,5 @@ bool spirv_adopt(struct run *run, clroof_error *error);
 /* Builds the original under `options`: the module, or else the stand-in. The caller owns it. */
 handle spirv_build(struct run *run, const char *options, clroof_error *error);
 
-/* What a reader must know of such a run; nothing for OpenCL C. */
+/* What a reader must know of such a run, and of data that a program kept near the host. */
 void spirv_notes(const struct run *run, string_list *notes, struct arena *arena);

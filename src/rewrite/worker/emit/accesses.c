@@ -6,7 +6,7 @@
 static const char *advanced(struct emitter *e, LLVMTypeRef pointer, const char *base,
                             LLVMValueRef index, uint64_t stride)
 {
-    const char *space = space_name(pointer);
+    const char *space = space_name(e, pointer);
     const char *steps = as_signed(e, LLVMTypeOf(index), operand_name(e, index));
     if (!e->variant->numbered_pointers && (stride == 2 || stride == 4 || stride == 8))
         return format(e->kernel, "(%s uchar *)((%s %s *)(%s) + %s)", space, space,
@@ -29,7 +29,7 @@ static const char *subscripted(struct emitter *e, LLVMValueRef element_pointer, 
         subscripts = format(e->kernel, "%s[%s]", subscripts,
                             as_signed(e, LLVMTypeOf(index), operand_name(e, index)));
     }
-    const char *space = space_name(LLVMTypeOf(element_pointer));
+    const char *space = space_name(e, LLVMTypeOf(element_pointer));
     return pointer && *subscripts ? format(e->kernel, "(%s uchar *)&((%s %s)%s)%s", space, space,
                                            pointer, base, subscripts)
                                   : NULL;

@@ -87,7 +87,7 @@ static void declare_array(struct emitter *e, const struct ir_object *object)
                    (unsigned long long)(object->facts.bytes ? object->facts.bytes / unit : 1));
     GString *out = table ? e->globals : e->declarations;
     g_string_append_printf(out, "%s%s %s __attribute__((aligned(%u)))", table ? "" : "    ",
-                           space_name(LLVMTypeOf(object->value)), declarator, alignment);
+                           space_name(e, LLVMTypeOf(object->value)), declarator, alignment);
     if (table)
         add_initialiser(e, object, unit);
     g_string_append_printf(out, "; /* %s */\n", object->facts.name);

@@ -29,9 +29,9 @@ static const struct operation_rule {
     { "mul", "a * b", "1" },
     { "min", "b < a ? b : a" },
     { "max", "b > a ? b : a" },
-    { "and", "a & b", "~0UL" },
-    { "or", "a | b", "0" },
-    { "xor", "a ^ b", "0" },
+    { "and bitwise_and", "a & b", "~0UL" },
+    { "or bitwise_or", "a | b", "0" },
+    { "xor bitwise_xor", "a ^ b", "0" },
     { "all logical_and", "a && b", "1" },
     { "any logical_or", "a || b", "0" },
 };

@@ -154,6 +154,23 @@ static const char *substitute_fence(struct emitter *e, const struct node *node)
     return format(e->kernel, "%s%s(%s)", far ? "clroof_far_fence(), " : "", function, flags);
 }
 
+/* SPIR-V has reductions and scans by products and by bits, which OpenCL C has only for sub-groups
+ * and by other names. */
+static const char *substitute_rare(struct emitter *e, const struct node *node,
+                                   const char *const *names)
+{
+    const char *callee = node->callee;
+    if (!g_regex_match_simple("^(work|sub)_group_(reduce|scan_..clusive)_(?!add|min|max)", callee,
+                              0, 0))
+        return NULL;
+    if (g_str_has_prefix(callee, "work_"))
+        return substitute_collective(e, node, names);
+    g_autoptr(GString) rest = g_string_new(callee + strlen("sub_group_"));
+    g_string_replace(rest, "bitwise_", "", 1);
+    return format(e->kernel, "sub_group_non_uniform_%s((%s)%s)", rest->str,
+                  or_empty(param_type_of(e->kernel, node->value, 0).scalar), names[0]);
+}
+
 const char *substitute_for(struct emitter *e, const struct node *node, const char *const *names)
 {
     const char *callee = node->callee;
@@ -164,7 +181,7 @@ const char *substitute_for(struct emitter *e, const struct node *node, const cha
                     : "all"))
         return substitute_atomic(e, node, names);
     if (!setting(e, "all"))
-        return NULL;
+        return setting(e, "most_items") ? substitute_rare(e, node, names) : NULL;
     if (has_word("work_group_barrier sub_group_barrier atomic_work_item_fence", callee))
         return substitute_fence(e, node);
     if (text_equal(callee, "get_enqueued_local_size"))

@@ -25,16 +25,23 @@ const char *integer_name(struct emitter *e, unsigned bits, unsigned lanes, bool 
     return with_lanes(e, name + is_signed, lanes);
 }
 
-const char *space_name(LLVMTypeRef pointer)
+/* A CPU has one memory, so where its driver lacks generic pointers, global ones can do their work.
+ */
+static bool is_flat(const struct emitter *e)
+{
+    return get_flag(e->kernel->signature, "substitutes.flat");
+}
+
+const char *space_name(const struct emitter *e, LLVMTypeRef pointer)
 {
     static const char *const names[] = { "private", "global", "constant", "local" };
     unsigned space = LLVMGetPointerAddressSpace(pointer);
-    return space < COUNT(names) ? names[space] : "";
+    return space < COUNT(names) ? names[space] : is_flat(e) ? "global" : "";
 }
 
 const char *space_accessed(const struct emitter *e, LLVMTypeRef pointer)
 {
-    return e->variant->numbered_pointers ? "global" : space_name(pointer);
+    return e->variant->numbered_pointers ? "global" : space_name(e, pointer);
 }
 
 bool is_standard(LLVMTypeRef type)
@@ -55,7 +62,7 @@ const char *type_name(struct emitter *e, LLVMTypeRef type)
     if ((is_pointer(type) || is_handle(type)) && e->variant->numbered_pointers)
         return "ulong";
     if (is_pointer(type))
-        return format(e->kernel, "%s uchar *", space_name(type));
+        return format(e->kernel, "%s uchar *", space_name(e, type));
     unsigned bits = bits_of(type), lanes = lanes_of(type);
     if (bits == 0 || bits > 64 || !has_whole_lanes(type))
         return refuse_type(e, type);
@@ -96,6 +103,8 @@ const char *as_signed(struct emitter *e, LLVMTypeRef type, const char *expressio
 const char *as_held(struct emitter *e, LLVMTypeRef type, const char *expression)
 {
     unsigned bits = bits_of(type);
+    if (is_pointer(type) && is_flat(e))
+        return format(e->kernel, "((%s)(size_t)(%s))", type_name(e, type), expression);
     if (lanes_of(type) > 1)
         return format(e->kernel, "as_%s(%s)", type_name(e, type), expression);
     if (is_standard(type) || bits == 0 || bits > 64)

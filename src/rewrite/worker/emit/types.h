@@ -7,7 +7,7 @@ const char *type_name(struct emitter *e, LLVMTypeRef type);
 /* Declares `name` as a number, a vector or an array of them: "float name[4][4]". Else NULL. */
 const char *declarator_for(struct emitter *e, LLVMTypeRef type, const char *name);
 const char *integer_name(struct emitter *e, unsigned bits, unsigned lanes, bool is_signed);
-const char *space_name(LLVMTypeRef pointer); /* "" for the generic space */
+const char *space_name(const struct emitter *e, LLVMTypeRef pointer); /* "" for the generic space */
 const char *space_accessed(const struct emitter *e, LLVMTypeRef pointer); /* in this variant */
 bool is_standard(LLVMTypeRef type); /* lanes of 8, 16, 32 or 64 bits */
 const char *operand_name(struct emitter *e, LLVMValueRef value);

@@ -21,6 +21,12 @@ static bool is_complete(const json_t *device)
            offers(device, "cl_intel_subgroups");
 }
 
+static bool needs_flat_pointers(const struct kernel *kernel, const json_t *device)
+{
+    return has_generic_pointers(kernel) && text_equal(get_string(device, "type"), "cpu") &&
+           !offers(device, "__opencl_c_generic_address_space");
+}
+
 /* Before LLVM 18 the C interface shows these flags only in print. */
 static bool all_arithmetic_has(const char *listing, const char *flag)
 {
@@ -65,11 +71,11 @@ json_t *options_for(struct kernel *kernel, const json_t *request)
             json_array_append(options, option);
     }
     add_math_options(kernel, options);
-    /* Drivers that list no more than 1.2, as NVIDIA's and PoCL 3, still take these two under 2.0.
-     */
+    /* A driver that lists no more than 1.2 may still take these two under 2.0, as NVIDIA's does. */
     if (is_complete(device))
         json_add(options, json_string("-cl-std=CL3.0"));
-    else if (has_generic_pointers(kernel) || has_global_variables(kernel))
+    else if ((has_generic_pointers(kernel) && !needs_flat_pointers(kernel, device)) ||
+             has_global_variables(kernel))
         json_add(options, json_string("-cl-std=CL2.0"));
     return options;
 }
@@ -124,10 +130,10 @@ json_t *substitutes_for(struct kernel *kernel, const json_t *device)
         sub_groups |= strstr(n->callee, "sub_group") != NULL;
         meets |= g_str_has_prefix(n->callee, "work_group_") && !strstr(n->callee, "barrier");
     }
-    if (is_complete(device))
-        return json_pack("{sb}", "float_atomics", !offers(device, "cl_ext_float_atomics"));
+    bool all = !is_complete(device);
     double most = get_number(device, "max_group");
-    return json_pack("{sb sb sb si si}", "all", true, "float_atomics", true, "meets", meets,
-                     "lanes", sub_groups ? lanes_for(kernel, device) : 0, "most_items",
-                     most > 0 ? (int)most : 1024);
+    return json_pack("{sb sb sb sb si si}", "all", all, "flat", needs_flat_pointers(kernel, device),
+                     "float_atomics", all || !offers(device, "cl_ext_float_atomics"), "meets",
+                     meets, "lanes", all && sub_groups ? lanes_for(kernel, device) : 0,
+                     "most_items", most > 0 ? (int)most : 1024);
 }

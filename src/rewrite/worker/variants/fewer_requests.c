@@ -100,8 +100,8 @@ static void fill_tile(struct emitter *e, const struct ir_site *site, const json_
     emit_line(e,
               "    ((volatile local %s *)tile%d)[clroof_me] = ((%s const %s *)%s)"
               "[min(start%d + fill * %lldU, %lldU)];",
-              type, tile, space_name(LLVMTypeOf(site->pointer)), type, object_name(e, tile), tile,
-              items, elements - 1);
+              type, tile, space_name(e, LLVMTypeOf(site->pointer)), type, object_name(e, tile),
+              tile, items, elements - 1);
 }
 
 /* The first staged site of the same object, which fills the tile for all of them. */
