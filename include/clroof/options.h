@@ -3,6 +3,7 @@
 #define CLROOF_OPTIONS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #include "clroof/cancel.h"
 
@@ -32,8 +33,11 @@ typedef struct clroof_options {
     const char *const *targets;
     /* Ends the call early, once it is requested. */
     const clroof_cancel *cancel;
+    /* An analysis lengthens a buffer that the kernel overruns by no more than this, and reports
+     * the access as a finding instead of failing. Default: 0, and 64 KiB in clroof_profile(). */
+    size_t margin_bytes;
     /* Room for later releases; leave zero. */
-    void *reserved[6];
+    void *reserved[5];
 } clroof_options;
 
 #endif

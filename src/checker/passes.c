@@ -8,6 +8,7 @@
 #include "checker/stage.h"
 #include "run/counting.h"
 #include "run/slices.h"
+#include "run/variant.h"
 
 enum {
     MOST_ROUNDS = 24,
@@ -83,15 +84,22 @@ static bool pace(struct device *device, const struct pass *pass, double seconds,
                         sizeof slice, error);
 }
 
-static bool run_slice(struct device *device, struct pass *pass, clroof_error *error)
+static bool run_slice(struct run *run, struct pass *pass, clroof_error *error)
 {
+    struct device *device = run->device;
+    const struct check_state *staged = &pass->stage.state;
     struct check_state *seen = &pass->seen;
-    return device_launch(device, pass->call, PATIENCE, error) &&
-           device_read(device, pass->memory, 0, seen, sizeof *seen, error) &&
-           device_read(device, pass->memory, sizeof *seen, pass->regions,
-                       pass->stage.state.region_count * sizeof *pass->regions, error) &&
-           (seen->group == seen->group_count || seen->work >= seen->slice ||
-            fail(error, CLROOF_UNSUPPORTED, "the driver ends long loops early"));
+    if (!device_launch(device, pass->call, PATIENCE, error) ||
+        !device_read(device, pass->memory, 0, seen, sizeof *seen, error) ||
+        !device_read(device, pass->memory, sizeof *seen, pass->regions,
+                     staged->region_count * sizeof *pass->regions, error))
+        return false;
+    if (seen->group_count != staged->group_count || seen->region_count != staged->region_count)
+        return fail_corrupt(error, "check");
+    if (memcmp(seen, staged, sizeof *seen) == 0)
+        return fail_unwritten(run, "check", error);
+    return seen->group == seen->group_count || seen->work >= seen->slice ||
+           fail(error, CLROOF_UNSUPPORTED, "the driver ends long loops early");
 }
 
 /* A group that reads beyond a guessed size may be waiting for data that are not there yet. */
@@ -106,7 +114,7 @@ static bool run_slices(const struct inspection *inspection, struct pass *pass, c
         progress(inspection->run->options, "checking `%s`: %s", inspection->run->signature.title,
                  show_percent((double)group / (double)seen->group_count).s);
         double start = clock_now();
-        if (!run_slice(device, pass, error) || !pace(device, pass, clock_now() - start, error))
+        if (!run_slice(inspection->run, pass, error) || !pace(device, pass, clock_now() - start, error))
             return false;
         work = seen->group == group ? work + (double)seen->work : 0;
         pass->stuck = work > device_timeout(device) * work_per_second ||

@@ -20,7 +20,7 @@ const struct command analyze_command = {
     .name = "analyze",
     .operands = "(KERNEL.cl | LAUNCH.json | LAUNCH.sim)...",
     .summary = "Tell what bounds a kernel, and what fixing it would gain.",
-    .flags = { launch_flags, target_flags, analysis_flags, own_flags, gate_flags, timing_flags,
+    .flags = { launch_flags, target_flags, analysis_flags, margin_flags, own_flags, gate_flags, timing_flags,
                device_flags, output_flags },
     .min_operands = 1,
     .max_operands = SIZE_MAX,

@@ -30,6 +30,11 @@ const struct flag analysis_flags[] = {
     { NULL },
 };
 
+const struct flag margin_flags[] = {
+    { "margin", 0, "BYTES", "go on if a buffer is overrun by at most this", WHOLE, 1, G_MAXINT32 },
+    { NULL },
+};
+
 const struct flag target_flags[] = {
     { "target", 0, "NAME", "GPUs to model: names, data files or saved roofs" },
     { NULL },
@@ -118,6 +123,7 @@ int read_shared_flags(struct task *task, const struct command *command)
                                       .model = flag_value(task, "model"),
                                       .roof_file = flag_value(task, "roof"),
                                       .emit_dir = flag_value(task, "emit"),
+                                      .margin_bytes = (size_t)flag_number(task, "margin"),
                                       .progress = flag_value(task, "quiet") ? NULL : show_progress,
                                       .targets = read_targets(task) };
     clroof_tolerance tolerance = { .absolute = flag_number(task, "atol"),

@@ -45,7 +45,7 @@ const struct command profile_command = {
     .name = "profile",
     .operands = "-- PROGRAM [ARG...]",
     .summary = "Run a program, rank its kernels and analyse the top ones.",
-    .flags = { profile_flags, target_flags, analysis_flags, gate_flags, timing_flags, device_flags,
+    .flags = { profile_flags, target_flags, analysis_flags, margin_flags, gate_flags, timing_flags, device_flags,
                output_flags },
     .min_operands = 1,
     .max_operands = SIZE_MAX,

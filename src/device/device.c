@@ -9,6 +9,8 @@
 
 enum { DEFAULT_TIMEOUT_S = 20, BUILD_TIMEOUT_S = 600 };
 
+#define COMPILER "the device's compiler"
+
 struct device {
     struct arena arena;
     const struct listed_device *listed;
@@ -142,9 +144,21 @@ void device_release(struct device *device, handle object)
 handle device_build(struct device *device, const char *name, const char *source,
                     const char *options, clroof_error *error)
 {
+    return device_build_within(device, name, source, options, BUILD_TIMEOUT_S, error);
+}
+
+handle device_build_within(struct device *device, const char *name, const char *source,
+                           const char *options, double seconds, clroof_error *error)
+{
     json_t *request = json_pack("{so so so}", "name", json_text(name), "source", json_text(source),
                                 "options", json_text(options));
-    return create(device, "build", request, BUILD_TIMEOUT_S, "the device's compiler", error);
+    return create(device, "build", request, fmax(seconds, driver_patience(device)), COMPILER,
+                  error);
+}
+
+bool device_was_compiling(const clroof_error *error)
+{
+    return error->status == CLROOF_TIMEOUT && g_str_has_prefix(error->message, COMPILER);
 }
 
 handle device_build_spirv(struct device *device, const char *name, const char *base64,

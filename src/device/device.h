@@ -44,6 +44,14 @@ void device_release(struct device *device, handle object);
 handle device_build(struct device *device, const char *name, const char *source,
                     const char *options, clroof_error *error);
 
+/* The same for a program that can be done without. It gets as long as the driver has for any other
+ * request, which follows the time-out, or `seconds` if that is more. */
+handle device_build_within(struct device *device, const char *name, const char *source,
+                           const char *options, double seconds, clroof_error *error);
+
+/* Whether a time-out was the compiler's, in a build or in a CPU driver's first launch. */
+bool device_was_compiling(const clroof_error *error);
+
 /* The same for one kernel of a SPIR-V module. It is then bound as its variants are: under the
  * signature's name, with every pointer an argument that starts at its buffer. Fails with
  * CLROOF_UNSUPPORTED if the device takes no SPIR-V, or lacks the SVM that such pointers need. */

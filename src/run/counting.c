@@ -21,13 +21,6 @@ struct pass {
     struct arena arena;
 };
 
-/* The argument that owns an object's memory, or NULL for a declared array. */
-static struct plan_arg *owner_of(const struct run *run, const struct object *object)
-{
-    struct plan_arg *arg = object->param >= 0 ? &run->plan.args[object->param] : NULL;
-    return arg && arg->same_as >= 0 ? &run->plan.args[arg->same_as] : arg;
-}
-
 bool size_is_inferred(const struct plan_arg *arg)
 {
     return arg && !arg->sized && !arg->null && arg->same_as < 0 &&
@@ -228,7 +221,7 @@ static bool read_counts(struct run *run, struct pass *pass, clroof_error *error)
     if (!device_read(run->device, pass->counters, 0, sums, pass->counter_bytes, error))
         return false;
     if (pass->seen->local[0] == 0)
-        return fail(error, CLROOF_UNSUPPORTED, "the count variant did not run to its end");
+        return fail_unwritten(run, "count", error);
     for (size_t i = 0; i < 3; i++)
         run->local[i] = pass->seen->local[i];
     for (size_t i = 0; i < run->outline.objects.count; i++)
@@ -271,7 +264,7 @@ static bool count_with(struct run *run, bool flat, double patience, clroof_error
     handle program = variant_build(run, "count", NULL, settings, error);
     struct pass pass = { 0 };
     bool ran = program && launch_pass(run, program, patience, &pass, error);
-    for (int round = 0; ran && round < MOST_ROUNDS && grow(run, &pass, round); round++) {
+    for (int round = 0; ran && round < MOST_ROUNDS && (grow(run, &pass, round) || bounds_lengthen(run, pass.seen)); round++) {
         free_pass(run, &pass);
         ran = refill(run, error) && launch_pass(run, program, patience, &pass, error);
     }
@@ -297,7 +290,7 @@ static bool count_patiently(struct run *run, clroof_error *error)
     bool flat = error->status == CLROOF_CRASH;
     if (flat && run_recover(run, error) && count_with(run, flat, AT_FIRST, error))
         return true;
-    if (error->status != CLROOF_TIMEOUT)
+    if (error->status != CLROOF_TIMEOUT || device_was_compiling(error))
         return false;
     if (first_inferred(run))
         return fail(error, CLROOF_TIMEOUT,
@@ -313,7 +306,7 @@ static bool require_sizes(const struct run *run, clroof_error *error)
     const struct plan_arg *arg = first_inferred(run);
     return !arg || fail(error, CLROOF_INPUT,
                         "the size of `%s` cannot be inferred; give its \"count\" in a launch file "
-                        "or with --arg %s=COUNT.\nThe kernel could not be rewritten: %s.",
+                        "or with --arg %s=COUNT.\nThe kernel could not be counted: %s.",
                         arg->param->name, arg->param->name, run->refusal);
 }
 
@@ -329,13 +322,15 @@ bool run_count(struct run *run, clroof_error *error)
     if (count_patiently(run, error))
         return true;
     if (error->status != CLROOF_COMPILE && error->status != CLROOF_UNSUPPORTED &&
-        error->status != CLROOF_CRASH)
+        error->status != CLROOF_CRASH && !device_was_compiling(error))
         return false;
     if (error->status == CLROOF_CRASH && first_inferred(run))
         return fail(error, CLROOF_CRASH,
                     "while the buffers were being sized, %s\nGive each buffer's size, and the "
                     "kernel is run as it is.",
                     error->message);
+    if (device_was_compiling(error))
+        error_set(error, error->status, "for the count variant, %s", error->message);
     variants_give_up(run, error->message);
     return require_sizes(run, error) && run_recover(run, error) &&
            arguments_restore(&run->arguments, error);

@@ -1,5 +1,6 @@
 #include "run/run.h"
 
+#include "base/clock.h"
 #include "base/progress.h"
 #include "base/text.h"
 #include "launch/mention.h"
@@ -138,8 +139,10 @@ bool run_build(struct run *run, struct device *device, const struct run_request 
     if (run->program.spirv)
         return find_signature(run, error) && spirv_adopt(run, error) &&
                (run->original = build_source(run, run->program.options, error));
+    double start = clock_now();
     run->original = run->builds ? build_shared(run, request->launch, error)
                                 : build_source(run, run->program.options, error);
+    run->build_s = clock_now() - start;
     return run->original && find_signature(run, error);
 }
 
@@ -260,7 +263,8 @@ handle run_bind_to(const struct run *run, const handle *objects, clroof_error *e
 bool run_launch(const struct run *run, handle call, clroof_error *error)
 {
     return call && arguments_restore(&run->arguments, error) &&
-           device_launch(run->device, call, 1, error);
+           (device_launch(run->device, call, 1, error) ||
+            (call != run->call && variant_refused(run, error)));
 }
 
 static bool is_read(const struct run *run, size_t argument)

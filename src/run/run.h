@@ -46,6 +46,14 @@ struct spirv_run {
     int lanes;     /* of emulated sub-groups, or 0 */
 };
 
+/* The first access past the end of a buffer that was lengthened for it. */
+struct overrun {
+    const struct plan_arg *arg;
+    uint64_t given_bytes;
+    struct place place;
+    const char *what;
+};
+
 struct run {
     struct device *device;
     const clroof_options *options;
@@ -55,6 +63,7 @@ struct run {
     struct program program;
     bool redefined;  /* it uses some of the request's macros */
     handle original; /* the untouched program */
+    double build_s;  /* that it took */
     struct signature signature;
     struct spirv_run spirv;
 
@@ -63,10 +72,14 @@ struct run {
 
     struct arguments arguments;
     handle call; /* the original, bound by run_fill() */
+    bool ran;    /* the device has taken that call */
 
     struct rewriter *rewriter; /* NULL until it is needed, and once the kernel proves beyond it */
     const char *refusal;       /* in that last case, why */
     struct outline outline;    /* with the launch's sizes and counts after run_count() */
+
+    uint64_t margin_bytes; /* by which run_count() may lengthen a buffer that is overrun */
+    LIST(struct overrun) overruns;
 
     LIST(handle) owned;
     struct arena arena;

@@ -9,6 +9,11 @@
 
 enum { ANSWER_BYTES = 1 << 15 };
 
+#define BLAMELESS "That is no fault of the kernel; `clroof selftest` tests the driver."
+
+/* A variant may take this many times as long to build as its kernel did. */
+enum { BUILD_RATIO = 10 };
+
 static void add_names(json_t *names, const char *text)
 {
     size_t length;
@@ -172,8 +177,51 @@ handle variant_build(struct run *run, const char *variant, const char *label, js
     const char *source = get_string(emitted, "source");
     handle program = 0;
     if (emitted && variant_save(run, label, source, error))
-        program = device_build(run->device, name, source, rewriter_options(run->rewriter), error);
+        program = device_build_within(run->device, name, source, rewriter_options(run->rewriter), BUILD_RATIO * run->build_s, error);
     return run_own(run, program);
+}
+
+static bool would_launch(const struct run *run)
+{
+    const struct range *range = &run->plan.range;
+    struct call_resources own;
+    clroof_error ignored;
+    for (unsigned i = 0; i < range->dimensions; i++)
+        if (range->local[i] && range->global[i] % range->local[i])
+            return false;
+    return device_resources(run->device, run->call, &own, &ignored) &&
+           own.max_group >= (double)range_product(range, range->local);
+}
+
+bool variant_refused(const struct run *run, clroof_error *error)
+{
+    if (error->status == CLROOF_INPUT && (run->ran || would_launch(run)))
+        error_set(error, CLROOF_UNSUPPORTED,
+                  "the device refuses clroof's variant, which needs more registers or local memory "
+                  "for a work-group than the kernel itself");
+    return false;
+}
+
+bool fail_corrupt(clroof_error *error, const char *variant)
+{
+    return fail(error, CLROOF_DRIVER,
+                "the driver gave back data that the %s variant cannot have written, so its "
+                "launches or reads are corrupt. " BLAMELESS,
+                variant);
+}
+
+bool fail_unwritten(struct run *run, const char *variant, clroof_error *error)
+{
+    char answer[ANSWER_BYTES] = "";
+    json_auto_t *known = json_pack("{sn}", "__OPENCL_VERSION__");
+    if (!ask_device(run, known, answer, error))
+        return false;
+    return *answer ? fail(error, CLROOF_UNSUPPORTED,
+                          "the driver says that it ran the %s variant, which left nothing written",
+                          variant)
+                   : fail(error, CLROOF_DRIVER,
+                          "the driver says that launches succeed, but even the simplest writes "
+                          "nothing. " BLAMELESS);
 }
 
 bool variant_count(struct run *run, handle program, void *counts, size_t bytes, clroof_error *error)

@@ -22,6 +22,15 @@ void variants_stop(struct run *run);
 handle variant_build(struct run *run, const char *variant, const char *label, json_t *settings,
                      clroof_error *error);
 
+/* For a variant's launch that has failed. If its groups were refused, and the kernel's own would
+ * not be, `error` says so instead, as CLROOF_UNSUPPORTED. Returns false. */
+bool variant_refused(const struct run *run, clroof_error *error);
+
+/* For a variant that left what it cannot have written, or nothing. The second is the driver's
+ * failure only if a trivial kernel fares no better, and else CLROOF_UNSUPPORTED. */
+bool fail_corrupt(clroof_error *error, const char *variant);
+bool fail_unwritten(struct run *run, const char *variant, clroof_error *error);
+
 /* Launches a variant whose one extra argument is a buffer of zeros, and reads that back. A
  * `program` of 0 fails and leaves `error`. */
 bool variant_count(struct run *run, handle program, void *counts, size_t bytes,

@@ -97,6 +97,7 @@ static bool run_steps(struct analysis *analysis, clroof_error *error)
     diagnose(analysis);
     if (analysis->examined)
         adopt_errors(analysis->kernel, analysis->examined, analysis->kept);
+    describe_overruns(analysis);
     accept_findings(analysis->kernel, analysis->kept);
     analysis->kernel->next_step = next_step_of(analysis->kernel, analysis->kept);
     return true;
@@ -108,8 +109,9 @@ static bool run_under(struct analysis *analysis, struct device *device, const st
     const struct analysis_request *request = analysis->request;
     analysis->opened = (struct run_request){ request->launch, analysis->options, .macros = macros };
     analysis->timings = BLANK(timings);
-    bool done = run_open(&analysis->run, device, &analysis->opened, error) &&
-                run_count(&analysis->run, error) && run_steps(analysis, error);
+    bool done = run_open(&analysis->run, device, &analysis->opened, error);
+    analysis->run.margin_bytes = analysis->options->margin_bytes;
+    done = done && run_count(&analysis->run, error) && run_steps(analysis, error);
     stop_compiler(analysis);
     return done;
 }

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/text.h"
+#include "base/units.h"
 #include "model/ceilings.h"
 #include "model/roofline.h"
 #include "run/counting.h"
@@ -20,6 +22,39 @@ void describe_launch(struct analysis *analysis)
             { arena_string(arena, arg->param->name), (double)owner->bytes, size_is_inferred(arg) });
     }
     analysis->kernel->sources = run_sources(run, arena);
+}
+
+static bool is_reported(const struct kernel_result *kernel, const struct overrun *overrun)
+{
+    LIST_EACH (finding, &kernel->findings)
+        if (text_equal(finding->rule, "out-of-bounds") && on_one_line(finding->place, overrun->place))
+            return true;
+    return false;
+}
+
+void describe_overruns(struct analysis *analysis)
+{
+    struct kernel_result *kernel = analysis->kernel;
+    struct arena *arena = analysis->kept;
+    finding_list all = { 0 };
+    LIST_EACH (overrun, &analysis->run.overruns) {
+        const char *name = arena_string(arena, overrun->arg->param->name);
+        ANALYSIS_NOTE(analysis, "`%s` was lengthened by %s, so that the kernel could be analysed.",
+                      name, show_scaled((double)(overrun->arg->bytes - overrun->given_bytes), "B").s);
+        if (is_reported(kernel, overrun))
+            continue;
+        struct finding *finding = LIST_ADD(arena, &all, BLANK(finding));
+        finding->rule = "out-of-bounds";
+        finding->severity = SEVERITY_ERROR;
+        finding->place = overrun->place;
+        finding->place.file = arena_string(arena, overrun->place.file);
+        finding->object = name;
+        finding->message = arena_string(arena, overrun->what);
+        finding->help = "guard the access or lengthen the buffer; `clroof check` lists any others";
+    }
+    LIST_EACH (finding, &kernel->findings)
+        LIST_ADD(arena, &all, *finding);
+    kernel->findings = all;
 }
 
 void describe_work(struct analysis *analysis)

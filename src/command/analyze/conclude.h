@@ -11,3 +11,6 @@ void describe_work(struct analysis *analysis);
 
 /* The place under the roof. */
 void describe_roofline(struct analysis *analysis);
+
+/* Puts an error before the findings for each buffer that had to be lengthened. */
+void describe_overruns(struct analysis *analysis);

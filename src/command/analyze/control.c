@@ -151,6 +151,19 @@ static bool some_miss_a_barrier(const struct run *run)
     return run->rewriter && fmod(work_total(&run->outline).barriers, items) > 0;
 }
 
+/* A limit of the device or its compiler is no evidence against the counts. Any other failure is. */
+static void go_without_control(struct analysis *analysis, bool built, const clroof_error *error)
+{
+    analysis->control = 0;
+    if (!device_was_compiling(error) && !(built && error->status == CLROOF_UNSUPPORTED)) {
+        variants_give_up(&analysis->run, error->message);
+        return;
+    }
+    analysis->kernel->variants.control.set_aside = arena_string(analysis->kept, error->message);
+    ANALYSIS_NOTE(analysis, "The control variant is missing, so the rewrite could not be checked: %s.",
+                  error->message);
+}
+
 bool check_control(struct analysis *analysis, bool plain_too, clroof_error *error)
 {
     if (some_miss_a_barrier(&analysis->run))
@@ -159,6 +172,7 @@ bool check_control(struct analysis *analysis, bool plain_too, clroof_error *erro
     handle original = analysis->run.call;
     if (!device_launch(analysis->run.device, original, 1, error))
         return false;
+    analysis->run.ran = true;
     if (!analysis->run.rewriter)
         return true;
     struct outputs *expected = outputs_save(&analysis->run.arguments, error);
@@ -173,6 +187,6 @@ bool check_control(struct analysis *analysis, bool plain_too, clroof_error *erro
     if (!compared && error->status == CLROOF_SYSTEM)
         return false;
     if (!compared && analysis->run.rewriter)
-        variants_give_up(&analysis->run, error->message);
+        go_without_control(analysis, program != 0, error);
     return analysis_recover(analysis, error);
 }

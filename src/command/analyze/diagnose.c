@@ -113,7 +113,8 @@ void diagnose(struct analysis *analysis)
     model_gains(analysis);
     findings_rank(findings);
     bool measured = !isnan(analysis->timings.full) && !analysis->request->no_what_if;
-    if (measured)
+    /* A changed source is run on buffers as the launch gives them, without a margin. */
+    if (measured && !analysis->run.overruns.count)
         mend_findings(analysis);
     if (measured && findings->count && analysis->control)
         access_measure_gains(analysis, &analysis->models);

@@ -122,6 +122,7 @@ static bool run_race(struct analysis *analysis, struct timed_form form, struct r
                      clroof_error *error)
 {
     *race = (struct race){ .lineup.form = form };
+    race->lineup.failures[ENTRANT_OPTIMISED] = analysis->kernel->variants.control.set_aside;
     if (!line_up(analysis, &race->lineup, error))
         return false;
     struct timed *items = arena_array(&analysis->arena, ENTRANT_COUNT, sizeof *items);

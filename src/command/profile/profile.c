@@ -215,6 +215,9 @@ clroof_result *clroof_profile(const char *const *command, const clroof_profile_o
     session.relauncher =
         (struct relauncher){ &session.recorder.workspace, own,
                              options ? *options : (clroof_options){ 0 }, &session.result->arena };
+    /* The program got away with it, and its owner still wants the analysis. */
+    if (!session.relauncher.options.margin_bytes)
+        session.relauncher.options.margin_bytes = 64 << 10;
 
     bool ran = record_program(&session, command, error);
     if (ran)

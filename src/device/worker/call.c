@@ -188,12 +188,15 @@ static bool launch(const struct worker *worker, const json_t *request, clroof_er
         return false;
     clFlush(worker->queue);
     double limit = get_number(request, "timeout_s"), start = clock_now();
-    double deadline = start + limit + get_number(request, "compile_s");
+    double compile_s = get_number(request, "compile_s"), deadline = start + limit + compile_s;
     cl_int status;
     /* The clock is read first, so that a poll that is itself held up never blames the kernel. */
     for (double now = start; (status = status_of(event)) > CL_COMPLETE; now = clock_now()) {
         if (status == CL_RUNNING)
             deadline = fmin(deadline, clock_now() + limit);
+        else if (compile_s > 0 && now > start + compile_s)
+            return fail(error, CLROOF_TIMEOUT, "the device's compiler did not end within %.3g s",
+                        compile_s);
         if (now > deadline)
             return fail(error, CLROOF_TIMEOUT, "the kernel did not end within %.3g s", limit);
         nanosleep(&(struct timespec){ .tv_nsec = now - start < 0.005 ? 50000 : 2000000 }, NULL);
