@@ -33,6 +33,15 @@ CLROOF_HELPER void clroof_add(global uint *sum, ulong amount)
     (clroof_place(0) +                                                                            \
      (ulong)get_global_size(0) * (clroof_place(1) + get_global_size(1) * clroof_place(2)))
 
+/* What a work-item would be told in groups of the size `s`. */
+#define clroof_get_local_size(s, d) ((d) == 0 ? s.x : (d) == 1 ? s.y : (d) == 2 ? s.z : 1)
+#define clroof_get_enqueued_local_size clroof_get_local_size
+#define clroof_get_local_id(s, d) (clroof_place(d) % clroof_get_local_size(s, d))
+#define clroof_get_group_id(s, d) (clroof_place(d) / clroof_get_local_size(s, d))
+#define clroof_get_num_groups(s, d) (get_global_size(d) / clroof_get_local_size(s, d))
+#define clroof_get_local_linear_id(s, d)                                                          \
+    (clroof_place(0) % s.x + s.x * (clroof_place(1) % s.y + s.y * (clroof_place(2) % s.z)))
+
 /* Among equals the first work-item keeps the record, which spares nearly all the atomics. */
 CLROOF_HELPER void clroof_record(global uint *records, uint rows, uint row_words, ulong item,
                                  ulong work)

@@ -114,7 +114,8 @@ static bool run_slices(const struct inspection *inspection, struct pass *pass, c
         progress(inspection->run->options, "checking `%s`: %s", inspection->run->signature.title,
                  show_percent((double)group / (double)seen->group_count).s);
         double start = clock_now();
-        if (!run_slice(inspection->run, pass, error) || !pace(device, pass, clock_now() - start, error))
+        if (!run_slice(inspection->run, pass, error) ||
+            !pace(device, pass, clock_now() - start, error))
             return false;
         work = seen->group == group ? work + (double)seen->work : 0;
         pass->stuck = work > device_timeout(device) * work_per_second ||

@@ -131,6 +131,7 @@ struct outline {
     LIST(struct stretch) stretches;
     unsigned counter_count;
     struct place place; /* of the kernel */
+    bool cooperates;    /* its work-items meet, share local memory, or know their sub-groups */
     bool knows_groups;  /* it asks about its work-group, or shares memory with it */
     /* Counted: linear global ids of work-items that looped far more than most, heaviest first. */
     size_list heavy_items;

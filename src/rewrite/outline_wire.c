@@ -74,10 +74,15 @@ static const struct member stretch_members[] = {
 static RECORD_SCHEMA(stretch);
 
 static const struct member outline_members[] = {
-    LIST_MEMBER(struct outline, stretches, stretch), LIST_MEMBER(struct outline, blocks, block),
-    LIST_MEMBER(struct outline, objects, object),    LIST_MEMBER(struct outline, sites, site),
-    LIST_MEMBER(struct outline, tallies, tally),     MEMBER(struct outline, counter_count),
-    RECORD_MEMBER(struct outline, place, place),     MEMBER(struct outline, knows_groups),
+    LIST_MEMBER(struct outline, stretches, stretch),
+    LIST_MEMBER(struct outline, blocks, block),
+    LIST_MEMBER(struct outline, objects, object),
+    LIST_MEMBER(struct outline, sites, site),
+    LIST_MEMBER(struct outline, tallies, tally),
+    MEMBER(struct outline, counter_count),
+    RECORD_MEMBER(struct outline, place, place),
+    MEMBER(struct outline, cooperates),
+    MEMBER(struct outline, knows_groups),
 };
 static RECORD_SCHEMA(outline);
 

@@ -87,7 +87,8 @@ static bool report_miss(const struct run *run, size_t number, const struct count
     const struct object *object = &run->outline.objects.items[number];
     g_autofree char *what = describe_miss(run, object, miss);
     g_autoptr(GString) advice = g_string_new(NULL);
-    double needed = ceil((double)miss->reach * object->granule / fmax((double)object->element_bytes, 1));
+    double needed =
+        ceil((double)miss->reach * object->granule / fmax((double)object->element_bytes, 1));
     add_advice(advice, run, object, offset_of(miss) >= 0 && miss->reach < UINT32_MAX ? needed : 0);
     return fail(error, CLROOF_BOUNDS,
                 "%s:%d:%d: out-of-bounds access: %s. The kernel itself was not run.%s",
@@ -139,10 +140,9 @@ static bool is_possible(const struct run *run, size_t number, const struct count
         return true;
     /* A pointer that strays may be put down to the first object. */
     const struct site *site = site_of(run, miss);
-    return site->object < 0 ||
-           ((size_t)site->object == number &&
-            (offset_of(miss) < 0 ||
-             (uint64_t)offset_of(miss) + site->bytes > outline->objects.items[number].bytes));
+    return site->object < 0 || ((size_t)site->object == number &&
+                                (offset_of(miss) < 0 || (uint64_t)offset_of(miss) + site->bytes >
+                                                            outline->objects.items[number].bytes));
 }
 
 bool bounds_believe(const struct run *run, const struct count_state *seen, clroof_error *error)
@@ -153,7 +153,8 @@ bool bounds_believe(const struct run *run, const struct count_state *seen, clroo
         possible &= seen->local[i] <= (i < range->dimensions ? range->global[i] : 1) ||
                     seen->local[i] == run->local[i];
     for (size_t i = 0; i <= run->outline.objects.count; i++)
-        possible &= is_possible(run, i, &seen->misses[i][0]) && is_possible(run, i, &seen->misses[i][1]);
+        possible &=
+            is_possible(run, i, &seen->misses[i][0]) && is_possible(run, i, &seen->misses[i][1]);
     return possible || fail_corrupt(error, "count");
 }
 

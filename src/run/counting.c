@@ -105,19 +105,24 @@ static void free_pass(struct run *run, struct pass *pass)
     *pass = (struct pass){ 0 };
 }
 
+static bool read_state(struct run *run, struct pass *pass, clroof_error *error)
+{
+    return device_read(run->device, pass->state, 0, pass->seen, pass->seen_bytes, error) &&
+           bounds_believe(run, pass->seen, error);
+}
+
 /* Slices need the local size that the driver would take for the whole range. */
-static bool learn_shape(struct run *run, struct sliced_launch *launch, handle state,
+static bool learn_shape(struct run *run, struct sliced_launch *launch, struct pass *pass,
                         clroof_error *error)
 {
     if (launch->range.local[0] || !device_is(run->device, DEVICE_GPU))
         return true;
-    struct count_state seen;
     if (!slice_launch(run, launch, (struct slice){ .shape_only = true }, error) ||
-        !device_read(run->device, state, 0, &seen, sizeof seen, error))
+        !read_state(run, pass, error))
         return false;
     for (unsigned i = 0; i < launch->range.dimensions; i++)
-        launch->range.local[i] = seen.local[i];
-    return device_zero(run->device, state, error);
+        launch->range.local[i] = pass->seen->local[i];
+    return device_zero(run->device, pass->state, error);
 }
 
 static bool launch_pass(struct run *run, handle program, double patience, struct pass *pass,
@@ -130,8 +135,8 @@ static bool launch_pass(struct run *run, handle program, double patience, struct
                                 ARG_OBJECT(pass->counters), ARG_OBJECT(pass->state) };
     struct sliced_launch launch = { program, run->plan.range, extra, COUNT(extra), patience };
     progress(run->options, "counting, and checking every access");
-    return learn_shape(run, &launch, pass->state, error) && slices_launch(run, &launch, error) &&
-           device_read(run->device, pass->state, 0, pass->seen, pass->seen_bytes, error);
+    return learn_shape(run, &launch, pass, error) && slices_launch(run, &launch, error) &&
+           read_state(run, pass, error);
 }
 
 /* A walk that goes on until it finds a value would otherwise gain one element a round. */
@@ -255,16 +260,26 @@ static bool refill(struct run *run, clroof_error *error)
     return run_fill(run, error);
 }
 
-static bool count_with(struct run *run, bool flat, double patience, clroof_error *error)
+struct form {
+    bool flat;
+    double patience;
+    const uint64_t *seen_local; /* the group size that the kernel is told, if not the run's */
+};
+
+static bool count_with(struct run *run, struct form form, clroof_error *error)
 {
-    const uint64_t *local = run->local;
+    double patience = form.patience;
     json_t *settings =
-        json_pack("{sb sb s[III]}", "flat", flat, "gpu", device_is(run->device, DEVICE_GPU),
-                  "local", (json_int_t)local[0], (json_int_t)local[1], (json_int_t)local[2]);
+        json_pack("{sb sb so}", "flat", form.flat, "gpu", device_is(run->device, DEVICE_GPU),
+                  "local", json_integers(run->local, 3));
+    if (form.seen_local)
+        json_put(settings, "seen_local", json_integers(form.seen_local, 3));
     handle program = variant_build(run, "count", NULL, settings, error);
     struct pass pass = { 0 };
     bool ran = program && launch_pass(run, program, patience, &pass, error);
-    for (int round = 0; ran && round < MOST_ROUNDS && (grow(run, &pass, round) || bounds_lengthen(run, pass.seen)); round++) {
+    for (int round = 0;
+         ran && round < MOST_ROUNDS && (grow(run, &pass, round) || bounds_lengthen(run, pass.seen));
+         round++) {
         free_pass(run, &pass);
         ran = refill(run, error) && launch_pass(run, program, patience, &pass, error);
     }
@@ -281,14 +296,37 @@ static const struct plan_arg *first_inferred(const struct run *run)
     return NULL;
 }
 
+/* A device may refuse the count variant a group that it allows the kernel. Work-items that share
+ * nothing do the same in smaller groups, as long as they are told the ids of the larger. */
+static bool count_in_small_groups(struct run *run, double patience, clroof_error *error)
+{
+    enum { SMALL_GROUP = 32 };
+    struct range *range = &run->plan.range, given = *range;
+    uint64_t seen[3], room = SMALL_GROUP;
+    memcpy(seen, run->local, sizeof seen);
+    for (unsigned i = 0; i < range->dimensions; room /= range->local[i++]) {
+        for (range->local[i] = room; seen[i] % range->local[i];)
+            range->local[i]--;
+        run->local[i] = range->local[i];
+    }
+    bool counted = count_with(run, (struct form){ false, patience, seen }, error);
+    *range = given;
+    memcpy(run->local, seen, sizeof seen);
+    clroof_error ignored;
+    return device_alive(run->device) && refill(run, counted ? error : &ignored) && counted;
+}
+
 /* Counting can be many times slower than the kernel, so its time-out proves nothing. */
 static bool count_patiently(struct run *run, clroof_error *error)
 {
     enum { AT_FIRST = 2, AT_LAST = 100 };
-    if (count_with(run, false, AT_FIRST, error))
+    struct form form = { .patience = AT_FIRST };
+    if (count_with(run, form, error))
         return true;
-    bool flat = error->status == CLROOF_CRASH;
-    if (flat && run_recover(run, error) && count_with(run, flat, AT_FIRST, error))
+    if (variant_was_refused(error) && run->local[0] && !run->outline.cooperates)
+        return count_in_small_groups(run, AT_FIRST, error);
+    form.flat = error->status == CLROOF_CRASH;
+    if (form.flat && run_recover(run, error) && count_with(run, form, error))
         return true;
     if (error->status != CLROOF_TIMEOUT || device_was_compiling(error))
         return false;
@@ -297,8 +335,9 @@ static bool count_patiently(struct run *run, clroof_error *error)
                     "kernel `%s` did not end within twice the time-out of %s while its buffers "
                     "were being sized",
                     run->signature.title, show_time(device_timeout(run->device)).s);
+    form.patience = AT_LAST;
     return run_recover(run, error) && run_launch(run, run->call, error) &&
-           arguments_restore(&run->arguments, error) && count_with(run, flat, AT_LAST, error);
+           arguments_restore(&run->arguments, error) && count_with(run, form, error);
 }
 
 static bool require_sizes(const struct run *run, clroof_error *error)
@@ -319,6 +358,7 @@ bool run_count(struct run *run, clroof_error *error)
     guess_sizes(run);
     if (!refill(run, error))
         return false;
+    variants_keep_lanes(run);
     if (count_patiently(run, error))
         return true;
     if (error->status != CLROOF_COMPILE && error->status != CLROOF_UNSUPPORTED &&

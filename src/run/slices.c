@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/units.h"
+#include "run/variant.h"
 
 /* A tenth of the shortest watchdog, since later groups may have more to do than earlier ones. */
 static const double slice_s = 0.05;
@@ -45,7 +46,7 @@ bool slice_launch(const struct run *run, const struct sliced_launch *launch, str
                                  args, count + 1, error);
     bool done = call && device_launch(run->device, call, launch->patience, error);
     device_release(run->device, call);
-    return done;
+    return done || variant_refused(run, error);
 }
 
 static bool count_groups(const struct range *range, uint64_t groups[3])

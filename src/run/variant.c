@@ -4,12 +4,14 @@
 #include "base/file.h"
 #include "base/progress.h"
 #include "base/text.h"
-#include "device/report.h"
 #include "launch/mention.h"
 
 enum { ANSWER_BYTES = 1 << 15 };
 
-#define BLAMELESS "That is no fault of the kernel; `clroof selftest` tests the driver."
+#define REFUSED                                                                                    \
+    "the device refuses clroof's variant, which needs more registers or local memory "             \
+    "for a work-group than the kernel itself"
+#define BLAMELESS "That is no fault of the kernel; `clroof selftest` tests the driver"
 
 /* A variant may take this many times as long to build as its kernel did. */
 enum { BUILD_RATIO = 10 };
@@ -117,17 +119,15 @@ bool variants_start(struct run *run, clroof_error *error)
 /* Intel's compilers choose a width for each kernel, by its registers. A variant at another width
  * would take another time, and use sub-groups to reach other addresses. Only the latter holds on a
  * CPU, where requiring a size changes how the kernel is vectorised. */
-static void keep_lanes(struct run *run)
+void variants_keep_lanes(struct run *run)
 {
-    static const uint64_t whole_sub_groups[3] = { 64, 1, 1 };
-    struct report_request request = { run->original, run->signature.kernel, whole_sub_groups };
-    struct build_report report;
+    struct call_resources own;
     clroof_error ignored;
     if (has_word(or_empty(device_facts(run->device)->extensions),
                  "cl_intel_required_subgroup_size") &&
         (device_is(run->device, DEVICE_GPU) || strstr(run->program.text, "sub_group")) &&
-        device_report(run->device, &request, &report, &run->arena, &ignored) && report.lanes > 1)
-        rewriter_set_lanes(run->rewriter, (int)report.lanes);
+        device_resources(run->device, run->call, &own, &ignored) && own.lanes > 1)
+        rewriter_set_lanes(run->rewriter, (int)own.lanes);
 }
 
 bool variants_outline(struct run *run, clroof_error *error)
@@ -136,7 +136,6 @@ bool variants_outline(struct run *run, clroof_error *error)
         return false;
     if (!run->rewriter || run->outline.blocks.items)
         return true;
-    keep_lanes(run);
     clroof_error refusal;
     if (!rewriter_choose(run->rewriter, run->signature.kernel, &refusal) ||
         !rewriter_outline(run->rewriter, LOWERING_OPTIMISED, &run->outline, &refusal))
@@ -177,7 +176,8 @@ handle variant_build(struct run *run, const char *variant, const char *label, js
     const char *source = get_string(emitted, "source");
     handle program = 0;
     if (emitted && variant_save(run, label, source, error))
-        program = device_build_within(run->device, name, source, rewriter_options(run->rewriter), BUILD_RATIO * run->build_s, error);
+        program = device_build_within(run->device, name, source, rewriter_options(run->rewriter),
+                                      BUILD_RATIO * run->build_s, error);
     return run_own(run, program);
 }
 
@@ -196,10 +196,13 @@ static bool would_launch(const struct run *run)
 bool variant_refused(const struct run *run, clroof_error *error)
 {
     if (error->status == CLROOF_INPUT && (run->ran || would_launch(run)))
-        error_set(error, CLROOF_UNSUPPORTED,
-                  "the device refuses clroof's variant, which needs more registers or local memory "
-                  "for a work-group than the kernel itself");
+        error_set(error, CLROOF_UNSUPPORTED, REFUSED);
     return false;
+}
+
+bool variant_was_refused(const clroof_error *error)
+{
+    return text_equal(error->message, REFUSED);
 }
 
 bool fail_corrupt(clroof_error *error, const char *variant)

@@ -11,6 +11,9 @@ bool variants_start(struct run *run, clroof_error *error);
 /* The same, and then reads the kernel's outline. */
 bool variants_outline(struct run *run, clroof_error *error);
 
+/* Has the variants keep the sub-group size of `run->call`, where a driver would choose anew. */
+void variants_keep_lanes(struct run *run);
+
 /* Goes on without the rewriter. */
 void variants_give_up(struct run *run, const char *reason);
 
@@ -25,6 +28,7 @@ handle variant_build(struct run *run, const char *variant, const char *label, js
 /* For a variant's launch that has failed. If its groups were refused, and the kernel's own would
  * not be, `error` says so instead, as CLROOF_UNSUPPORTED. Returns false. */
 bool variant_refused(const struct run *run, clroof_error *error);
+bool variant_was_refused(const clroof_error *error);
 
 /* For a variant that left what it cannot have written, or nothing. The second is the driver's
  * failure only if a trivial kernel fares no better, and else CLROOF_UNSUPPORTED. */

@@ -40,6 +40,8 @@ static cl_int override(size_t row, size_t size, void *out, size_t *size_out)
 {
     char text[4096] = "";
     fault_text(overrides[row].fault, text, sizeof text);
+    for (char *at = text; overrides[row].name == CL_DEVICE_EXTENSIONS && (at = strchr(at, ','));)
+        *at = ' ';
     cl_ulong wide = (cl_ulong)fault_number(overrides[row].fault);
     cl_uint narrow = (cl_uint)wide;
     if (overrides[row].size == 0)

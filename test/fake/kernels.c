@@ -1,6 +1,8 @@
 /* What the driver makes of a kernel: its source, its lanes and the groups that it may have. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "fake.h"
 
@@ -131,17 +133,38 @@ bool choose_group(cl_kernel kernel, cl_uint dimensions, const size_t *global, si
     return true;
 }
 
+/* The file that `prelude` names and then `source`, for free(). */
+static char *after_prelude(const char *source)
+{
+    char path[4096], *text = NULL;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    FILE *prelude = fault_text("prelude", path, sizeof path) ? fopen(path, "r") : NULL;
+    if (!out)
+        abort();
+    for (int byte; prelude && (byte = fgetc(prelude)) != EOF;)
+        fputc(byte, out);
+    fputs(source, out);
+    if (prelude)
+        fclose(prelude);
+    fclose(out);
+    return text;
+}
+
 /* Only a source in one piece is changed, which is how clroof gives them. */
 static cl_program create_program(cl_context context, cl_uint count, const char **pieces,
                                  const size_t *lengths, cl_int *code)
 {
-    char old[64], new[64] = "";
-    if (count != 1 || lengths || !fault_text("miscompile", old, sizeof old))
+    char word[64], new[64] = "";
+    if (count != 1 || lengths)
         return real.clCreateProgramWithSource(context, count, pieces, lengths, code);
+    while (fault_text("hang-build", word, sizeof word) && strstr(pieces[0], word))
+        pause();
+    char *source = after_prelude(pieces[0]);
+    bool wrong = fault_text("miscompile", word, sizeof word);
     fault_text("into", new, sizeof new);
-    char *source = strdup(pieces[0]);
-    for (char *at = source; at && (at = strstr(at, old)); at += strlen(old))
-        for (size_t i = 0; old[i]; i++)
+    for (char *at = source; wrong && (at = strstr(at, word)); at += strlen(word))
+        for (size_t i = 0; word[i]; i++)
             at[i] = (char)(i < strlen(new) ? new[i] : ' ');
     cl_program program =
         real.clCreateProgramWithSource(context, 1, &(const char *){ source }, NULL, code);

@@ -43,6 +43,15 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
 {
     if (fault("fail-builds"))
         return CL_BUILD_PROGRAM_FAILURE;
+    char own[64], rest[4096];
+    snprintf(rest, sizeof rest, "%s", options ? options : "");
+    if (fault_text("needs-option", own, sizeof own)) {
+        char *given = strstr(rest, own);
+        if (!given)
+            return CL_INVALID_BUILD_OPTIONS;
+        memset(given, ' ', strlen(own));
+        options = rest;
+    }
     cl_int code = real.clBuildProgram(program, count, devices, options, notify, context);
     char names[16] = "";
     if (code == CL_SUCCESS)

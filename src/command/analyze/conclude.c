@@ -27,7 +27,8 @@ void describe_launch(struct analysis *analysis)
 static bool is_reported(const struct kernel_result *kernel, const struct overrun *overrun)
 {
     LIST_EACH (finding, &kernel->findings)
-        if (text_equal(finding->rule, "out-of-bounds") && on_one_line(finding->place, overrun->place))
+        if (text_equal(finding->rule, "out-of-bounds") &&
+            on_one_line(finding->place, overrun->place))
             return true;
     return false;
 }
@@ -40,7 +41,8 @@ void describe_overruns(struct analysis *analysis)
     LIST_EACH (overrun, &analysis->run.overruns) {
         const char *name = arena_string(arena, overrun->arg->param->name);
         ANALYSIS_NOTE(analysis, "`%s` was lengthened by %s, so that the kernel could be analysed.",
-                      name, show_scaled((double)(overrun->arg->bytes - overrun->given_bytes), "B").s);
+                      name,
+                      show_scaled((double)(overrun->arg->bytes - overrun->given_bytes), "B").s);
         if (is_reported(kernel, overrun))
             continue;
         struct finding *finding = LIST_ADD(arena, &all, BLANK(finding));

@@ -152,15 +152,16 @@ static bool some_miss_a_barrier(const struct run *run)
 }
 
 /* A limit of the device or its compiler is no evidence against the counts. Any other failure is. */
-static void go_without_control(struct analysis *analysis, bool built, const clroof_error *error)
+static void go_without_control(struct analysis *analysis, const clroof_error *error)
 {
     analysis->control = 0;
-    if (!device_was_compiling(error) && !(built && error->status == CLROOF_UNSUPPORTED)) {
+    if (!device_was_compiling(error) && !variant_was_refused(error)) {
         variants_give_up(&analysis->run, error->message);
         return;
     }
     analysis->kernel->variants.control.set_aside = arena_string(analysis->kept, error->message);
-    ANALYSIS_NOTE(analysis, "The control variant is missing, so the rewrite could not be checked: %s.",
+    ANALYSIS_NOTE(analysis,
+                  "The control variant is missing, so the rewrite could not be checked: %s.",
                   error->message);
 }
 
@@ -187,6 +188,6 @@ bool check_control(struct analysis *analysis, bool plain_too, clroof_error *erro
     if (!compared && error->status == CLROOF_SYSTEM)
         return false;
     if (!compared && analysis->run.rewriter)
-        go_without_control(analysis, program != 0, error);
+        go_without_control(analysis, error);
     return analysis_recover(analysis, error);
 }

@@ -54,12 +54,12 @@ static void put_binary(cl_program program, json_t *reply)
 static void ask_intel(const struct worker *worker, cl_kernel kernel, const json_t *request,
                       json_t *reply)
 {
-    size_t local[3], lanes;
+    size_t local[3];
     cl_ulong spills;
     read_sizes(local, json_at(request, "local"));
-    if (clGetKernelSubGroupInfo(kernel, worker->device, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE,
-                                sizeof local, local, sizeof lanes, &lanes, NULL) == CL_SUCCESS)
-        put_number(reply, "lanes", (double)lanes);
+    double lanes = kernel_lanes(worker, kernel, local);
+    if (lanes > 0)
+        put_number(reply, "lanes", lanes);
     if (clGetKernelWorkGroupInfo(kernel, worker->device, SPILL_MEM_SIZE_INTEL, sizeof spills,
                                  &spills, NULL) == CL_SUCCESS)
         put_number(reply, "wave_spill_bytes", (double)spills);

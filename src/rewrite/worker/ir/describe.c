@@ -50,17 +50,25 @@ static void describe_block(struct kernel *kernel, int number, const bool *steers
     }
 }
 
-bool knows_groups(const struct kernel *kernel)
+static bool cooperates(const struct kernel *kernel)
 {
     for (int i = 0; i < kernel->object_count; i++)
         if (kernel->objects[i].facts.space == SPACE_LOCAL)
             return true;
     for (int i = 0; i < kernel->node_count; i++) {
         const char *callee = kernel->nodes[i].callee;
-        if (is_barrier(callee) || strstr(callee, "group") || strstr(callee, "_local_"))
+        if (is_barrier(callee) || strstr(callee, "work_group") || strstr(callee, "sub_group"))
             return true;
     }
     return false;
+}
+
+bool knows_groups(const struct kernel *kernel)
+{
+    for (int i = 0; i < kernel->node_count; i++)
+        if (strstr(kernel->nodes[i].callee, "group") || strstr(kernel->nodes[i].callee, "_local_"))
+            return true;
+    return cooperates(kernel);
 }
 
 static double steering_effort(const struct kernel *kernel, const bool *steers, int block)
@@ -77,6 +85,7 @@ struct outline describe_outline(struct kernel *kernel)
 {
     struct outline outline = { .counter_count = (unsigned)kernel->counter_count,
                                .place = kernel->place,
+                               .cooperates = cooperates(kernel),
                                .knows_groups = knows_groups(kernel) };
     const bool *steers = slice(kernel, ~0U);
     for (int i = 0; i < kernel->block_count; i++) {

@@ -12,6 +12,7 @@ struct counting {
     const char **sizes, **marks; /* expressions, for each object */
     bool flat, compact;
     bool tells_shape; /* it may be launched only to learn the local size that the driver takes */
+    const json_t *seen_local;
 };
 
 static void emit_report(struct emitter *e)
@@ -146,6 +147,22 @@ static void emit_compact_access(struct emitter *e, const struct ir_site *site)
               missed_object(e, site), site->node->site, facts->bytes, granule_of(e->kernel, site));
 }
 
+/* count.cl has a macro for each. */
+static bool pretend_group(struct emitter *e, const struct node *node, const json_t *sides)
+{
+    if (!*node->callee || !has_word("get_local_size get_enqueued_local_size get_local_id "
+                                    "get_local_linear_id get_group_id get_num_groups",
+                                    node->callee))
+        return false;
+    emit_assign(
+        e, node,
+        format(e->kernel, "clroof_%s(((uint3)(%d, %d, %d)), %s)", node->callee,
+               (int)get_integer(sides, "0"), (int)get_integer(sides, "1"),
+               (int)get_integer(sides, "2"),
+               operand_count(node->value) ? operand_name(e, LLVMGetOperand(node->value, 0)) : "0"));
+    return true;
+}
+
 static bool check_access(struct emitter *e, const struct node *node)
 {
     const struct counting *counting = e->variant->state;
@@ -153,6 +170,8 @@ static bool check_access(struct emitter *e, const struct node *node)
         emit_assign(e, node, "0");
         return true;
     }
+    if (counting->seen_local && pretend_group(e, node, counting->seen_local))
+        return true;
     const struct ir_site *site = node->site >= 0 ? &e->kernel->sites[node->site] : NULL;
     if (!site || site->facts.space == SPACE_IMAGE)
         return false;
@@ -214,7 +233,8 @@ void write_count(struct kernel *kernel, const json_t *request, json_t *reply)
                                  allocate(kernel, objects, sizeof(const char *)),
                                  get_flag(request, "flat"),
                                  get_flag(request, "gpu") && has_many_buffer_sites(kernel),
-                                 get_flag(request, "gpu") && !get_integer(request, "local.0") };
+                                 get_flag(request, "gpu") && !get_integer(request, "local.0"),
+                                 json_at(request, "seen_local") };
     struct variant variant = {
         .support = format(kernel, "#define CLROOF_APART __attribute__((%s))\n%s%s",
                           kernel->lanes ? "always_inline" : "noinline",

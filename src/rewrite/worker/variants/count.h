@@ -7,6 +7,8 @@
  * A GPU's compiler takes seconds over hundreds of marks in line. With "gpu", a kernel that has
  * many accesses to buffers makes one call for each instead.
  *
+ * With "seen_local", the kernel is told that its groups have that size, whatever they have.
+ *
  * With "lanes" there is no real call at all. Intel's compiler would narrow the kernel to eight
  * lanes for it, whatever size is required. */
 #pragma once
