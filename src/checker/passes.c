@@ -48,8 +48,12 @@ static bool start_pass(const struct inspection *inspection, struct pass *pass, c
         return false;
     pass->memory = device_zeroed(device, pass->stage.bytes, error);
     pass->cells = pass->memory ? device_zeroed(device, pass->stage.cell_bytes, error) : 0;
-    if (!pass->cells || !stage_write(&pass->stage, inspection, pass->memory, error))
+    if (!pass->cells || !stage_write(&pass->stage, inspection, pass->memory, error) ||
+        !device_read(device, pass->memory, 0, &pass->seen, sizeof pass->seen, error))
         return false;
+    /* The reports index the host's tables, so they are taken only from a driver that reads true. */
+    if (memcmp(&pass->seen, &pass->stage.state, offsetof(struct check_state, dimensions)) != 0)
+        return fail_corrupt(error, "check");
     struct call_arg extra[] = { ARG_OBJECT(pass->memory), ARG_OBJECT(pass->cells) };
     pass->call =
         arguments_bind(&pass->arguments, inspection->program, inspection->run->signature.kernel,
@@ -94,9 +98,7 @@ static bool run_slice(struct run *run, struct pass *pass, clroof_error *error)
         !device_read(device, pass->memory, sizeof *seen, pass->regions,
                      staged->region_count * sizeof *pass->regions, error))
         return false;
-    if (seen->group_count != staged->group_count || seen->region_count != staged->region_count)
-        return fail_corrupt(error, "check");
-    if (memcmp(seen, staged, sizeof *seen) == 0)
+    if (seen->group == 0 && seen->work == 0 && !seen->started)
         return fail_unwritten(run, "check", error);
     return seen->group == seen->group_count || seen->work >= seen->slice ||
            fail(error, CLROOF_UNSUPPORTED, "the driver ends long loops early");

@@ -40,7 +40,7 @@ def test_vendors_built_ins_are_counted_and_their_settings_kept(tmp_path):
     assert sizes(kernel) == {"in": 64 * 8, "out": 64 * 8, "sums": 64 * 4}
     assert (lines[10]["global_load_bytes"], work["image_load_bytes"]) == (64 * 8, 64 * 8)
     assert lines[13]["global_store_bytes"] == 64 * 8
-    assert (lines[12]["integer"], lines[14]["fp32"], lines[16]["fp32"]) == (64 * 7, 64 * 2, 64)
+    assert (lines[12]["int"], lines[14]["fp32"], lines[16]["fp32"]) == (64 * 7, 64 * 2, 64)
 
     variants = {path.suffixes[-2][1:]: path.read_text() for path in tmp_path.iterdir()}
     assert {"count", "trace", "control", "control-plain", "memory", "math"} <= set(variants)
