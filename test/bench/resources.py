@@ -9,6 +9,7 @@ compiler on the bare source, without the options by which clroof gets lines and 
 import argparse
 import glob
 import json
+import os
 import re
 import shlex
 import subprocess
@@ -35,10 +36,11 @@ def figure(pattern: str, text: str) -> int:
     return int(found[1]) if found else 0
 
 
-def amd_report(target: Any, source: Path, options: str, folder: Path) -> list[float]:
+def amd_report(target: Any, source: Path, options: str, folder: Path,
+               kernel: str = r"\w+") -> list[float]:
     chip = target["compiler_arch"][3:]
-    clang = ["clang-19", "-target", "amdgcn-amd-amdhsa"]
-    for library in glob.glob("/usr/lib/*/amdgcn/bitcode/*"):
+    clang = [os.environ.get("CLROOF_TARGET_CLANG", "clang-19"), "-target", "amdgcn-amd-amdhsa"]
+    for library in glob.glob(os.environ.get("CLROOF_ROCM_LIBS", "/usr/lib/*/amdgcn/bitcode") + "/*"):
         (folder / Path(library).name).symlink_to(library)
     module = folder / f"oclc_isa_version_{chip}.bc"
     if not module.exists():
@@ -49,18 +51,22 @@ def amd_report(target: Any, source: Path, options: str, folder: Path) -> list[fl
     said = output_of([*clang, f"-mcpu=gfx{chip}", "--rocm-device-lib-path=.", "-O3", "-S", "-o-",
                       "-Rpass-analysis=kernel-resource-usage", *shlex.split(options), source],
                      folder)
-    return [figure(r" VGPRs: (\d+)", said), 4 * figure(r"VGPRs Spill: (\d+)", said),
+    own = rf"(?s)Function Name: {kernel} .*?"
+    return [figure(own + r" VGPRs: (\d+)", said), 4 * figure(own + r"VGPRs Spill: (\d+)", said),
             figure(r"\.wavefront_size: +(\d+)", said)]
 
 
-def intel_report(target: Any, source: Path, options: str, folder: Path) -> list[float]:
+def intel_report(target: Any, source: Path, options: str, folder: Path,
+                 kernel: str = r"\w+") -> list[float]:
     said = output_of(["ocloc", "compile", "-file", source, "-device", target["compiler_arch"],
                       "--format", "zebin", "-output", "kernel.bin", "-output_no_suffix",
                       "-options", options], folder)
     info = (folder / "kernel.bin").read_text("latin-1")
-    lanes = figure(r"simd_size: +(\d+)", info)
-    spilled = figure(r"spilled around (\d+)", said) * target["residency"]["register_width"]
-    return [figure(r"grf_count: +(\d+)", info), round(spilled / lanes), lanes]
+    own = rf"(?s)- name: +'?{kernel}'?\n.*?"
+    lanes = figure(own + r"simd_size: +(\d+)", info)
+    spilled = figure(rf"kernel {kernel} .*spilled around (\d+)", said)
+    return [figure(own + r"grf_count: +(\d+)", info),
+            round(spilled * target["residency"]["register_width"] / lanes), lanes]
 
 
 REPORTS = {"amdgpu": amd_report, "ocloc": intel_report}

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from harness import BUILD, ROOT, clroof, result, write
+from harness import BUILD, CALIBRATION, ROOT, clroof, result, write
 
 KERNELS = ROOT / "test" / "e2e" / "resources"
 LESSONS = ROOT / "cl" / "rules"
@@ -35,6 +35,17 @@ def test_figures_equal_the_compilers_own_reports(tmp_path):
          "--target", "gfx906", "--target", "dg2"], text=True,
         env={**os.environ, "CLROOF_BUILD": str(BUILD), "CLROOF_DEVICE": "portable"})
     assert "equal in 2 of 2" in said and ", 0, " not in said
+
+
+@pytest.mark.parametrize("target, kernels", [("gfx1100", ["matmul-tiled16", "nbody"]),
+                                             ("dg2", ["matmul-tiled16"])])
+def test_variants_build_with_the_kernels_lanes_and_registers(target, kernels):
+    said = subprocess.check_output(
+        [sys.executable, ROOT / "test/bench/offline.py", "--target", target,
+         *(CALIBRATION / f"{name}.json" for name in kernels)], text=True,
+        env={**os.environ, "CLROOF_BUILD": str(BUILD)})
+    assert said.count("; 9 variants") >= 1
+    assert said.count(f" in {len(kernels)} of {len(kernels)}") == 3
 
 
 def test_spills_are_found_in_their_loop(tmp_path):
