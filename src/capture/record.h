@@ -33,8 +33,14 @@
 #define MODULE_MARK "module"
 #define HEADER_MARK "header"
 
-/* No record crosses a chunk; a size of 0 ends one. */
-enum { CHUNK_BYTES = 1 << 20, NAME_BYTES = 256, CONSTANT_NAME_BYTES = 24 };
+/* No record crosses a chunk; a size of 0 ends one. The fuzzer would spend its time on clearing
+ * large chunks, and never reach a second. */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+enum { CHUNK_BYTES = 1 << 11 };
+#else
+enum { CHUNK_BYTES = 1 << 20 };
+#endif
+enum { NAME_BYTES = 256, CONSTANT_NAME_BYTES = 24 };
 
 /* What a kernel's copied launches are to be. */
 enum copy_aim { AIM_TYPICAL, AIM_VARIED, AIM_ALL };

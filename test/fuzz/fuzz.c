@@ -15,6 +15,12 @@ char *fuzz_text(const uint8_t *data, size_t size)
     return strndup((const char *)data, size);
 }
 
+size_t fuzz_choice(const uint8_t *data, size_t size, size_t count)
+{
+    g_autoptr(GBytes) bytes = g_bytes_new_static(data, size);
+    return g_bytes_hash(bytes) % count;
+}
+
 void fuzz_save(const char *path, const void *data, size_t size)
 {
     /* Some file systems flush a file that is rewritten in place, which is slow. */

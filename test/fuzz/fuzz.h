@@ -8,6 +8,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 /* The input with a terminator, for free(). NULL if it might name a file outside the folder. */
 char *fuzz_text(const uint8_t *data, size_t size);
 
+/* One of `count` ways to use an input, always the same for the same bytes. */
+size_t fuzz_choice(const uint8_t *data, size_t size, size_t count);
+
 void fuzz_save(const char *path, const void *data, size_t size);
 
 /* Plans the launch for a kernel with a parameter of every kind, and fills its arguments.

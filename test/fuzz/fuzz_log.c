@@ -15,7 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct tally tally;
     struct application application = BLANK(application);
     fuzz_save("log-1", data, size);
-    if (truncate("log-1", CHUNK_BYTES) != 0)
+    if (truncate("log-1", (off_t)(size / CHUNK_BYTES + 1) * CHUNK_BYTES) != 0)
         abort();
     if (recording_open(&recording, ".", 1000, 1000000000, &arena, &error) &&
         tally_events(&tally, &recording, &error) &&

@@ -7,11 +7,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                         "d=a.npy", "f=a.npy", "v=a.npy" };
     clroof_error error;
     fuzz_save("a.npy", data, size);
-    for (size_t i = 0; i < COUNT(uses); i++) {
-        clroof_launch *launch = clroof_launch_open("k.cl", &error);
-        clroof_launch_set(launch, "global", "2,2", &error);
-        clroof_launch_set(launch, "arg", uses[i], &error);
-        fuzz_plan(launch);
-    }
+    clroof_launch *launch = clroof_launch_open("k.cl", &error);
+    clroof_launch_set(launch, "global", "2,2", &error);
+    clroof_launch_set(launch, "arg", uses[fuzz_choice(data, size, COUNT(uses))], &error);
+    fuzz_plan(launch);
     return 0;
 }

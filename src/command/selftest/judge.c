@@ -11,12 +11,12 @@ struct band {
 /* The host's time also holds the delay of a launch. */
 static const struct band clock_band = { 0.67, 0.85, 1.15, 1.5 };
 /* Nothing beats a true ceiling. A plain kernel may reach only half of it, as where instructions
- * must be issued in pairs, or a store first reads its line. */
+ * must be issued in pairs. */
 static const struct band ceiling_band = { 0.1, 0.4, 1.15, 1.5 };
 /* From 1.25 an analysis reports its control as off, and from 1.5 it stops trusting the variants. */
 static const struct band control_band = { 1 / 1.5, 1 / 1.25, 1.25, 1.5 };
 /* A cure by hand is not the very same code as clroof's. */
-static const struct band gain_band = { 0.5, 1 / 1.5, 1.5, 2 };
+static const struct band gain_band = { 0.5, 1 / 1.3, 1.3, 2 };
 
 static const char noisy[] = "times vary too much";
 
@@ -91,10 +91,16 @@ static struct self_check judge_ceiling(const struct hearing *hearing, struct are
         return ruled(RULING_FAILED, "its ceiling could not be measured");
     double each = computes ? known->each.fp32 : known->each.load_bytes + known->each.store_bytes;
     struct summary share = inverse(hearing->size * each / peak, time_of(hearing->kernel));
-    struct self_check check =
-        weighed(share, &ceiling_band,
-                arena_printf(arena, "%s of %s", show_percent(share.median).s,
-                             show_scaled(peak, computes ? "FLOP/s" : "B/s").s));
+    const char *found = arena_printf(arena, "%s of %s", show_percent(share.median).s,
+                                     show_scaled(peak, computes ? "FLOP/s" : "B/s").s);
+    /* DRAM's ceiling is that of its best pattern, which on a CPU is far above the stream's. */
+    struct band band = ceiling_band;
+    double reach = computes ? 1 : fmin(1, roof->dram.triad / peak);
+    band.wrong_below *= reach;
+    band.right_from *= reach;
+    if (reach < 0.8)
+        found = arena_printf(arena, "%s, where a triad has %s", found, show_percent(reach).s);
+    struct self_check check = weighed(share, &band, found);
     /* Here a pass is in doubt too: a kernel that is held back fits under a ceiling that was. */
     if (roof->busy || hearing->busy) {
         check.outcome = RULING_UNDECIDED;

@@ -75,7 +75,8 @@ static void try_again(struct selftest *test, const struct known *known)
     bool in_doubt = false, wrong = false;
     LIST_EACH (check, checks) {
         if (check->kernel == known->name) {
-            in_doubt |= is_timed(check) && check->outcome != RULING_PASSED;
+            in_doubt |= is_timed(check) && check->outcome != RULING_PASSED &&
+                        aspect_ruling(checks, check->aspect) != RULING_PASSED;
             wrong |= !is_timed(check) && check->outcome != RULING_PASSED;
         }
     }

@@ -5,7 +5,7 @@
 #include "run/outputs.h"
 #include "run/run.h"
 
-enum { ROUNDS = 11 };
+enum { LEAST_ROUNDS = 7, CLOCK_ROUNDS = 30 };
 
 static bool open_filled(struct run *run, struct device *device, const clroof_launch *launch,
                         clroof_error *error)
@@ -38,43 +38,49 @@ static const struct check *check_output(const struct run *run, const struct know
     return check;
 }
 
-/* Round by round, as an analysis compares its variants. */
-static struct summary ratios_of(const double *above, const double *below, double scale,
-                                size_t count)
-{
-    double ratios[MAX_SAMPLES];
-    for (size_t i = 0; i < count; i++)
-        ratios[i] = above[i] / (scale * below[i]);
-    return summarise(ratios, count);
-}
-
-static bool time_pair(const struct run *first, const struct run *second, size_t most,
-                      struct timed pair[2], clroof_error *error)
-{
-    struct copy copies[PARAM_LIMIT];
-    size_t count = run_input_copies(first, copies);
-    count += run_input_copies(second, copies + count);
-    struct timer_policy policy = { .budget_s = 1,
-                                   .min_samples = ROUNDS,
-                                   .max_samples = most,
-                                   .restore = copies,
-                                   .restore_count = count };
-    pair[0] = (struct timed){ .call = first->call };
-    pair[1] = (struct timed){ .call = second->call };
-    return timer_measure(first->device, pair, 2, &policy, error);
-}
-
+/* Times are compared round by round, since a busy host then slows both. */
 static bool time_twin(struct witness *witness, const struct run *run, const clroof_launch *launch,
                       clroof_error *error)
 {
     struct run twin = { 0 };
-    struct timed pair[2];
-    bool done = open_changed(&twin, run->device, launch, "kernel", "after", error) &&
-                time_pair(run, &twin, MAX_SAMPLES, pair, error);
-    if (done)
-        witness->twin_gain = ratios_of(pair[0].samples, pair[1].samples, 1, pair[0].sample_count);
+    struct copy copies[PARAM_LIMIT];
+    struct timer_policy policy = { .budget_s = 1, .min_samples = LEAST_ROUNDS, .restore = copies };
+    bool done = open_changed(&twin, run->device, launch, "kernel", "after", error);
+    struct timed pair[] = { { .call = run->call }, { .call = twin.call } };
+    if (done) {
+        policy.restore_count = run_input_copies(run, copies);
+        policy.restore_count += run_input_copies(&twin, copies + policy.restore_count);
+        done = timer_measure(run->device, pair, 2, &policy, error);
+    }
+    double gains[MAX_SAMPLES];
+    for (size_t i = 0; done && i < pair[0].sample_count; i++)
+        gains[i] = pair[0].samples[i] / pair[1].samples[i];
+    witness->twin_gain = summarise(gains, done ? pair[0].sample_count : 0);
     run_close(&twin);
     return done;
+}
+
+static bool compare_clocks(struct witness *witness, struct device *device, handle whole,
+                           handle quarter, clroof_error *error)
+{
+    struct timed pair[] = { { .call = quarter }, { .call = whole } };
+    struct timer_policy policy = { .min_samples = 1, .max_samples = 1 };
+    double over_host[CLOCK_ROUNDS], over_quarter[CLOCK_ROUNDS], until = clock_now() + 3;
+    size_t round = 0;
+    for (; round < CLOCK_ROUNDS && (round < LEAST_ROUNDS || clock_now() < until); round++) {
+        policy.warm = policy.launched = round > 0;
+        if (!timer_measure(device, pair, 2, &policy, error))
+            return false;
+        double start = clock_now();
+        if (!device_launch(device, whole, 1, error))
+            return false;
+        over_host[round] = pair[1].time.median / (clock_now() - start);
+        over_quarter[round] = pair[1].time.median / (4 * pair[0].time.median);
+    }
+    witness->over_host = summarise(over_host, round);
+    witness->over_quarter = summarise(over_quarter, round);
+    witness->clock_doubt = timer_doubt(device);
+    return true;
 }
 
 /* The launches are long enough that the host's own delays are a small part of them. */
@@ -82,21 +88,9 @@ static bool time_clock(struct witness *witness, struct device *device, const clr
                        clroof_error *error)
 {
     struct run whole = { 0 }, quarter = { 0 };
-    struct timed pair[2];
-    double host_s[ROUNDS];
     bool done = open_changed(&whole, device, launch, "arg", "steps=4096", error) &&
                 open_changed(&quarter, device, launch, "arg", "steps=1024", error) &&
-                time_pair(&whole, &quarter, ROUNDS, pair, error);
-    for (size_t i = 0; done && i < ROUNDS; i++) {
-        double start = clock_now();
-        done = device_launch(device, whole.call, 1, error);
-        host_s[i] = clock_now() - start;
-    }
-    if (done) {
-        witness->over_host = ratios_of(pair[0].samples, host_s, 1, ROUNDS);
-        witness->over_quarter = ratios_of(pair[0].samples, pair[1].samples, 4, ROUNDS);
-        witness->clock_doubt = timer_doubt(device);
-    }
+                compare_clocks(witness, device, whole.call, quarter.call, error);
     run_close(&whole);
     run_close(&quarter);
     return done;
