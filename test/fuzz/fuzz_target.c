@@ -1,6 +1,7 @@
 /* The data files of targets and of models. */
 #include "command/analyze/model_file.h"
 #include "fuzz.h"
+#include "target/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
