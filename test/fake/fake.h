@@ -22,6 +22,9 @@ cl_int answer(const void *value, size_t length, size_t size, void *out, size_t *
 
 cl_program program_of(cl_kernel kernel);
 
+/* Adds the source to the file that `save-sources` names. */
+void save_source(cl_program program);
+
 /* How often `word` stands in the source of the kernel's program. */
 int source_count(cl_kernel kernel, const char *word);
 

@@ -15,20 +15,32 @@ cl_program program_of(cl_kernel kernel)
     return program;
 }
 
-static char *source_of(cl_kernel kernel)
+static char *source_of(cl_program program)
 {
     size_t size = 0;
-    real.clGetProgramInfo(program_of(kernel), CL_PROGRAM_SOURCE, 0, NULL, &size);
+    real.clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, NULL, &size);
     char *source = calloc(1, size + 1);
     if (!source)
         abort();
-    real.clGetProgramInfo(program_of(kernel), CL_PROGRAM_SOURCE, size, source, NULL);
+    real.clGetProgramInfo(program, CL_PROGRAM_SOURCE, size, source, NULL);
     return source;
+}
+
+void save_source(cl_program program)
+{
+    char path[4096];
+    FILE *file = fault_text("save-sources", path, sizeof path) ? fopen(path, "a") : NULL;
+    if (!file)
+        return;
+    char *source = source_of(program);
+    fwrite(source, 1, strlen(source) + 1, file);
+    fclose(file);
+    free(source);
 }
 
 int source_count(cl_kernel kernel, const char *word)
 {
-    char *source = source_of(kernel);
+    char *source = source_of(program_of(kernel));
     int count = 0;
     for (const char *at = source; (at = strstr(at, word)); at++)
         count++;
@@ -78,7 +90,7 @@ static size_t lanes_of(cl_kernel kernel)
     static const char attribute[] = "intel_reqd_sub_group_size(";
     if (fault("call-lanes") && source_count(kernel, "noinline"))
         return (size_t)fault_number("call-lanes");
-    char *source = source_of(kernel);
+    char *source = source_of(program_of(kernel));
     const char *required = strstr(source, attribute);
     size_t lanes = required ? strtoul(required + strlen(attribute), NULL, 10) : 0;
     free(source);

@@ -41,6 +41,7 @@ static bool past(const char *name, unsigned count)
 static cl_int build(cl_program program, cl_uint count, const cl_device_id *devices,
                     const char *options, void (*notify)(cl_program, void *), void *context)
 {
+    save_source(program);
     if (fault("fail-builds"))
         return CL_BUILD_PROGRAM_FAILURE;
     char own[64], rest[4096];
