@@ -3,9 +3,11 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "device/roof/geometry.h"
 #include "device/roof/latency.h"
 #include "device/roof/stream.h"
 #include "device/roof/tables.h"
+#include "device/roof/transfers.h"
 #include "drivers.h"
 #include "unit.h"
 
@@ -99,6 +101,43 @@ START_TEST(a_gpus_forms_of_the_probes_compute_what_the_host_does)
 }
 END_TEST
 
+START_TEST(probes_shrink_to_their_kernels_group_limit)
+{
+    use_fake("as=mali kernel-group=12 global-bytes=67108864 reset-ms=60000");
+    struct prober prober = prober_open(false);
+    ck_assert_msg(rate_of(&prober, FP32, LINK_ACCUMULATE) > 0, "%s", prober.error.message);
+    ck_assert_msg(pool_ready(&prober), "%s", prober.error.message);
+    ck_assert_msg(stream_pool(&prober, STREAM_READ, 0) > 0, "%s", prober.error.message);
+    ck_assert_msg(stream_again(&prober, STREAM_READ, 8192) > 0, "%s", prober.error.message);
+    measure_transfers(&prober);
+    measure_latency(&prober);
+    ck_assert_msg(!prober.roof->skipped.count, "%s", prober.roof->skipped.items->value);
+    prober_close(&prober);
+}
+END_TEST
+
+/* With these times the rate levels off at 1024 groups, or with the dearer ones at 64. */
+static const struct {
+    const char *faults;
+    unsigned units;
+} sizes[] = {
+    { "as=clvk group-ns=1000", 1024 },         { "as=rusticl-adreno group-ns=16000", 64 },
+    { "as=mali units=1 group-ns=1000", 1024 }, { "as=rocm-cdna3 group-ns=1000", 304 },
+    { "as=intel-arc group-ns=16000", 32 },
+};
+
+START_TEST(probes_go_by_the_drivers_units_only_if_the_rate_levels_off_near_them)
+{
+    g_autofree char *faults =
+        g_strconcat(sizes[_i].faults, " event-ns=400000 reset-ms=60000", NULL);
+    use_fake(faults);
+    struct prober prober = prober_open(false);
+    measure_units(&prober);
+    ck_assert_uint_eq(prober.units, sizes[_i].units);
+    prober_close(&prober);
+}
+END_TEST
+
 START_TEST(the_pool_is_neither_zeros_nor_a_ramp)
 {
     use_fake("max-alloc=4194304");
@@ -147,6 +186,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_probe_that_does_not_build_spares_the_others);
     tcase_add_test(tests, a_figure_that_failed_is_saved_as_null);
     tcase_add_test(tests, a_gpus_forms_of_the_probes_compute_what_the_host_does);
+    tcase_add_test(tests, probes_shrink_to_their_kernels_group_limit);
+    tcase_add_loop_test(tests, probes_go_by_the_drivers_units_only_if_the_rate_levels_off_near_them,
+                        0, COUNT(sizes));
     tcase_add_test(tests, the_pool_is_neither_zeros_nor_a_ramp);
     tcase_add_test(tests, a_limit_of_exactly_4_gib_is_not_zero);
     tcase_add_test(tests, probes_fit_rusticls_loop_limit);

@@ -73,7 +73,8 @@ START_TEST(another_device_driver_or_size_has_its_own_roof)
 {
     clroof_error error;
     struct cache cache = cache_open();
-    const char **names[] = { &cache.facts.name, &cache.facts.driver, &cache.facts.platform };
+    const char **names[] = { &cache.facts.name, &cache.facts.driver, &cache.facts.platform,
+                             &cache.facts.board };
     if (_i == COUNT(names))
         cache.facts.compute_units = 2;
     else
@@ -82,6 +83,38 @@ START_TEST(another_device_driver_or_size_has_its_own_roof)
     ck_assert_str_ne(path, cache.path);
     ck_assert(!holds_roof(&cache));
     free(path);
+    cache_close(&cache);
+}
+END_TEST
+
+static const struct {
+    const char *name, *refusal;
+    double units;
+    bool sound;
+} earlier[] = {
+    { "NVIDIA H100", NULL, 132, true },
+    { "Mali-G610", NULL, 4, true },
+    { "Mali-G610", "a work-group of 256 items is above this kernel's limit of 128", 4 },
+    { "gfx1100", NULL, 48 },
+    { "Intel(R) Arc(TM) A770 Graphics", NULL, 512 },
+    { "FD630", NULL, 9999 },
+    { "Apple M1", NULL, 1 },
+};
+
+START_TEST(a_gpus_roof_from_earlier_probes_is_kept_unless_they_were_wrong_there)
+{
+    clroof_error error;
+    struct cache cache = cache_open();
+    cache.facts.type = DEVICE_GPU;
+    cache.facts.name = earlier[_i].name;
+    cache.facts.compute_units = earlier[_i].units;
+    if (earlier[_i].refusal)
+        LIST_ADD(&cache.arena, &cache.roof.skipped, { "bandwidth.dram", earlier[_i].refusal });
+    ck_assert(store_write(cache.path, &cache.facts, &cache.roof, &error));
+    ck_assert(holds_roof(&cache) == earlier[_i].sound);
+    cache.roof.operations.fp32.accumulate = 1;
+    ck_assert(store_write(cache.path, &cache.facts, &cache.roof, &error));
+    ck_assert(holds_roof(&cache));
     cache_close(&cache);
 }
 END_TEST
@@ -173,7 +206,9 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_cut_or_altered_file_is_not_used);
-    tcase_add_loop_test(tests, another_device_driver_or_size_has_its_own_roof, 0, 4);
+    tcase_add_loop_test(tests, another_device_driver_or_size_has_its_own_roof, 0, 5);
+    tcase_add_loop_test(tests, a_gpus_roof_from_earlier_probes_is_kept_unless_they_were_wrong_there,
+                        0, COUNT(earlier));
     tcase_add_test(tests, writers_at_once_leave_a_whole_file);
     tcase_add_test(tests, one_run_at_a_time_may_measure);
     tcase_add_loop_test(tests, only_another_devices_file_is_a_projection, 0, 2);

@@ -111,7 +111,7 @@ static bool run_stages(struct prober *prober, clroof_error *error)
     prober->roof->busy = 3 * busy_looks > looks;
     if (isfinite(prober->roof->flops.fp32) || isfinite(prober->roof->bandwidth.dram))
         return true;
-    return fail(error, CLROOF_DRIVER, "no ceiling of the device could be measured: %s",
+    return fail(error, CLROOF_DRIVER, "no ceiling could be measured with this driver: %s",
                 prober_reason(prober, "flops.fp32"));
 }
 
