@@ -200,7 +200,9 @@ static bool warm_up(const struct timer *timer, struct timed *items, size_t count
             double wall_s = (clock_now() - start) / items[i].batch;
             items[i].batch = batch_for(timer, &items[i], seconds, wall_s);
             /* A launch this long has warmed itself up, and is too dear to throw away. */
-            if (seconds > 4 * warm_up_s && items[i].sample_count == 0)
+            bool kept = seconds > 4 * warm_up_s ||
+                        (timer->policy.keep_first && items[i].batch == 1 && !isnan(seconds));
+            if (kept && items[i].sample_count == 0)
                 record(&items[i], seconds);
         }
     } while (clock_now() < until);

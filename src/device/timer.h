@@ -28,6 +28,7 @@ struct timer_policy {
     size_t max_samples; /* default MAX_SAMPLES */
     bool warm;          /* the device is already at speed: no warm-up beyond one launch each */
     bool launched;      /* each call has been launched before, so none needs compiling */
+    bool keep_first;    /* that one launch is a sample too: only the least time is wanted */
     bool back_to_back;  /* time a batch from its first start to its last end, gaps included */
     bool as_one;        /* the same for each repeat of a sequence */
     const struct copy *restore; /* made before every repeat, untimed */

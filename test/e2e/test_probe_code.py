@@ -46,7 +46,8 @@ def amd_kernels(path, chip):
     text = subprocess.check_output(
         ["clang-19", "-x", "cl", "-target", "amdgcn-amd-amdhsa", f"-mcpu={chip}", "-nogpulib",
          *libraries, "-O3", "-w", "-S", "-o", "-", path], text=True)
-    return dict(re.findall(r"^(\w+): +; @(.*?)^\.Lfunc_end", text, re.DOTALL | re.MULTILINE))
+    functions = re.findall(r"^(\w+): +; @(.*?)^\.Lfunc_end", text, re.DOTALL | re.MULTILINE)
+    return {name: body for name, body in functions if ".amdhsa_kernel" in body}
 
 
 def intel_kernels(path, chip):
@@ -72,7 +73,7 @@ def test_every_probe_builds(code):
     for kernels in code.values():
         assert {"stream_triad", "strided_stores", "pixels", "lockstep", "ulong_divide"} <= {
             re.sub(r"_\d+$", "", name) for name in kernels}
-        assert kernels.keys() >= code["gfx1100"].keys()
+        assert kernels.keys() == code["gfx1100"].keys()
 
 
 def share(instructions, wanted, arithmetic):

@@ -108,7 +108,7 @@ START_TEST(probes_shrink_to_their_kernels_group_limit)
     ck_assert_msg(rate_of(&prober, FP32, LINK_ACCUMULATE) > 0, "%s", prober.error.message);
     ck_assert_msg(pool_ready(&prober), "%s", prober.error.message);
     ck_assert_msg(stream_pool(&prober, STREAM_READ, 0) > 0, "%s", prober.error.message);
-    ck_assert_msg(stream_again(&prober, STREAM_READ, 8192) > 0, "%s", prober.error.message);
+    ck_assert_msg(stream_again(&prober, STREAM_READ, 8192, NULL) > 0, "%s", prober.error.message);
     measure_transfers(&prober);
     measure_latency(&prober);
     ck_assert_msg(!prober.roof->skipped.count, "%s", prober.roof->skipped.items->value);

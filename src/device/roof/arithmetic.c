@@ -35,6 +35,7 @@ struct plan {
 static void add(struct plan *plan, struct chains like, enum link link)
 {
     like.link = link;
+    like.program = 0;
     if (link >= LINK_EXP && link != LINK_NATIVE_DIVIDE && link != LINK_NATIVE_SQRT)
         like.pairs = MIN(like.pairs, 2); /* long bodies, slow to compile */
     if (link == LINK_DEPENDENT)
@@ -60,21 +61,31 @@ static struct chains layout(unsigned width, unsigned pairs, unsigned group)
     return (struct chains){ FP32, LINK_PLAIN, width, pairs, group, NAN };
 }
 
+static void add_spellings(struct plan *plan, struct chains like)
+{
+    for (enum link link = LINK_FMA; link <= LINK_SQUARE; link++)
+        add(plan, like, link);
+}
+
+/* A CPU's driver is slow to start on a program, so its likely layout comes with its spellings. */
 static struct chains search(struct prober *prober)
 {
     struct plan layouts = { 0 }, spellings = { 0 };
     unsigned native = (unsigned)power_below(fmin(16, fmax(4, prober->facts->float_width)));
     struct chains scalar = layout(1, 4, prober->group);
+    bool cpu = device_is(prober->device, DEVICE_CPU);
     if (!device_is(prober->device, DEVICE_GPU))
         add(&layouts, layout(native, 6, 1), LINK_PLAIN);
+    if (cpu)
+        add_spellings(&layouts, layout(native, 6, 1));
     add(&layouts, scalar, LINK_PLAIN);
-    if (!device_is(prober->device, DEVICE_CPU)) {
+    if (!cpu) {
         add(&layouts, layout(4, 1, prober->group), LINK_PLAIN);
         add(&layouts, layout(1, 2, MIN(prober->group, 64)), LINK_PLAIN);
     }
     struct chains best = best_of(prober, &layouts, scalar);
-    for (enum link link = LINK_FMA; link <= LINK_SQUARE; link++)
-        add(&spellings, best, link);
+    if (!cpu || best.width != native)
+        add_spellings(&spellings, best);
     return best_of(prober, &spellings, best);
 }
 
@@ -93,7 +104,10 @@ static struct chains tuned_for(const struct prober *prober, enum number number)
 static void plan_number(const struct prober *prober, struct plan *plan, enum number number)
 {
     struct chains like = tuned_for(prober, number);
-    add(plan, like, number >= INT32 ? LINK_PLAIN : like.link);
+    if (number == FP32)
+        plan->list[plan->count++] = prober->tuned;
+    else
+        add(plan, like, number >= INT32 ? LINK_PLAIN : like.link);
 
     /* Three wide operands can be more than a GPU's registers deliver in a cycle. */
     if ((number == FP16 || number == FP64) && !device_is(prober->device, DEVICE_CPU)) {
@@ -135,6 +149,9 @@ void measure_arithmetic(struct prober *prober)
         if (is_offered(prober, number))
             plan_number(prober, &plan, number);
     chains_measure(prober, plan.list, plan.count, true);
+    for (size_t i = 0; i < plan.count; i++)
+        if (plan.list[i].number == FP64 && plan.list[i].link == best.link)
+            prober->tuned_fp64 = plan.list[i];
     if (best.rate / 2 > prober->roof->operations.fp32.multiply_add)
         RECORD_FIGURE(prober, operations.fp32.multiply_add, best.rate / 2);
     for (enum number number = 0; number < NUMBER_COUNT; number++)
@@ -143,11 +160,8 @@ void measure_arithmetic(struct prober *prober)
 
 void measure_arithmetic_again(struct prober *prober)
 {
-    struct plan plan = { 0 };
-    for (enum number number = FP32; number <= FP64; number++)
-        if (is_offered(prober, number))
-            add(&plan, tuned_for(prober, number), prober->tuned.link);
-    chains_measure(prober, plan.list, plan.count, true);
+    struct chains peaks[] = { prober->tuned, prober->tuned_fp64 };
+    chains_measure(prober, peaks, is_offered(prober, FP64) ? 2 : 1, true);
     for (enum number number = FP32; number <= FP64; number++)
         chains_file_ceiling(prober, number, is_offered(prober, number));
 }

@@ -53,7 +53,8 @@ static void sweep(struct prober *prober, double dram, bandwidth_curve *curve)
         uint64_t bytes = octave / 2 * (2 + curve->count % 2);
         if (bytes > prober->made.pool.piece_bytes / 4 * 3)
             break;
-        double rate = stream_again(prober, STREAM_READ, bytes);
+        double rate = stream_again(prober, STREAM_READ, bytes,
+                                   curve->count ? &curve->items[curve->count - 1] : NULL);
         LIST_ADD(prober->arena, curve, { (double)bytes, rate });
         at_dram = (double)bytes > likely_cached(prober) && rate < 1.1 * dram ? at_dram + 1 : 0;
     }
@@ -73,8 +74,9 @@ static void sweep_again(struct prober *prober, double dram, struct bandwidth_poi
 {
     for (int round = 0; round < MAX_SWEEPS - 1 && is_disturbed(curve, count, dram); round++)
         for (size_t i = 0; i < count && (i < 2 || curve[i - 2].bandwidth > 1.1 * dram); i++)
-            curve[i].bandwidth = fmax(curve[i].bandwidth,
-                                      stream_again(prober, STREAM_READ, (uint64_t)curve[i].bytes));
+            curve[i].bandwidth =
+                fmax(curve[i].bandwidth,
+                     stream_again(prober, STREAM_READ, (uint64_t)curve[i].bytes, &curve[i]));
 }
 
 /* The reads alone may have been disturbed, and DRAM would then pass for a cache. */
@@ -103,7 +105,7 @@ void measure_caches(struct prober *prober)
     for (size_t i = 0; i < level_count; i++) {
         uint64_t least = stream_least_bytes(prober);
         uint64_t inside = least * power_below(levels[i].bytes / 2 / (double)least);
-        double updated = stream_again(prober, STREAM_UPDATE, inside);
+        double updated = stream_again(prober, STREAM_UPDATE, inside, NULL);
         struct roof_cache *cache =
             LIST_ADD(prober->arena, &prober->roof->caches, BLANK(roof_cache));
         cache->name = arena_printf(prober->arena, "L%zu", i + 1);

@@ -157,21 +157,30 @@ static bool check_chains(struct prober *prober, const struct probe *probe)
            fabs((wide ? out.doubles[last] : out.floats[last]) - sum) <= slack;
 }
 
-static handle build(struct prober *prober, const struct chains *list, size_t count)
+/* False if the compiler refuses, which leaves those probes without a program. */
+static bool build(struct prober *prober, struct chains *list, size_t count)
 {
     g_autoptr(GString) source = g_string_new(embedded_text("probes/gpu/bits.cl"));
     g_string_append(source, embedded_text("probes/gpu/accumulate.cl"));
-    for (size_t i = 0; i < count; i++) {
+    size_t wanted = 0;
+    for (struct chains *chains = list; chains < list + count; chains++) {
+        if (device_holds(prober->device, chains->program))
+            continue;
+        chains->index = wanted++;
         /* "%.0u" prints nothing for 0, which makes the types scalar. */
         g_autofree char *kernel =
             probe_source("probes/chains.cl",
                          "NAME=chains%zu SCALAR=%s RESULT=%s LANES=%.0u PAIRS=%u STEP=%s ROUNDS=%u",
-                         i, numbers[list[i].number].scalar, numbers[list[i].number].result,
-                         list[i].width > 1 ? list[i].width : 0, list[i].pairs,
-                         links[list[i].link].macro, rounds_of(prober, &list[i]));
+                         chains->index, numbers[chains->number].scalar,
+                         numbers[chains->number].result, chains->width > 1 ? chains->width : 0,
+                         chains->pairs, links[chains->link].macro, rounds_of(prober, chains));
         g_string_append(source, kernel);
     }
-    return prober_build(prober, source->str);
+    handle program = wanted ? prober_build(prober, source->str) : 0;
+    for (struct chains *chains = list; chains < list + count; chains++)
+        if (!device_holds(prober->device, chains->program))
+            chains->program = program;
+    return program || !wanted;
 }
 
 static uint32_t one(uint64_t index)
@@ -180,15 +189,14 @@ static uint32_t one(uint64_t index)
     return 1;
 }
 
-/* A `program` of 0 gives no rate. */
-static void measure_one(struct prober *prober, handle program, size_t index, handle seeds,
-                        struct chains *chains, bool filing)
+/* Without `seeds` or a program there is no rate. */
+static void measure_one(struct prober *prober, handle seeds, struct chains *chains, bool filing)
 {
     int32_t a, b;
     choose_operands(chains, &a, &b);
     bool alone = chains->link == LINK_DEPENDENT;
-    g_autofree char *name = g_strdup_printf("chains%zu", index);
-    struct probe probe = { .program = program,
+    g_autofree char *name = g_strdup_printf("chains%zu", chains->index);
+    struct probe probe = { .program = seeds ? chains->program : 0,
                            .kernel = name,
                            .data = seeds,
                            .groups = alone ? 1 : prober->units * 16,
@@ -218,15 +226,15 @@ static void file_rate(struct prober *prober, const struct chains *chains)
 
 void chains_measure(struct prober *prober, struct chains *list, size_t count, bool filing)
 {
-    handle program = build(prober, list, count);
-    handle seeds = program ? prober_buffer(prober, 64 * 16, one) : 0;
+    bool built = build(prober, list, count);
+    handle seeds = built ? prober_buffer(prober, 64 * 16, one) : 0;
     for (size_t i = 0; i < count; i++) {
         /* One probe that the compiler refuses must not take the others with it. */
-        if (!program && count > 1) {
+        if (!built && count > 1) {
             chains_measure(prober, &list[i], 1, filing);
             continue;
         }
-        measure_one(prober, seeds ? program : 0, i, seeds, &list[i], filing);
+        measure_one(prober, seeds, &list[i], filing);
         if (filing)
             file_rate(prober, &list[i]);
     }

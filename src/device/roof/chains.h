@@ -1,8 +1,7 @@
 /* One arithmetic probe of cl/probes/chains.cl, and its twin on the host. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "device/device.h"
 
 struct prober;
 
@@ -36,10 +35,14 @@ struct chains {
     enum link link;
     unsigned width, pairs, group;
     double rate; /* measured: operations for each second, a multiply-add as 2 */
+
+    /* Where it was built, so that it can be measured again. */
+    handle program;
+    size_t index;
 };
 
-/* Builds the probes as one program, and measures each. With `filing`, each rate goes in the roof,
- * unless that has a better one. */
+/* Builds as one program the probes that need it, and measures each. With `filing`, each rate goes
+ * in the roof, unless that has a better one. */
 void chains_measure(struct prober *prober, struct chains *list, size_t count, bool filing);
 
 /* Files the type's ceiling, which follows from its rates, or the reason why it has none. */

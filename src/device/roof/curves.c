@@ -3,6 +3,9 @@
 /* Rates this close are one plateau, and plateaus this close are one level. */
 static const double flat = 1.1, distinct = 1.15;
 
+/* The first plateau is the most even, and a GPU keeps nine tenths of its rate well past its end. */
+static const double first_fall = 1.07;
+
 /* A step that loses less than this has not halved, and a fall that loses less is not one. */
 static const double halving = 1.45, deep = 1.8;
 
@@ -48,8 +51,8 @@ size_t curve_levels(const struct bandwidth_point *curve, size_t count, double dr
     for (size_t i = 0; i < total; i++) {
         /* A level ends half-way, by ratio, to the next. An inner one keeps part of a larger set,
          * which draws its fall out, so there the start of the fall counts. */
-        double own = typical(rates, plateaus[i]);
-        double end = i + 1 < total ? fmax(sqrt(own * typical(rates, plateaus[i + 1])), own / flat)
+        double own = typical(rates, plateaus[i]), fall = i == 0 ? first_fall : flat;
+        double end = i + 1 < total ? fmax(sqrt(own * typical(rates, plateaus[i + 1])), own / fall)
                                    : sqrt(own * dram);
         size_t last = plateaus[i].first;
         while (last + 1 < count && rates[last + 1] >= end)

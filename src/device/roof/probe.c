@@ -155,19 +155,26 @@ static bool verify(struct prober *prober, const struct probe *probe)
     return probe->check(prober, probe);
 }
 
+static double turns_of(const struct probe *probe)
+{
+    return (double)probe->groups * probe->group * probe->turns;
+}
+
 /* Grows the probe by single looks at its time. One whose time never changes would grow until a
  * launch took minutes. */
 static bool size_up(struct prober *prober, struct probe *probe)
 {
-    const struct timer_policy glance = { .max_samples = 1, .warm = true, .launched = true };
-    double first_turns = (double)probe->groups * probe->turns;
+    const struct timer_policy glance = {
+        .max_samples = 1, .warm = true, .launched = true, .keep_first = true
+    };
+    double first_turns = turns_of(probe);
     double first_s = probe_launch(prober, probe) ? best_time(prober, probe, &glance) : NAN;
     double seconds = first_s;
     for (bool moved = false; !isnan(seconds) && grow(prober, probe, seconds);) {
         seconds = best_time(prober, probe, &glance);
         moved = moved || !(fabs(seconds - first_s) <= 1e-6 * first_s);
         prober->clock_moves = prober->clock_moves || moved;
-        if (!moved && (double)probe->groups * probe->turns >= 1000 * first_turns) {
+        if (!moved && turns_of(probe) >= 1000 * first_turns) {
             prober->clock_frozen = !prober->clock_moves;
             seconds = prober_refuse(prober, "the probe's time does not grow with its work");
         }
@@ -184,8 +191,11 @@ double probe_rate(struct prober *prober, struct probe *probe)
                                                         : probe->brief ? 2
                                                                        : 5,
                                          .warm = true,
-                                         .launched = true };
-    if (probe->growth != GROW_NOTHING && !size_up(prober, probe))
+                                         .launched = true,
+                                         .keep_first = true };
+    while (probe->likely_rate > 0 && grow(prober, probe, turns_of(probe) / probe->likely_rate))
+        ;
+    if (probe->growth != GROW_NOTHING && !(probe->likely_rate > 0) && !size_up(prober, probe))
         return NAN;
 
     /* A glance that met another program on the CPU was too long, and stopped the growth early. */
@@ -198,7 +208,7 @@ double probe_rate(struct prober *prober, struct probe *probe)
     if (seconds == 0)
         return prober_refuse(prober, "the probe is too short for the device's clock");
     double launches = probe->whole_pool ? (double)prober->made.pool.count : 1;
-    return launches * (double)probe->groups * probe->group * probe->turns / seconds;
+    return launches * turns_of(probe) / seconds;
 }
 
 double probe_throughput(struct prober *prober, struct probe probe)

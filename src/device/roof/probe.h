@@ -35,7 +35,7 @@ struct prober {
     /* A CPU driver does best with one work-item to a group, on wide vectors. */
     bool serial;
     unsigned units, group, width;
-    struct chains tuned;
+    struct chains tuned, tuned_fp64;
 
     /* Whether a time has ever followed a probe's growth, and whether one failed to before that. */
     bool clock_moves, clock_frozen;
@@ -62,6 +62,7 @@ struct probe {
 
     enum growth growth;
     uint32_t max_turns; /* default MAX_TURNS */
+    double likely_rate; /* of a probe that has run before, which then is sized without launches */
     bool brief;         /* the caller repeats it, so two launches will do */
     bool careful;       /* a headline figure, worth longer launches and more of them */
 

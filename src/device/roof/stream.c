@@ -190,7 +190,7 @@ bool pool_ready(struct prober *prober)
     if (pool->count)
         return pool->clean || fill(prober);
     if (allocate(prober, 4 * MIB)) {
-        uint64_t bytes = pool_bytes(prober, stream_again(prober, STREAM_READ, MIB / 4));
+        uint64_t bytes = pool_bytes(prober, stream_again(prober, STREAM_READ, MIB / 4, NULL));
         /* Other programs may hold much of the device's memory. */
         for (; bytes >= 16 * MIB && device_alive(prober->device); bytes /= 2)
             if (allocate(prober, bytes))
@@ -219,7 +219,8 @@ uint64_t stream_least_bytes(const struct prober *prober)
     return prober->serial ? 8192 * (uint64_t)prober->units : 8192;
 }
 
-double stream_again(struct prober *prober, enum stream_kind kind, uint64_t bytes)
+double stream_again(struct prober *prober, enum stream_kind kind, uint64_t bytes,
+                    const struct bandwidth_point *like)
 {
     struct probe probe = probe_of(prober, kind);
     probe.brief = kind == STREAM_READ;
@@ -234,6 +235,10 @@ double stream_again(struct prober *prober, enum stream_kind kind, uint64_t bytes
         probe.args[SPAN] = probe.args[BLOCKS] * probe.args[ADVANCE];
         probe.growth = GROW_TURNS;
         probe.max_turns = 1 << 20;
+        probe.likely_rate = like ? like->bandwidth / turn_bytes(prober) : 0;
+        /* The host takes longer over its sums than the device does. */
+        if (probe.likely_rate > 0 && like->bytes == (double)bytes)
+            probe.check = NULL;
     } else {
         /* Long groups would run far apart in a large set, and fetch its lines for each other. */
         probe.turns = bytes <= MIB || device_is(prober->device, DEVICE_CPU) ? 61 : 4;

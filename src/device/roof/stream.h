@@ -18,8 +18,10 @@ size_t stream_pass_count(const struct prober *prober);
 /* One pass over the whole pool, in one of those ways. */
 double stream_pool(struct prober *prober, enum stream_kind kind, size_t way);
 
-/* Reading or updating the pool's first `bytes` again and again. */
-double stream_again(struct prober *prober, enum stream_kind kind, uint64_t bytes);
+/* Reading or updating the pool's first `bytes` again and again. `like` is NULL, or what reading
+ * this set or the one before gave. */
+double stream_again(struct prober *prober, enum stream_kind kind, uint64_t bytes,
+                    const struct bandwidth_point *like);
 
 /* Reading the pool with `steps` multiply-adds on each word. */
 double stream_compute(struct prober *prober, uint32_t steps);
