@@ -154,7 +154,7 @@ def test_intels_driver_without_hardware_is_listed_and_refused(tmp_path):
     launch = MIRROR, "--global=1024", "--local=256"
     with ThreadPoolExecutor(2) as pool:
         runs = list(pool.map(lambda words: clroof(*words, env=env, status=3),
-                             [["roof"], ["analyze", *launch], ["check", *launch]][:1]))
+                             [["roof"], ["analyze", *launch], ["check", *launch]]))
     for done in runs:
         said = " ".join((done.stdout + done.stderr).split())
         assert "driver" in said and "out-of-bounds" not in said and "loops" not in said, said
