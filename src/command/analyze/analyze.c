@@ -148,12 +148,17 @@ static bool run_as_modelled(struct analysis *analysis, struct device *device,
     return true;
 }
 
-static void explain_failure(struct analysis *analysis, clroof_error *error)
+static void explain_failure(struct analysis *analysis, bool on_gpu, clroof_error *error)
 {
     const struct kernel_result *examined =
         analysis->opened.launch && failure_may_be_fault(error) ? ask_checker(analysis) : NULL;
     if (examined && explains_failure(examined, error))
         failure_reword(error, examined);
+    else if (examined && examined->passed.yes && on_gpu)
+        g_strlcat(error->message,
+                  "\nThe checker finds no fault in the kernel, so the driver's compiler may have "
+                  "a bug. Try --options=-cl-opt-disable",
+                  sizeof error->message);
 }
 
 struct kernel_result *analyze_launch(struct device *device, const struct analysis_request *request,
@@ -169,7 +174,7 @@ struct kernel_result *analyze_launch(struct device *device, const struct analysi
                 run_as_modelled(&analysis, device, &macros, error);
     run_close(&analysis.run);
     if (!done)
-        explain_failure(&analysis, error);
+        explain_failure(&analysis, device_is(device, DEVICE_GPU), error);
     outline_free(&analysis.plain_outline);
     arena_free(&analysis.arena);
     return done ? analysis.kernel : NULL;

@@ -48,6 +48,25 @@ static uint64_t undefined_outputs(struct analysis *analysis, clroof_error *error
     return total_of(comparison).differing;
 }
 
+/* Whether the untouched source gives the control's output once the driver does not optimise it. */
+static bool optimiser_differs(struct analysis *analysis)
+{
+    struct run *run = &analysis->run;
+    const struct program *program = &run->program;
+    clroof_error ignored;
+    if (program->spirv || !run_launch(run, analysis->control, &ignored))
+        return false;
+    struct outputs *rewritten = outputs_save(&run->arguments, &ignored);
+    const char *options = arena_printf(&run->arena, "%s -cl-opt-disable", program->options);
+    handle plain = rewritten ? run_own(run, device_build(run->device, program->files[0].path,
+                                                         program->text, options, &ignored))
+                             : 0;
+    const struct check *comparison =
+        compare_run(analysis, run_bind(run, plain, NULL, 0, &ignored), rewritten, &ignored);
+    outputs_free(rewritten);
+    return comparison && comparison->matches;
+}
+
 /* A few differing values, as when a multiply and an add are fused differently at the edge of a
  * decision, leave the counts good. Many do not. */
 static void report_mismatch(struct analysis *analysis, const struct check *comparison)
@@ -63,6 +82,12 @@ static void report_mismatch(struct analysis *analysis, const struct check *compa
     analysis->kernel->variants.control.matches = maybe_of(false);
     if (differing <= values / 1000)
         ANALYSIS_NOTE(analysis, "Counts may be slightly off: %s.", reason);
+    else if (optimiser_differs(analysis))
+        ANALYSIS_NOTE(analysis,
+                      "The driver's optimiser changes this kernel's output: %s, and agrees with it "
+                      "under -cl-opt-disable. Unless rounding matters that much, the driver's "
+                      "compiler has a bug, and the time is that of wrong code.",
+                      reason);
     else
         variants_give_up(&analysis->run, reason);
 }
