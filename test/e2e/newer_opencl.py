@@ -32,3 +32,8 @@ def test_check_follows_group_functions_and_ragged_groups(tmp_path):
     launch = launch_of(tmp_path, "newer.cl", "teams", options="-cl-std=CL2.0", **{"global": [250]})
     checked = result("check", launch, "--device", os.environ["CLROOF_NEWER"], status=1)
     assert marks_of(checked["kernels"]) == marks_in("newer.cl")
+
+
+def test_intels_blocks_are_each_items_own_elements():
+    work = analysed("blocks")
+    assert work["global_load_bytes"] == work["global_store_bytes"] == 128 * 16

@@ -26,3 +26,12 @@ kernel void sub_groups(global const int *in, global int *out)
                             sub_group_scan_inclusive_add(mine) + get_sub_group_local_id();
 }
 #endif
+
+#ifdef cl_intel_subgroups
+kernel void blocks(global const uint *in, global uint *out)
+{
+    size_t first = 4 * (get_global_id(0) - get_sub_group_local_id());
+    uint4 rows = intel_sub_group_block_read4(in + first);
+    intel_sub_group_block_write4(out + first, rows.wzyx + sub_group_reduce_add(rows.x));
+}
+#endif
