@@ -37,15 +37,12 @@ def test_figures_equal_the_compilers_own_reports(tmp_path):
     assert "equal in 2 of 2" in said and ", 0, " not in said
 
 
-@pytest.mark.parametrize("target, kernels", [("gfx1100", ["matmul-tiled16", "nbody"]),
-                                             ("dg2", ["matmul-tiled16"])])
-def test_variants_build_with_the_kernels_lanes_and_registers(target, kernels):
+def test_variants_build_with_the_kernels_lanes_and_registers():
+    """Intel's compiler gives the first 16 lanes, and the second 32."""
     said = subprocess.check_output(
-        [sys.executable, ROOT / "test/bench/offline.py", "--target", target,
-         *(CALIBRATION / f"{name}.json" for name in kernels)], text=True,
-        env={**os.environ, "CLROOF_BUILD": str(BUILD)})
-    assert said.count("; 9 variants") >= 1
-    assert said.count(f" in {len(kernels)} of {len(kernels)}") == 3
+        [sys.executable, ROOT / "test/bench/offline.py", CALIBRATION / "matmul-tiled16.json",
+         CALIBRATION / "triad.json"], text=True, env={**os.environ, "CLROOF_BUILD": str(BUILD)})
+    assert said.count("; 9 variants") == 2 and said.count(" in 2 of 2") == 6
 
 
 def test_spills_are_found_in_their_loop(tmp_path):

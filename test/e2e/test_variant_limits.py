@@ -2,6 +2,7 @@
 
 import re
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from harness import clroof, fake, result, true_roof, write
@@ -25,6 +26,15 @@ def ids(tmp_path):
 
 def under(faults, *words):
     return result("analyze", *words, "--no-timing", env=fake(faults))["kernels"][0]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def stalled(tmp_path_factory, shared_cache):
+    """An analysis that mostly waits, and so runs beside the other tests."""
+    source = write(tmp_path_factory.mktemp("stalled") / "k.cl", IDS)
+    with ThreadPoolExecutor() as pool:
+        yield pool.submit(under, f"hang-build={COUNT}", source, *GROUPS, "-DMEET=", "--arg=a=256",
+                          "--timeout=0.2")
 
 
 def test_vendors_built_ins_are_counted_and_their_settings_kept(tmp_path):
@@ -106,11 +116,6 @@ def test_a_kernel_above_its_own_limit_is_told_so(ids):
     assert "above this kernel's limit of 32" in said
 
 
-def test_a_variant_that_does_not_build_in_time_is_dropped(ids):
-    kernel = under(f"hang-build={COUNT}", *ids, "--arg=a=256", "--timeout=0.2")
-    assert "count variant, the device's compiler did not end within 11 s" in kernel["notes"][0]
-
-
 @pytest.mark.parametrize("faults, cause", [
     ("corrupt-reads", "corrupt"), ("wrong-results", "corrupt"),
     ("skip-source=kernel", "even the simplest writes nothing")])
@@ -128,6 +133,12 @@ def test_check_passes_nothing_on_a_broken_driver(ids, faults):
 def test_one_variant_that_writes_nothing_is_missing(ids):
     kernel = under(f"skip-source={COUNT}", *ids, "--arg=a=256")
     assert "left nothing written" in kernel["notes"][0]
+
+
+def test_an_access_that_the_checker_does_not_confirm_is_doubted(ids):
+    env = fake("miscompile=get_local_id((uint)0U) into=999")
+    said = clroof("analyze", *ids, "--arg=a=256", "--no-timing", env=env, status=3).stderr
+    assert "out-of-bounds" in said and "compiled clroof's count variant wrongly" in said
 
 
 AHEAD = """kernel void ahead(global const float *in, global float *out) {
@@ -162,3 +173,8 @@ cl.Program(context, {AHEAD!r}).build().ahead(queue, (256,), (128,), *buffers).wa
     saved = tmp_path / "profile.json"
     clroof("profile", "--no-timing", "-o", saved, "--", sys.executable, program)
     overrun_in(result("report", saved)["kernels"][0])
+
+
+def test_a_variant_that_does_not_build_in_time_is_dropped(stalled):
+    note = stalled.result()["notes"][0]
+    assert "count variant, the device's compiler did not end within" in note

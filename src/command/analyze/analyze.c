@@ -154,6 +154,11 @@ static void explain_failure(struct analysis *analysis, bool on_gpu, clroof_error
         analysis->opened.launch && failure_may_be_fault(error) ? ask_checker(analysis) : NULL;
     if (examined && explains_failure(examined, error))
         failure_reword(error, examined);
+    else if (examined && examined->passed.yes && error->status == CLROOF_BOUNDS)
+        error_set(error, CLROOF_BOUNDS,
+                  "%s\n`clroof check` finds no such access. Either it depends on this device, or "
+                  "the driver compiled clroof's count variant wrongly.",
+                  error->message);
     else if (examined && examined->passed.yes && on_gpu)
         g_strlcat(error->message,
                   "\nThe checker finds no fault in the kernel, so the driver's compiler may have "
