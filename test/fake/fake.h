@@ -37,7 +37,7 @@ cl_int kernel_refusal(cl_kernel kernel, size_t group);
 /* The local size for a launch that gives none; false leaves the choice to PoCL. */
 bool choose_group(cl_kernel kernel, cl_uint dimensions, const size_t *global, size_t *local);
 
-void patch_extensions(cl_icd_dispatch *table);
+void patch_extensions(cl_icd_dispatch *patched);
 void patch_facts(cl_icd_dispatch *table);
 void patch_kernels(cl_icd_dispatch *table);
 void patch_launches(cl_icd_dispatch *table);
