@@ -52,16 +52,17 @@ def test_transfers_by_extension_pointer_are_timed(profiled):
     application = profiled[0]["application"]
     assert {t["kind"]: t["bytes"] for t in application["transfers"] if t["total_s"]} == {
         "write": 6 * BYTES, "read": BYTES, "fill": BYTES, "migrate": BYTES, "create": BYTES}
-    assert [kernel["profile"]["untimed"] for kernel in profiled[0]["kernels"]] == [0, 0]
+    assert [kernel["profile"]["untimed"] for kernel in profiled[0]["kernels"]] == [0, 0, 0]
 
 
 def test_each_kernel_has_its_kinds_of_memory_and_their_transfers(profiled):
     found, folder = profiled
     device = {"device": (2 * BYTES, 3, 6 * BYTES)}
     assert memory(kernel_called("shift", found)["profile"]) == device
-    assert memory(kernel_called("smooth", found)["profile"]) == memory(found["application"]) == {
+    assert memory(kernel_called("smooth", found)["profile"]) == {
         **device, "shared": (BYTES, 2, 2 * BYTES), "host": (BYTES, 1, BYTES),
         "buffer": (BYTES, 1, BYTES)}
+    assert memory(found["application"])["shared"] == (BYTES + 8, 2, 2 * BYTES)
     assert "Shared USM also moves on demand" in " ".join(found["application"]["notes"])
     reports = [folder / f"report.{ending}" for ending in ("txt", "md", "html", "csv")]
     clroof("report", folder / "r.json", *(word for path in reports for word in ("-o", path)))
@@ -90,7 +91,8 @@ def test_the_kernel_is_analysed_with_the_programs_constant(profiled):
 def test_check_sees_a_race_between_two_pointers_into_one_allocation(command):
     found = result("check", "--", *command, env=driver(), status=1)
     assert {kernel["name"]: {finding["rule"] for finding in kernel["findings"]}
-            for kernel in found["kernels"]} == {"smooth": set(), "shift": {"race"}}
+            for kernel in found["kernels"]} == {"smooth": set(), "shift": {"race"}, "chase": set()}
+    assert "pointer that is stored" in kernel_called("chase", found)["unchecked"][0]
 
 
 @pytest.mark.parametrize("library, named, unnamed", [

@@ -85,6 +85,13 @@ static void compute(const struct runtime *r)
     copy(r, weights, out, BYTES);
     printf("%g\n", weights[5]);
 
+    float **table = BY_NAME(clSharedMemAllocINTEL)(r->context, r->device, NULL, sizeof in, 0, NULL);
+    *table = in;
+    cl_kernel chase = clCreateKernel(r->program, "_ZTSZ4mainE5chase", NULL);
+    check(BY_NAME(clSetKernelArgMemPointerINTEL)(chase, 0, out));
+    check(BY_NAME(clSetKernelArgMemPointerINTEL)(chase, 1, table));
+    launch(r, chase);
+
     /* This one races. */
     cl_kernel shift = clCreateKernel(r->program, "_ZTSZ4mainE5shift", NULL);
     check(BY_NAME(clSetKernelArgMemPointerINTEL)(shift, 0, in));

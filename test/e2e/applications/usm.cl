@@ -23,6 +23,11 @@ kernel void _ZTSZ4mainE6smooth(struct view view, global const float *weights,
     ((global float *)view.to)[i] = value + bias[i];
 }
 
+kernel void _ZTSZ4mainE5chase(global float *to, global const ulong *table)
+{
+    to[get_global_id(0)] = *(global const float *)*table;
+}
+
 kernel void _ZTSZ4mainE5shift(global float *to, global const float *from)
 {
     to[get_global_id(0)] = from[get_global_id(0)];

@@ -43,7 +43,8 @@ static void name_variables(struct kernel *kernel)
 }
 
 /* What only a lowered copy shows. */
-static void survey(struct kernel *kernel, const json_t *request, json_t *signature)
+static bool survey(struct kernel *kernel, const json_t *request, json_t *signature,
+                   clroof_error *error)
 {
     struct kernel copy = kernel_in(LLVMCloneModule(kernel->module), signature, false);
     lower(&copy);
@@ -53,7 +54,13 @@ static void survey(struct kernel *kernel, const json_t *request, json_t *signatu
     json_put(signature, "substitutes", substitutes_for(&copy, json_at(request, "device")));
     if (copy.refusal || kernel->refusal)
         put_string(signature, "refusal", kernel->refusal ? kernel->refusal : copy.refusal);
+    /* It would lead nowhere, and the kernel would get the blame. */
+    bool stored = follows_stored_pointer(&copy);
     kernel_discard(&copy);
+    return !stored || fail(error, CLROOF_UNSUPPORTED,
+                           "it follows a pointer that is stored in global memory, as in a linked "
+                           "structure or a device_global, and a launch cannot restore those. Pass "
+                           "the pointer as an argument, or store indices");
 }
 
 static bool adapt(struct kernel *kernel, const json_t *request, json_t *signature, json_t *reply,
@@ -73,7 +80,8 @@ static bool adapt(struct kernel *kernel, const json_t *request, json_t *signatur
         resolve_generic_pointers(kernel);
     }
     name_variables(kernel);
-    survey(kernel, request, signature);
+    if (!survey(kernel, request, signature, error))
+        return false;
     json_put(reply, "options", options_for(kernel, request));
     json_array_append(put_list(reply, "kernels"), signature);
     return true;

@@ -166,3 +166,31 @@ bool expose_pointers(struct kernel *kernel, const json_t *pointers, json_t *sign
     LLVMDeleteFunction(old);
     return true;
 }
+
+/* Whether memory is accessed at `value`, or at an address made from it. */
+static bool is_followed(LLVMValueRef value, int steps)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(value); use && steps; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        bool pointer = is_pointer(LLVMTypeOf(value));
+        if (pointer && (LLVMIsALoadInst(user) || LLVMIsACallInst(user) ||
+                        (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 1) == value)))
+            return true;
+        bool derived = pointer ? is_pointer(LLVMTypeOf(user)) || LLVMIsAPtrToIntInst(user)
+                               : LLVMIsAIntToPtrInst(user) != NULL;
+        if (derived && is_followed(user, steps - 1))
+            return true;
+    }
+    return false;
+}
+
+bool follows_stored_pointer(const struct kernel *kernel)
+{
+    enum { STEPS = 8 };
+    FOR_EACH_INSTRUCTION (value, kernel->function)
+        if (LLVMIsALoadInst(value) &&
+            LLVMGetPointerAddressSpace(LLVMTypeOf(LLVMGetOperand(value, 0))) == IR_GLOBAL &&
+            is_followed(value, STEPS))
+            return true;
+    return false;
+}

@@ -9,3 +9,6 @@
  * there are any, and extends the signature. */
 bool expose_pointers(struct kernel *kernel, const json_t *pointers, json_t *signature,
                      clroof_error *error);
+
+/* Whether the lowered kernel reads a pointer from global memory, and follows it. */
+bool follows_stored_pointer(const struct kernel *kernel);
