@@ -54,6 +54,10 @@ typedef struct clroof_array {
 CLROOF_API bool clroof_launch_set_array(clroof_launch *launch, const char *name,
                                         const clroof_array *array, clroof_error *error);
 
+/* Whether the file at `path`, by any name, is the launch's own file, source, header or data. Ask
+ * before saving there. */
+CLROOF_API bool clroof_launch_reads(const clroof_launch *launch, const char *path);
+
 /* Accepts NULL. */
 CLROOF_API void clroof_launch_free(clroof_launch *launch);
 

@@ -27,8 +27,12 @@ typedef struct clroof_profile_options {
     const char *save_dir;
     /* A file that receives every command in Chrome's trace format. */
     const char *trace_file;
+    /* Called once the program has ended and before the replays, so that the caller can save what
+     * it could not get again. The summary lasts only as long as the call. */
+    void (*on_summary)(void *context, const clroof_result *summary);
+    void *summary_context;
     /* Room for later releases; leave zero. */
-    void *reserved[4];
+    void *reserved[2];
 } clroof_profile_options;
 
 /* Runs `command`, a program found through $PATH and its arguments up to a NULL, and analyses its

@@ -32,6 +32,10 @@ CLROOF_API char *clroof_render(const clroof_result *result, clroof_format format
  * writable. Ask before long work, so that no result is lost to a slip in the name. */
 CLROOF_API bool clroof_can_save(const char *path, clroof_error *error);
 
+/* Whether saving at `path` would replace `other`: both lead to one regular file, or to one place
+ * where there is none yet. */
+CLROOF_API bool clroof_same_file(const char *other, const char *path);
+
 /* Writes the report in the format that the extension names. The file is replaced whole or not
  * at all. */
 CLROOF_API bool clroof_save(const clroof_result *result, const char *path,

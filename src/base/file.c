@@ -143,7 +143,11 @@ bool path_writable(const char *path, bool is_folder, clroof_error *error)
         return fail(error, CLROOF_INPUT, "%s is %s folder", path, is_folder ? "not a" : "a");
     if (is_folder && !exists)
         return folder_create(path, error);
-    g_autofree char *folder = g_path_get_dirname(path);
-    return access(exists ? path : folder, W_OK) == 0 ||
+    /* A regular file is replaced by one that is written beside it. */
+    g_autofree char *target = realpath(path, NULL);
+    g_autofree char *parent = g_path_get_dirname(target ? target : path);
+    g_autofree char *folder = g_strconcat(parent, "/", NULL);
+    bool in_place = exists && !S_ISREG(facts.st_mode);
+    return ((!exists || access(path, W_OK) == 0) && (in_place || access(folder, W_OK) == 0)) ||
            fail(error, CLROOF_INPUT, "cannot write %s: %s", path, strerror(errno));
 }

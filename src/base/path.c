@@ -4,9 +4,11 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/file.h"
 #include "base/text.h"
+#include "clroof/report.h"
 #include "config.h"
 
 char *path_join(const char *folder, const char *name)
@@ -34,6 +36,24 @@ char *folder_holding(const char *folder, const char *path)
 {
     g_autofree char *parent = g_path_get_dirname(folder);
     return path_within(folder, path) ? g_strdup(folder) : folder_holding(parent, path);
+}
+
+/* Links in the folder's path are followed. NULL if there is no such folder. */
+static char *place_of(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(path);
+    g_autofree char *real = realpath(folder, NULL);
+    return real ? g_build_filename(real, name, NULL) : NULL;
+}
+
+bool clroof_same_file(const char *other, const char *path)
+{
+    struct stat a, b;
+    if (stat(path, &b) == 0)
+        return S_ISREG(b.st_mode) && stat(other, &a) == 0 && a.st_dev == b.st_dev &&
+               a.st_ino == b.st_ino;
+    g_autofree char *first = place_of(other), *second = place_of(path);
+    return text_equal(first, second);
 }
 
 /* The file from which `address` is mapped. The loader's name for it may be relative to a folder

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "output.h"
+#include "overwrite.h"
+#include "signals.h"
 
 const struct flag output_flags[] = {
     { "json", 0, NULL, "print the result as JSON" },
@@ -125,7 +127,8 @@ int read_shared_flags(struct task *task, const struct command *command)
                                       .emit_dir = flag_value(task, "emit"),
                                       .margin_bytes = (size_t)flag_number(task, "margin"),
                                       .progress = flag_value(task, "quiet") ? NULL : show_progress,
-                                      .targets = read_targets(task) };
+                                      .targets = read_targets(task),
+                                      .cancel = task->program ? signals_catch() : NULL };
     clroof_tolerance tolerance = { .absolute = flag_number(task, "atol"),
                                    .relative = flag_number(task, "rtol"),
                                    .ulps = flag_number(task, "ulps"),
@@ -137,6 +140,7 @@ int read_shared_flags(struct task *task, const struct command *command)
     for (const char **path = paths; *path; path++)
         if (!clroof_can_save(*path, &task->error))
             return refuse("%s", task->error.message);
-    bool opened = !command->takes_launch || task->program || open_launches(task);
-    return opened ? 0 : report_failure(&task->error);
+    if (command->takes_launch && !task->program && !open_launches(task))
+        return report_failure(&task->error);
+    return outputs_spare_inputs(task) ? 0 : EXIT_BAD_INPUT;
 }

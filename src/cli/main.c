@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "commands.h"
+#include "signals.h"
 
 static const struct command *const commands[] = {
     &analyze_command, &fix_command,    &devices_command, &targets_command,  &roof_command,
@@ -56,7 +57,7 @@ int main(int argc, char **argv)
     const struct command *command = command_named(name);
     if (command) {
         __attribute__((cleanup(task_free))) struct task task = { 0 };
-        return finish_output(run(&task, command, argc - 1, argv + 1));
+        return signals_status(finish_output(run(&task, command, argc - 1, argv + 1)));
     }
     if (strcmp(name, "--version") == 0)
         printf("clroof %s\n", clroof_version());

@@ -13,6 +13,15 @@ static const struct flag profile_flags[] = {
     { NULL },
 };
 
+/* The whole result replaces it, and failures are told then. A pipe would get both. */
+static void save_summary(void *context, const clroof_result *summary)
+{
+    g_autofree const char **paths = flag_values(context, "output");
+    for (const char **path = paths; *path; path++)
+        if (g_file_test(*path, G_FILE_TEST_IS_REGULAR) || !g_file_test(*path, G_FILE_TEST_EXISTS))
+            clroof_save(summary, *path, NULL, &(clroof_error){ 0 });
+}
+
 static int run(struct task *task)
 {
     bool summary_only = flag_value(task, "top") && flag_number(task, "top") == 0;
@@ -25,6 +34,8 @@ static int run(struct task *task)
         .max_disk_bytes = (uint64_t)fmin(ceil(flag_number(task, "max-disk") * 1e6), 1e18),
         .save_dir = flag_value(task, "save"),
         .trace_file = flag_value(task, "trace"),
+        .on_summary = flag_value(task, "output") ? save_summary : NULL,
+        .summary_context = task,
     };
     if (summary_only && settings.save_dir)
         return refuse("--save has nothing to keep with --top 0");

@@ -80,10 +80,11 @@ static int run(struct task *task)
     const char *t4 = flag_value(task, "t4");
     if (t4 && !clroof_can_save(t4, error))
         return report_failure(error);
-    int status =
-        report_result(task, clroof_sweep(task->launches[0], &settings, &task->options, error));
-    if (task->result && t4 && !clroof_save_t4(task->result, t4, error))
-        status = report_failure(error);
+    clroof_result *result = clroof_sweep(task->launches[0], &settings, &task->options, error);
+    /* Files come first, since printing into a closed pipe ends the process. */
+    int unsaved = result && t4 && !clroof_save_t4(result, t4, error) ? report_failure(error) : 0;
+    int status = report_result(task, result);
+    status = status ? status : unsaved;
     return status ? status : status_of_rows(task->result, settings.shard_count > 1);
 }
 

@@ -7,6 +7,7 @@ core_sources += files(
   'fill.c',
   'image.c',
   'include.c',
+  'inputs.c',
   'launch.c',
   'layout.c',
   'lines.c',

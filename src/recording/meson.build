@@ -10,5 +10,6 @@ core_sources += files(
   'recorder.c',
   'recording.c',
   'sources.c',
+  'warden.c',
   'workspace.c',
 )

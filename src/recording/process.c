@@ -67,8 +67,8 @@ static int attend(pid_t child, const sigset_t *taken, const clroof_cancel *cance
 }
 
 bool process_run(const char *program, const char *const *command, char *const *environment,
-                 bool divert_output, const clroof_cancel *cancel, struct outcome *outcome,
-                 clroof_error *error)
+                 bool divert_output, const clroof_cancel *cancel, const struct warden *warden,
+                 struct outcome *outcome, clroof_error *error)
 {
     static const int numbers[] = { SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGCHLD };
     sigset_t taken, before;
@@ -80,7 +80,9 @@ bool process_run(const char *program, const char *const *command, char *const *e
     pid_t child;
     outcome->started = (uint64_t)(clock_now() * 1e9);
     int cause = start(&child, program, command, environment, divert_output, &before);
+    warden_watch(warden, cause ? 0 : child);
     int status = cause ? 0 : attend(child, &taken, cancel);
+    warden_watch(warden, 0);
     outcome->ended = (uint64_t)(clock_now() * 1e9);
     outcome->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     outcome->status = outcome->signal ? 128 + outcome->signal : WEXITSTATUS(status);

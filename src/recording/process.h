@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "base/cancel.h"
+#include "recording/warden.h"
 
 struct outcome {
     uint64_t started, ended; /* nanoseconds on the recorder's clock */
@@ -17,5 +18,5 @@ char *process_find(const char *name, clroof_error *error);
 /* Waits for the program, and passes on the signals that would end the caller. Cancelling sends it
  * SIGTERM. Fails only if it could not be started. */
 bool process_run(const char *program, const char *const *command, char *const *environment,
-                 bool divert_output, const clroof_cancel *cancel, struct outcome *outcome,
-                 clroof_error *error);
+                 bool divert_output, const clroof_cancel *cancel, const struct warden *warden,
+                 struct outcome *outcome, clroof_error *error);

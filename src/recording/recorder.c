@@ -21,7 +21,7 @@ bool recorder_run(struct recorder *recorder, const char *const *command,
     if (policy->no_binaries)
         turn_caches_off(&recorder->injection);
     return process_run(program, command, recorder->injection.environment, divert_output, cancel,
-                       &recorder->outcome, error);
+                       &recorder->workspace.warden, &recorder->outcome, error);
 }
 
 bool recorder_read(struct recorder *recorder, struct arena *arena, clroof_error *error)

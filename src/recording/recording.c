@@ -141,7 +141,8 @@ double launch_own_time(const struct launch_shape *shape, double seconds)
     if (shape->kernel->migrates)
         return seconds;
     /* One later launch is no witness: it may be a reduction's second pass. */
-    return shape->later > 1 && seconds > 10 * shape->later_s + 1e-3 ? shape->later_s : seconds;
+    return shape->later > 1 && outlasts_its_work(seconds, shape->later_s) ? shape->later_s
+                                                                          : seconds;
 }
 
 static void add_allocation(const struct reading *reading, const struct memory_record *facts)

@@ -94,8 +94,14 @@ struct recording {
 bool recording_open(struct recording *recording, const char *folder, uint64_t started,
                     uint64_t ended, struct arena *arena, clroof_error *error);
 
-/* How much of a launch that took `seconds` was the kernel's own. Some drivers compile, or start
- * their threads, within the event of a first launch, which then outlasts all later ones by far. */
+/* Some drivers compile, or start their threads, within the event of a first launch. */
+static inline bool outlasts_its_work(double first_s, double work_s)
+{
+    return first_s > 10 * work_s + 1e-3;
+}
+
+/* How much of a launch that took `seconds` was the kernel's own, going by later ones of its size.
+ */
 double launch_own_time(const struct launch_shape *shape, double seconds);
 
 /* NULL if there is none. */

@@ -3,42 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/statvfs.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/file.h"
-
-/* The folder may hold gigabytes, and Ctrl-C during an analysis is ordinary. So a small process
- * waits for this one to end, and removes the folder then. */
-static void start_cleaner(struct workspace *workspace)
-{
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return;
-    pid_t cleaner = fork();
-    if (cleaner == 0) {
-        setsid();
-        dup2(ends[0], STDIN_FILENO);
-        for (int descriptor = 1; descriptor < 1024 || descriptor <= ends[1]; descriptor++)
-            close(descriptor);
-        char byte;
-        if (TEMP_FAILURE_RETRY(read(STDIN_FILENO, &byte, 1)) == 0)
-            folder_remove(workspace->folder);
-        _exit(0);
-    }
-    close(ends[0]);
-    if (cleaner < 0) {
-        close(ends[1]);
-        return;
-    }
-    workspace->cleaner = cleaner;
-    workspace->leash = ends[1];
-}
 
 static struct control *map_control(const char *folder, const struct control *contents)
 {
@@ -78,7 +49,7 @@ bool workspace_open(struct workspace *workspace, const struct copy_policy *polic
     if (!workspace->control)
         return fail(error, CLROOF_SYSTEM, "cannot create a scratch folder in %s: %s; set TMPDIR",
                     g_get_tmp_dir(), strerror(errno));
-    start_cleaner(workspace);
+    workspace->warden = warden_start(workspace->folder);
     return true;
 }
 
@@ -88,10 +59,6 @@ void workspace_close(struct workspace *workspace)
         munmap(workspace->control, sizeof *workspace->control);
     if (workspace->folder)
         folder_remove(workspace->folder);
-    if (workspace->cleaner) {
-        kill(workspace->cleaner, SIGKILL);
-        close(workspace->leash);
-        TEMP_FAILURE_RETRY(waitpid(workspace->cleaner, NULL, 0));
-    }
+    warden_stop(&workspace->warden);
     free(workspace->folder);
 }

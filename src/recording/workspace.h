@@ -1,10 +1,9 @@
 /* The folder that the recorder writes to. It goes when this process does, however that ends. */
 #pragma once
 
-#include <sys/types.h>
-
 #include "base/error.h"
 #include "capture/record.h"
+#include "recording/warden.h"
 
 /* Which launches get their arguments copied. */
 struct copy_policy {
@@ -20,8 +19,7 @@ struct workspace {
     char *folder;
     struct control *control;
     bool short_of_disk; /* the limit on copies is what the disk allows, not what was asked */
-    pid_t cleaner;
-    int leash;
+    struct warden warden;
 };
 
 /* Close the workspace either way. */

@@ -1,9 +1,7 @@
 /* Choosing a format, and saving what it writes. */
 #include "clroof/report.h"
 
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "report/export/csv.h"
@@ -94,9 +92,7 @@ bool clroof_can_save(const char *path, clroof_error *error)
     clroof_format format;
     if (!format_of(path, &format, error))
         return false;
-    g_autofree char *folder = g_path_get_dirname(path);
-    return access(folder, W_OK) == 0 ||
-           fail(error, CLROOF_INPUT, "cannot write %s: %s", path, strerror(errno));
+    return path_writable(path, false, error);
 }
 
 bool clroof_save(const clroof_result *result, const char *path, const clroof_style *style,

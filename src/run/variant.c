@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/progress.h"
 #include "base/text.h"
+#include "clroof/report.h"
 #include "launch/mention.h"
 
 enum { ANSWER_BYTES = 1 << 15 };
@@ -162,6 +163,10 @@ bool variant_save(const struct run *run, const char *label, const char *source, 
         return true;
     g_autofree char *path =
         g_strdup_printf("%s/%s.%s.cl", run->options->emit_dir, run->signature.kernel, label);
+    for (size_t i = 0; i < run->program.file_count; i++)
+        if (clroof_same_file(run->program.files[i].path, path))
+            return fail(error, CLROOF_INPUT,
+                        "--emit would overwrite the source %s; give another folder", path);
     return folder_create(run->options->emit_dir, error) &&
            file_replace(path, source, strlen(source), error);
 }

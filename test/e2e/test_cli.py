@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from harness import BUILD, clroof, result
+from harness import BUILD, clroof, result, write
 
 
 @pytest.mark.parametrize("words, message", [
@@ -71,3 +71,53 @@ def test_a_full_standard_output_is_an_error(words):
     with open("/dev/full", "w") as full:
         done = subprocess.run([BUILD / "clroof", *words], stdout=full, stderr=subprocess.PIPE)
     assert done.returncode == 2 and done.stderr.count(b"cannot write to standard output") == 1
+
+
+@pytest.mark.parametrize("words, role", [
+    ("analyze k.json -o k.json", "an input"),
+    ("check other.json k.json -o linked/k.json", "an input"),
+    ("fix k.json -o symbolic.json", "an input"),
+    ("analyze k.json -o hard.json", "an input"),
+    ("analyze k.cl --global 64 -o k.json", "a launch file"),
+    ("analyze k.json -o table.csv", "a file that k.json reads"),
+    ("analyze k.json -o data.txt", "a file that k.json reads"),
+    ("analyze k.cl --arg a=file=data.txt,count=4 -o data.txt", "the file of --arg"),
+    ("analyze k.json --roof old.json -o old.json", "the file of --roof"),
+    ("analyze k.json --target h100,old.json -o old.json", "the file of --target"),
+    ("verify k.cl --expect a=data.txt -o data.txt", "the file of --expect"),
+    ("sweep k.json --t4 k.json", "an input"),
+    ("sweep k.json --t4 new.json -o ./new.json", "the file of --output"),
+    ("sweep k.cl --reference k.json -o data.txt", "a file that k.json reads"),
+    ("sweep other.json -o data.txt", "a file that other.json reads"),
+    ("compare old.json old.json -o old.json", "an input"),
+    ("report old.json -o old.json", "an input"),
+    ("profile --trace data.txt -- cat data.txt", "a file that the program is given"),
+    ("check -o data.txt -- dd if=data.txt", "a file that the program is given"),
+    ("analyze k.count.cl --global 64 --no-timing --emit .", "the source"),
+])
+def test_no_output_overwrites_an_input(tmp_path, words, role):
+    for name in "k.cl", "k.count.cl":
+        write(tmp_path / name, 'kernel void k(global int *a) { *a =\n#include "table.csv"\n; }')
+    write(tmp_path / "table.csv", "1")
+    write(tmp_path / "data.txt", "0123456789abcdef")
+    write(tmp_path / "old.json", {"format": 1, "kernels": [], "device": {}})
+    write(tmp_path / "k.json", {"source": "k.cl", "global": 1, "args": {"a": {"file": "data.txt"}}})
+    write(tmp_path / "other.json", {"source": "k.cl", "sweep": {"reference": "k.json"}})
+    (tmp_path / "linked").symlink_to(".")
+    (tmp_path / "symbolic.json").symlink_to("k.json")
+    (tmp_path / "hard.json").hardlink_to(tmp_path / "k.json")
+
+    def contents():
+        return {path: path.read_bytes() for path in tmp_path.iterdir() if path.is_file()}
+
+    before = contents()
+    assert f"would overwrite {role}" in clroof(*words.split(), cwd=tmp_path, status=2).stderr
+    assert contents() == before
+
+
+def test_an_earlier_result_is_replaced_and_a_folder_is_refused(tmp_path):
+    for _ in range(2):
+        clroof("targets", "-o", tmp_path / "list.json")
+    (tmp_path / "folder.json").mkdir()
+    done = clroof("targets", "-o", tmp_path / "folder.json", status=2)
+    assert "is a folder" in done.stderr and done.stdout == ""

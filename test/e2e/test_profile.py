@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy
 import pytest
 
-from harness import BUILD, clroof, fake, result, write
+from harness import BUILD, clroof, fake, result, true_roof, write
 
 APPLICATIONS = Path(__file__).parent / "applications"
 SUMMARY = ("--top", "0", "--no-timing", "--")
@@ -176,6 +176,13 @@ def test_a_first_launch_that_compiles_is_not_the_kernels_time(scenes):
     assert "first launch of `walk`" in notes(found)
 
 
+def test_a_lone_first_launch_is_shown_up_by_its_replay(scenes):
+    found, _ = profile(true_roof(), "--budget", "0.01", "env",
+                       "CLROOF_FAKE=event-ns=20000 first-ms=300", scenes, "plain", 1,
+                       env=fake("event-ns=20000"))
+    assert "It ranks too high" in " ".join(found["kernels"][0]["notes"])
+
+
 def test_start_up_and_shutdown_are_left_out_of_the_verdict(scenes, tmp_path):
     report = tmp_path / "report.txt"
     run = profile("-o", report, *SUMMARY, "sh", "-c", 'sleep 0.6; "$0" plain; sleep 0.3',
@@ -289,14 +296,49 @@ def test_an_interrupt_reaches_the_program_and_gives_a_report(scenes, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def eventually(condition):
+    deadline = time.monotonic() + 30
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return condition()
+
+
 def test_the_copies_go_even_if_clroof_is_killed(scenes, tmp_path):
     process = start(scenes, tmp_path)
     os.killpg(process.pid, signal.SIGKILL)
     process.communicate()
-    deadline = time.monotonic() + 20
-    while list(tmp_path.iterdir()) and time.monotonic() < deadline:
-        time.sleep(0.01)
-    assert not list(tmp_path.iterdir())
+    assert eventually(lambda: not list(tmp_path.iterdir()))
+
+
+@pytest.mark.parametrize("command", ["profile", "check"])
+def test_the_program_and_its_children_end_when_clroof_is_killed(command):
+    words = [BUILD / "clroof", command, "--", "sh", "-c", "sleep 100 & echo started; wait"]
+    process = subprocess.Popen(words, stdout=subprocess.PIPE, text=True)
+    assert process.stdout.readline() == "started\n"
+    process.kill()
+    # The pipe closes only when every process that holds it has ended.
+    assert process.communicate(timeout=30)[0] == ""
+
+
+@pytest.mark.parametrize("command, number", [
+    ("profile", signal.SIGTERM), ("profile", signal.SIGKILL), ("check", signal.SIGINT)])
+def test_a_signal_after_the_program_has_run_keeps_the_summary(scenes, tmp_path, command, number):
+    """The fake driver stalls clroof's own launches, and not the program's."""
+    path, scratch = tmp_path / "result.json", tmp_path / "scratch"
+    scratch.mkdir()
+    process = subprocess.Popen(
+        [BUILD / "clroof", command, *["--no-timing"] * (command == "profile"), "-o", path, "--",
+         "env", "CLROOF_FAKE=", scenes, "plain"],
+        env={**os.environ, **fake("hang-flush"), "TMPDIR": str(scratch)}, stdout=subprocess.PIPE,
+        text=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    assert eventually(lambda: list(scratch.glob("clroof-*/walk*")))
+    process.send_signal(number)
+    report = process.communicate(timeout=30)[0]
+    (kernel,) = json.loads(path.read_text())["kernels"]
+    assert (kernel["name"], kernel["launches"], kernel["status"]) == ("walk", 3, "ok")
+    if number != signal.SIGKILL:
+        assert process.returncode == 128 + number and "cancelled" in report
+        assert not kernel.get("passed") and not list(scratch.iterdir())
 
 
 def test_a_failure_to_record_costs_only_the_profile(scenes):

@@ -128,6 +128,22 @@ static bool read_recording(struct session *session, struct application *applicat
            timeline_make(recording, &application->timeline, error);
 }
 
+/* Ceilings and replays take a while, in which the caller may be killed. */
+static void offer_summary(const struct session *session)
+{
+    const clroof_profile_options *settings = &session->settings;
+    if (!settings->on_summary)
+        return;
+    struct arena *arena = &session->result->arena;
+    clroof_result early = *session->result;
+    early.application = RECORD_COPY(arena, application, early.application);
+    tally_application(&session->tally, NULL, early.application, arena);
+    advise(&session->tally, early.application, arena);
+    LIST_ADD(arena, &early.application->notes,
+             "This summary was saved before any kernel was analysed.");
+    settings->on_summary(settings->summary_context, &early);
+}
+
 /* The result is about the device of the top kernel, unless the user chose another. Returns its
  * roof if the program's transfers can be held against that. */
 static const struct roof *describe_device(struct session *session, string_list *notes)
@@ -191,15 +207,16 @@ static void sum_up(struct session *session, const char *const *command)
         application->verdict.reason = "there is no profile";
         return;
     }
+    kernel_list *kernels = &session->result->kernels;
+    LIST_EACH (kernel, &session->recorder.recording.kernels)
+        LIST_ADD(arena, kernels, *tally_kernel(&session->tally, *kernel, arena));
+    offer_summary(session);
     const char *trace = session->settings.trace_file;
     if (trace && !timeline_export(&session->recorder.recording, trace, &error))
         list_printf(arena, notes, "The trace is incomplete: %s.", error.message);
     tally_application(&session->tally, describe_device(session, notes), application, arena);
     note_unseen_moves(session->result, notes, arena);
     advise(&session->tally, application, arena);
-    kernel_list *kernels = &session->result->kernels;
-    LIST_EACH (kernel, &session->recorder.recording.kernels)
-        LIST_ADD(arena, kernels, *tally_kernel(&session->tally, *kernel, arena));
     relaunch_top(&session->relauncher, &session->recorder.recording, kernels->items, notes);
     application->first_steps = first_steps_of(application, kernels, arena);
 }

@@ -1,5 +1,6 @@
 #include "command/profile/relaunch.h"
 
+#include "base/cancel.h"
 #include "base/progress.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -77,6 +78,14 @@ static bool far_apart(double a, double b)
     return a > 2 * b || b > 2 * a;
 }
 
+/* A first launch with too few later ones to be judged by them, which only the replay shows up. */
+static bool ranked_by_compiling(const struct kernel_result *entry)
+{
+    const struct replayed_launch *replayed = entry->profile->replayed;
+    return replayed && replayed->launch == 1 && replayed->time_s > entry->profile->total_s / 2 &&
+           outlasts_its_work(replayed->time_s, entry->time.median_s) && entry->profile->analysed;
+}
+
 static void compare_with_application(const struct relauncher *relauncher,
                                      const struct saved_launch *saved, struct kernel_result *entry)
 {
@@ -88,6 +97,12 @@ static void compare_with_application(const struct relauncher *relauncher,
     if (!is_device_of(kernel->track, facts->name, facts->platform))
         list_printf(arena, &entry->notes, "The program ran it on %s; this analysis is for %s.",
                     kernel->track->device, or_empty(facts->name));
+    else if (ranked_by_compiling(entry))
+        list_printf(
+            arena, &entry->notes,
+            "It ranks too high: its first launch took %s in the program and %s in replay, "
+            "since drivers compile and set up memory then. The next kernel is analysed too.",
+            show_time(there).s, show_time(here).s);
     else if (far_apart(here, there) && fabs(here - there) > 2e-5)
         list_printf(arena, &entry->notes,
                     "This launch took %s in the program and %s in replay, where it runs alone, "
@@ -113,7 +128,8 @@ static bool analyse(struct relauncher *relauncher, const struct saved_launch *sa
             ? analyze_launch(relauncher->device, &request, relauncher->arena, error)
             : NULL;
     clroof_launch_free(launch);
-    if (!analysis)
+    /* One that was cut short may lack variants, and so come to a wrong verdict. */
+    if (cancelled(relauncher->options.cancel, error) || !analysis)
         return false;
     analysis->name = entry->name;
     analysis->launches = entry->launches;
@@ -158,7 +174,8 @@ static bool write_and_analyse(struct relauncher *relauncher, const struct saved_
                                   kept ? path : NULL };
     if (analyse(relauncher, saved, path, entry, error))
         return true;
-    if (error->status != CLROOF_UNSUPPORTED && error->status != CLROOF_INPUT)
+    if (error->status != CLROOF_UNSUPPORTED && error->status != CLROOF_INPUT &&
+        error->status != CLROOF_CANCELLED)
         kernel_set_failure(arena, entry, error);
     return false;
 }
@@ -246,7 +263,7 @@ void relaunch_top(struct relauncher *relauncher, const struct recording *recordi
             if ((copied ? replayed : rank) < settings->top)
                 relaunch_kernel(relauncher, kernel, &entries[i]);
             rank++;
-            replayed += copied;
+            replayed += copied && !ranked_by_compiling(&entries[i]);
         }
     }
     if (!matched && recording->kernels.count)
