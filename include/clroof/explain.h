@@ -11,8 +11,8 @@ CLROOF_BEGIN
 /* Whether findings can have this "rule". If not, `error` lists those that they can. */
 CLROOF_API bool clroof_rule_exists(const char *rule, clroof_error *error);
 
-/* A lesson on one rule, or the list of rules if `rule` is NULL, to be released with free().
- * On failure returns NULL and fills `error`. */
+/* A lesson on one rule, verdict or hazard, or a list of them if `rule` is NULL, to be released with
+ * free(). On failure returns NULL and fills `error`. */
 CLROOF_API char *clroof_explain(const char *rule, clroof_error *error);
 
 CLROOF_END

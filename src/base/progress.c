@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/text.h"
+
 void progress(const clroof_options *options, const char *format, ...)
 {
     if (!options || !options->progress)
@@ -12,5 +14,6 @@ void progress(const clroof_options *options, const char *format, ...)
     va_start(list, format);
     vsnprintf(step, sizeof step, format, list);
     va_end(list);
+    make_printable(step);
     options->progress(options->progress_context, step);
 }

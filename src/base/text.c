@@ -22,6 +22,29 @@ size_t name_length(const char *text)
     return g_ascii_isdigit(*text) ? 0 : strspn(text, letters);
 }
 
+bool is_unprintable(gunichar c)
+{
+    bool reorders = c == 0x61c || c == 0x200e || c == 0x200f || (c >= 0x2028 && c <= 0x202e) ||
+                    (c >= 0x2066 && c <= 0x2069);
+    return reorders || c == 0xfffe || c == 0xffff ||
+           (g_unichar_iscntrl(c) && c != '\n' && c != '\t');
+}
+
+void make_printable(char *text)
+{
+    char *to = text;
+    for (const char *from = text, *next; *from; from = next) {
+        gunichar c = g_utf8_get_char_validated(from, -1);
+        bool valid = g_unichar_validate(c);
+        next = valid ? g_utf8_next_char(from) : from + 1;
+        if (valid && !is_unprintable(c))
+            to += g_unichar_to_utf8(c, to);
+        else if (c != '\r')
+            *to++ = '?';
+    }
+    *to = '\0';
+}
+
 enum { LONGEST_WORD = 63 };
 
 /* Insertions, deletions, substitutions and swaps of neighbours, ignoring case. */

@@ -13,8 +13,8 @@ static int run(struct task *task)
 
 const struct command explain_command = {
     .name = "explain",
-    .operands = "[RULE]",
-    .summary = "Teach a finding's rule, or list the rules.",
+    .operands = "[RULE | VERDICT]",
+    .summary = "Teach a verdict, or a name that a report gives in brackets.",
     .max_operands = 1,
     .run = run,
 };

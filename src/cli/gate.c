@@ -34,12 +34,19 @@ static const char *const rules_of_check[] = {
     NULL,
 };
 
+static const char *const rules_of_profile[] = {
+    "repeated-upload", "small-transfers", "slow-transfers", "short-kernels",
+    "frequent-waits",  "repeated-build",  "slow-builds",    NULL,
+};
+
 bool gate_open(struct task *task)
 {
     g_autofree const char **rules = flag_values(task, "fail-on");
     for (const char **rule = rules; *rule; rule++) {
         if (g_strv_contains(rules_of_check, *rule))
             return complain("--fail-on %s: only `clroof check` looks for that", *rule);
+        if (!task->program && g_strv_contains(rules_of_profile, *rule))
+            return complain("--fail-on %s: only `clroof profile` looks for that", *rule);
         if (!is_all(*rule) && !clroof_rule_exists(*rule, &task->error))
             return complain("%s", task->error.message);
     }

@@ -11,6 +11,7 @@
 #include "report/layout/markdown.h"
 #include "report/layout/svg.h"
 #include "report/layout/terminal.h"
+#include "report/page/escape.h"
 #include "report/page/words.h"
 #include "report/view/view.h"
 
@@ -48,6 +49,14 @@ static char *svg_of(const clroof_result *result, bool prefer_roofline)
     return page_close(&page);
 }
 
+static char *json_of(const clroof_result *result)
+{
+    g_autofree char *text = RECORD_TEXT(clroof_result, result);
+    GString *out = g_string_new(NULL);
+    escape_json(out, text);
+    return g_string_free(g_string_append_c(out, '\n'), FALSE);
+}
+
 char *clroof_render(const clroof_result *result, clroof_format format, const clroof_style *style,
                     clroof_error *error)
 {
@@ -66,10 +75,8 @@ char *clroof_render(const clroof_result *result, clroof_format format, const clr
         return sarif_of(result);
     case CLROOF_JUNIT:
         return junit_of(result);
-    case CLROOF_JSON: {
-        g_autofree char *text = RECORD_TEXT(clroof_result, result);
-        return g_strconcat(text, "\n", NULL);
-    }
+    case CLROOF_JSON:
+        return json_of(result);
     }
     error_set(error, CLROOF_INPUT, "there is no report format %d", (int)format);
     return NULL;

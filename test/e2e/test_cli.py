@@ -121,3 +121,12 @@ def test_an_earlier_result_is_replaced_and_a_folder_is_refused(tmp_path):
     (tmp_path / "folder.json").mkdir()
     done = clroof("targets", "-o", tmp_path / "folder.json", status=2)
     assert "is a folder" in done.stderr and done.stdout == ""
+
+
+def test_no_message_passes_on_a_control_or_reordering_character(tmp_path):
+    marks = "\x1b\x9b\u202e"
+    source = write(tmp_path / f"k{marks}.cl", f"#error a{marks}b\n")
+    launch = write(tmp_path / "k.json", {"source": "k.cl", f"a{marks}b": 1})
+    for path, shown in (source, "k???.cl"), (launch, "a???b"):
+        said = clroof("analyze", path, "--global", 1, status=2).stderr
+        assert shown in said and not set(marks) & set(said)

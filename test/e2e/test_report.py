@@ -224,7 +224,7 @@ def test_no_format_passes_on_a_control_or_reordering_character(tmp_path, kind):
     reports = render(tmp_path, json.loads(text))
     assert "???" in reports["txt"]
     assert [name for name, report in reports.items()
-            if name != "json" and re.search("[\x9b\u202e\u2066]", report)] == []
+            if re.search("[\x9b\u202e\u2066]", report)] == []
 
 
 def test_a_sweep_of_many_parameters_fits_the_terminal(tmp_path):

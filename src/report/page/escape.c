@@ -4,15 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char replacement[] = "\uFFFD";
+#include "base/text.h"
 
-static bool is_unprintable(gunichar c)
-{
-    bool reorders = c == 0x61c || c == 0x200e || c == 0x200f || (c >= 0x2028 && c <= 0x202e) ||
-                    (c >= 0x2066 && c <= 0x2069);
-    return reorders || c == 0xfffe || c == 0xffff ||
-           (g_unichar_iscntrl(c) && c != '\n' && c != '\t');
-}
+static const char replacement[] = "\uFFFD";
 
 char *printable(const char *string, const char *stand_in)
 {
@@ -35,6 +29,16 @@ void escape_markup(GString *out, const char *string)
     g_autoptr(GString) text = g_string_new(escaped);
     g_string_replace(text, "&apos;", "&#39;", 0);
     g_string_append(out, text->str);
+}
+
+void escape_json(GString *out, const char *string)
+{
+    for (const char *at = string; *at; at = g_utf8_next_char(at)) {
+        if (is_unprintable(g_utf8_get_char(at)))
+            g_string_append_printf(out, "\\u%04x", g_utf8_get_char(at));
+        else
+            g_string_append_len(out, at, g_utf8_next_char(at) - at);
+    }
 }
 
 static void add_coordinate(GString *out, double value)

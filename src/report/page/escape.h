@@ -27,6 +27,9 @@ escaper escape_markdown_block;
 /* One field, quoted if need be, that no spreadsheet takes for a formula. */
 escaper escape_csv;
 
+/* For text that is JSON already, whose readers then get the same strings back. */
+escaper escape_json;
+
 /* As `escape`, with a <code> element for each part that stands between backticks. */
 void escape_prose(GString *out, const char *string, escaper *escape);
 
