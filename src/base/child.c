@@ -135,7 +135,7 @@ json_t *child_call(struct child *child, const char *verb, json_t *request, doubl
         end(child);
     } else if (!answer && clock_now() >= deadline) {
         end(child);
-        error_set(error, CLROOF_TIMEOUT, "%s did not end within %.3g s", doing, timeout_s);
+        error_set(error, CLROOF_TIMEOUT, "%s did not end within %g s", doing, timeout_s);
     } else if (!answer) {
         report_crash(child, doing, error);
     }

@@ -46,7 +46,7 @@ char *file_read(const char *path, size_t limit, size_t *size, clroof_error *erro
         error_set(error, cause == ENOMEM ? CLROOF_SYSTEM : CLROOF_INPUT, "cannot read %s: %s", path,
                   strerror(cause));
     else if (length > limit)
-        error_set(error, CLROOF_INPUT, "%s is larger than the limit of %.3g MiB for such a file",
+        error_set(error, CLROOF_INPUT, "%s is larger than the limit of %.4g MiB for such a file",
                   path, (double)limit / (1 << 20));
     else
         return g_steal_pointer(&data);

@@ -128,7 +128,7 @@ static const char *flaw_of(const struct reference *reference, const struct mendi
         return "it cannot be checked, since the kernel's own output changes from run to run";
     LIST_EACH (buffer, &check->buffers)
         if (inexact ? !is_allowed(reference, change, buffer) : buffer->differing > 0)
-            return arena_printf(arena, "it gives other values in `%s`, by up to %.2g", buffer->name,
+            return arena_printf(arena, "it gives other values in `%s`, by up to %.3g", buffer->name,
                                 isnan(buffer->max_absolute) ? INFINITY : buffer->max_absolute);
     return NULL;
 }

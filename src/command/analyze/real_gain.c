@@ -20,7 +20,7 @@ static bool is_about_device(const struct analysis *analysis, const struct findin
 
 static const char *output_words(const struct fix *fix, struct arena *arena)
 {
-    return fix->max_absolute > 0 ? arena_printf(arena, "output within %.2g", fix->max_absolute)
+    return fix->max_absolute > 0 ? arena_printf(arena, "output within %.3g", fix->max_absolute)
                                  : "same output";
 }
 

@@ -198,7 +198,7 @@ static bool launch(const struct worker *worker, const json_t *request, clroof_er
             return fail(error, CLROOF_TIMEOUT, "the device's compiler did not end within %.3g s",
                         compile_s);
         if (now > deadline)
-            return fail(error, CLROOF_TIMEOUT, "the kernel did not end within %.3g s", limit);
+            return fail(error, CLROOF_TIMEOUT, "the kernel did not end within %g s", limit);
         nanosleep(&(struct timespec){ .tv_nsec = now - start < 0.005 ? 50000 : 2000000 }, NULL);
     }
     clReleaseEvent(event);
