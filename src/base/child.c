@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/headroom.h"
 #include "base/path.h"
 
 struct child {
@@ -94,6 +95,14 @@ static int end(struct child *child)
     return status;
 }
 
+/* In the words of C++, LLVM, GLib and the C library. */
+static bool tells_of_no_memory(const char *words)
+{
+    return g_regex_match_simple("bad_alloc|out of memory|failed to allocate|cannot allocate memory|"
+                                "failed to map segment",
+                                words, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
 static void report_crash(struct child *child, const char *doing, clroof_error *error)
 {
     int status = end(child);
@@ -101,12 +110,23 @@ static void report_crash(struct child *child, const char *doing, clroof_error *e
     off_t size = lseek(child->log, 0, SEEK_END), most = sizeof words - 1;
     bool spoke = pread(child->log, words, (size_t)most, size > most ? size - most : 0) > 0;
     const char *lead = spoke ? "; its last words:\n" : "";
-    if (!WIFSIGNALED(status))
+    if (WIFEXITED(status) && WEXITSTATUS(status) == CHANNEL_EXIT_STACK)
+        error_set(error, CLROOF_CRASH,
+                  "%s overflowed the stack of the driver's thread\nA CPU driver keeps the private "
+                  "arrays of a whole work-group there. Use smaller arrays or groups, or allow "
+                  "more, as with `ulimit -s 262144`.",
+                  doing);
+    else if (tells_of_no_memory(words))
+        error_set(error, CLROOF_CRASH, "%s ran out of host memory%s%s%s", doing,
+                  memory_limit_advice(), lead, words);
+    else if (!WIFSIGNALED(status))
         error_set(error, CLROOF_CRASH, "%s crashed (exit status %d)%s%s", doing,
                   WEXITSTATUS(status), lead, words);
     else
-        error_set(error, CLROOF_CRASH, "%s crashed (%s%s)%s%s", doing, strsignal(WTERMSIG(status)),
-                  WTERMSIG(status) == SIGKILL ? ", perhaps for lack of memory" : "", lead, words);
+        error_set(error, CLROOF_CRASH, "%s crashed (%s%s)%s%s%s", doing,
+                  strsignal(WTERMSIG(status)),
+                  WTERMSIG(status) == SIGKILL ? ", perhaps for lack of memory" : "",
+                  memory_limit_advice(), lead, words);
 }
 
 json_t *child_call(struct child *child, const char *verb, json_t *request, double timeout_s,

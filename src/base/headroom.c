@@ -3,6 +3,7 @@
 #include <glib.h>
 #include <math.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "base/error.h"
 
@@ -56,4 +57,15 @@ double host_headroom(const char *root)
     for (size_t i = 0; i < COUNT(hierarchies); i++)
         least = fmin(least, group_headroom(root, &hierarchies[i]));
     return fmax(0, least);
+}
+
+const char *memory_limit_advice(void)
+{
+    const rlim_t ample = (rlim_t)4 << 30;
+    struct rlimit space = { RLIM_INFINITY }, data = { RLIM_INFINITY };
+    getrlimit(RLIMIT_AS, &space);
+    getrlimit(RLIMIT_DATA, &data);
+    return space.rlim_cur < ample  ? "; `ulimit -v` leaves too little memory for most drivers"
+           : data.rlim_cur < ample ? "; `ulimit -d` leaves too little memory for most drivers"
+                                   : "";
 }

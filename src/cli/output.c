@@ -48,11 +48,22 @@ bool complain(const char *format, ...)
     return false;
 }
 
+/* The next step is a flag, which the library does not know of. */
+static const char *advice_on_timeout(const char *message)
+{
+    if (strstr(message, "compiler did not end"))
+        return "The kernel never started. Long unrolled loops and large private arrays are slow to "
+               "compile; a larger --timeout also gives a first launch up to 2 minutes for that.\n";
+    return strstr(message, "kernel")
+               ? "Look for a loop that never ends, or allow more with --timeout SECONDS.\n"
+               : "";
+}
+
 int report_failure(const clroof_error *error)
 {
     complain("%s", error->message);
     if (error->status == CLROOF_TIMEOUT)
-        fputs("Look for a loop that never ends, or allow more with --timeout SECONDS.\n", stderr);
+        fputs(advice_on_timeout(error->message), stderr);
     bool input = error->status == CLROOF_INPUT || error->status == CLROOF_COMPILE ||
                  error->status == CLROOF_UNSUPPORTED;
     return input ? EXIT_BAD_INPUT : EXIT_DEVICE_FAILED;

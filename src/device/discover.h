@@ -7,6 +7,11 @@
 
 struct child;
 
+/* The files that register drivers with the loader, for g_strfreev(); and the library that one of
+ * them names, for g_free(). */
+char **icd_files(void);
+char *icd_library(const char *icd, clroof_error *error);
+
 /* Starts a worker that sees only the driver in the file `icd`, or every driver if that is NULL. */
 struct child *worker_start(const char *icd, const clroof_cancel *cancel, clroof_error *error);
 

@@ -18,8 +18,10 @@ worker_sources = files(
   'worker/program.c',
   'worker/report.c',
   'worker/spirv.c',
+  'worker/stack.c',
   'worker/storage.c',
   'worker/transfer.c',
+  'worker/trouble.c',
   'worker/worker.c',
 )
 

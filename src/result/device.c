@@ -43,6 +43,7 @@ static const struct member device_facts_members[] = {
     MEMBER(struct device_facts, threads_per_unit, WHOLE, OMITTED),
     MEMBER(struct device_facts, platform),
     MEMBER(struct device_facts, index, WHOLE),
+    MEMBER(struct device_facts, instead_of, OMITTED),
 };
 OPEN_SCHEMA(device_facts);
 
@@ -56,6 +57,7 @@ OPEN_SCHEMA(listed_device);
 static const struct member device_list_members[] = {
     LIST_MEMBER(struct device_list, devices, listed_device),
     MEMBER(struct device_list, problems),
+    MEMBER(struct device_list, causes, OMITTED),
 };
 RECORD_SCHEMA(device_list);
 

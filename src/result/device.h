@@ -25,6 +25,7 @@ struct device_facts {
     double max_required_group;                   /* AMD, for a kernel that declares its group */
     double capability_major, capability_minor;   /* NVIDIA */
     double units_per_subslice, threads_per_unit; /* Intel, whose compute units are vector engines */
+    string_list instead_of; /* the drivers that do not work, if it was taken for want of a GPU */
     const struct leftovers *leftovers;
 };
 
@@ -47,6 +48,7 @@ struct listed_device {
 struct device_list {
     LIST(struct listed_device) devices;
     string_list problems;
+    string_list causes; /* why installed drivers do not work; they are among the problems too */
 };
 
 extern const struct schema device_type_schema, device_facts_schema, listed_device_schema,

@@ -1,5 +1,5 @@
-"""Every verdict and every name that a report gives in brackets has a lesson. The names are read from
-the tables in the source, so that a new one cannot be forgotten."""
+"""Every verdict and every name that a report gives in brackets has a lesson. The names are read
+from the tables in the source, so that a new one cannot be forgotten."""
 
 import re
 

@@ -231,3 +231,59 @@ def test_ending_clroof_ends_its_kernel(endless, tmp_path, blow):
         assert run.wait(timeout=60) == -blow
     wait_until(lambda: not marked(endless))
     assert list((tmp_path / "out").iterdir()) == []
+
+
+# The true cause
+
+def test_a_driver_that_does_not_load_is_named(scale, tmp_path):
+    write(tmp_path / "gone.icd", "libgone.so\n")
+    env = {"OCL_ICD_VENDORS": str(tmp_path), "CLROOF_DEVICE": ""}
+    said = clroof("devices", env=env, status=3).stderr
+    assert "gone.icd does not load: libgone.so" in said and "Install" not in said
+    write(tmp_path / "pocl.icd", "libpocl.so.2\n")
+    assert "libgone.so" in result("devices", env=env)["problems"][0]
+    assert "libgone.so" in clroof("roof", "--device", "gpu", env=env, status=3).stderr
+    report = clroof("analyze", scale, "--global", 64, "--no-timing", env=env).stdout
+    assert "No GPU was found" in report and "libgone.so" in report
+
+
+def test_a_cache_that_cannot_be_written_is_named(tmp_path):
+    write(tmp_path / "pocl.icd", "libpocl.so.2\n")
+    env = {"OCL_ICD_VENDORS": str(tmp_path), "POCL_CACHE_DIR": "/dev/null/cache"}
+    said = clroof("devices", env=env, status=3).stderr
+    assert "cannot write its cache in /dev/null/cache" in said and "Install" not in said
+
+
+def test_a_driver_that_dies_for_lack_of_memory_says_so(tmp_path):
+    """A stand-in for the driver dies so, since a sanitizer cannot run under a real limit."""
+    source = write(tmp_path / "driver.c", """#include <stdio.h>
+        #include <stdlib.h>
+        __attribute__((constructor)) void start(void) { fputs("std::bad_alloc", stderr); abort(); }
+        """)
+    subprocess.run(["cc", "-shared", "-fPIC", source, "-o", tmp_path / "driver.so"], check=True)
+    write(tmp_path / "driver.icd", str(tmp_path / "driver.so"))
+    said = clroof("devices", env={"OCL_ICD_VENDORS": str(tmp_path)}, status=3).stderr
+    assert "ran out of host memory" in said and "Install" not in said
+
+
+def test_a_stack_overflow_is_told_from_a_wild_pointer(tmp_path):
+    source = write(tmp_path / "k.cl", """kernel void deep(global float *x, int n) {
+        float kept[1 << 22];
+        for (int i = 0; i < n; i++) kept[i] = x[i];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        x[get_global_id(0)] = kept[(int)x[0] % n];
+    }
+    kernel void wild(global float *x, int n) { x[(long)n << 40] = 1; }""")
+    for kernel, cause in ("deep", "overflowed the stack"), ("wild", "Segmentation fault"):
+        (row,) = result("sweep", source, "-k", kernel, "--global", 64, "--local", 64, "--arg=n=64",
+                        "--arg=x=64", "--param=ANY=1", status=3)["kernels"]
+        assert cause in row["error"]
+
+
+def test_an_argument_may_have_the_name_of_a_built_in_function_in_every_command(tmp_path):
+    source = write(tmp_path / "k.cl", """kernel void pick(global const float *a, global float *b,
+        int step) { b[get_global_id(0)] = a[get_global_id(0) * step]; }""")
+    launch = (source, "--global", 64, "--arg", "step=2", "--no-timing")
+    assert result("verify", *launch, "--against", "portable", "--no-check")["verify"]["passed"]
+    (row,) = result("sweep", *launch, "--param=ANY=1", "--timing-only")["kernels"]
+    assert row["status"] == "ok"

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "base/file.h"
 #include "base/headroom.h"
@@ -47,7 +48,19 @@ START_TEST(the_tightest_limit_wins)
 }
 END_TEST
 
+START_TEST(a_small_limit_on_each_process_is_named)
+{
+    struct rlimit before;
+    getrlimit(RLIMIT_AS, &before);
+    setrlimit(RLIMIT_AS, &(struct rlimit){ 1 << 30, before.rlim_max });
+    const char *advice = memory_limit_advice();
+    setrlimit(RLIMIT_AS, &before);
+    ck_assert_ptr_nonnull(strstr(advice, "ulimit -v"));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_small_limit_on_each_process_is_named);
     tcase_add_test(tests, the_tightest_limit_wins);
 }

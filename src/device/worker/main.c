@@ -5,6 +5,7 @@
 #include "device/worker/program.h"
 #include "device/worker/report.h"
 #include "device/worker/spirv.h"
+#include "device/worker/stack.h"
 #include "device/worker/storage.h"
 #include "device/worker/transfer.h"
 
@@ -34,5 +35,6 @@ int main(void)
     static struct worker worker;
     worker.objects = g_array_new(FALSE, TRUE, sizeof(struct object));
     pin_pocl();
+    stack_watch();
     return serve(handlers, COUNT(handlers), &worker, &worker.window);
 }

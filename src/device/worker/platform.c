@@ -3,6 +3,7 @@
 #include <CL/cl_ext.h>
 
 #include "base/text.h"
+#include "device/worker/trouble.h"
 
 enum { MOST = 64 };
 
@@ -142,9 +143,13 @@ bool serve_list(void *state, const json_t *request, json_t *reply, clroof_error 
             listed->facts.platform = arena_string(arena, name);
             listed->place = size_list_of(arena, (uint64_t[]){ p, d }, 2);
         }
-        if (count == 0)
+        const char *cause = count ? NULL : arena_keep(arena, trouble_caching(name));
+        if (cause)
+            LIST_ADD(arena, &list.causes, cause);
+        else if (count == 0)
             list_printf(arena, &list.problems, "the platform %s has no devices", name);
     }
+    trouble_loading(&list.causes, arena);
     json_object_update_new(reply, RECORD_WRITE(device_list, &list));
     return true;
 }

@@ -3,7 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/headroom.h"
 #include "device/build_log.h"
+#include "device/worker/trouble.h"
 
 char *build_log(const struct worker *worker, cl_program program)
 {
@@ -14,10 +16,31 @@ char *build_log(const struct worker *worker, cl_program program)
     return log;
 }
 
+/* A build that fails with no error in its log may be no fault of the source. */
+static bool blame_host(const struct worker *worker, cl_int code, const char *log,
+                       clroof_error *error)
+{
+    if (strstr(log, "error"))
+        return false;
+    cl_platform_id platform = NULL;
+    char name[256] = "";
+    clGetDeviceInfo(worker->device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+    g_autofree char *cause = trouble_caching(name);
+    if (cause)
+        error_set(error, CLROOF_SYSTEM, "%s", cause);
+    else if (code == CL_OUT_OF_HOST_MEMORY)
+        error_set(error, CLROOF_DRIVER, "the device's compiler ran out of host memory%s",
+                  memory_limit_advice());
+    return cause || code == CL_OUT_OF_HOST_MEMORY;
+}
+
 static void report_build(const struct worker *worker, cl_program program, cl_int code,
                          const json_t *request, clroof_error *error)
 {
     g_autofree char *log = build_log(worker, program);
+    if (blame_host(worker, code, log, error))
+        return;
     g_autofree char *lines =
         build_log_locate(log + strspn(log, " \n"), get_string(request, "source"));
     const char *options = get_string(request, "options");

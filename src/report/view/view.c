@@ -87,6 +87,10 @@ void show_summary(struct page *page, const clroof_result *result)
         page_note(page, "note",
                   "The roof was measured beside other programs, so shares of it may be too high.");
     add_notes(page, "note", &result->notes);
+    if (result->device)
+        page_note(page, "note",
+                  phrase(page, "No GPU was found, and %s.",
+                         list_words(page, "; ", &result->device->instead_of)));
 }
 
 void show_result(struct page *page, const clroof_result *result)
