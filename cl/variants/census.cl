@@ -22,12 +22,17 @@ void clroof_mark(global uint *row, global const uint *cells, int object, ulong s
         atomic_or(row + cell / 32, bit);
 }
 
-#define CLROOF_EPOCH()                                                                            \
-    min(convert_uint_sat(clroof_start + clroof_accesses * clroof_layout.per_access),              \
-        clroof_layout.epochs - 1)
+void clroof_watch(global uint *marks, global const uint *cells, struct clroof_layout layout,
+                  float start, uint accesses, int object, ulong offset, uint write)
+{
+    ulong sector = offset >> layout.sector_shift;
+    if (!clroof_is_cell(sector, layout.cell_shift))
+        return;
+    uint epoch = min(convert_uint_sat(start + accesses * layout.per_access), layout.epochs - 1);
+    clroof_mark(marks + (2 * epoch + write) * layout.row_words, cells, object,
+                sector >> layout.cell_shift);
+}
 
 #define CLROOF_WATCH(object, offset, write)                                                       \
-    if (clroof_is_cell((ulong)(offset) >> clroof_layout.sector_shift, clroof_layout.cell_shift))  \
-        clroof_mark(clroof_marks + (2 * CLROOF_EPOCH() + (write)) * clroof_layout.row_words,      \
-                    clroof_cells, object,                                                         \
-                    (ulong)(offset) >> (clroof_layout.sector_shift + clroof_layout.cell_shift))
+    clroof_watch(clroof_marks, clroof_cells, clroof_layout, clroof_start, clroof_accesses, object, \
+                 offset, write)

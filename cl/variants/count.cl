@@ -95,7 +95,7 @@ CLROOF_APART void clroof_miss(bool missed, global uint *state, int object, uint 
 {
     if (!missed)
         return;
-    global uint *miss = state + 4 + 16 * max(object, 0) + (offset < 0 ? 8 : 0);
+    global uint *miss = state + 5 + 16 * max(object, 0) + (offset < 0 ? 8 : 0);
     uint reach = (uint)min(((ulong)offset + bytes) / granule, 0xffffffffUL);
     if (miss[6] < reach)
         atomic_max(miss + 6, reach);
@@ -109,16 +109,37 @@ CLROOF_APART void clroof_miss(bool missed, global uint *state, int object, uint 
 }
 
 #ifdef CLROOF_COMPACT
-/* Marks or reports one access. `ways` has 1 for a read and 2 for a write. */
-CLROOF_APART void clroof_note(bool inside, global uint *marks, uint ways,
-                                           global uint *state, int object, uint site, long offset,
-                                           uint bytes, uint granule, uint x, uint y, uint z)
+/* Compilers take long over thousands of branches or calls. So here an access only leaves a note of
+ * two words, its offset and `about`, and one call deals with several notes. */
+#define CLROOF_ABOUT(object, site, bytes, granule, ways)                                          \
+    ((long)(object) * (1L << 48) | (long)(site) << 24 | (bytes) << 16 |           \
+     (granule) << 8 | (ways) << 1)
+
+/* Returns where the access is to go. */
+global uchar *clroof_guard(global uchar *pointer, global uchar *spare, long offset, long last,
+                           private long *note, long about)
 {
-    for (uint written = 0; inside && written < 2; written++)
-        if (ways >> written & 1)
-            clroof_mark_any(marks + written, (ulong)offset >> (31 - clz(granule)),
-                            bytes >> (31 - clz(granule)));
-    if (!inside)
-        clroof_miss(true, state, object, site, offset, bytes, granule, x, y, z);
+    bool inside = (offset >= 0) & (offset <= last);
+    note[0] = offset;
+    note[1] = about | inside;
+    return inside ? pointer : spare;
+}
+
+CLROOF_APART void clroof_take(private const long *notes, uint count, global const long *extents,
+                              global uint *marks, global uint *state, uint x, uint y, uint z)
+{
+#pragma unroll 1
+    for (uint i = 0; i < count; i++) {
+        long offset = notes[2 * i], about = notes[2 * i + 1];
+        int object = (int)(about >> 48);
+        uint bytes = about >> 16 & 0xff, granule = about >> 8 & 0xff, shift = 31 - clz(granule);
+        if (!(about & 1))
+            clroof_miss(true, state, object, about >> 24 & 0xffffff, offset, bytes, granule, x, y,
+                        z);
+        for (uint written = 0; about & 1 && written < 2; written++)
+            if (about >> (1 + written) & 1)
+                clroof_mark_any(marks + extents[2 * object + 1] + written, offset >> shift,
+                                bytes >> shift);
+    }
 }
 #endif

@@ -25,9 +25,15 @@ uint clroof_find(global const ulong *groups, uint count, ulong group)
 }
 
 /* Records that do not fit are still counted, which tells the host how much room to make. */
+uint clroof_put(global ulong *log, uint count, uint capacity, int muted, ulong record)
+{
+    if (!muted)
+        log[min(++count, capacity - 1)] = record;
+    return count;
+}
+
 #define CLROOF_LOG(record)                                                                        \
-    if (!clroof_muted)                                                                            \
-        clroof_mine[min(++clroof_count, clroof_capacity - 1)] = (record)
+    clroof_count = clroof_put(clroof_mine, clroof_count, clroof_capacity, clroof_muted, record)
 
 #define CLROOF_BLOCK(block, iteration) CLROOF_LOG(1UL << 63 | (ulong)(block) << 32 | (iteration))
 

@@ -2,6 +2,8 @@
 
 #include <glib.h>
 #include <math.h>
+#include <sched.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
 
@@ -68,4 +70,19 @@ const char *memory_limit_advice(void)
     return space.rlim_cur < ample  ? "; `ulimit -v` leaves too little memory for most drivers"
            : data.rlim_cur < ample ? "; `ulimit -d` leaves too little memory for most drivers"
                                    : "";
+}
+
+int host_cores(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+long host_others_running(void)
+{
+    g_autofree char *line = NULL;
+    long running = 1;
+    if (g_file_get_contents("/proc/loadavg", &line, NULL, NULL))
+        sscanf(line, "%*s %*s %*s %ld", &running);
+    return running - 1;
 }

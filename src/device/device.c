@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/child.h"
+#include "device/builders.h"
 #include "device/discover.h"
 #include "launch/signature.h"
 
@@ -18,6 +19,7 @@ struct device {
     clroof_options options;
     handle last_handle, last_void;
     struct device_clock clock;
+    struct builders *builders;
 };
 
 /* How long the driver may take to move data or compile for a range. It follows the time-out, so
@@ -73,6 +75,8 @@ struct device *device_open_preferring(enum device_type type, const clroof_option
         device_discover(&device->arena, &device->worker, device->options.cancel, error);
     if (list)
         device->listed = device_choose(list, wanted && *wanted ? wanted : NULL, type, error);
+    if (device->listed)
+        device->builders = builders_new(device);
     if (device->listed && (device->worker ? attach(device, error) : device_restart(device, error)))
         return device;
     device_close(device);
@@ -88,6 +92,7 @@ void device_close(struct device *device)
 {
     if (!device)
         return;
+    builders_free(device->builders);
     child_stop(device->worker);
     arena_free(&device->arena);
     g_free(device);
@@ -106,6 +111,11 @@ bool device_is(const struct device *device, enum device_type type)
 const clroof_options *device_options(const struct device *device)
 {
     return &device->options;
+}
+
+struct builders *device_builders(const struct device *device)
+{
+    return device->builders;
 }
 
 bool device_alive(const struct device *device)
@@ -152,8 +162,11 @@ handle device_build_within(struct device *device, const char *name, const char *
 {
     json_t *request = json_pack("{so so so}", "name", json_text(name), "source", json_text(source),
                                 "options", json_text(options));
-    return create(device, "build", request, fmax(seconds, driver_patience(device)), COMPILER,
-                  error);
+    builders_before(device->builders, source, options);
+    handle built =
+        create(device, "build", request, fmax(seconds, driver_patience(device)), COMPILER, error);
+    builders_after(device->builders);
+    return built;
 }
 
 bool device_was_compiling(const clroof_error *error)

@@ -9,6 +9,7 @@
 #include "launch/geometry.h"
 #include "result/device.h"
 
+struct builders;
 struct child;
 struct device;
 struct signature;
@@ -27,6 +28,7 @@ void device_close(struct device *device);
 const struct device_facts *device_facts(const struct device *device);
 bool device_is(const struct device *device, enum device_type type);
 const clroof_options *device_options(const struct device *device);
+struct builders *device_builders(const struct device *device); /* see builders.h */
 
 /* False after a crash or a time-out, until device_restart(). */
 bool device_alive(const struct device *device);

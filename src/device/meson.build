@@ -1,6 +1,7 @@
 core_sources += files(
   'blas.c',
   'build_log.c',
+  'builders.c',
   'device.c',
   'discover.c',
   'report.c',

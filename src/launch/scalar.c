@@ -89,6 +89,10 @@ struct number scalar_load(enum scalar scalar, const void *bytes)
 
 double scalar_read(enum scalar scalar, const void *bytes)
 {
+    /* Whole buffers are read through here, and most hold floats. */
+    float single;
+    if (scalar == SCALAR_FLOAT)
+        return *(float *)memcpy(&single, bytes, sizeof single);
     struct number number = scalar_load(scalar, bytes);
     return scalar == SCALAR_ULONG ? (double)(uint64_t)number.as.integer : number_value(number);
 }

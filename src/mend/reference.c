@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-enum { CHUNK_BYTES = 4 << 20 };
+enum { CHUNK_BYTES = 256 << 10 };
 
 /* An inexact change may be off by this share of a buffer's largest value. Rounding to a coarse
  * integer, such as a pixel's, may also tip by one. */
@@ -35,13 +35,15 @@ static void widen(struct span *span, const struct layout *layout, const char *el
     }
 }
 
-static bool read_span(const struct run *run, size_t index, struct span *span, clroof_error *error)
+/* Unless it is wanted `whole`, it stops once values are seen to differ. */
+static bool read_span(const struct run *run, size_t index, bool whole, struct span *span,
+                      clroof_error *error)
 {
     const struct plan_arg *arg = &run->plan.args[index];
     size_t size = arg->layout.size, stride = (CHUNK_BYTES / size + 1) * size;
     g_autofree char *chunk = g_malloc(stride);
     *span = (struct span){ INFINITY, -INFINITY, true };
-    for (uint64_t at = 0; at < arg->bytes; at += stride) {
+    for (uint64_t at = 0; at < arg->bytes && (whole || span->least >= span->most); at += stride) {
         size_t bytes = MIN(stride, arg->bytes - at);
         if (!device_read(run->device, run->arguments.each[index].object, at, chunk, bytes, error))
             return false;
@@ -51,8 +53,8 @@ static bool read_span(const struct run *run, size_t index, struct span *span, cl
     return true;
 }
 
-/* Looks at the outputs that are on the device. */
-static bool survey(struct reference *reference, clroof_error *error)
+/* Looks at the outputs that are on the device. What is allowed takes reading them `whole`. */
+static bool survey(struct reference *reference, bool whole, clroof_error *error)
 {
     struct run *run = reference->run;
     bool varied = false;
@@ -65,15 +67,16 @@ static bool survey(struct reference *reference, clroof_error *error)
             varied = true;
             continue;
         }
-        if (!read_span(run, i, &span, error))
+        if (!read_span(run, i, whole, &span, error))
             return false;
         double largest = fmax(0, fmax(span.most, -span.least));
         /* A lone value, such as a total, cannot vary. */
         varied =
             varied || span.least < span.most || (arg->bytes == arg->layout.size && largest > 0);
-        LIST_ADD(&run->arena, &reference->allowed,
-                 { arg->param->name,
-                   fmax(allowed_share * largest, span.whole && largest >= coarse_steps) });
+        if (whole)
+            LIST_ADD(&run->arena, &reference->allowed,
+                     { arg->param->name,
+                       fmax(allowed_share * largest, span.whole && largest >= coarse_steps) });
     }
     if (!varied)
         reference->weakness = "this launch writes one value everywhere, or none that is finite";
@@ -91,7 +94,7 @@ static const struct check *compare(struct reference *reference, handle call, clr
 bool reference_fill(struct reference *reference, clroof_error *error)
 {
     struct run *run = reference->run;
-    if (!run_launch(run, run->call, error) || !survey(reference, error) ||
+    if (!run_launch(run, run->call, error) || !survey(reference, false, error) ||
         !(reference->outputs = outputs_save(&run->arguments, error)))
         return false;
     const struct check *unlaunched = compare(reference, 0, error);
@@ -143,6 +146,10 @@ bool reference_compare(struct reference *reference, const struct mending *change
         return false;
     if (!check->identical && !reference->repeat &&
         !(reference->repeat = compare(reference, reference->run->call, error)))
+        return false;
+    if (!check->matches && change->mends & INEXACT_MENDS && !reference->allowed.count &&
+        (!run_launch(reference->run, reference->run->call, error) ||
+         !survey(reference, true, error)))
         return false;
     *likeness = (struct likeness){ .exact = check->identical && !(change->mends & INEXACT_MENDS),
                                    .flaw = flaw_of(reference, change, check) };

@@ -1,6 +1,7 @@
 /* What the count variant's four extra arguments hold:
  *   extents   ulong pairs, one for each object: its bytes, and the first word of its marks
- *   marks     uint pairs, read then written, with a bit for each granule of a buffer
+ *   marks     uint pairs, read then written, with a bit for each granule of a buffer. Before
+ *             them come two spares for accesses that miss: zeros to load, and room to store
  *   counters  COUNT_SHARDS rows of 64-bit sums; work-groups spread over the rows. After its sums
  *             each row has a record of a work-item that looped much
  *   state     a struct count_state
@@ -9,7 +10,7 @@
 
 #include "rewrite/outline.h"
 
-enum { COUNT_SHARDS = 256 };
+enum { COUNT_SHARDS = 256, COUNT_SPARE_BYTES = 128 };
 
 /* The first access seen outside an object, and the furthest. */
 struct count_miss {
@@ -23,6 +24,7 @@ struct count_miss {
 struct count_state {
     uint32_t local[3];
     uint32_t loops_cut;
+    uint32_t met_subnormal;
     /* For each object, past its end and before its start; then for pointers into no object. */
     struct count_miss misses[][2];
 };

@@ -135,7 +135,8 @@ struct outline {
     bool knows_groups;  /* it asks about its work-group, or shares memory with it */
     /* Counted: linear global ids of work-items that looped far more than most, heaviest first. */
     size_list heavy_items;
-    bool loops_cut; /* the driver ended a loop before its condition did */
+    bool met_subnormal; /* on a CPU, a product or quotient had or gave such a number */
+    bool loops_cut;     /* the driver ended a loop before its condition did */
     struct arena arena;
 };
 

@@ -7,10 +7,22 @@
 #include "base/units.h"
 #include "rewrite/count_layout.h"
 #include "run/bounds.h"
+#include "run/outputs.h"
 #include "run/slices.h"
 #include "run/variant.h"
 
 enum { MOST_ROUNDS = 24, LARGEST_GUESS = 256 << 20 };
+
+/* About what PoCL takes to optimise the variant, for each access in it. */
+static const double optimising_s = 0.025;
+
+/* How the variant is written and run. */
+struct form {
+    bool flat;
+    double patience;
+    const uint64_t *seen_local; /* the group size that the kernel is told, if not the run's */
+    bool quick;
+};
 
 /* One launch of the count variant. */
 struct pass {
@@ -76,7 +88,8 @@ static bool create_pass(struct run *run, struct pass *pass, clroof_error *error)
     pass->counter_bytes = COUNT_SHARDS * count_row(run->outline.counter_count) * sizeof(uint64_t);
     pass->words = arena_array(&pass->arena, count, sizeof *pass->words);
     pass->seen = arena_array(&pass->arena, 1, pass->seen_bytes);
-    uint64_t *extents = arena_array(&pass->arena, 1, extent_bytes), total = 0;
+    uint64_t *extents = arena_array(&pass->arena, 1, extent_bytes);
+    uint64_t total = 2 * (COUNT_SPARE_BYTES / sizeof(uint32_t));
     for (size_t i = 0; i < count; i++) {
         /* Arguments that share a buffer share its marks. */
         size_t first = 0;
@@ -125,7 +138,7 @@ static bool learn_shape(struct run *run, struct sliced_launch *launch, struct pa
     return device_zero(run->device, pass->state, error);
 }
 
-static bool launch_pass(struct run *run, handle program, double patience, struct pass *pass,
+static bool launch_pass(struct run *run, handle program, struct form form, struct pass *pass,
                         clroof_error *error)
 {
     take_sizes(run);
@@ -133,7 +146,11 @@ static bool launch_pass(struct run *run, handle program, double patience, struct
         return false;
     struct call_arg extra[] = { ARG_OBJECT(pass->extents), ARG_OBJECT(pass->marks),
                                 ARG_OBJECT(pass->counters), ARG_OBJECT(pass->state) };
-    struct sliced_launch launch = { program, run->plan.range, extra, COUNT(extra), patience };
+    struct sliced_launch launch = {
+        program,       run->plan.range,
+        extra,         COUNT(extra),
+        form.patience, form.quick ? optimising_s * (double)run->outline.sites.count : 0
+    };
     progress(run->options, "counting, and checking every access");
     return learn_shape(run, &launch, pass, error) && slices_launch(run, &launch, error) &&
            read_state(run, pass, error);
@@ -231,6 +248,7 @@ static bool read_counts(struct run *run, struct pass *pass, clroof_error *error)
         run->local[i] = pass->seen->local[i];
     for (size_t i = 0; i < run->outline.objects.count; i++)
         run->outline.objects.items[i].reach_bytes = pass->seen->misses[i][0].used;
+    run->outline.met_subnormal = pass->seen->met_subnormal;
     run->outline.loops_cut = pass->seen->loops_cut;
     return outline_set_counts(&run->outline, sums,
                               range_product(&run->plan.range, run->plan.range.global), error) &&
@@ -260,31 +278,28 @@ static bool refill(struct run *run, clroof_error *error)
     return run_fill(run, error);
 }
 
-struct form {
-    bool flat;
-    double patience;
-    const uint64_t *seen_local; /* the group size that the kernel is told, if not the run's */
-};
-
 static bool count_with(struct run *run, struct form form, clroof_error *error)
 {
-    double patience = form.patience;
     json_t *settings =
-        json_pack("{sb sb so}", "flat", form.flat, "gpu", device_is(run->device, DEVICE_GPU),
-                  "local", json_integers(run->local, 3));
+        json_pack("{sb sb sb so}", "flat", form.flat, "quick", form.quick, "gpu",
+                  device_is(run->device, DEVICE_GPU), "local", json_integers(run->local, 3));
     if (form.seen_local)
         json_put(settings, "seen_local", json_integers(form.seen_local, 3));
     handle program = variant_build(run, "count", NULL, settings, error);
     struct pass pass = { 0 };
-    bool ran = program && launch_pass(run, program, patience, &pass, error);
+    bool ran = program && launch_pass(run, program, form, &pass, error);
     for (int round = 0;
          ran && round < MOST_ROUNDS && (grow(run, &pass, round) || bounds_lengthen(run, pass.seen));
          round++) {
         free_pass(run, &pass);
-        ran = refill(run, error) && launch_pass(run, program, patience, &pass, error);
+        ran = refill(run, error) && launch_pass(run, program, form, &pass, error);
     }
     ran = ran && bounds_check(run, pass.seen, error) && read_counts(run, &pass, error);
     free_pass(run, &pass);
+    if (ran && run->keeps_counted) {
+        outputs_free(run->counted);
+        run->counted = outputs_save(&run->arguments, error);
+    }
     return ran && (shrink(run) ? refill(run, error) : arguments_restore(&run->arguments, error));
 }
 
@@ -320,6 +335,13 @@ static bool count_in_small_groups(struct run *run, double patience, clroof_error
 static bool count_patiently(struct run *run, clroof_error *error)
 {
     enum { AT_FIRST = 2, AT_LAST = 100 };
+    if (variant_may_be_quick(run, run->local)) {
+        /* However this fails, the optimised variant has the last word. */
+        if (count_with(run, (struct form){ .quick = true, .patience = 1 }, error))
+            return true;
+        if (!run_recover(run, error) || !refill(run, error))
+            return false;
+    }
     struct form form = { .patience = AT_FIRST };
     if (count_with(run, form, error))
         return true;

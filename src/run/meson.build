@@ -4,6 +4,7 @@ core_sources += files(
   'counting.c',
   'difference.c',
   'failure.c',
+  'foresee.c',
   'outputs.c',
   'run.c',
   'slices.c',

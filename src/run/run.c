@@ -4,6 +4,7 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "launch/mention.h"
+#include "run/outputs.h"
 #include "run/spirv.h"
 #include "run/variant.h"
 
@@ -194,6 +195,7 @@ void run_close(struct run *run)
         device_release(run->device, run->owned.items[--run->owned.count]);
     run_empty(run);
     variants_stop(run);
+    outputs_free(run->counted);
     plan_free(&run->plan);
     program_free(&run->program);
     arena_free(&run->arena);

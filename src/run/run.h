@@ -81,6 +81,9 @@ struct run {
     uint64_t margin_bytes; /* by which run_count() may lengthen a buffer that is overrun */
     LIST(struct overrun) overruns;
 
+    bool keeps_counted;      /* set it before run_count(), */
+    struct outputs *counted; /* for what the count variant wrote; NULL if that was not kept */
+
     LIST(handle) owned;
     struct arena arena;
 };

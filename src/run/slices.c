@@ -63,7 +63,7 @@ static bool count_groups(const struct range *range, uint64_t groups[3])
 static double fewest_groups(const struct run *run, const struct range *range)
 {
     double items = groups_talk(&run->outline) ? RESIDENT_ITEMS : BUSY_ITEMS;
-    return fmax(1, device_facts(run->device)->compute_units) *
+    return fmax(1, device_units(device_facts(run->device))) *
            ceil(items / (double)range_product(range, range->local));
 }
 

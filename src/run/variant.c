@@ -171,17 +171,41 @@ bool variant_save(const struct run *run, const char *label, const char *source, 
            file_replace(path, source, strlen(source), error);
 }
 
+static bool has_barriers(const struct outline *outline)
+{
+    LIST_EACH (tally, &outline->tallies)
+        if (tally->operations[OP_BARRIER])
+            return true;
+    return false;
+}
+
+/* Across a barrier, PoCL then keeps every variable of every work-item on one thread's stack. */
+bool variant_may_be_quick(const struct run *run, const uint64_t local[3])
+{
+    enum { FEWEST_SITES = 24, MOST_VARIABLES = 1 << 16 };
+    double variables = 0;
+    LIST_EACH (block, &run->outline.blocks)
+        variables += block->instructions * (double)(local[0] * local[1] * local[2]);
+    return device_is(run->device, DEVICE_CPU) &&
+           text_equal(device_facts(run->device)->platform, "Portable Computing Language") &&
+           run->outline.sites.count >= FEWEST_SITES && local[0] &&
+           (variables <= MOST_VARIABLES || !has_barriers(&run->outline));
+}
+
 handle variant_build(struct run *run, const char *variant, const char *label, json_t *settings,
                      clroof_error *error)
 {
     label = label ? label : variant;
     g_autofree char *name = g_strdup_printf("the %s variant", label);
     progress(run->options, "building %s", name);
+    g_autofree char *options =
+        g_strconcat(rewriter_options(run->rewriter),
+                    get_flag(settings, "quick") ? "-cl-opt-disable -w" : "", NULL);
     json_auto_t *emitted = rewriter_emit(run->rewriter, variant, settings, error);
     const char *source = get_string(emitted, "source");
     handle program = 0;
     if (emitted && variant_save(run, label, source, error))
-        program = device_build_within(run->device, name, source, rewriter_options(run->rewriter),
+        program = device_build_within(run->device, name, source, options,
                                       BUILD_RATIO * run->build_s, error);
     return run_own(run, program);
 }

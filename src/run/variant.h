@@ -20,6 +20,11 @@ void variants_give_up(struct run *run, const char *reason);
 /* Ends the rewriter's process and forgets the outline. */
 void variants_stop(struct run *run);
 
+/* Whether a variant that is not timed, in groups of `local`, is worth building unoptimised. It then
+ * takes a small part of the time to compile, and several times as long to run. The setting "quick"
+ * asks variant_build() for that. */
+bool variant_may_be_quick(const struct run *run, const uint64_t local[3]);
+
 /* Emits and builds a variant, saving it for --emit under `label`, or under its name if that is
  * NULL. It takes over `settings`, which may be NULL. The run owns the program. */
 handle variant_build(struct run *run, const char *variant, const char *label, json_t *settings,

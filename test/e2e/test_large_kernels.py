@@ -24,4 +24,4 @@ def test_many_accesses_are_counted_and_checked_by_calls(tmp_path):
 
     refused = clroof(*launch, "--arg", "shift=1", "--emit", tmp_path, env=gpu, status=None)
     assert refused.returncode and "`out`" in refused.stderr and "63" in refused.stderr
-    assert "clroof_note(inside" in (tmp_path / "many.count.cl").read_text()
+    assert "clroof_take(notes" in (tmp_path / "many.count.cl").read_text()

@@ -10,7 +10,7 @@
 
 /* In words of the log. A round is larger than ROUND_WORDS only to hold a few groups. */
 enum { ROUND_WORDS = 1 << 19, MOST_WORDS = 1 << 22, ALL_ROUNDS_WORDS = 1 << 23 };
-enum { MOST_DRAWN = 1024, LEAST_GROUPS = 2 * FOLDS, REUSE_GROUPS = 2 };
+enum { MOST_DRAWN = 1024, LEAST_GROUPS = 2 * FOLDS, USUAL_GROUPS = 128, REUSE_GROUPS = 2 };
 enum { MOST_DENSE = 20, USUAL_DENSE = 2 };
 
 static const double wanted_uncertainty = 0.005;
@@ -195,7 +195,7 @@ handle access_trace(struct run *run, struct traffic *traffic, size_t count, clro
         fail(error, CLROOF_UNSUPPORTED, "the kernel is too large to trace");
         return 0;
     }
-    tracer.program = excerpt_build(run, traffic, "trace", error);
+    tracer.program = excerpt_build(run, traffic, "trace", USUAL_GROUPS, error);
     bool traced = tracer.program && run_rounds(&tracer, error);
     g_free(tracer.round.words);
     return traced ? tracer.program : 0;

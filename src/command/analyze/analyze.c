@@ -10,35 +10,18 @@
 #include "command/analyze/control.h"
 #include "command/analyze/diagnose.h"
 #include "command/analyze/examine.h"
+#include "command/analyze/excerpt.h"
 #include "command/analyze/lineup.h"
 #include "command/analyze/resources.h"
 #include "command/analyze/timing.h"
 #include "command/analyze/units.h"
 #include "command/analyze/verdict.h"
-#include "device/roof/roof.h"
+#include "device/builders.h"
 #include "model/next.h"
 #include "result/acceptance.h"
 #include "run/counting.h"
+#include "run/foresee.h"
 #include "run/spirv.h"
-
-static void describe_device(struct analysis *analysis)
-{
-    analysis->target = target_of_device(device_facts(analysis->run.device), own_roof(analysis),
-                                        true, &analysis->arena);
-}
-
-/* A kernel can be timed and split without a roof, so failing to measure one is only a note. */
-static bool find_roof(struct analysis *analysis, clroof_error *error)
-{
-    const struct roof **late = analysis->request->late_roof;
-    if (analysis->roof || !late)
-        return true;
-    analysis->roof = *late = roof_obtain(analysis->run.device, analysis->kept, error);
-    describe_device(analysis);
-    if (!analysis->roof)
-        ANALYSIS_NOTE(analysis, "The device's ceilings could not be measured: %s.", error->message);
-    return analysis_recover(analysis, error);
-}
 
 static void note_refusal(struct analysis *analysis)
 {
@@ -60,9 +43,44 @@ static void note_misfit(struct analysis *analysis)
                                 "so the launch would be refused there.");
 }
 
+static bool is_timed(const struct analysis *analysis)
+{
+    return !analysis->request->no_timing && !analysis->options->no_timing;
+}
+
+/* What the steps will build, in their order. Builders start from the end. */
+static void foresee(struct analysis *analysis)
+{
+    struct run *run = &analysis->run;
+    bool on_cpu = device_is(run->device, DEVICE_CPU);
+    if (run->rewriter && is_timed(analysis))
+        foresee_lineup(run);
+    if (run->rewriter && !on_cpu && run->local[0])
+        excerpt_foresee(run);
+    if (on_cpu && (!run->program.spirv || run->spirv.stand_in))
+        run_foresee(run, run->program.text, run->program.options, NULL, 0);
+}
+
+/* A CPU's driver compiles for a local size, which may be known only once the kernel is counted. */
+static bool count(struct analysis *analysis, clroof_error *error)
+{
+    struct run *run = &analysis->run;
+    bool early = run->local[0] || !device_is(run->device, DEVICE_CPU);
+    run->keeps_counted = !is_timed(analysis) && !analysis->options->emit_dir;
+    if (!variants_outline(run, error))
+        return false;
+    if (early)
+        foresee(analysis);
+    if (!run_count(run, error))
+        return false;
+    if (!early)
+        foresee(analysis);
+    return true;
+}
+
 static bool run_steps(struct analysis *analysis, clroof_error *error)
 {
-    bool timed = !analysis->request->no_timing && !analysis->options->no_timing;
+    bool timed = is_timed(analysis);
     analysis->kernel = kernel_new(analysis->kept, analysis->run.signature.title);
     if (analysis->request->target)
         analysis->kernel->target = arena_string(analysis->kept, analysis->target->name);
@@ -79,8 +97,7 @@ static bool run_steps(struct analysis *analysis, clroof_error *error)
         ANALYSIS_NOTE(analysis,
                       "This driver ended loops early, as llvmpipe does after 65,535 iterations. "
                       "The counts, times and output are those of less work than the source asks.");
-    quieten_compiler(analysis);
-    if (timed ? !find_roof(analysis, error) || !time_kernel(analysis, error)
+    if (timed ? !time_kernel(analysis, error)
               : analysis->options->emit_dir && !emit_untimed(analysis, error))
         return false;
     find_resources(analysis);
@@ -109,9 +126,11 @@ static bool run_under(struct analysis *analysis, struct device *device, const st
     const struct analysis_request *request = analysis->request;
     analysis->opened = (struct run_request){ request->launch, analysis->options, .macros = macros };
     analysis->timings = BLANK(timings);
+    builders_expect(device_builders(device));
     bool done = run_open(&analysis->run, device, &analysis->opened, error);
     analysis->run.margin_bytes = analysis->options->margin_bytes;
-    done = done && run_count(&analysis->run, error) && run_steps(analysis, error);
+    done = done && count(analysis, error) && run_steps(analysis, error);
+    builders_settle(device_builders(device));
     stop_compiler(analysis);
     return done;
 }

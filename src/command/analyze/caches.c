@@ -69,7 +69,7 @@ static uint32_t *take_census(struct run *run, const struct traffic *traffic,
     struct device *device = run->device;
     size_t bytes = census_words(census) * sizeof(uint32_t);
     g_autofree uint32_t *words = g_malloc0(bytes);
-    handle program = excerpt_build(run, traffic, "census", error);
+    handle program = excerpt_build(run, traffic, "census", census->groups, error);
     handle marks = program ? excerpt_input(device, words, bytes, error) : 0;
     handle cells = marks ? excerpt_input(device, census->first_cells,
                                          (run->outline.objects.count + 1) * sizeof(uint32_t), error)

@@ -128,3 +128,9 @@ void describe_roofline(struct analysis *analysis)
     analysis->kernel->roofline = roofline_place(&load, analysis->roof, analysis->kept);
     analysis->kernel->transfer = run->rewriter ? transfer_of(analysis) : NULL;
 }
+
+void describe_device(struct analysis *analysis)
+{
+    analysis->target = target_of_device(device_facts(analysis->run.device), own_roof(analysis),
+                                        true, &analysis->arena);
+}

@@ -14,3 +14,6 @@ void describe_roofline(struct analysis *analysis);
 
 /* Puts an error before the findings for each buffer that had to be lengthened. */
 void describe_overruns(struct analysis *analysis);
+
+/* Makes the device in use the target, with its roof if that is known by now. */
+void describe_device(struct analysis *analysis);

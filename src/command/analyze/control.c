@@ -2,6 +2,7 @@
 
 #include "base/progress.h"
 #include "command/analyze/examine.h"
+#include "device/builders.h"
 #include "model/work.h"
 #include "run/outputs.h"
 
@@ -190,16 +191,36 @@ static void go_without_control(struct analysis *analysis, const clroof_error *er
                   error->message);
 }
 
+/* Where nothing is timed, the count variant's output may show the rewrite right, and save a build.
+ */
+static bool count_will_do(struct analysis *analysis)
+{
+    struct run *run = &analysis->run;
+    clroof_error ignored;
+    const struct check *comparison =
+        run->counted && !depends_on_order(&run->outline)
+            ? outputs_compare(run->counted, &run->arguments, NULL, &run->arena, &ignored)
+            : NULL;
+    g_clear_pointer(&run->counted, outputs_free);
+    if (!comparison || !comparison->identical)
+        return false;
+    struct variant_time *control = &analysis->kernel->variants.control;
+    control->matches = control->identical = maybe_of(true);
+    return true;
+}
+
 bool check_control(struct analysis *analysis, bool plain_too, clroof_error *error)
 {
     if (some_miss_a_barrier(&analysis->run))
         ask_checker(analysis);
     progress(analysis->options, "running the kernel");
     handle original = analysis->run.call;
+    builders_claim(device_builders(analysis->run.device), analysis->run.program.text,
+                   analysis->run.program.options);
     if (!device_launch(analysis->run.device, original, 1, error))
         return false;
     analysis->run.ran = true;
-    if (!analysis->run.rewriter)
+    if (!analysis->run.rewriter || count_will_do(analysis))
         return true;
     struct outputs *expected = outputs_save(&analysis->run.arguments, error);
     if (!expected)

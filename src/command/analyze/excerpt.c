@@ -2,16 +2,42 @@
 
 #include <string.h>
 
+#include "run/foresee.h"
 #include "run/slices.h"
 #include "run/variant.h"
 
 enum { PATIENCE = 4 };
 
-handle excerpt_build(struct run *run, const struct traffic *traffic, const char *variant,
-                     clroof_error *error)
+static json_t *settings_for(const struct run *run, const uint64_t local[3])
 {
-    json_t *settings = json_pack("{sb so}", "whole", groups_talk(&run->outline), "local",
-                                 json_integers(traffic->local, 3));
+    return json_pack("{sb so}", "whole", groups_talk(&run->outline), "local",
+                     json_integers(local, 3));
+}
+
+void excerpt_foresee(struct run *run)
+{
+    variant_foresee(run, "trace", settings_for(run, run->local), NULL, 0);
+    variant_foresee(run, "census", settings_for(run, run->local), NULL, 0);
+}
+
+static bool is_brief(const struct run *run, const struct traffic *traffic, uint64_t groups)
+{
+    /* What takes about as long to run unoptimised as one access takes to optimise. */
+    static const double instructions_per_site = 5e6;
+    double instructions = 0;
+    LIST_EACH (block, &run->outline.blocks)
+        instructions += (double)block->count * block->instructions;
+    if (!groups_talk(&run->outline))
+        instructions *= fmin(1, (double)groups / (double)traffic->groups);
+    return instructions < instructions_per_site * (double)run->outline.sites.count;
+}
+
+handle excerpt_build(struct run *run, const struct traffic *traffic, const char *variant,
+                     uint64_t groups, clroof_error *error)
+{
+    json_t *settings = settings_for(run, traffic->local);
+    put_flag(settings, "quick",
+             variant_may_be_quick(run, traffic->local) && is_brief(run, traffic, groups));
     return variant_build(run, variant, NULL, settings, error);
 }
 

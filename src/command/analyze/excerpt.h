@@ -6,9 +6,12 @@
 #include "model/traffic.h"
 #include "run/run.h"
 
-/* Builds "trace" or "census". The run owns the program. */
+/* Lets a GPU's builders compile both variants, for the run's own groups. */
+void excerpt_foresee(struct run *run);
+
+/* Builds "trace" or "census", to run about `groups` groups in all. The run owns the program. */
 handle excerpt_build(struct run *run, const struct traffic *traffic, const char *variant,
-                     clroof_error *error);
+                     uint64_t groups, clroof_error *error);
 
 /* Launches `groups` groups. `extra` follows the kernel's arguments and the true number of groups.
  */

@@ -1,6 +1,8 @@
 #include "command/analyze/lineup.h"
 
+#include "device/report.h"
 #include "model/work.h"
+#include "run/foresee.h"
 
 static const char *const variant_names[ENTRANT_COUNT] = {
     [ENTRANT_OPTIMISED] = "control", [ENTRANT_PLAIN] = "control", [ENTRANT_MEMORY] = "memory",
@@ -28,18 +30,66 @@ static struct call_arg sink_for(const struct run *run)
     return ARG_LOCAL((size_t)fmax(items * sizeof(uint32_t), SINK_VECTORS * WIDEST_VECTOR_BYTES));
 }
 
-static handle bind_variant(struct run *run, struct timed_form form, enum entrant entrant,
-                           clroof_error *error)
+enum { MOST_EXTRA = 3 };
+
+/* Sets the rewriter to the entrant's form, and returns how many extra arguments that takes. */
+static size_t turn_to(struct run *run, struct timed_form form, enum entrant entrant,
+                      struct call_arg extra[MOST_EXTRA])
 {
     static const uint32_t zero = 0, seed = 0x3e99999a;
     bool control = entrant <= ENTRANT_PLAIN;
     if (control)
-        form.lowering = entrant == ENTRANT_PLAIN ? LOWERING_PLAIN : LOWERING_OPTIMISED;
+        form =
+            (struct timed_form){ entrant == ENTRANT_PLAIN ? LOWERING_PLAIN : LOWERING_OPTIMISED };
     rewriter_set_form(run->rewriter, form);
+    extra[0] = sink_for(run);
+    extra[1] = ARG_VALUE(zero);
+    extra[2] = ARG_VALUE(seed);
+    return control ? 0 : MOST_EXTRA;
+}
+
+static handle bind_variant(struct run *run, struct timed_form form, enum entrant entrant,
+                           clroof_error *error)
+{
+    struct call_arg extra[MOST_EXTRA];
+    size_t count = turn_to(run, form, entrant, extra);
     handle program = variant_build(run, variant_names[entrant],
                                    entrant == ENTRANT_PLAIN ? "control-plain" : NULL, NULL, error);
-    struct call_arg extra[] = { sink_for(run), ARG_VALUE(zero), ARG_VALUE(seed) };
-    return run_bind(run, program, extra, control ? 0 : COUNT(extra), error);
+    return run_bind(run, program, extra, count, error);
+}
+
+/* CPU drivers say nothing true of private memory, and have few registers. */
+struct timed_form first_form(const struct run *run, bool plain_is_right)
+{
+    if (device_is(run->device, DEVICE_CPU))
+        return (struct timed_form){ plain_is_right ? LOWERING_PLAIN : LOWERING_OPTIMISED, true };
+    return (struct timed_form){ LOWERING_OPTIMISED, private_bytes_of(run) >= sizeof(uint64_t) };
+}
+
+double private_bytes_of(const struct run *run)
+{
+    struct report_request request = { run->original, run->signature.kernel, run->local };
+    struct build_report report;
+    struct arena arena = { 0 };
+    clroof_error ignored;
+    bool told = device_report(run->device, &request, &report, &arena, &ignored);
+    arena_free(&arena);
+    return told ? report.private_bytes : NAN;
+}
+
+void foresee_lineup(struct run *run)
+{
+    struct timed_form form = first_form(run, true);
+    bool has_local = false;
+    LIST_EACH (site, &run->outline.sites)
+        has_local |= site->space == SPACE_LOCAL;
+    for (enum entrant entrant = ENTRANT_OPTIMISED; entrant < ENTRANT_COUNT; entrant++) {
+        struct call_arg extra[MOST_EXTRA];
+        size_t count = turn_to(run, form, entrant, extra);
+        if (entrant != ENTRANT_GLOBAL || has_local)
+            variant_foresee(run, variant_names[entrant], NULL, extra, count);
+    }
+    rewriter_set_form(run->rewriter, (struct timed_form){ LOWERING_OPTIMISED });
 }
 
 bool line_up(struct analysis *analysis, struct lineup *lineup, clroof_error *error)

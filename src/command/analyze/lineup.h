@@ -21,6 +21,16 @@ struct lineup {
     const char *failures[ENTRANT_COUNT]; /* why; in the result's arena */
 };
 
+/* How the variants are written at first. On a CPU that depends on whether the plain control was
+ * right. */
+struct timed_form first_form(const struct run *run, bool plain_is_right);
+
+/* What a GPU's driver says that each work-item of the kernel keeps in memory; or NAN. */
+double private_bytes_of(const struct run *run);
+
+/* Lets the device's builders compile the lineup, before the kernel has been counted or run. */
+void foresee_lineup(struct run *run);
+
 /* Fills a lineup that has only its form. A variant that fails is left out, and if it took the
  * driver with it the others start again. Only the kernel's own failure is an error. */
 bool line_up(struct analysis *analysis, struct lineup *lineup, clroof_error *error);

@@ -44,7 +44,8 @@ static bool could_matter(const struct analysis *analysis)
     const struct kernel_result *kernel = analysis->kernel;
     const char *options = or_empty(analysis->run.program.options);
     bool at_full_speed = kernel->units.count && kernel->units.items->share >= 0.5;
-    return analysis->run.rewriter && analysis->target->present && analysis->traffic.count &&
+    return analysis->run.rewriter && analysis->run.outline.met_subnormal &&
+           analysis->target->present && analysis->traffic.count &&
            analysis->traffic.items->model->native && device_is(analysis->run.device, DEVICE_CPU) &&
            !has_word(options, "-cl-denorms-are-zero") && !at_full_speed &&
            kernel->verdict.limiter != LIMITER_LAUNCH;

@@ -1,7 +1,11 @@
 #include "command/analyze/timing.h"
 
 #include "base/progress.h"
+#include "command/analyze/conclude.h"
 #include "command/analyze/lineup.h"
+#include "command/analyze/resources.h"
+#include "device/builders.h"
+#include "device/roof/roof.h"
 #include "model/variants.h"
 
 uint64_t eviction_bytes(const struct device *device, const struct roof *roof)
@@ -28,25 +32,39 @@ struct timer_policy timing_policy(struct analysis *analysis)
     };
 }
 
-/* CPU drivers say nothing true of private memory, and have few registers. On a GPU, what is left of
- * it beside the arrays that must be there has been spilled. */
-static struct timed_form first_form(struct analysis *analysis)
+/* What is left of a GPU's private memory beside the arrays that must be there has been spilled. */
+static double spilled_bytes(const struct run *run)
 {
-    const struct run *run = &analysis->run;
-    if (device_is(run->device, DEVICE_CPU))
-        return (struct timed_form){ analysis->plain_outline.blocks.items ? LOWERING_PLAIN
-                                                                         : LOWERING_OPTIMISED,
-                                    true };
-    struct call_resources resources;
-    clroof_error ignored;
-    device_resources(run->device, run->call, &resources, &ignored);
     double arrays = 0;
-    for (size_t i = 0; i < run->outline.objects.count; i++)
-        arrays += run->outline.objects.items[i].in_memory
-                      ? (double)run->outline.objects.items[i].bytes
-                      : 0;
-    analysis->spill_bytes = fdim(resources.private_bytes, arrays);
-    return (struct timed_form){ LOWERING_OPTIMISED, resources.private_bytes >= sizeof(uint64_t) };
+    LIST_EACH (object, &run->outline.objects)
+        arrays += object->in_memory ? (double)object->bytes : 0;
+    return device_is(run->device, DEVICE_CPU) ? 0 : fdim(private_bytes_of(run), arrays);
+}
+
+/* A kernel can be timed and split without a roof, so failing to measure one is only a note. */
+static bool find_roof(struct analysis *analysis, clroof_error *error)
+{
+    const struct roof **late = analysis->request->late_roof;
+    if (analysis->roof || !late)
+        return true;
+    analysis->roof = *late = roof_obtain(analysis->run.device, analysis->kept, error);
+    describe_device(analysis);
+    if (!analysis->roof)
+        ANALYSIS_NOTE(analysis, "The device's ceilings could not be measured: %s.", error->message);
+    return analysis_recover(analysis, error);
+}
+
+/* All is built first, side by side, since the roof and the timing then need the host quiet. */
+static bool get_ready(struct analysis *analysis, struct lineup *lineup, clroof_error *error)
+{
+    struct device *device = analysis->run.device;
+    lineup->failures[ENTRANT_OPTIMISED] = analysis->kernel->variants.control.set_aside;
+    if (!line_up(analysis, lineup, error))
+        return false;
+    if (device_is(device, DEVICE_CPU))
+        builders_settle(device_builders(device));
+    quieten_compiler(analysis);
+    return true;
 }
 
 /* The lineup after it was timed. */
@@ -118,13 +136,8 @@ static struct head_start head_start_in(const struct race *race, const struct ana
     return start;
 }
 
-static bool run_race(struct analysis *analysis, struct timed_form form, struct race *race,
-                     clroof_error *error)
+static bool run_race(struct analysis *analysis, struct race *race, clroof_error *error)
 {
-    *race = (struct race){ .lineup.form = form };
-    race->lineup.failures[ENTRANT_OPTIMISED] = analysis->kernel->variants.control.set_aside;
-    if (!line_up(analysis, &race->lineup, error))
-        return false;
     struct timed *items = arena_array(&analysis->arena, ENTRANT_COUNT, sizeof *items);
     size_t count = 0;
     for (enum entrant entrant = 0; entrant < ENTRANT_COUNT; entrant++) {
@@ -141,13 +154,20 @@ static bool run_race(struct analysis *analysis, struct timed_form form, struct r
 
 bool time_kernel(struct analysis *analysis, clroof_error *error)
 {
-    struct timed_form form = first_form(analysis);
-    struct race race, second;
-    if (!run_race(analysis, form, &race, error))
+    struct timed_form form = first_form(&analysis->run, analysis->plain_outline.blocks.items);
+    analysis->spill_bytes = spilled_bytes(&analysis->run);
+    struct race race = { .lineup.form = form }, second;
+    if (!get_ready(analysis, &race.lineup, error) || !find_roof(analysis, error))
+        return false;
+    if (!device_holds(analysis->run.device, race.lineup.calls[ENTRANT_KERNEL]) &&
+        !get_ready(analysis, &race.lineup, error))
+        return false;
+    if (!run_race(analysis, &race, error))
         return false;
     form.lowering = form.lowering == LOWERING_PLAIN ? LOWERING_OPTIMISED : LOWERING_PLAIN;
     if (is_more_faithful(ratios_of(&race, control_of(form.lowering)), control_ratios(&race))) {
-        if (!run_race(analysis, form, &second, error))
+        second = (struct race){ .lineup.form = form };
+        if (!get_ready(analysis, &second.lineup, error) || !run_race(analysis, &second, error))
             return false;
         if (!is_more_faithful(control_ratios(&race), control_ratios(&second)))
             race = second;

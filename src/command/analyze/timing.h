@@ -4,7 +4,8 @@
 #include "command/analyze/analysis.h"
 #include "device/timer.h"
 
-/* A variant that fails is set aside; only the original's failure is an error. */
+/* Finds the roof too, if the request left that for now. A variant that fails is set aside; only the
+ * original's failure is an error. */
 bool time_kernel(struct analysis *analysis, clroof_error *error);
 
 /* How to time this launch: inputs restored, and the caches as the options ask. */

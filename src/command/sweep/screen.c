@@ -1,7 +1,6 @@
 #include "command/sweep/screen.h"
 
 #include <inttypes.h>
-#include <sched.h>
 
 #include "base/cancel.h"
 #include "base/clock.h"
@@ -61,11 +60,9 @@ static void *open_runner(void *context)
 
 static size_t runners_wanted(const struct sweep *sweep)
 {
-    cpu_set_t cores;
     double wanted = sweep->tuning.given.jobs;
     if (wanted == 0)
-        wanted = fmin(sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1,
-                      fmin(DEFAULT_RUNNERS, host_headroom("") / RUNNER_BYTES));
+        wanted = fmin(host_cores(), fmin(DEFAULT_RUNNERS, host_headroom("") / RUNNER_BYTES));
     double left = ceil(sweep->result->sweep->configurations / sweep->search.shard_count) -
                   (double)sweep->result->kernels.count;
     return (size_t)fmax(1, fmin(fmin(wanted, left), MAX_RUNNERS));

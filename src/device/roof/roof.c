@@ -6,6 +6,7 @@
 
 #include "base/cancel.h"
 #include "base/clock.h"
+#include "base/headroom.h"
 #include "base/progress.h"
 #include "clroof/roof.h"
 #include "device/roof/arithmetic.h"
@@ -43,16 +44,6 @@ static const struct stage {
     { "DRAM", measure_dram, CPU },
 };
 
-/* How many threads besides this one want a processor now; 0 if the system does not say. */
-static long others_running(void)
-{
-    g_autofree char *line = NULL;
-    long running = 1;
-    if (g_file_get_contents("/proc/loadavg", &line, NULL, NULL))
-        sscanf(line, "%*s %*s %*s %ld", &running);
-    return running - 1;
-}
-
 bool host_is_busy(const struct device *device)
 {
     if (!device_is(device, DEVICE_CPU))
@@ -62,7 +53,7 @@ bool host_is_busy(const struct device *device)
 
     /* The driver's own threads spin for a while after a launch, so one idle look is enough. */
     for (int look = 0; look < 4; look++) {
-        if ((double)others_running() <= spare + units / 10)
+        if ((double)host_others_running() <= spare + units / 10)
             return false;
         g_usleep(2000);
     }

@@ -5,14 +5,17 @@
 #include "rewrite/worker/emit/accesses.h"
 #include "rewrite/worker/emit/arrays.h"
 #include "rewrite/worker/emit/types.h"
+#include "rewrite/worker/variants/subnormal.h"
 
-enum { MOST_INLINE_SITES = 64 };
+enum { MOST_INLINE_SITES = 64, MOST_NOTES = 16 };
 
 struct counting {
     const char **sizes, **marks; /* expressions, for each object */
     bool flat, compact;
+    bool watches;     /* for subnormal numbers */
     bool tells_shape; /* it may be launched only to learn the local size that the driver takes */
     const json_t *seen_local;
+    int notes; /* that wait to be taken, in the compact form */
 };
 
 static void emit_report(struct emitter *e)
@@ -38,9 +41,11 @@ static void prologue(struct emitter *e)
         if (object->facts.space == SPACE_LOCAL)
             emit_declaration(e, "uint used%d = 0;", i);
     }
-    emit_declaration(e, "long offset; bool inside;");
+    emit_declaration(e, "long offset; bool inside; uint tiny = 0;");
     if (counting->flat)
         emit_declaration(e, "local ulong16 local_spare[1]; ulong16 private_spare[1];");
+    if (counting->compact)
+        emit_declaration(e, "long notes[%d]; global uchar *guarded;", 2 * MOST_NOTES);
     if (counting->tells_shape) {
         emit_line(e, "if (clroof_slice.s3) {");
         emit_report(e);
@@ -119,7 +124,8 @@ static void emit_flat_access(struct emitter *e, const struct ir_site *site)
 
 static bool is_in_buffer(const struct ir_site *site)
 {
-    return site->facts.space == SPACE_GLOBAL;
+    return site->facts.space == SPACE_GLOBAL && site->facts.bytes <= COUNT_SPARE_BYTES &&
+           !strstr(site->node->callee, "sub_group");
 }
 
 static bool has_many_buffer_sites(const struct kernel *kernel)
@@ -130,21 +136,32 @@ static bool has_many_buffer_sites(const struct kernel *kernel)
     return count > MOST_INLINE_SITES;
 }
 
+static void take_notes(struct emitter *e, G_GNUC_UNUSED const struct node *node)
+{
+    struct counting *counting = e->variant->state;
+    if (counting->notes)
+        emit_line(e,
+                  "clroof_take(notes, %d, clroof_extents, clroof_marks, clroof_state, "
+                  "get_global_id(0), get_global_id(1), get_global_id(2));",
+                  counting->notes);
+    counting->notes = 0;
+}
+
 static void emit_compact_access(struct emitter *e, const struct ir_site *site)
 {
-    const struct counting *counting = e->variant->state;
+    struct counting *counting = e->variant->state;
     const struct site *facts = &site->facts;
-    if (has_value(site->node))
-        emit_assign(e, site->node, zero_of(e, LLVMTypeOf(site->node->value)));
-    emit_line(e, "if (inside) {");
-    emit_instruction(e, site->node);
-    emit_line(e, "}");
+    bool reads = facts->kind != ACCESS_STORE, writes = facts->kind != ACCESS_LOAD;
     emit_line(e,
-              "clroof_note(inside, clroof_marks + %s, %d, clroof_state, %s, %d, offset, %u, %u, "
-              "get_global_id(0), get_global_id(1), get_global_id(2));",
-              object_choice(e, site->pointer, counting->marks),
-              (facts->kind != ACCESS_STORE) + 2 * (facts->kind != ACCESS_LOAD),
-              missed_object(e, site), site->node->site, facts->bytes, granule_of(e->kernel, site));
+              "guarded = clroof_guard((global uchar *)%s, (global uchar *)clroof_marks + %d, "
+              "offset, %s - %u, notes + %d, CLROOF_ABOUT(%s, %d, %u, %u, %d));",
+              operand_name(e, site->pointer), writes * COUNT_SPARE_BYTES,
+              object_choice(e, site->pointer, counting->sizes), facts->bytes, 2 * counting->notes++,
+              missed_object(e, site), site->node->site, facts->bytes, granule_of(e->kernel, site),
+              reads + 2 * writes);
+    emit_access(e, site, as_held(e, LLVMTypeOf(site->pointer), "guarded"), NULL);
+    if (counting->notes == MOST_NOTES)
+        take_notes(e, NULL);
 }
 
 /* count.cl has a macro for each. */
@@ -172,18 +189,24 @@ static bool check_access(struct emitter *e, const struct node *node)
     }
     if (counting->seen_local && pretend_group(e, node, counting->seen_local))
         return true;
+    const char *tiny = counting->watches ? meets_subnormal(e, node) : NULL;
+    if (tiny) {
+        emit_instruction(e, node);
+        emit_line(e, "tiny |= %s;", tiny);
+        return true;
+    }
     const struct ir_site *site = node->site >= 0 ? &e->kernel->sites[node->site] : NULL;
     if (!site || site->facts.space == SPACE_IMAGE)
         return false;
     emit_line(e, "offset = %s;", object_offset(e, site->pointer));
+    if (counting->compact && is_in_buffer(site)) {
+        emit_compact_access(e, site);
+        return true;
+    }
     emit_line(e, "inside = (offset >= 0) & (offset <= %s - %u);",
               object_choice(e, site->pointer, counting->sizes), site->facts.bytes);
     if (counting->flat) {
         emit_flat_access(e, site);
-        return true;
-    }
-    if (counting->compact && is_in_buffer(site)) {
-        emit_compact_access(e, site);
         return true;
     }
     emit_line(e, "if (inside) {");
@@ -222,6 +245,7 @@ static void epilogue(struct emitter *e)
     for (int i = 0; i < k->object_count; i++)
         if (k->objects[i].facts.space == SPACE_LOCAL)
             emit_line(e, "clroof_raise(clroof_state + %zu, used%d);", count_used_word(i), i);
+    emit_line(e, "clroof_raise(clroof_state + 4, tiny);");
     weigh_loops(e);
     emit_report(e);
 }
@@ -232,7 +256,8 @@ void write_count(struct kernel *kernel, const json_t *request, json_t *reply)
     struct counting counting = { allocate(kernel, objects, sizeof(const char *)),
                                  allocate(kernel, objects, sizeof(const char *)),
                                  get_flag(request, "flat"),
-                                 get_flag(request, "gpu") && has_many_buffer_sites(kernel),
+                                 !get_flag(request, "flat") && has_many_buffer_sites(kernel),
+                                 !get_flag(request, "gpu"),
                                  get_flag(request, "gpu") && !get_integer(request, "local.0"),
                                  json_at(request, "seen_local") };
     struct variant variant = {
@@ -252,6 +277,7 @@ void write_count(struct kernel *kernel, const json_t *request, json_t *reply)
         .prologue = prologue,
         .block = count_block,
         .instruction = check_access,
+        .branch = take_notes,
         .epilogue = epilogue,
     };
     emit_kernel(kernel, &variant, reply);

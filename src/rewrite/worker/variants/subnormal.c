@@ -38,6 +38,14 @@ static const char *is_subnormal(struct emitter *e, LLVMValueRef value)
                   lane);
 }
 
+const char *meets_subnormal(struct emitter *e, const struct node *node)
+{
+    return multiplies(node) ? format(e->kernel, "(%s | %s | %s)", is_subnormal(e, node->value),
+                                     is_subnormal(e, LLVMGetOperand(node->value, 0)),
+                                     is_subnormal(e, LLVMGetOperand(node->value, 1)))
+                            : NULL;
+}
+
 /* The first lane of a vector stands for all. */
 static bool watch(struct emitter *e, const struct node *node)
 {
@@ -49,9 +57,8 @@ static bool watch(struct emitter *e, const struct node *node)
     if (!multiplies(node) || line == line_count(e))
         return false;
     emit_instruction(e, node);
-    emit_line(e, "tiny%zu += %u * (%s | %s | %s);", line, lanes_of(LLVMTypeOf(node->value)),
-              is_subnormal(e, node->value), is_subnormal(e, LLVMGetOperand(node->value, 0)),
-              is_subnormal(e, LLVMGetOperand(node->value, 1)));
+    emit_line(e, "tiny%zu += %u * %s;", line, lanes_of(LLVMTypeOf(node->value)),
+              meets_subnormal(e, node));
     return true;
 }
 

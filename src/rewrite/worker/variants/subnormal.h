@@ -6,3 +6,7 @@
 #include "rewrite/worker/emit/emit.h"
 
 variant_writer write_subnormal;
+
+/* A condition, to follow the node, that it had or gave such a number; NULL if it is no product or
+ * quotient. */
+const char *meets_subnormal(struct emitter *e, const struct node *node);
