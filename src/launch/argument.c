@@ -118,7 +118,7 @@ static bool read_placement(struct plan_arg *arg, struct scope *scope, const json
            (!json_at(spec, "offset") ||
             within(scope_size(scope, json_at(spec, "offset"), 0, &offset), "", "offset",
                    scope->error)) &&
-           (offset == arg->param->offset ||
+           (!offset || offset == arg->param->offset ||
             refuse(scope->error, "only a pointer of a SPIR-V kernel takes an `offset`"));
 }
 

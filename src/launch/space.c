@@ -122,7 +122,8 @@ static bool read_axes(struct search_space *space, struct arena *arena, clroof_er
             .name = arena_string(arena, name),
             .values = literals_of(arena, values),
             .in_launch = mentions(space, "global", name) || mentions(space, "local", name) ||
-                         mentions(space, "offset", name) || mentions(space, "args", name),
+                         mentions(space, "offset", name) || mentions(space, "args", name) ||
+                         mentions(space, "constants", name),
         };
     }
     for (size_t i = space->axis_count; i-- > 0;) {

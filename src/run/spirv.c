@@ -86,6 +86,11 @@ handle spirv_build(struct run *run, const char *options, clroof_error *error)
     return build_stand_in(run, options, error);
 }
 
+bool is_sycl(const struct run *run)
+{
+    return run->program.spirv && g_str_has_prefix(run->signature.symbol, "_ZTS");
+}
+
 /* SYCL's last dimension is OpenCL's first. */
 static void note_dimensions(const struct run *run, string_list *notes, struct arena *arena)
 {
@@ -93,7 +98,7 @@ static void note_dimensions(const struct run *run, string_list *notes, struct ar
     g_autoptr(GString) sizes = g_string_new(NULL);
     for (unsigned i = range->dimensions; i-- > 0;)
         g_string_append_printf(sizes, "%" PRIu64 "%s", range->global[i], i ? ", " : "");
-    if (range->dimensions > 1 && g_str_has_prefix(run->signature.symbol, "_ZTS"))
+    if (range->dimensions > 1 && is_sycl(run))
         list_printf(
             arena, notes,
             "Sizes and ids are in OpenCL's order, the reverse of SYCL's, in which the range "
@@ -116,17 +121,22 @@ static void note_memory(const struct run *run, string_list *notes, struct arena 
                     names->str);
 }
 
+void spirv_note_stand_in(const struct run *run, string_list *notes, struct arena *arena)
+{
+    if (run->spirv.stand_in)
+        list_printf(arena, notes,
+                    "This device %s, so the rewritten kernel stands in for the original: times and "
+                    "outputs are its own.",
+                    run->spirv.stand_in);
+}
+
 void spirv_notes(const struct run *run, string_list *notes, struct arena *arena)
 {
     const struct spirv_run *spirv = &run->spirv;
     note_memory(run, notes, arena);
     if (!run->program.spirv)
         return;
-    if (spirv->stand_in)
-        list_printf(arena, notes,
-                    "This device %s, so the rewritten kernel stands in for the original: times and "
-                    "outputs are its own.",
-                    spirv->stand_in);
+    spirv_note_stand_in(run, notes, arena);
     if (spirv->emulates || spirv->lanes)
         list_printf(arena, notes, "Group functions are emulated%s, which takes a time of its own.",
                     spirv->lanes ? arena_printf(arena, ", with sub-groups of %d", spirv->lanes)

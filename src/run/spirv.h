@@ -11,5 +11,11 @@ bool spirv_adopt(struct run *run, clroof_error *error);
 /* Builds the original under `options`: the module, or else the stand-in. The caller owns it. */
 handle spirv_build(struct run *run, const char *options, clroof_error *error);
 
+/* Whether the kernel has the kind of symbol that SYCL compilers give. */
+bool is_sycl(const struct run *run);
+
 /* What a reader must know of such a run, and of data that a program kept near the host. */
 void spirv_notes(const struct run *run, string_list *notes, struct arena *arena);
+
+/* The one of those that needs no plan. */
+void spirv_note_stand_in(const struct run *run, string_list *notes, struct arena *arena);

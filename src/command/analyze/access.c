@@ -98,7 +98,7 @@ static void note_foreign(struct analysis *analysis, const struct traffic *traffi
 static bool tests_macros(const struct run *run, const struct architecture *model)
 {
     LIST_EACH (macro, &model->macros)
-        if (text_mentions(run->program.text, *macro))
+        if (!run->program.spirv && text_mentions(run->program.text, *macro))
             return true;
     return false;
 }

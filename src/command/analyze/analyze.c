@@ -13,6 +13,7 @@
 #include "command/analyze/excerpt.h"
 #include "command/analyze/lineup.h"
 #include "command/analyze/resources.h"
+#include "command/analyze/sycl_words.h"
 #include "command/analyze/timing.h"
 #include "command/analyze/units.h"
 #include "command/analyze/verdict.h"
@@ -112,6 +113,7 @@ static bool run_steps(struct analysis *analysis, clroof_error *error)
         note_misfit(analysis);
     give_verdict(analysis);
     diagnose(analysis);
+    reword_for_sycl(analysis->kernel, &analysis->run, analysis->kept);
     if (analysis->examined)
         adopt_errors(analysis->kernel, analysis->examined, analysis->kept);
     describe_overruns(analysis);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "checker/checker.h"
+#include "command/analyze/sycl_words.h"
 #include "result/acceptance.h"
 
 static struct kernel_result *entry_of(const struct run *run, const struct checkup *checkup,
@@ -14,6 +15,7 @@ static struct kernel_result *entry_of(const struct run *run, const struct checku
     kernel->findings = checkup->findings;
     kernel->unchecked = checkup->unchecked;
     kernel->notes = checkup->assumed;
+    reword_for_sycl(kernel, run, arena);
     accept_findings(kernel, arena);
     kernel->passed = maybe_of(!kernel_errors(kernel) && !kernel->unchecked.count);
     return kernel;

@@ -16,6 +16,7 @@ core_sources += files(
   'recast.c',
   'resources.c',
   'subnormals.c',
+  'sycl_words.c',
   'timing.c',
   'units.c',
   'verdict.c',

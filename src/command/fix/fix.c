@@ -8,6 +8,7 @@
 #include "launch/copy.h"
 #include "result/result.h"
 #include "run/counting.h"
+#include "run/spirv.h"
 
 static const double usual_limit_s = 25;
 
@@ -25,6 +26,11 @@ static struct kernel_result *describe(const struct fixer *fixer)
     struct kernel_result *kernel = kernel_new(fixer->arena, run->signature.title);
     kernel->launch = run_summary(run, fixer->arena);
     kernel->sources = run_sources(run, fixer->arena);
+    spirv_notes(run, &kernel->notes, fixer->arena);
+    if (run->program.spirv)
+        list_printf(fixer->arena, &kernel->notes,
+                    "SPIR-V has no source to change, so only group sizes and build options were "
+                    "tried.");
     if (run->refusal)
         list_printf(fixer->arena, &kernel->notes,
                     "Only build options were tried, since the kernel could not be read: %s.",

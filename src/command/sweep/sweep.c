@@ -7,6 +7,7 @@
 #include "command/sweep/journal.h"
 #include "command/sweep/screen.h"
 #include "model/rank.h"
+#include "run/spirv.h"
 
 enum { MOST_TRIES = 8, MOST_COUNTED = 1 << 22 };
 
@@ -40,6 +41,7 @@ static bool assign_roles(struct sweep *sweep, const struct program *program, clr
                                name ? g_strdup(name) : g_path_get_basename(program->files[0].path));
     bool found = space_find_problem(&sweep->space, sweep->tuning.given.problem,
                                     first.device ? &first.signature : NULL, error);
+    spirv_note_stand_in(&first, &sweep->result->notes, &sweep->result->arena);
     run_close(&first);
     return found;
 }

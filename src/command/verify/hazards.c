@@ -102,7 +102,7 @@ void hazards_find(struct verify_summary *summary, const struct run *run, double 
         const struct survey survey = { &devices[i], &devices[1 - i], &summary->hazards, arena };
         check_group(&survey, run);
         check_memory(&survey, &run->plan, local_bytes);
-        check_names(&survey, run->program.text);
+        check_names(&survey, run->program.spirv ? "" : run->program.text);
         check_names(&survey, run->program.options);
     }
 }

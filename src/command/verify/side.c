@@ -5,6 +5,7 @@
 #include "command/analyze/analyze.h"
 #include "result/result.h"
 #include "run/counting.h"
+#include "run/spirv.h"
 
 const char *side_name(const struct side *side)
 {
@@ -73,6 +74,8 @@ struct kernel_result *side_describe(const struct side *side, const char *kernel_
     struct kernel_result *kernel =
         side->sound && side->analysed ? side->analysed : kernel_new(arena, kernel_name);
     kernel->device = arena_string(arena, side_name(side));
+    if (side->sound && !side->analysed)
+        spirv_notes(&side->run, &kernel->notes, arena);
     if (!side->sound)
         kernel_set_failure(arena, kernel, &side->error);
     return kernel;

@@ -123,10 +123,19 @@ static int lanes_for(struct kernel *kernel, const json_t *device)
     return apart ? 1 : lanes;
 }
 
+static void check_precision(struct kernel *kernel, const struct node *node, const json_t *device)
+{
+    unsigned bits = is_floating(LLVMTypeOf(node->value)) ? bits_of(LLVMTypeOf(node->value)) : 32;
+    if (bits != 32 && !get_flag(device, bits == 16 ? "fp16" : "fp64"))
+        refuse(kernel, "it computes in `%s`, which this device lacks",
+               bits == 16 ? "half" : "double");
+}
+
 json_t *substitutes_for(struct kernel *kernel, const json_t *device)
 {
     bool sub_groups = false, meets = false;
     for (const struct node *n = kernel->nodes; n < kernel->nodes + kernel->node_count; n++) {
+        check_precision(kernel, n, device);
         sub_groups |= strstr(n->callee, "sub_group") != NULL;
         meets |= g_str_has_prefix(n->callee, "work_group_") && !strstr(n->callee, "barrier");
     }
