@@ -49,6 +49,7 @@ rewriter_sources = files(
   'worker/ir/split.c',
   'worker/ir/steps.c',
   'worker/main.c',
+  'worker/spirv/arithmetic.c',
   'worker/spirv/generic.c',
   'worker/spirv/import.c',
   'worker/spirv/lines.c',

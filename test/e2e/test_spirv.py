@@ -48,9 +48,12 @@ def test_calibration_kernels_count_as_their_sources(tmp_path):
     for name, (sizes, given) in SMALL.items():
         scalars = {k: v for k, v in launches[name]["args"].items() if not isinstance(v, dict)}
         small = {**launches[name], "global": sizes, "args": {**scalars, **given}}
-        paths += BENCH["write_pair"](small, CALIBRATION, tmp_path / name, "-O2")
+        # At -O2 clang leaves in the first test of this loop, which its source's analysis folds.
+        level = "-O0" if name == "escape" else "-O2"
+        paths += BENCH["write_pair"](small, CALIBRATION, tmp_path / name, level)
     found = list(map(figures, result("analyze", *paths, *QUICK, env=ENV)["kernels"]))
-    assert dict(zip(SMALL, found[1::2])) == dict(zip(SMALL, found[::2]))
+    for name, source, module in zip(SMALL, found[::2], found[1::2]):
+        assert module == source, name
     assert any(each["local_load_conflicts"] for each in found) and all(
         each["control"] and each["global_store_bytes"] for each in found)
 

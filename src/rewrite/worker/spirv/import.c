@@ -8,6 +8,7 @@
 #include "rewrite/worker/ir/lower.h"
 #include "rewrite/worker/ir/origins.h"
 #include "rewrite/worker/ir/params.h"
+#include "rewrite/worker/spirv/arithmetic.h"
 #include "rewrite/worker/spirv/generic.h"
 #include "rewrite/worker/spirv/lines.h"
 #include "rewrite/worker/spirv/needs.h"
@@ -79,6 +80,7 @@ static bool adapt(struct kernel *kernel, const json_t *request, json_t *signatur
         run_passes(kernel, "function(sroa,early-cse,instsimplify,simplifycfg,sroa,adce)");
         resolve_generic_pointers(kernel);
     }
+    restore_arithmetic(kernel);
     name_variables(kernel);
     if (!survey(kernel, request, signature, error))
         return false;
