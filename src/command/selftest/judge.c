@@ -87,7 +87,7 @@ static struct self_check judge_ceiling(const struct hearing *hearing, struct are
     const struct roof *roof = hearing->roof;
     bool computes = known->limiter == LIMITER_COMPUTE;
     double peak = !roof ? NAN : computes ? roof->flops.fp32 : roof->bandwidth.dram;
-    if (isnan(peak))
+    if (!roof || isnan(peak))
         return ruled(RULING_FAILED, "its ceiling could not be measured");
     double each = computes ? known->each.fp32 : known->each.load_bytes + known->each.store_bytes;
     struct summary share = inverse(hearing->size * each / peak, time_of(hearing->kernel));
@@ -195,16 +195,18 @@ static struct self_check judge_gain(const struct hearing *hearing, struct arena 
             warned |= finding->severity == SEVERITY_WARNING;
         }
     }
+    const char *claim =
+        isnan(claimed) ? "none" : arena_printf(arena, "%sx", show_number(claimed).s);
     const char *found =
-        arena_printf(arena, "%s%s, and %sx by hand",
-                     isnan(claimed) ? warned ? "no figure" : "none" : show_number(claimed).s,
-                     isnan(claimed) ? "" : "x", show_number(twin.median).s);
-    if (warned && isnan(claimed))
-        return ruled(RULING_UNDECIDED, found);
-    twin = (struct summary){ .median = fmax(1, twin.median),
-                             .low = fmax(1, twin.low),
+        arena_printf(arena, "%s, and %sx by hand", claim, show_number(twin.median).s);
+    twin = (struct summary){ fmax(1, twin.median), .low = fmax(1, twin.low),
                              .high = fmax(1, twin.high) };
-    return weighed(inverse(fmax(1, claimed), twin), &gain_band, found);
+    struct self_check check = weighed(inverse(fmax(1, claimed), twin), &gain_band, found);
+    if (warned && isnan(claimed) && check.outcome != RULING_PASSED) {
+        check.outcome = RULING_UNDECIDED;
+        check.reason = "the fault was found, and its gain could not be measured";
+    }
+    return check;
 }
 
 bool is_timed(const struct self_check *check)

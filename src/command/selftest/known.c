@@ -34,7 +34,8 @@ double known_size(const struct known *known, const struct device *device, const 
         return known->size;
     double bytes = known->each.load_bytes + known->each.store_bytes;
     double room = fmin(1 << 30, device_facts(device)->global_bytes / 4);
-    double size = fmin((double)eviction_bytes(device, roof), room) / bytes;
+    /* The roof's caches are on trial too, so the data outgrow a large one whatever it says. */
+    double size = fmin(fmax(256 << 20, (double)eviction_bytes(device, roof)), room) / bytes;
     if (known->limiter != LIMITER_DRAM) {
         double seconds = roof ? fmax((known->each.fp32 + known->effort) / roof->flops.fp32,
                                      bytes / roof->bandwidth.dram)
