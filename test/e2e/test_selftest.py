@@ -1,4 +1,4 @@
-"""The self-test on a few of its kernels. test/unit/test_selftest.c has the rest, and the judging."""
+"""The self-test on a few of its kernels. test/unit/test_selftest.c has the rest."""
 
 import getpass
 import json
@@ -26,10 +26,11 @@ def test_a_sound_driver_fails_nothing_and_its_file_opens(cached_roof, tmp_path):
     assert "get_global_id" in (tmp_path / "selftest.html").read_text()
 
 
-def test_wrong_results_fail_though_control_agrees_with_them(cached_roof):
-    done = clroof("selftest", "tiny", env=fake("wrong-results"), status=1)
+def test_wrong_results_fail_though_control_agrees_with_them(cached_roof, tmp_path):
+    done = clroof("selftest", "tiny", "-o", tmp_path / "t.xml", env=fake("wrong-results"), status=1)
     assert re.search(r"output +FAILED +0/1", done.stdout)
     assert "1 wrong values of 8" in done.stdout
+    assert re.search(r"<failure.*1 wrong values of 8", (tmp_path / "t.xml").read_text())
 
 
 def test_a_driver_that_builds_nothing_leaves_a_file_that_names_nobody(tmp_path):

@@ -52,9 +52,27 @@ static void add_program(struct page *page, case_list *cases, const clroof_result
     LIST_ADD(&page->arena, cases, made);
 }
 
+static struct test_case self_check_case(struct page *page, const struct self_check *check)
+{
+    const char *words = either(join(page, "; ", check->found, check->reason), "no reason is given");
+    return (struct test_case){
+        .name = join(page, " of ", WORD(aspect, check->aspect), check->kernel),
+        .file = "",
+        .kernel = kernel_new(&page->arena, ""),
+        .wrong = check->outcome == RULING_FAILED ? words : NULL,
+        .skipped = check->outcome == RULING_UNDECIDED ? words : NULL,
+    };
+}
+
 case_list cases_of(struct page *page, const clroof_result *result)
 {
     case_list cases = { 0 };
+    /* Its kernels have their faults on purpose. */
+    if (result->selftest) {
+        LIST_EACH (check, &result->selftest->checks)
+            LIST_ADD(&page->arena, &cases, self_check_case(page, check));
+        return cases;
+    }
     LIST_EACH (kernel, &result->kernels)
         LIST_ADD(&page->arena, &cases, kernel_case(page, overlay_source(result, kernel), kernel));
     add_program(page, &cases, result);
