@@ -22,9 +22,11 @@ ACCESS = ["global_load_sectors", "global_store_sectors", "local_load_conflicts",
 
 
 def compile_spirv(source: Path, module: Path, *options: str) -> Path:
+    """The translator cannot take what the loop vectoriser writes."""
     bitcode = module.with_suffix(".bc")
     subprocess.run(["clang-15", "-c", "-target", "spir64", "-emit-llvm", "-cl-kernel-arg-info",
-                    "-Xclang", "-no-opaque-pointers", *options, source, "-o", bitcode], check=True)
+                    "-Xclang", "-no-opaque-pointers", *options, "-fno-vectorize", source, "-o",
+                    bitcode], check=True)
     subprocess.run(["llvm-spirv-15", "--spirv-ext=+all", bitcode, "-o", module], check=True)
     return module
 
