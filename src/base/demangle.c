@@ -118,6 +118,10 @@ static bool is_telling(struct scope scope, bool named)
 static void put_type(FILE *out, struct span type, int depth)
 {
     if (is_plain(type)) {
+        /* An enumerator is spelt as a cast of its number. */
+        const char *cast =
+            *type.at == '(' ? memrchr(type.at, ')', (size_t)(type.end - type.at)) : NULL;
+        type.at = cast && cast + 1 < type.end ? cast + 1 : type.at;
         put(out, type);
         return;
     }

@@ -143,6 +143,7 @@ static const char *const kernel_names[][2] = {
     { "_ZTSN4sycl3_V16detail18RoundedRangeKernelINS0_4itemILi1ELb1EEELi1EZ4mainEUlvE1_EE",
       "main#3" },
     { "_ZTSN4sycl3_V16detail9__usmfillIfEE", "__usmfill<float>" },
+    { "_ZTS4fillIL4mode2EE", "fill<2>" },
     { "_Z4blurPfi", "blur" },
     /* Beyond the C++ library, for its unknown substitution. */
     { "_ZTSN4sycl3_V13runIZN6StreamIfE3dotEvEUlS99_E_EE", "Stream<float>::dot" },
