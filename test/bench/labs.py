@@ -6,6 +6,7 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ Row = tuple[str, float, float | None]
 
 def run(*words: str) -> Any:
     device = ["--device", sys.argv[1]] if len(sys.argv) > 1 else []
-    command = [str(BUILD / "clroof"), "lab", *words, "--no-analysis", "--json", *device]
+    command = [str(BUILD / "clroof"), "lab", *words, "--no-analysis", "--json", "-q", *device]
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
@@ -39,8 +40,8 @@ def cpu_rows(reduce: Any) -> list[Row]:
     return [
         ("SGEMM 1024 over the fp32 roof", best(matmul, "kernel", "share"), 0.5),
         over_dram(reduce, None),
-        over_dram(run("transpose", "--size", "12000", "--step", "lines"), 0.5),
-        over_dram(run("scan", "--size", "128M", "--step", "chunks"), 0.5),
+        over_dram(run("transpose", "--size", "12000", "--step", "lines", "--budget", "2"), 0.5),
+        over_dram(run("scan", "--size", "128M", "--step", "chunks", "--budget", "2"), 0.5),
     ]
 
 
@@ -75,8 +76,11 @@ def show(what: str, found: float, wanted: float | None) -> bool:
 
 
 def main() -> int:
-    reduce = run("reduce", "--step", "float/cascade,float/chunks")
-    rows = gpu_rows(reduce) if reduce["device"]["type"] == "gpu" else cpu_rows(reduce)
+    with tempfile.TemporaryDirectory() as cache:
+        # The roof is measured in this run.
+        os.environ["CLROOF_CACHE"] = cache
+        reduce = run("reduce", "--size", "128M", "--step", "float/cascade,float/chunks")
+        rows = gpu_rows(reduce) if reduce["device"]["type"] == "gpu" else cpu_rows(reduce)
     print(f"{reduce['device']['name'][:47]:48}{'found':>8}{'target':>8}")
     return 0 if all([show(*row) for row in rows]) else 1
 

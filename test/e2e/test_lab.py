@@ -87,7 +87,7 @@ def test_kernels_for_gpus_are_right(checked, lab):
 
 @pytest.mark.parametrize("lab, step, size",
                          [("transpose", "lines", 144), ("scan", "chunks", 3000001)])
-def test_cpu_steps_are_right_on_whole_lines_and_in_several_rounds(lab, step, size):
+def test_cpu_steps_are_right_on_whole_lines_and_many_chunks(lab, step, size):
     report = result("lab", lab, "--step", step, "--size", size, *CHECK)
     assert report["kernels"][0]["step"]["error"] == 0
 

@@ -1,53 +1,79 @@
-/* The scan for a CPU: one item takes a long chunk, sixteen elements at a time, with no barriers.
- * Chunks go in rounds. While an item scans its chunk it totals its chunk of the next round, which
- * is then still in a cache when its turn comes: so memory is read once and written once. */
+/* The scan for a CPU, in one launch. An item draws long chunks in order, and takes sixteen elements
+ * at a time. While it scans one chunk it totals a later one, which is still in its cache when its
+ * turn comes: so memory is read once and written once. Totals are posted for the other items. One
+ * that is not there yet is worked out again, so no item ever waits, and it cannot hang. */
 #include "stream.cl"
 
 #ifndef CHUNK
 #define CHUNK 65536
 #endif
 
-/* Inclusive sums within a vector, in four shifts. */
-static uint16 within(uint16 x)
+/* In each lane, the sum of the sixteen elements that end there, by doubling the window four times.
+ * `last` holds the narrower windows of the vector before. */
+static __attribute__((always_inline)) uint16 windows(uint16 one, uint16 last[4])
 {
-    x += (uint16)(0, x.s01234567, x.s89ab, x.scde);
-    x += (uint16)((uint2)0, x.s01234567, x.s89ab, x.scd);
-    x += (uint16)((uint4)0, x.s01234567, x.s89ab);
-    return x + (uint16)((uint8)0, x.lo);
+    uint16 two = one + (uint16)(last[0].sf, one.lo, one.s89ab, one.scde);
+    uint16 four = two + (uint16)(last[1].sef, two.lo, two.s89ab, two.scd);
+    uint16 eight = four + (uint16)(last[2].scdef, four.lo, four.s89ab);
+    uint16 sixteen = eight + (uint16)(last[3].hi, eight.lo);
+    last[0] = one, last[1] = two, last[2] = four, last[3] = eight;
+    return sixteen;
 }
 
-/* Totals the round that starts at chunk `next`, and scans the round before it. `totals` has each
- * chunk's total, and `ends` the sum up to the end of each chunk. */
-kernel __attribute__((reqd_work_group_size(1, 1, 1))) void
-chunks(global const uint *restrict in, global uint *restrict out, global uint *totals,
-       global uint *ends, uint next, uint n)
+/* Scans chunk `own` from the sum `before` it, and returns the total of chunk `ahead`. A chunk
+ * beyond the end is empty. */
+static uint pass(global const uint *in, global uint *out, uint own, uint before, uint ahead, uint n)
 {
-    uint round = get_num_groups(0), ahead = next + get_group_id(0), own = ahead - round;
-    uint first = next > 0 ? min(own * CHUNK, n) : n, count = min((uint)CHUNK, n - first);
+    uint first = min(own * CHUNK, n), count = min((uint)CHUNK, n - first);
     uint later = min(ahead * CHUNK, n), later_count = min((uint)CHUNK, n - later);
-    uint before = next > round ? ends[next - round - 1] : 0;
-    for (uint chunk = next - round; next > 0 && chunk < own; chunk++)
-        before += totals[chunk];
-
     uint16 sum = before, total = 0;
+    uint16 last[4] = { (uint16)0, (uint16)0, (uint16)0, (uint16)0 };
     for (uint i = 0; i < max(count, later_count) / 16; i++) {
-        if (i < later_count / 16)
+        if (i < later_count / 16) {
             total += ((global const uint16 *)(in + later))[i];
+            ASK_FOR(in + later + 16 * i + 1024);
+        }
         if (i < count / 16) {
-            uint16 x = ((global const uint16 *)(in + first))[i], sums = within(x);
-            STREAM(sum + sums - x, (global uint16 *)(out + first) + i);
-            sum += sums.sf;
+            uint16 x = ((global const uint16 *)(in + first))[i];
+            sum += windows(x, last);
+            STREAM(sum - x, (global uint16 *)(out + first) + i);
         }
     }
 
-    uint end = sum.s0, all = within(total).sf;
+    /* The last lane's window lies within its own vector. */
+    uint end = sum.sf, all = windows(total, last).sf;
     for (uint i = first + count / 16 * 16; i < first + count; i++) {
         out[i] = end;
         end += in[i];
     }
     for (uint i = later + later_count / 16 * 16; i < later + later_count; i++)
         all += in[i];
-    totals[ahead] = all;
-    if (next > 0)
-        ends[own] = end;
+    return all;
+}
+
+/* `board` starts as zeros. It counts the chunks drawn, and then has each one's total in two halves.
+ * Each half says itself that it is posted, so their order does not matter. */
+#define POSTED 0x10000
+#define HALF(chunk, which) (board + 1 + 2 * (chunk) + (which))
+
+kernel __attribute__((reqd_work_group_size(1, 1, 1))) void
+chunks(global const uint *restrict in, global uint *restrict out, volatile global uint *board,
+       uint n)
+{
+    uint none = (n + CHUNK - 1) / CHUNK, own = none, next = none, seen = 0, before = 0;
+    do {
+        for (; own < none && seen < own; seen++) {
+            uint low = atomic_or(HALF(seen, 0), 0), high = atomic_or(HALF(seen, 1), 0);
+            before += low & high & POSTED ? high << 16 | (low & 0xffff)
+                                          : pass(in, out, none, 0, seen, n);
+        }
+        /* Two chunks ahead, so that the totals before a chunk have had a whole pass to come. */
+        uint ahead = min(atomic_inc(board), none), total = pass(in, out, own, before, ahead, n);
+        if (ahead < none) {
+            atomic_xchg(HALF(ahead, 0), POSTED | (total & 0xffff));
+            atomic_xchg(HALF(ahead, 1), POSTED | total >> 16);
+        }
+        own = next;
+        next = ahead;
+    } while (own < none || next < none);
 }

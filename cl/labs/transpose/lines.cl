@@ -2,9 +2,9 @@
  * 16 x 16 in its vector registers, so that every load and store is a whole line. */
 #include "stream.cl"
 
-#ifndef ROWS
-#define ROWS 32 /* of the input, for an item: few enough for the prefetcher to follow */
-#endif
+/* An item's tile. Each row of the output is a page of its own, and a core remembers few pages. */
+#define ROWS 1024
+#define COLUMNS 256
 
 /* Dealing two rows into their even and odd elements, four times over, transposes the block. */
 static __attribute__((always_inline)) void turn(float16 block[16])
@@ -26,21 +26,25 @@ static __attribute__((always_inline)) void turn(float16 block[16])
 kernel __attribute__((reqd_work_group_size(1, 1, 1))) void
 lines(global const float *restrict in, global float *restrict out, int n)
 {
-    int top = get_group_id(0) * ROWS, bottom = min(top + ROWS, n);
-    for (int left = 0; left < n; left += 16) {
-        for (int row = top; row < bottom; row += 16) {
+    int top = get_group_id(0) * ROWS, left = get_group_id(1) * COLUMNS;
+    for (int row = top; row < min(top + ROWS, n); row += 16) {
+        for (int column = left; column < min(left + COLUMNS, n); column += 16) {
             if (n % 16 == 0) {
+                /* Each block asks for one whole row of the next sixteen. */
+                global const float *later = in + (row + 16 + (column - left) / 16) * n + left;
                 float16 block[16];
 #pragma unroll
-                for (int i = 0; i < 16; i++)
-                    block[i] = *(global const float16 *)(in + (row + i) * n + left);
+                for (int i = 0; i < 16; i++) {
+                    block[i] = *(global const float16 *)(in + (row + i) * n + column);
+                    ASK_FOR(later + 16 * i);
+                }
                 turn(block);
 #pragma unroll
                 for (int i = 0; i < 16; i++)
-                    STREAM(block[i], (global float16 *)(out + (left + i) * n + row));
+                    STREAM(block[i], (global float16 *)(out + (column + i) * n + row));
             } else {
                 /* Rows do not start on lines, so only the blocking is left. */
-                for (int x = left; x < min(left + 16, n); x++)
+                for (int x = column; x < min(column + 16, n); x++)
                     for (int y = row; y < min(row + 16, n); y++)
                         out[x * n + y] = in[y * n + x];
             }

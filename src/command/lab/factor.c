@@ -45,6 +45,15 @@ static struct view from(const struct step *step, handle matrix, uint64_t row, ui
     return (struct view){ matrix, column * step->n + row, step->n };
 }
 
+/* A panel's launch. Of those that look ahead, the second is the first with all kinds of work. */
+static void launch_panel(struct step *step, uint64_t column, const struct binding *bindings)
+{
+    if (looks_ahead(step) && column == AHEAD_STRIP)
+        step_launch_main(step, bindings);
+    else
+        step_launch(step, step->spec->file, bindings);
+}
+
 static void update(struct step *step, struct update u)
 {
     step_launch(
@@ -148,9 +157,9 @@ static void lu_panel_ahead(struct step *step, handle a, handle pivots, uint64_t 
                            uint64_t right)
 {
     for (uint64_t first = left; first < right + AHEAD_STRIP; first += AHEAD_STRIP)
-        step_launch_own(step, first == AHEAD_STRIP,
-                        BINDINGS(BUFFER("a", a), BUFFER("pivots", pivots), NUMBER("left", left),
-                                 NUMBER("first", first), NUMBER("n", step->n)));
+        launch_panel(step, first,
+                     BINDINGS(BUFFER("a", a), BUFFER("pivots", pivots), NUMBER("left", left),
+                              NUMBER("first", first), NUMBER("n", step->n)));
 }
 
 static void run_lu(struct step *step)
@@ -242,11 +251,11 @@ static void qr_panel(struct step *step, const struct reflections *q, uint64_t le
     uint64_t each = ahead ? AHEAD_STRIP : 1, end = MIN(left + BLOCK, step->n) + (ahead ? each : 0);
     step_part(step, "panel");
     for (uint64_t j = left; j < end; j += each)
-        step_launch_own(step, ahead && j == each,
-                        BINDINGS(BUFFER("a", q->a), BUFFER("v", q->v), BUFFER("turned", q->turned),
-                                 BUFFER("gram", q->gram), BUFFER("diagonal", q->diagonal),
-                                 NUMBER("left", left), NUMBER(ahead ? "first" : "j", j),
-                                 NUMBER("n", step->n)));
+        launch_panel(step, j,
+                     BINDINGS(BUFFER("a", q->a), BUFFER("v", q->v), BUFFER("turned", q->turned),
+                              BUFFER("gram", q->gram), BUFFER("diagonal", q->diagonal),
+                              NUMBER("left", left), NUMBER(ahead ? "first" : "j", j),
+                              NUMBER("n", step->n)));
 }
 
 static void run_qr(struct step *step)

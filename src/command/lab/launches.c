@@ -103,14 +103,6 @@ void step_launch_main(struct step *step, const struct binding *bindings)
     step_launch(step, step->spec->file, bindings);
 }
 
-void step_launch_own(struct step *step, bool main, const struct binding *bindings)
-{
-    if (main)
-        step_launch_main(step, bindings);
-    else
-        step_launch(step, step->spec->file, bindings);
-}
-
 uint64_t step_elements(struct step *step, const char *file, const char *buffer, uint64_t n)
 {
     clroof_launch *launch = open_launch(step, file, BINDINGS(NUMBER("n", n)));

@@ -26,9 +26,6 @@ void step_launch(struct step *step, const char *file, const struct binding *bind
 /* As step_launch() for the step's own file, and makes this the launch that is analysed. */
 void step_launch_main(struct step *step, const struct binding *bindings);
 
-/* As step_launch_main() if `main`, and else as step_launch() for the step's own file. */
-void step_launch_own(struct step *step, bool main, const struct binding *bindings);
-
 /* How many elements a launch file gives `buffer` when its argument `n` is `n`; 1 on failure. */
 uint64_t step_elements(struct step *step, const char *file, const char *buffer, uint64_t n);
 

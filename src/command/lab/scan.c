@@ -6,9 +6,6 @@
 
 static const char multi_level[] = "scan/multi-level.json";
 
-/* A megabyte for each core in a round: long beside a launch, and short enough to stay cached. */
-enum { CHUNK = 65536, CHUNKS_EACH = 4 };
-
 /* Sums wrap at 2^32, here as on the device. */
 static double prefix(void *context, uint64_t index)
 {
@@ -61,18 +58,14 @@ void scan_tiles(struct step *step, handle in, handle out, uint64_t n)
         step_launch(step, multi_level, bindings);
 }
 
-/* The first launch only totals, and the last only scans. */
 static void scan_chunks(struct step *step, handle in, handle out, uint64_t n)
 {
-    uint64_t round = (uint64_t)fmax(1, device_units(device_facts(step->device))) * CHUNKS_EACH;
-    uint64_t chunks = (n + CHUNK - 1) / CHUNK + 2 * round;
-    step_define(step, "CHUNK", CHUNK);
-    step_define(step, "ROUND", round);
-    handle totals = step_zeros(step, chunks), ends = step_zeros(step, chunks);
-    for (uint64_t next = 0; next < chunks - round; next += round)
-        step_launch_own(step, next == round,
-                        BINDINGS(BUFFER("in", in), BUFFER("out", out), BUFFER("totals", totals),
-                                 BUFFER("ends", ends), NUMBER("next", next), NUMBER("n", n)));
+    /* A driver hands a core several groups at once, so one for each core would leave some idle. */
+    step_define(step, "ITEMS", 4 * (uint64_t)fmax(1, device_units(device_facts(step->device))));
+    uint64_t words = step_elements(step, step->spec->file, "board", MAX(n, 4));
+    step->restore = (struct copy){ step_zeros(step, words), step_zeros(step, words) };
+    step_launch_main(step, BINDINGS(BUFFER("in", in), BUFFER("out", out),
+                                    BUFFER("board", step->restore.to), NUMBER("n", n)));
 }
 
 static void run(struct step *step)
