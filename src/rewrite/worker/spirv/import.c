@@ -1,5 +1,6 @@
 #include "rewrite/worker/spirv/import.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/demangle.h"
@@ -29,6 +30,28 @@ static void rename_kernel(struct kernel *kernel, json_t *signature)
     }
     LLVMSetValueName2(kernel->function, name, strlen(name));
     put_string(signature, "name", name_of(kernel->function));
+}
+
+/* The name that ends a C++ symbol, after its length; else the symbol. */
+static const char *last_name(const char *symbol)
+{
+    for (const char *at = symbol; g_str_has_prefix(symbol, "_Z") && *at; at++) {
+        char *name;
+        if (g_ascii_isdigit(*at) && strtoul(at, &name, 10) == strlen(name) && *name)
+            return name;
+    }
+    return symbol;
+}
+
+/* As clang names a kernel's arrays, by a part before a dot that makes each unique. */
+static void name_arrays(struct kernel *kernel)
+{
+    int count = 0;
+    for (LLVMValueRef v = LLVMGetFirstGlobal(kernel->module); v; v = LLVMGetNextGlobal(v)) {
+        const char *name = format(kernel, "array%d.%s", count++, last_name(name_of(v)));
+        if (last_name(name_of(v)) != name_of(v))
+            LLVMSetValueName2(v, name, strlen(name));
+    }
 }
 
 /* Lowerings know their arrays from each other's by name. */
@@ -81,6 +104,7 @@ static bool adapt(struct kernel *kernel, const json_t *request, json_t *signatur
         resolve_generic_pointers(kernel);
     }
     restore_arithmetic(kernel);
+    name_arrays(kernel);
     name_variables(kernel);
     if (!survey(kernel, request, signature, error))
         return false;
