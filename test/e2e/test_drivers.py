@@ -147,14 +147,15 @@ def test_intels_driver_without_hardware_is_listed_and_refused(tmp_path):
     """It answers queries and compiles, and says that launches succeed, but runs nothing."""
     env = {"OCL_ICD_VENDORS": "/etc/OpenCL/vendors/intel.icd", "CLROOF_DEVICE": "0",
            "CLROOF_CACHE": str(tmp_path), "NEOReadDebugKeys": "1", "SetCommandStreamReceiver": "1",
-           "ProductFamilyOverride": "tgllp", "AUBDumpCaptureFileName": "/dev/null"}
+           "ProductFamilyOverride": "tgllp", "AUBDumpCaptureFileName": "/dev/null",
+           "DisableDeepBind": "1"}  # which ASan refuses
     [device] = result("devices", env=env)["devices"]
     assert (device["type"], device["compute_units"], device["units_per_subslice"]) == (
         "gpu", 96, 16)
     launch = MIRROR, "--global=1024", "--local=256"
+    commands = ["roof"], ["analyze", *launch], ["check", *launch]
     with ThreadPoolExecutor(2) as pool:
-        runs = list(pool.map(lambda words: clroof(*words, env=env, status=3),
-                             [["roof"], ["analyze", *launch], ["check", *launch]]))
+        runs = list(pool.map(lambda words: clroof(*words, env=env, status=3), commands))
     for done in runs:
         said = " ".join((done.stdout + done.stderr).split())
         assert "driver" in said and "out-of-bounds" not in said and "loops" not in said, said

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "fake.h"
@@ -22,15 +23,16 @@ enum { MOST_RECENT = 8192 };
 static struct recent {
     cl_event event;
     double added_ns;
+    clock_t queued; /* the processor time that the process had taken until then */
 } recent[MOST_RECENT];
 static size_t recent_count;
 
-static double added_ns(cl_event event)
+static struct recent recent_of(cl_event event)
 {
     for (size_t age = 1; age <= recent_count && age <= MOST_RECENT; age++)
         if (recent[(recent_count - age) % MOST_RECENT].event == event)
-            return recent[(recent_count - age) % MOST_RECENT].added_ns;
-    return 0;
+            return recent[(recent_count - age) % MOST_RECENT];
+    return (struct recent){ 0 };
 }
 
 static bool past(const char *name, unsigned count)
@@ -103,6 +105,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
         return code;
     if (source_holds(kernel, "skip-source"))
         return real.clEnqueueMarkerWithWaitList(queue, wait_count, wait, event);
+    clock_t queued = clock();
     code = real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, wait_count,
                                        wait, event);
     if (code == CL_SUCCESS && fault("first-ms"))
@@ -111,7 +114,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     double groups = (double)global[0] / group;
     double extra_ns = words * fault_number("word-ns") + groups * fault_number("group-ns");
     if (code == CL_SUCCESS && event)
-        recent[recent_count++ % MOST_RECENT] = (struct recent){ *event, extra_ns };
+        recent[recent_count++ % MOST_RECENT] = (struct recent){ *event, extra_ns, queued };
     /* An event that outlasts the host's wait is not believed. */
     if ((fault("word") || fault("group-ns")) && fault_number("event-ns") + extra_ns > 0)
         usleep((useconds_t)((fault_number("event-ns") + extra_ns) / 1000));
@@ -154,12 +157,19 @@ static bool true_times(cl_event event, cl_ulong *start, cl_ulong *end)
            !real.clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof *end, end, NULL);
 }
 
+/* Waiting for a processor of a busy host does not count. */
+static bool outlasts(cl_event event, double limit_ms)
+{
+    cl_ulong start, end;
+    return true_times(event, &start, &end) && (double)(end - start) > limit_ms * 1e6 &&
+           (double)(clock() - recent_of(event).queued) > limit_ms * CLOCKS_PER_SEC / 1000;
+}
+
 static cl_int event_info(cl_event event, cl_event_info name, size_t size, void *out,
                          size_t *size_out)
 {
-    cl_ulong start, end;
     if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && fault("reset-ms") && !checking_clock &&
-        true_times(event, &start, &end) && (double)(end - start) > fault_number("reset-ms") * 1e6) {
+        outlasts(event, fault_number("reset-ms"))) {
         was_reset = true;
         return answer(&(cl_int){ CL_OUT_OF_RESOURCES }, sizeof(cl_int), size, out, size_out);
     }
@@ -182,7 +192,7 @@ static cl_int profiling_info(cl_event event, cl_profiling_info name, size_t size
     if ((!wants_end && name != CL_PROFILING_COMMAND_START) || !true_times(event, &start, &end))
         return real.clGetEventProfilingInfo(event, name, size, out, size_out);
     if (fault("event-ns") && !checking_clock)
-        end = start + (cl_ulong)(fault_number("event-ns") + added_ns(event));
+        end = start + (cl_ulong)(fault_number("event-ns") + recent_of(event).added_ns);
     for (size_t i = 0; i < first_count; i++)
         if (firsts[i].event == event)
             end += (cl_ulong)(fault_number("first-ms") * 1e6);

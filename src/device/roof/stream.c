@@ -259,7 +259,6 @@ double stream_compute(struct prober *prober, uint32_t steps)
     /* With much arithmetic, part of the pool is enough: memory is no longer the limit. */
     double whole_s = (double)prober->made.pool.piece_bytes / 2 * steps / prober->roof->flops.fp32;
     uint64_t share = power_below(whole_s / 0.01);
-    if (probe.groups / share >= prober->units * 8ULL)
-        probe.groups /= share;
+    probe.groups = MAX(probe.groups / share, MIN(probe.groups, prober->units * 8ULL));
     return bandwidth(prober, &probe, STREAM_READ);
 }
