@@ -20,7 +20,11 @@ void measure_dram(struct prober *prober)
         { &dram->update, "dram.update", STREAM_UPDATE },
     };
     double ceiling = prober->roof->bandwidth.dram;
-    for (size_t i = 0; i < COUNT(figures) && pool_ready(prober); i++) {
+    for (size_t i = 0; i < COUNT(figures); i++) {
+        /* A CPU checks only the start of the pool, which in this order stays clean until the end.
+         */
+        if ((i == 0 || !prober->serial) && !pool_ready(prober))
+            break;
         double best = *figures[i].figure;
         if (best < 0.85 * ceiling)
             continue; /* a second look is for those that could be the ceiling */

@@ -149,10 +149,14 @@ static bool verify(struct prober *prober, const struct probe *probe)
 {
     if (!probe->check)
         return true;
-    if (!clear_output(prober) || !probe_launch(prober, probe))
+    /* A CPU takes long over the pool, and its groups are all alike. */
+    struct probe checked = *probe;
+    if (probe->whole_pool && prober->serial)
+        checked.groups = (probe->groups + 255) / 256;
+    if (!clear_output(prober) || !probe_launch(prober, &checked))
         return false;
     error_set(&prober->error, CLROOF_DRIVER, "the probe's output differs from the host's");
-    return probe->check(prober, probe);
+    return probe->check(prober, &checked);
 }
 
 static double turns_of(const struct probe *probe)
@@ -184,9 +188,11 @@ static bool size_up(struct prober *prober, struct probe *probe)
 
 double probe_rate(struct prober *prober, struct probe *probe)
 {
+    bool long_pass =
+        probe->whole_pool && prober->serial && prober->made.pool.piece_bytes >= 1 << 30;
     const struct timer_policy policy = { .budget_s = target_seconds(prober, probe) * 10,
                                          .precision = 0.002,
-                                         .min_samples = 2,
+                                         .min_samples = long_pass ? 1 : 2,
                                          .max_samples = probe->careful ? 12
                                                         : probe->brief ? 2
                                                                        : 5,

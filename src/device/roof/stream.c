@@ -176,8 +176,9 @@ static bool allocate(struct prober *prober, uint64_t bytes)
  * one has small caches, and would take too long over it. */
 static uint64_t pool_bytes(const struct prober *prober, double cached_rate)
 {
-    double most = device_is(prober->device, DEVICE_CPU) ? 512.0 * MIB : 4096.0 * MIB;
-    double least = fmax(128.0 * MIB, 12 * prober->facts->cache_bytes);
+    bool cpu = device_is(prober->device, DEVICE_CPU);
+    double most = cpu ? 512.0 * MIB : 4096.0 * MIB;
+    double least = fmax(128.0 * MIB, (cpu ? 8 : 12) * prober->facts->cache_bytes);
     double wanted = fmax(fmin(least, 4096.0 * MIB), fmin(cached_rate * 0.005, most));
     return power_below(fmin(wanted * sqrt(2), prober->facts->global_bytes / 4));
 }
