@@ -4,6 +4,9 @@
 #include "base/json.h"
 #include "result/list.h"
 
+/* Kernel Tuner defines this, and with it macros for the sizes of the grid and the group. */
+#define TUNER_MACRO "kernel_tuner"
+
 struct options {
     json_t *macros; /* NAME or NAME(ARGS) to its text; the last definition wins */
     string_list folders, others;

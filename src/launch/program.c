@@ -1,12 +1,16 @@
 #include "launch/program.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "launch/include.h"
 #include "launch/mention.h"
+#include "launch/scope.h"
 #include "launch/spelling.h"
 #include "launch/spirv.h"
+
+#define OPTIONS_MARK "#line 1 \"<options>\"\n"
 
 /* Drivers disagree on quoting, so only these characters are trusted to their options. */
 static bool is_plain(const char *word)
@@ -28,6 +32,43 @@ static void define_params(struct options *options, const clroof_launch *launch, 
     }
 }
 
+static void define_if_used(struct options *options, const char *source, const char *stem,
+                           size_t axis, uint64_t value)
+{
+    g_autofree char *name = g_strdup_printf("%s_%c", stem, "xyz"[axis]);
+    g_autofree char *body = g_strdup_printf("%" PRIu64, value);
+    if (!json_object_get(options->macros, name) && text_mentions(source, name) &&
+        !source_has_parameter(source, name))
+        put_string(options->macros, name, body);
+}
+
+/* 1 beyond the launch's dimensions, and 0 for a size that the plan will refuse. */
+static uint64_t size_along(struct scope *scope, const char *key, size_t axis)
+{
+    const json_t *sizes = json_at(scope->contents, key), *given = json_array_get(sizes, axis);
+    uint64_t size = 1;
+    return sizes && (!given || scope_size(scope, given, 1, &size)) ? size : 0;
+}
+
+static void define_tuner_sizes(struct options *options, const clroof_launch *launch,
+                               const char *source, struct arena *arena)
+{
+    if (!json_object_get(options->macros, TUNER_MACRO))
+        return;
+    struct scope scope;
+    clroof_error ignored;
+    bool open = scope_open(&scope, launch, NULL, arena, &ignored);
+    for (size_t axis = 0; open && axis < 3; axis++) {
+        uint64_t global = size_along(&scope, "global", axis),
+                 local = size_along(&scope, "local", axis);
+        if (!global || !local)
+            continue;
+        define_if_used(options, source, "block_size", axis, local);
+        define_if_used(options, source, "grid_size", axis, (global + local - 1) / local);
+    }
+    scope_close(&scope);
+}
+
 /* A macro joins the other options if every driver will read it alike, else `head` as a line. */
 static void place_macros(struct options *options, GString *head, struct arena *arena)
 {
@@ -36,8 +77,7 @@ static void place_macros(struct options *options, GString *head, struct arena *a
         if (is_plain(name) && is_plain(body))
             list_printf(arena, &options->others, "-D%s=%s", name, body);
         else
-            g_string_append_printf(head, "%s#define %s %s\n\n",
-                                   head->len ? "" : "#line 1 \"<options>\"\n", name,
+            g_string_append_printf(head, "%s#define %s %s\n\n", head->len ? "" : OPTIONS_MARK, name,
                                    g_strdelimit(body, "\r\n", ' '));
     }
 }
@@ -79,6 +119,7 @@ bool program_load(struct program *program, const clroof_launch *launch, clroof_e
         ok = fail(error, CLROOF_INPUT, "only SPIR-V has `constants`; for OpenCL C, use -D");
     if (ok && !program->spirv) {
         define_params(&options, launch, body->str);
+        define_tuner_sizes(&options, launch, body->str, arena);
         place_macros(&options, head, arena);
     }
     if (ok) {
@@ -109,6 +150,39 @@ bool program_sees(const struct program *program, const char *name)
     return text_mentions(program->text, name) || strstr(program->text, "##") ||
            strstr(program->text, "#include") || strstr(program->options, "-include") ||
            *name == '_' || g_str_has_prefix(name, "cl_");
+}
+
+static bool tests_given_macro(const struct program *program, const char *condition)
+{
+    size_t length;
+    for (const char *name; (name = next_name(&condition, &length));) {
+        g_autofree char *option = g_strdup_printf("-D%.*s=", (int)length, name);
+        if (strstr(program->options, option))
+            return true;
+    }
+    return false;
+}
+
+/* A definition under a condition on any of the launch's macros, or after an #undef, is meant. */
+bool program_overrides(const struct program *program, const char *name)
+{
+    g_autoptr(GString) code = g_string_new(NULL);
+    /* Macros that stand at the head of the text could not be told from the source's own. */
+    bool headed = g_str_has_prefix(program->text, OPTIONS_MARK);
+    struct lines lines = { .end = headed ? "" : program->text, .code = code };
+    int depth = 0, shielded_at = 0;
+    while (lines_next(&lines)) {
+        depth += g_str_has_prefix(lines.directive, "if");
+        if (!shielded_at && has_word("if ifdef ifndef elif", lines.directive) &&
+            tests_given_macro(program, lines.rest))
+            shielded_at = depth;
+        if (text_equal(lines.directive, "endif") && depth-- == shielded_at)
+            shielded_at = 0;
+        if (!shielded_at && has_word("define undef", lines.directive) &&
+            name_length(lines.rest) == strlen(name) && g_str_has_prefix(lines.rest, name))
+            return text_equal(lines.directive, "define");
+    }
+    return false;
 }
 
 char *program_shared_options(const struct program *program, const clroof_launch *launch)

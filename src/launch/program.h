@@ -53,6 +53,9 @@ void program_free(struct program *program);
 /* Whether defining the macro `name` could change what the program becomes. */
 bool program_sees(const struct program *program, const char *name);
 
+/* Whether the source seems to define the macro `name` again, whatever the launch gives it. */
+bool program_overrides(const struct program *program, const char *name);
+
 /* Makes every driver name the kernels' parameters. */
 #define DESCRIBING_OPTION "-cl-kernel-arg-info"
 

@@ -127,6 +127,9 @@ static size_t make_strict(const char *at, GString *out)
 
 static const char *advice(const char *problem)
 {
+    if (strstr(problem, "'{' expected"))
+        return strstr(problem, "end of file") ? "; the file is empty"
+                                              : "; remove what stands before the first {";
     if (strstr(problem, "escape"))
         return "; write / or \\\\ in a path";
     if (strstr(problem, "near ''") || strstr(problem, "near '\xe2\x80"))

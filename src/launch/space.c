@@ -13,6 +13,7 @@ struct cursor {
     struct scope scope;
     json_t *all[PARAM_LIMIT],
         *chosen[PARAM_LIMIT]; /* lists of an axis's values, and of this launch's */
+    string_list terms;        /* that must all hold */
     clroof_error error;
 };
 
@@ -55,12 +56,11 @@ static void move_cursor(const struct search_space *space, uint64_t index)
 }
 
 /* Afterwards the scope knows just the names that the condition read. */
-static bool evaluate(const struct search_space *space, size_t condition, struct number *value)
+static bool evaluate(const struct search_space *space, const char *term, struct number *value)
 {
     struct scope *scope = &space->cursor->scope;
     g_hash_table_remove_all(scope->known);
-    return expr_evaluate(space->conditions.items[condition].text, &scope->names, value,
-                         scope->error);
+    return expr_evaluate(term, &scope->names, value, scope->error);
 }
 
 static uint64_t least_stride_read(const struct search_space *space)
@@ -77,8 +77,8 @@ static uint64_t obstacle(const struct search_space *space, uint64_t index)
 {
     struct number value;
     move_cursor(space, index);
-    for (size_t i = 0; i < space->conditions.count; i++)
-        if (!evaluate(space, i, &value) || number_value(value) == 0)
+    LIST_EACH (term, &space->cursor->terms)
+        if (!evaluate(space, *term, &value) || number_value(value) == 0)
             return least_stride_read(space);
     return 0;
 }
@@ -94,10 +94,31 @@ static bool check_condition(const struct search_space *space, size_t condition, 
     struct number value;
     for (uint64_t tries = 0; tries < 1000; tries++) {
         move_cursor(space, random_at(0, tries) % space->size);
-        if (evaluate(space, condition, &value))
+        if (evaluate(space, space->conditions.items[condition].text, &value))
             return true;
     }
     return refuse(error, "in a condition: %s", space->cursor->error.message);
+}
+
+/* Each side of an outermost && stands alone, so that a walk can leap by the few names in it. */
+static void add_terms(string_list *terms, const char *condition, struct arena *arena)
+{
+    size_t earlier = terms->count;
+    const char *start = condition;
+    int depth = 0;
+    for (const char *at = condition; *at; at++) {
+        depth += (*at == '(') - (*at == ')');
+        if (depth == 0 && (*at == '?' || g_str_has_prefix(at, "||"))) {
+            terms->count = earlier;
+            start = condition;
+            break;
+        }
+        if (depth == 0 && g_str_has_prefix(at, "&&")) {
+            LIST_ADD(arena, terms, arena_keep(arena, g_strndup(start, (size_t)(at - start))));
+            start = at + strlen("&&");
+        }
+    }
+    LIST_ADD(arena, terms, start);
 }
 
 static literal_list literals_of(struct arena *arena, const json_t *values)
@@ -153,9 +174,11 @@ bool space_init(struct search_space *space, const clroof_launch *launch, struct 
     if (!scope_open(&cursor->scope, cursor->launch, NULL, arena, error))
         return false;
     cursor->scope.error = &cursor->error;
-    for (size_t i = 0; i < space->conditions.count; i++)
+    for (size_t i = 0; i < space->conditions.count; i++) {
         if (!check_condition(space, i, error))
             return false;
+        add_terms(&cursor->terms, space->conditions.items[i].text, arena);
+    }
     return true;
 }
 
@@ -253,7 +276,9 @@ static uint64_t advance(const struct search_space *space, uint64_t index, bool a
 
 uint64_t space_seek(const struct search_space *space, uint64_t index, bool alike)
 {
-    for (uint64_t stride; index < space->size && (stride = obstacle(space, index));)
+    uint64_t stride;
+    for (int left = SEEK_STEPS; left && index < space->size && (stride = obstacle(space, index));
+         left--)
         index = advance(space, index, alike, stride);
     return index;
 }

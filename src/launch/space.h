@@ -49,7 +49,10 @@ bool space_allows(const struct search_space *space, uint64_t index);
 /* The first combination with the same problem, whether allowed or not. */
 uint64_t space_problem(const struct search_space *space, uint64_t index);
 
+enum { SEEK_STEPS = 1 << 16 };
+
 /* The first allowed combination from `index` on, and the first after it; `size` if there is none.
- * With `alike`, only those of the same problem. */
+ * With `alike`, only those of the same problem. A space may be too large to walk, so after
+ * SEEK_STEPS these give the place that they have come to, which need not be allowed. */
 uint64_t space_seek(const struct search_space *space, uint64_t index, bool alike);
 uint64_t space_next(const struct search_space *space, uint64_t index, bool alike);

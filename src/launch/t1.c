@@ -5,6 +5,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "launch/options.h"
 #include "launch/python.h"
 #include "launch/refusal.h"
 #include "launch/spelling.h"
@@ -267,6 +268,9 @@ static bool read_program(const struct t1 *t1)
     JSON_EACH_ITEM (i, option, json_at(t1->kernel, "CompilerOptions"))
         g_string_append_printf(options, "%s%s", i ? " " : "", get_string(option, ""));
     put_string(t1->launch, "options", options->str);
+    /* KTT's files have no ProblemSize, and its kernels expect none of Kernel Tuner's macros. */
+    if (json_at(t1->kernel, "ProblemSize"))
+        put_integer(put_object(t1->launch, "define"), TUNER_MACRO, 1);
     return true;
 }
 

@@ -228,3 +228,40 @@ def test_a_row_that_reads_out_of_bounds_never_wins(tmp_path):
                    "--param", "back=1,0", *MODES)
     assert column(found, "status") == ["runtime", "ok"] and column(found, "rank") == [None, "best"]
     assert "reads argument `in` at index -1" in found["kernels"][0]["error"]
+
+
+def test_kernel_tuners_macros_are_defined_and_a_default_that_overrides_is_named(tmp_path):
+    source = write(tmp_path / "k.cl", """#ifndef kernel_tuner
+        #define REPS 1
+        #endif
+        kernel void k(global float *a) {
+        #ifdef kernel_tuner
+            _Static_assert(grid_size_x == 4 && block_size_x * block_size_y == 64, "");
+        #endif
+            for (int j = 0; j < REPS; j++) a[get_global_id(0)] += 1.0f;
+        }""")
+    kernel = {"Language": "OpenCL", "KernelFile": "k.cl", "ProblemSize": [200],
+              "LocalSize": {"X": 64}}
+    space = {"TuningParameters": [{"Name": "REPS", "Type": "int", "Values": "[3, 1]"}]}
+    t1 = write(tmp_path / "t1.json", {"ConfigurationSpace": space, "KernelSpecification": kernel})
+    found = result("sweep", t1, "--no-timing", "--no-check", "--limit", 1)
+    assert found["kernels"][0]["work"]["fp32"] == 3 * 256 and not found.get("notes")
+    found = result("sweep", source, "--global", 64, "--arg=a=64", "--param=REPS=3,1", "--limit", 1,
+                   "--no-timing", "--timing-only")
+    assert "its own `#define REPS`" in found["notes"][0]
+
+
+HUGE = [f"--param={name}=1..60000" for name in "ABC"]
+
+
+def test_limits_hold_in_a_huge_space_that_few_combinations_suit(launch):
+    words = ("sweep", launch, *HUGE, "--search", "random", "--no-timing", "--timing-only")
+    found = result(*words, "--where", "A == B && B == C", "--limit", 2, timeout=120)
+    assert [set(row["params"].values()) for row in found["kernels"]] == [{1}, {2}]
+    said = clroof(*words, "--where", "A + B + C == 0", "--time-limit", 0.5, status=2, timeout=60)
+    assert "too few combinations meet the conditions" in said.stderr
+
+
+def test_a_limit_also_counts_the_builds_that_fail(launch):
+    found = result("sweep", launch, "--param", "BROKEN=1..100", "--limit", 2, status=2)
+    assert column(found, "status") == ["compile"] * 2

@@ -53,6 +53,35 @@ START_TEST(a_walk_keeps_to_its_problem)
     ck_assert_uint_eq(space_next(&space, 9339, true), space.size);
     space_free(&space);
     clroof_launch_free(launch);
+
+    launch = cube(&space, "A > 7 && C == B || D == 5");
+    ck_assert_uint_eq(space_seek(&space, 0, false), 5);
+    space_free(&space);
+    clroof_launch_free(launch);
+}
+END_TEST
+
+/* A walk from the start would never meet the first condition, nor a random draw the second. */
+START_TEST(a_search_ends_in_a_space_too_large_to_walk)
+{
+    const char *const conditions[] = { "A + B + C > 150000", "A == B && B == C", "A + B + C == 0" };
+    clroof_error error;
+    json_auto_t *contents =
+        json_pack("{ss s{ss ss ss} ss}", "source", "k.cl", "params", "A", "1..60000", "B",
+                  "1..60000", "C", "1..60000", "where", conditions[_i]);
+    g_autoptr(clroof_launch) launch = launch_from_json(contents, ".", &error);
+    struct search_space space;
+    ck_assert_msg(launch && space_init(&space, launch, &arena, &error), "%s", error.message);
+    bool none = _i == 2;
+    struct search search = { &space, SEARCH_RANDOM, 7, 2, 0, 1, .deadline = none };
+    search_start(&search);
+    size_t count = 0;
+    for (uint64_t index; search_next(&search, &index); count++)
+        ck_assert(space_allows(&space, index));
+    ck_assert_uint_eq(count, none ? 0 : 2);
+    ck_assert(search.gave_up == none);
+    search_free(&search);
+    space_free(&space);
 }
 END_TEST
 
@@ -130,6 +159,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, shards_cover_the_space_once, 0, 2);
+    tcase_add_loop_test(tests, a_search_ends_in_a_space_too_large_to_walk, 0, 3);
     tcase_add_test(tests, a_walk_keeps_to_its_problem);
     tcase_add_test(tests, local_search_beats_random);
     tcase_add_test(tests, rows_within_noise_tie);

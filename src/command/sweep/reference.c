@@ -69,27 +69,48 @@ static bool is_known_to_fail(const struct references *references, const struct s
                   : references_failure(references, index) != NULL;
 }
 
-static bool first_that_runs(struct references *references, struct sweep *sweep, uint64_t index,
-                            struct outputs **outputs, clroof_error *error)
+/* `*outputs` stays NULL if the configuration fails, which is an error only if the host is at fault.
+ */
+static bool try_configuration(struct references *references, struct sweep *sweep, uint64_t index,
+                              struct outputs **outputs, clroof_error *error)
 {
-    const struct search_space *space = &sweep->space;
     const clroof_error *cause = &sweep->runner.error;
-    for (unsigned failures = 0; index < space->size; index = space_next(space, index, true)) {
-        if (is_known_to_fail(references, sweep, index))
-            continue;
-        *outputs = from_configuration(sweep, index);
-        if (*outputs || cause->status == CLROOF_SYSTEM)
-            return *outputs || fail(error, CLROOF_SYSTEM, "%s", cause->message);
-        struct kernel_result *kernel = row_new(sweep, index, sweep->arena);
-        row_set_failure(kernel, cause, sweep->arena);
-        LIST_ADD(sweep->arena, &references->failures, *kernel);
-        if (++failures == MOST_FAILURES)
-            return fail(error, cause->status,
+    if (is_known_to_fail(references, sweep, index))
+        return true;
+    *outputs = from_configuration(sweep, index);
+    if (*outputs || cause->status == CLROOF_SYSTEM)
+        return *outputs || fail(error, CLROOF_SYSTEM, "%s", cause->message);
+    struct kernel_result *kernel = row_new(sweep, index, sweep->arena);
+    row_set_failure(kernel, cause, sweep->arena);
+    LIST_ADD(sweep->arena, &references->failures, *kernel);
+    return true;
+}
+
+static bool was_found(const struct search_space *space, uint64_t index)
+{
+    return index < space->size && space_allows(space, index);
+}
+
+/* Once the sweep's limits allow no more looking, the configuration that is `wanted` stands in. */
+static bool first_that_runs(struct references *references, struct sweep *sweep, uint64_t index,
+                            uint64_t wanted, struct outputs **outputs, clroof_error *error)
+{
+    const kernel_list *failures = &references->failures;
+    for (size_t earlier = failures->count;
+         was_found(&sweep->space, index) && failures->count < sweep->search.limit &&
+         !(failures->count && sweep_is_overdue(sweep));
+         index = space_next(&sweep->space, index, true)) {
+        if (!try_configuration(references, sweep, index, outputs, error))
+            return false;
+        if (*outputs)
+            return true;
+        if (failures->count - earlier == MOST_FAILURES)
+            return fail(error, sweep->runner.error.status,
                         "none of the first %d configurations runs; mend the kernel, or leave them "
                         "out with --where. The last said: %s",
-                        MOST_FAILURES, cause->message);
+                        MOST_FAILURES, sweep->runner.error.message);
     }
-    return true;
+    return try_configuration(references, sweep, wanted, outputs, error);
 }
 
 /* A reference needs some configuration's macros and sizes, and the first may not do. */
@@ -100,7 +121,7 @@ static bool named_reference(struct sweep *sweep, uint64_t index, struct outputs 
     const char *reference = sweep->tuning.given.reference;
     struct runner *runner = &sweep->runner;
     bool file = reference && names_file(reference);
-    for (unsigned tries = 0; index < space->size && tries < (file ? 1 : 8);
+    for (unsigned tries = 0; was_found(space, index) && tries < (file ? 1 : 8);
          index = space_next(space, index, true)) {
         if (runner_clear(runner))
             *outputs = (file ? from_launch : reference ? from_kernel : from_data)(sweep, index);
@@ -130,11 +151,14 @@ bool reference_for(struct references *references, struct sweep *sweep, uint64_t 
         }
     progress(&sweep->options, "running the reference");
     uint64_t first = space_seek(&sweep->space, found.problem, true);
+    if (!was_found(&sweep->space, first))
+        first = index;
     if (sweep->tuning.names_reference
             ? !named_reference(sweep, first, &found.outputs, error)
-            : !first_that_runs(references, sweep, first, &found.outputs, error))
+            : !first_that_runs(references, sweep, first, index, &found.outputs, error))
         return false;
-    LIST_ADD(sweep->arena, &references->kept, found);
+    if (found.outputs)
+        LIST_ADD(sweep->arena, &references->kept, found);
     *outputs = found.outputs;
     return true;
 }

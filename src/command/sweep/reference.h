@@ -1,5 +1,6 @@
 /* The outputs that a problem's configurations must match. Every shard and every resumed run finds
- * the same ones, because it looks through the space from the start. */
+ * the same ones, because it looks through the space from the start, as far as the
+ * sweep's limits allow. */
 #pragma once
 
 #include "command/sweep/sweep.h"
@@ -16,7 +17,7 @@ struct references {
 };
 
 /* The right outputs for a configuration. They stay until references_trim(). Leaves `*outputs` NULL
- * when nothing is checked, or when no configuration of its problem runs. */
+ * when nothing is checked, or when the configuration is known to fail. */
 bool reference_for(struct references *references, struct sweep *sweep, uint64_t index,
                    const struct outputs **outputs, clroof_error *error);
 

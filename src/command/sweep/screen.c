@@ -235,8 +235,7 @@ static bool choose_jobs(struct screen *screen, clroof_error *error)
     struct sweep *sweep = screen->sweep;
     if (cancelled(sweep->options.cancel, error))
         return false;
-    double limit = sweep->tuning.given.time_limit_s;
-    if (limit > 0 && clock_now() - sweep->started > limit && sweep->result->kernels.count)
+    if (sweep_is_overdue(sweep) && sweep->result->kernels.count)
         return true;
     references_trim(&screen->references, KEPT_REFERENCES);
     uint64_t index;

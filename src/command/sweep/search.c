@@ -5,9 +5,12 @@
 
 #include <math.h>
 
+#include "base/cancel.h"
+#include "base/clock.h"
+#include "base/progress.h"
 #include "base/random.h"
 
-enum { RANDOM_EVERY = 8 };
+enum { RANDOM_EVERY = 8, SMALL_SPACE = 1 << 22 };
 
 /* The tables are sets of these, which hash as their first member. */
 struct entry {
@@ -22,6 +25,7 @@ static void enter(GHashTable *table, uint64_t index, double seconds)
 
 void search_start(struct search *search)
 {
+    search->met = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     search->tried = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     search->fastest = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
 }
@@ -49,17 +53,44 @@ static uint64_t shuffled(uint64_t position, uint64_t size, uint64_t seed)
     return position;
 }
 
+static void count_misses(struct search *search, uint64_t misses)
+{
+    search->misses += misses;
+    search->unheeded += misses;
+    if (search->unheeded < SEEK_STEPS)
+        return;
+    search->unheeded = 0;
+    progress(search->options, "looking for a combination that meets the conditions");
+    search->gave_up =
+        clroof_cancel_requested(cancel_of(search->options)) ||
+        (search->deadline > 0 ? clock_now() > search->deadline : search->misses >= MOST_MISSES);
+}
+
+/* Random draws never meet conditions such as A == B in a large space. A walk, which leaps over
+ * what a condition rules out, often does; so it gets a turn after each long run of misses. */
+static bool walk_is_due(const struct search *search)
+{
+    return search->strategy == SEARCH_ALL ||
+           (search->space->size > SMALL_SPACE && search->misses / SEEK_STEPS % 2 == 1);
+}
+
 static bool next_in_order(struct search *search, uint64_t *index)
 {
     const struct search_space *space = search->space;
-    while (search->position < space->size) {
-        if (search->strategy == SEARCH_ALL) {
-            *index = space_seek(space, search->position, false);
-            search->position = *index + 1;
-        } else {
-            *index = shuffled(search->position++, space->size, search->seed);
+    while (MAX(search->position, search->walked) < space->size && !search->gave_up) {
+        bool walks = walk_is_due(search);
+        *index = walks ? space_seek(space, search->walked, false)
+                       : shuffled(search->position++, space->size, search->seed);
+        if (walks)
+            search->walked = *index + 1;
+        if (*index >= space->size)
+            break;
+        if (!space_allows(space, *index)) {
+            count_misses(search, walks ? SEEK_STEPS : 1);
+            continue;
         }
-        if (*index < space->size && space_allows(space, *index) &&
+        search->misses = 0;
+        if (g_hash_table_add(search->met, g_memdup2(index, sizeof *index)) &&
             search->allowed++ % search->shard_count == search->shard && !was_tried(search, *index))
             return true;
     }
@@ -133,6 +164,7 @@ double search_fastest(const struct search *search, uint64_t index)
 
 void search_free(struct search *search)
 {
+    g_clear_pointer(&search->met, g_hash_table_unref);
     g_clear_pointer(&search->tried, g_hash_table_unref);
     g_clear_pointer(&search->fastest, g_hash_table_unref);
 }

@@ -11,30 +11,57 @@
 
 enum { MOST_TRIES = 8, MOST_COUNTED = 1 << 22 };
 
+#define TOO_FEW_ALLOWED                                                                            \
+    "too few combinations meet the conditions. Narrow the parameters' ranges, give conditions "    \
+    "that each name only the first parameters, or allow a longer --time-limit"
+
+/* The first configurations in the space's order, unless those are far to seek. */
+static struct search start_scout(const struct sweep *sweep)
+{
+    const struct search_space *space = &sweep->space;
+    const clroof_sweep_options *given = &sweep->tuning.given;
+    uint64_t first = space_seek(space, 0, false);
+    bool near = first >= space->size || space_allows(space, first);
+    struct search scout = { .space = space,
+                            .strategy = near ? SEARCH_ALL : sweep->tuning.strategy,
+                            .seed = given->seed,
+                            .limit = given->limit ? MIN(given->limit, MOST_TRIES) : MOST_TRIES,
+                            .shard_count = 1,
+                            .deadline = sweep_deadline(sweep),
+                            .options = &sweep->options };
+    search_start(&scout);
+    return scout;
+}
+
 /* Leaves `first` zeroed if the first few configurations do not build; their rows will say why. */
-static bool compile_first(struct sweep *sweep, struct run *first, clroof_error *error)
+static bool compile_first(struct sweep *sweep, struct search *scout, struct run *first,
+                          clroof_error *error)
 {
     struct runner *runner = &sweep->runner;
-    unsigned tries = 0;
-    const struct search_space *space = &sweep->space;
-    for (uint64_t i = space_seek(space, 0, false);
-         i < space->size && !first->device && tries < MOST_TRIES; i = space_next(space, i, false)) {
-        g_autoptr(clroof_launch) launch = space_launch(&sweep->space, i);
+    for (uint64_t index; search_next(scout, &index);) {
+        g_autoptr(clroof_launch) launch = space_launch(&sweep->space, index);
         struct run_request request = { launch, .builds = &runner->builds };
-        if (!run_build(first, runner->device, &request, error))
-            run_close(first);
-        tries++;
-        if (!first->device && (error->status == CLROOF_INPUT || !runner_clear(runner)))
+        if (run_build(first, runner->device, &request, error))
+            return true;
+        run_close(first);
+        if (error->status == CLROOF_INPUT || !runner_clear(runner))
             return false;
+        if (sweep_is_overdue(sweep))
+            break;
     }
-    return tries ||
-           fail(error, CLROOF_INPUT, "no combination of the parameters meets the conditions");
+    return scout->allowed ||
+           fail(error, CLROOF_INPUT, "%s",
+                scout->gave_up ? "no configuration was found in time, as " TOO_FEW_ALLOWED
+                               : "no combination of the parameters meets the conditions");
 }
 
 static bool assign_roles(struct sweep *sweep, const struct program *program, clroof_error *error)
 {
     struct run first = { 0 };
-    if (!compile_first(sweep, &first, error))
+    struct search scout = start_scout(sweep);
+    bool compiled = compile_first(sweep, &scout, &first, error);
+    search_free(&scout);
+    if (!compiled)
         return false;
     const char *name = first.device ? first.signature.title : program->kernel;
     sweep->kernel = arena_keep(sweep->arena,
@@ -46,15 +73,23 @@ static bool assign_roles(struct sweep *sweep, const struct program *program, clr
     return found;
 }
 
-static double count_allowed(const struct search_space *space)
+/* Counting may take a quarter of a time limit, unless the other limit depends on it. */
+static double count_allowed(const struct sweep *sweep)
 {
+    const struct search_space *space = &sweep->space;
     if (!space->conditions.count)
         return (double)space->size;
     if (space->size > MOST_COUNTED)
         return NAN;
-    double count = 0;
-    for (uint64_t i = space_seek(space, 0, false); i < space->size; i = space_next(space, i, false))
-        count++;
+    double count = 0, limit = sweep->tuning.given.time_limit_s;
+    double until =
+        limit > 0 && sweep->tuning.fraction == 0 ? clock_now() + fmax(0.5, limit / 4) : INFINITY;
+    for (uint64_t i = space_seek(space, 0, false); i < space->size;
+         i = space_next(space, i, false)) {
+        if (clock_now() > until)
+            return NAN;
+        count += space_allows(space, i);
+    }
     return count;
 }
 
@@ -79,9 +114,14 @@ static void describe(struct sweep *sweep, const struct program *program)
             LIST_ADD(arena, &summary->problem, axis->name);
         else if (axis->values.count > 1 && !axis->in_launch && !program_sees(program, axis->name))
             LIST_ADD(arena, &summary->unused, axis->name);
+        if (axis->values.count > 1 && program_overrides(program, axis->name))
+            list_printf(arena, &sweep->result->notes,
+                        "The source has its own `#define %s`, which would override the parameter; "
+                        "put that inside `#ifndef %s`.",
+                        axis->name, axis->name);
     }
     summary->where = space->conditions;
-    summary->configurations = count_allowed(space);
+    summary->configurations = count_allowed(sweep);
     summary->search = arena_string(arena, given->search);
     summary->reference = reference_phrase(&sweep->tuning, arena);
     LIST_ADD(arena, &summary->shards, given->shard);
@@ -121,7 +161,8 @@ static void start_search(struct sweep *sweep)
                                      .seed = given->seed,
                                      .limit = limit ? own : UINT64_MAX,
                                      .shard = given->shard - 1,
-                                     .shard_count = given->shard_count };
+                                     .shard_count = given->shard_count,
+                                     .options = &sweep->options };
     search_start(&sweep->search);
 }
 
@@ -135,6 +176,12 @@ static void note_doubts(struct sweep *sweep)
         wrong += kernel->status == STATUS_WRONG_OUTPUT;
         noisy |= kernel->row.timed == ROW_TIMED_TOGETHER && kernel->time.spread > 0.1;
     }
+    if (sweep->search.gave_up)
+        list_printf(sweep->arena, notes, "The search stopped early, as " TOO_FEW_ALLOWED ".");
+    if (sweep->search.walked && sweep->search.strategy != SEARCH_ALL)
+        list_printf(sweep->arena, notes,
+                    "Random draws seldom met the conditions, so some configurations were taken "
+                    "from the start of the space.");
     if (noisy)
         list_printf(sweep->arena, notes,
                     "The times are unsteady, so ranks rest on each row's fastest samples.");
@@ -161,7 +208,10 @@ static bool run_stages(struct sweep *sweep, const clroof_sweep_options *given, c
     sweep->result->device =
         RECORD_COPY(sweep->arena, device_facts, device_facts(sweep->runner.device));
     start_search(sweep);
-    if (!journal_resume(sweep, error) || !sweep_screen(sweep, error))
+    if (!journal_resume(sweep, error))
+        return false;
+    sweep->search.deadline = sweep_deadline(sweep);
+    if (!sweep_screen(sweep, error))
         return false;
     sweep_finals(sweep);
     sweep_explain(sweep);
