@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/headroom.h"
 #include "base/text.h"
+#include "device/report.h"
 
 /* A builder takes about this much of the host's memory or, with its context, of a GPU's. */
 static const double builder_bytes = 500e6, memory_share = 0.25;
@@ -22,6 +23,7 @@ struct job {
     struct call rehearsal; /* without a kernel if there is none */
     enum { WAITING, RUNNING, OVER } state;
     double seconds; /* that a builder took over it; 0 unless one built it */
+    struct build_report report;
     struct arena arena;
 };
 
@@ -36,6 +38,7 @@ struct builders {
     GPtrArray *jobs;
     double building_since; /* of the device's own build; INFINITY between them */
     double claimed_s;      /* the `seconds` of that program's job */
+    char *claimed_log;     /* and its log */
     bool slow;             /* one of those has taken long */
     int starting;          /* builders that are opening the device */
     int misses;            /* programs that the device had to compile again */
@@ -72,6 +75,7 @@ void builders_free(struct builders *builders)
         g_thread_join(builders->threads->pdata[i]);
     g_ptr_array_unref(builders->threads);
     g_ptr_array_unref(builders->jobs);
+    g_free(builders->claimed_log);
     clroof_cancel_free(builders->stop);
     g_cond_clear(&builders->changed);
     g_mutex_clear(&builders->lock);
@@ -138,14 +142,17 @@ static void rehearse(struct device *own, struct call call)
 }
 
 /* Returns the time that it took, or 0 if the program does not build. */
-static double compile(struct device *own, const struct job *job)
+static double compile(struct device *own, struct job *job)
 {
     clroof_error ignored;
     double start = clock_now();
     struct call call = job->rehearsal;
     call.program = device_build(own, "a program ahead", job->source, job->options, &ignored);
-    if (call.program && call.kernel)
+    if (call.program && call.kernel && device_is(own, DEVICE_CPU))
         rehearse(own, call);
+    else if (call.program && call.kernel)
+        device_report(own, &(struct report_request){ call.program, call.kernel, call.range.local },
+                      &job->report, &job->arena, &ignored);
     device_release(own, call.program);
     return call.program ? clock_now() - start : 0;
 }
@@ -253,7 +260,7 @@ void builders_add(struct builders *builders, const char *source, const char *opt
     struct job *job = g_new0(struct job, 1);
     job->source = arena_string(&job->arena, source);
     job->options = arena_string(&job->arena, options);
-    if (rehearsal && device_is(builders->device, DEVICE_CPU))
+    if (rehearsal)
         job->rehearsal = copy_call(*rehearsal, &job->arena);
     g_ptr_array_add(builders->jobs, job);
     hire(builders);
@@ -272,8 +279,15 @@ void builders_claim(struct builders *builders, const char *source, const char *o
     while (job && job->state == RUNNING && !is_cancelled(builders))
         nap(builders);
     builders->claimed_s = job ? job->seconds : 0;
+    g_free(builders->claimed_log);
+    builders->claimed_log = job && job->state == OVER ? g_strdup(job->report.log) : NULL;
     if (job && job->state != RUNNING)
         g_ptr_array_remove(builders->jobs, job);
+}
+
+const char *builders_log(const struct builders *builders)
+{
+    return builders->claimed_log;
 }
 
 void builders_settle(struct builders *builders)

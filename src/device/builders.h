@@ -24,6 +24,10 @@ void builders_add(struct builders *builders, const char *source, const char *opt
 /* Takes the program from the queue, or waits until the builder that has it is done. */
 void builders_claim(struct builders *builders, const char *source, const char *options);
 
+/* A build from the cache may have no log. This is the one that a GPU's builder got for the device's
+ * last program, if it had a rehearsal; else NULL. */
+const char *builders_log(const struct builders *builders);
+
 /* Empties the queue. On a CPU it also waits until no builder is at work, as timing needs. */
 void builders_settle(struct builders *builders);
 

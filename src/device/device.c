@@ -346,5 +346,27 @@ bool device_launch(struct device *device, handle call, double patience, clroof_e
     double compiling = device_is(device, DEVICE_CPU) ? driver_patience(device) : 0;
     json_t *request =
         json_pack("{si sf sf}", "call", call, "timeout_s", limit, "compile_s", compiling);
-    return command(device, "launch", request, limit + fmax(compiling + 1, 5), "the kernel", error);
+    json_auto_t *reply = child_call(device->worker, "launch", request,
+                                    limit + fmax(compiling + 1, 5), "the kernel", error);
+    device_remember(device, call, get_number(reply, "event_s"));
+    return reply != NULL;
+}
+
+void device_remember(struct device *device, handle call, double seconds)
+{
+    struct device_clock *clock = &device->clock;
+    if (!(seconds > NOTABLE_LAUNCH_S))
+        return;
+    double before = device_last_launch_s(device, call);
+    if (before > DEAR_LAUNCH_S)
+        clock->repeats = launches_agree(before, seconds);
+    LIST_ADD(&device->arena, &clock->launches, { call, seconds });
+}
+
+double device_last_launch_s(const struct device *device, handle call)
+{
+    double seconds = NAN;
+    LIST_EACH (launch, &device->clock.launches)
+        seconds = launch->call == call ? launch->seconds : seconds;
+    return seconds;
 }

@@ -4,6 +4,9 @@
  * Objects are named by handles. A function that returns a handle returns 0 on failure. */
 #pragma once
 
+#include <math.h>
+
+#include "base/arena.h"
 #include "base/error.h"
 #include "clroof/options.h"
 #include "launch/geometry.h"
@@ -137,6 +140,19 @@ bool device_resources(struct device *device, handle call, struct call_resources 
  * a CPU driver spends compiling for the range. device/timer.h times launches. */
 bool device_launch(struct device *device, handle call, double patience, clroof_error *error);
 
+/* Launches that take longer than the first are remembered. Those longer than the second are not
+ * repeated without need. */
+#define NOTABLE_LAUNCH_S 0.1
+#define DEAR_LAUNCH_S 0.25
+
+static inline bool launches_agree(double one_s, double other_s)
+{
+    return fabs(one_s - other_s) <= 0.02 * one_s;
+}
+
+/* By the driver's clock, of the call's last notable launch; NAN if it has had none. */
+double device_last_launch_s(const struct device *device, handle call);
+
 /* The time-out for one launch, in seconds. */
 double device_timeout(const struct device *device);
 
@@ -148,9 +164,18 @@ enum { DRIVER_TIMEOUT_S = 120 };
 /* The process whose handlers worker/main.c lists. */
 struct child *device_worker(const struct device *device);
 
+struct past_launch {
+    handle call;
+    double seconds;
+};
+
+void device_remember(struct device *device, handle call, double seconds);
+
 /* What the timer has learnt of the driver's clock. It outlives a restart. */
 struct device_clock {
     bool checked;
     const char *doubt; /* why the host's clock is in use, or NULL while events are */
+    LIST(struct past_launch) launches; /* the notable ones */
+    bool repeats; /* the last dear launch that was repeated took the same time again */
 };
 struct device_clock *device_clock(struct device *device);

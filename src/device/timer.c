@@ -181,7 +181,36 @@ static bool sample(const struct timer *timer, const struct timed *item, double *
     /* The whole batch fell between two ticks, and only the host saw it take any time. */
     if (*seconds == 0)
         *seconds = reading.host_s;
+    if (!item->call_count && !timer->evict)
+        device_remember(timer->device, item->call, *seconds);
     return true;
+}
+
+static bool is_frugal(const struct timer *timer)
+{
+    return timer->policy.frugal && device_is(timer->device, DEVICE_GPU) && !timer->evict &&
+           !timer->clock->doubt;
+}
+
+static void recall(const struct timer *timer, struct timed *item)
+{
+    LIST_EACH (launch, &timer->clock->launches)
+        if (is_frugal(timer) && launch->call == item->call && launch->seconds > DEAR_LAUNCH_S &&
+            item->sample_count < MAX_SAMPLES / 2)
+            record(item, launch->seconds);
+}
+
+static bool is_settled(const struct timer *timer, const struct timed *item)
+{
+    return is_frugal(timer) && timer->clock->repeats && item->sample_count &&
+           item->time.least > DEAR_LAUNCH_S;
+}
+
+static double precision_for(const struct timer *timer, const struct timed *item,
+                            const struct timed *first)
+{
+    double ratio = timer->policy.beside_first ? first->time.median / item->time.median : 1;
+    return timer->policy.precision * fmax(1, ratio);
 }
 
 static bool warm_up(const struct timer *timer, struct timed *items, size_t count,
@@ -190,19 +219,22 @@ static bool warm_up(const struct timer *timer, struct timed *items, size_t count
     for (size_t i = 0; i < count; i++) {
         items[i].batch = 1;
         items[i].sample_count = 0;
+        recall(timer, &items[i]);
     }
     double until = clock_now() + (timer->policy.warm ? 0 : warm_up_s);
     do {
         for (size_t i = 0; i < count; i++) {
+            if (is_settled(timer, &items[i]))
+                continue;
             double seconds, start = clock_now();
             if (!sample(timer, &items[i], &seconds, error))
                 return false;
             double wall_s = (clock_now() - start) / items[i].batch;
             items[i].batch = batch_for(timer, &items[i], seconds, wall_s);
             /* A launch this long has warmed itself up, and is too dear to throw away. */
-            bool kept = seconds > 4 * warm_up_s ||
+            bool kept = seconds > 2 * warm_up_s ||
                         (timer->policy.keep_first && items[i].batch == 1 && !isnan(seconds));
-            if (kept && items[i].sample_count == 0)
+            if (kept && (items[i].sample_count == 0 || seconds > DEAR_LAUNCH_S))
                 record(&items[i], seconds);
         }
     } while (clock_now() < until);
@@ -223,12 +255,13 @@ static bool take_samples(const struct timer *timer, struct timed *items, size_t 
             /* Alternate rounds run backwards, so that no item always follows the same other. */
             struct timed *item = &items[round % 2 ? count - 1 - turn : turn];
             double seconds;
-            if (item->sample_count <= round) {
+            if (item->sample_count <= round && !is_settled(timer, item)) {
                 if (!sample(timer, item, &seconds, error))
                     return false;
                 record(item, seconds);
             }
-            item->steady = is_steady(item->samples, item->sample_count, policy->precision);
+            item->steady = is_settled(timer, item) || is_steady(item->samples, item->sample_count,
+                                                                precision_for(timer, item, items));
             steady = steady && item->steady;
         }
         if (doubt != timer->clock->doubt)

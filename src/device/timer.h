@@ -31,6 +31,9 @@ struct timer_policy {
     bool keep_first;    /* that one launch is a sample too: only the least time is wanted */
     bool back_to_back;  /* time a batch from its first start to its last end, gaps included */
     bool as_one;        /* the same for each repeat of a sequence */
+    bool beside_first;  /* the rest are parts of the first item's time, and need only its error */
+    bool
+        frugal; /* on a GPU whose dear launches repeat, those that a call has had are its samples */
     const struct copy *restore; /* made before every repeat, untimed */
     size_t restore_count;
     uint64_t evict_bytes; /* read before every repeat, untimed, to empty the caches */

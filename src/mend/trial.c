@@ -137,6 +137,7 @@ static bool time_calls(struct workshop *workshop, struct timed *timed, size_t co
     policy.evict_bytes = workshop->evict_bytes;
     policy.precision = precision;
     policy.launched = true;
+    policy.frugal = !workshop->budget_s;
     return timer_measure(run->device, timed, count, &policy, error);
 }
 

@@ -283,6 +283,7 @@ static bool count_with(struct run *run, struct form form, clroof_error *error)
     json_t *settings =
         json_pack("{sb sb sb so}", "flat", form.flat, "quick", form.quick, "gpu",
                   device_is(run->device, DEVICE_GPU), "local", json_integers(run->local, 3));
+    put_flag(settings, "sliced", true);
     if (form.seen_local)
         json_put(settings, "seen_local", json_integers(form.seen_local, 3));
     handle program = variant_build(run, "count", NULL, settings, error);

@@ -32,7 +32,7 @@ uint64_t slice_box(struct slice *slice, const uint64_t groups[3], uint64_t first
     return held;
 }
 
-bool slice_launch(const struct run *run, const struct sliced_launch *launch, struct slice slice,
+handle slice_bind(const struct run *run, const struct sliced_launch *launch, struct slice slice,
                   clroof_error *error)
 {
     struct range range = launch->range;
@@ -42,14 +42,20 @@ bool slice_launch(const struct run *run, const struct sliced_launch *launch, str
     g_autofree struct call_arg *args = g_new(struct call_arg, count + 1);
     memcpy(args, launch->extra, count * sizeof *args);
     args[count] = ARG_VALUE(slice);
-    handle call = arguments_bind(&run->arguments, launch->program, run->signature.kernel, &range,
-                                 args, count + 1, error);
+    return arguments_bind(&run->arguments, launch->program, run->signature.kernel, &range, args,
+                          count + 1, error);
+}
+
+bool slice_launch(const struct run *run, const struct sliced_launch *launch, struct slice slice,
+                  clroof_error *error)
+{
+    handle call = slice_bind(run, launch, slice, error);
     bool done = call && device_launch(run->device, call, launch->patience, error);
     device_release(run->device, call);
     return done || variant_refused(run, error);
 }
 
-static bool count_groups(const struct range *range, uint64_t groups[3])
+bool slices_count(const struct range *range, uint64_t groups[3])
 {
     for (unsigned i = 0; i < range->dimensions; i++) {
         if (!range->local[i] || range->global[i] % range->local[i])
@@ -82,7 +88,7 @@ bool slices_launch(const struct run *run, const struct sliced_launch *launch, cl
     uint64_t groups[3] = { 1, 1, 1 };
     struct slice slice = { 0 };
     if ((device_is(run->device, DEVICE_CPU) && !launch->worth_s) ||
-        !count_groups(&launch->range, groups))
+        !slices_count(&launch->range, groups))
         return slice_launch(run, launch, slice, error);
 
     uint64_t all = groups[0] * groups[1] * groups[2], done = 0, later = 0;

@@ -6,7 +6,7 @@
 
 #include "run/run.h"
 
-/* The variant's last argument. All zeros stand for the whole range. */
+/* The last argument of a variant with the setting "sliced". All zeros stand for the whole range. */
 struct slice {
     uint64_t before[3];  /* its first group */
     uint64_t shape_only; /* the count variant is only to report its local size */
@@ -26,9 +26,14 @@ struct sliced_launch {
 
 bool slices_launch(const struct run *run, const struct sliced_launch *launch, clroof_error *error);
 
-/* One launch, over `launch->range` as it stands. */
+/* One slice, whatever its size. The caller owns the call. */
+handle slice_bind(const struct run *run, const struct sliced_launch *launch, struct slice slice,
+                  clroof_error *error);
 bool slice_launch(const struct run *run, const struct sliced_launch *launch, struct slice slice,
                   clroof_error *error);
+
+/* Sets the groups along the range's dimensions. False if it cannot be sliced. */
+bool slices_count(const struct range *range, uint64_t groups[3]);
 
 /* The size of the next slice, in any unit, after one of `size` took `seconds`. */
 double slice_paced(double size, double seconds);

@@ -9,6 +9,11 @@
 #include "run/variant.h"
 #include "target/target.h"
 
+/* The program in a form for which NVIDIA's driver logs the kernel's resources. */
+struct telling_source {
+    const char *text, *options;
+};
+
 struct analysis {
     const clroof_options *options;
     const struct analysis_request *request;
@@ -26,6 +31,7 @@ struct analysis {
     struct outline
         plain_outline; /* empty unless that control's output is as right as the other's */
     struct head_start head_start;
+    struct telling_source telling;
     struct compiler_job *compiler; /* see resources.h */
     double spill_bytes;            /* as in struct verdict_facts */
     struct timings timings;        /* NAN until time_kernel() */

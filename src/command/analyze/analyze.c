@@ -54,6 +54,7 @@ static void foresee(struct analysis *analysis)
 {
     struct run *run = &analysis->run;
     bool on_cpu = device_is(run->device, DEVICE_CPU);
+    foresee_compiler(analysis);
     if (run->rewriter && is_timed(analysis))
         foresee_lineup(run);
     if (run->rewriter && !on_cpu && run->local[0])
@@ -70,6 +71,8 @@ static bool count(struct analysis *analysis, clroof_error *error)
     run->keeps_counted = !is_timed(analysis) && !analysis->options->emit_dir;
     if (!variants_outline(run, error))
         return false;
+    if (!analysis->request->target)
+        describe_device(analysis);
     if (early)
         foresee(analysis);
     if (!run_count(run, error))
@@ -85,8 +88,6 @@ static bool run_steps(struct analysis *analysis, clroof_error *error)
     analysis->kernel = kernel_new(analysis->kept, analysis->run.signature.title);
     if (analysis->request->target)
         analysis->kernel->target = arena_string(analysis->kept, analysis->target->name);
-    else
-        describe_device(analysis);
     describe_launch(analysis);
     spirv_notes(&analysis->run, &analysis->kernel->notes, analysis->kept);
     if (!start_compiler(analysis, error) ||

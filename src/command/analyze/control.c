@@ -170,6 +170,16 @@ static void check_plain(struct analysis *analysis, const struct outputs *expecte
         rewriter_outline(run->rewriter, LOWERING_PLAIN, &analysis->plain_outline, &error);
 }
 
+/* Launches that are dear are also steady on a GPU, so one of each shows that this control is
+ * faithful. */
+static bool one_control_will_do(const struct analysis *analysis)
+{
+    struct device *device = analysis->run.device;
+    double kernel_s = device_last_launch_s(device, analysis->run.call);
+    return device_is(device, DEVICE_GPU) && kernel_s > DEAR_LAUNCH_S &&
+           launches_agree(kernel_s, device_last_launch_s(device, analysis->control));
+}
+
 /* A driver may hide that, and give the rewrite the same output. */
 static bool some_miss_a_barrier(const struct run *run)
 {
@@ -228,7 +238,8 @@ bool check_control(struct analysis *analysis, bool plain_too, clroof_error *erro
     handle program = variant_build(&analysis->run, "control", NULL, NULL, error);
     analysis->control = run_bind(&analysis->run, program, NULL, 0, error);
     bool compared = compare_control(analysis, original, expected, error);
-    if (compared && plain_too && analysis->run.rewriter && device_alive(analysis->run.device))
+    if (compared && plain_too && !one_control_will_do(analysis) && analysis->run.rewriter &&
+        device_alive(analysis->run.device))
         check_plain(analysis, expected);
     outputs_free(expected);
     if (!compared && error->status == CLROOF_SYSTEM)

@@ -10,7 +10,7 @@ enum { PATIENCE = 4 };
 
 static json_t *settings_for(const struct run *run, const uint64_t local[3])
 {
-    return json_pack("{sb so}", "whole", groups_talk(&run->outline), "local",
+    return json_pack("{sb sb so}", "sliced", true, "whole", groups_talk(&run->outline), "local",
                      json_integers(local, 3));
 }
 

@@ -10,7 +10,7 @@ static const char *const variant_names[ENTRANT_COUNT] = {
     [ENTRANT_EMPTY] = "empty",
 };
 
-static bool is_wanted(const struct analysis *analysis, enum entrant entrant)
+bool entrant_is_wanted(const struct analysis *analysis, enum entrant entrant)
 {
     struct counts counts = counts_of(&analysis->run.outline);
     return analysis->run.rewriter &&
@@ -30,8 +30,6 @@ static struct call_arg sink_for(const struct run *run)
     return ARG_LOCAL((size_t)fmax(items * sizeof(uint32_t), SINK_VECTORS * WIDEST_VECTOR_BYTES));
 }
 
-enum { MOST_EXTRA = 3 };
-
 /* Sets the rewriter to the entrant's form, and returns how many extra arguments that takes. */
 static size_t turn_to(struct run *run, struct timed_form form, enum entrant entrant,
                       struct call_arg extra[MOST_EXTRA])
@@ -48,13 +46,23 @@ static size_t turn_to(struct run *run, struct timed_form form, enum entrant entr
     return control ? 0 : MOST_EXTRA;
 }
 
+handle entrant_build(struct run *run, struct timed_form form, enum entrant entrant, bool sliced,
+                     struct call_arg extra[MOST_EXTRA], size_t *extra_count, clroof_error *error)
+{
+    *extra_count = turn_to(run, form, entrant, extra);
+    g_autofree char *label =
+        g_strconcat(variant_names[entrant], entrant == ENTRANT_PLAIN ? "-plain" : "",
+                    sliced ? "-sliced" : "", NULL);
+    return variant_build(run, variant_names[entrant], label, json_pack("{sb}", "sliced", sliced),
+                         error);
+}
+
 static handle bind_variant(struct run *run, struct timed_form form, enum entrant entrant,
                            clroof_error *error)
 {
     struct call_arg extra[MOST_EXTRA];
-    size_t count = turn_to(run, form, entrant, extra);
-    handle program = variant_build(run, variant_names[entrant],
-                                   entrant == ENTRANT_PLAIN ? "control-plain" : NULL, NULL, error);
+    size_t count;
+    handle program = entrant_build(run, form, entrant, false, extra, &count, error);
     return run_bind(run, program, extra, count, error);
 }
 
@@ -101,7 +109,8 @@ bool line_up(struct analysis *analysis, struct lineup *lineup, clroof_error *err
     calls[ENTRANT_OPTIMISED] = analysis->control;
     calls[ENTRANT_PLAIN] = analysis->plain_control;
     for (enum entrant entrant = ENTRANT_OPTIMISED; entrant < ENTRANT_COUNT; entrant++) {
-        if (lineup->failures[entrant] || !is_wanted(analysis, entrant)) {
+        if (lineup->failures[entrant] || (lineup->controls_only && entrant >= ENTRANT_MEMORY) ||
+            !entrant_is_wanted(analysis, entrant)) {
             calls[entrant] = 0;
         } else if (!calls[entrant]) {
             calls[entrant] = bind_variant(run, lineup->form, entrant, error);
@@ -121,7 +130,7 @@ bool line_up(struct analysis *analysis, struct lineup *lineup, clroof_error *err
 bool emit_untimed(struct analysis *analysis, clroof_error *error)
 {
     for (enum entrant entrant = ENTRANT_MEMORY; entrant < ENTRANT_COUNT; entrant++)
-        if (is_wanted(analysis, entrant) &&
+        if (entrant_is_wanted(analysis, entrant) &&
             !variant_build(&analysis->run, variant_names[entrant], NULL, NULL, error))
             return false;
     return true;

@@ -15,8 +15,22 @@ enum entrant {
     ENTRANT_COUNT
 };
 
+static inline enum entrant control_of(enum lowering lowering)
+{
+    return lowering == LOWERING_PLAIN ? ENTRANT_PLAIN : ENTRANT_OPTIMISED;
+}
+
+bool entrant_is_wanted(const struct analysis *analysis, enum entrant entrant);
+
+enum { MOST_EXTRA = 3 };
+
+/* Builds a variant, and gives the arguments that it takes after the kernel's, but for a slice. */
+handle entrant_build(struct run *run, struct timed_form form, enum entrant entrant, bool sliced,
+                     struct call_arg extra[MOST_EXTRA], size_t *extra_count, clroof_error *error);
+
 struct lineup {
     struct timed_form form;
+    bool controls_only;
     handle calls[ENTRANT_COUNT];         /* 0 for one that is not wanted, or has failed */
     const char *failures[ENTRANT_COUNT]; /* why; in the result's arena */
 };
@@ -31,8 +45,8 @@ double private_bytes_of(const struct run *run);
 /* Lets the device's builders compile the lineup, before the kernel has been counted or run. */
 void foresee_lineup(struct run *run);
 
-/* Fills a lineup that has only its form. A variant that fails is left out, and if it took the
- * driver with it the others start again. Only the kernel's own failure is an error. */
+/* Fills a lineup that has only its first two members. A variant that fails is left out, and if it
+ * took the driver with it the others start again. Only the kernel's own failure is an error. */
 bool line_up(struct analysis *analysis, struct lineup *lineup, clroof_error *error);
 
 /* Builds the variants without running them, so that --emit saves them under --no-timing too. */

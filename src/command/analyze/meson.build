@@ -15,6 +15,7 @@ core_sources += files(
   'real_gain.c',
   'recast.c',
   'resources.c',
+  'stripes.c',
   'subnormals.c',
   'sycl_words.c',
   'timing.c',

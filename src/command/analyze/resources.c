@@ -1,6 +1,7 @@
 #include "command/analyze/resources.h"
 
 #include "base/progress.h"
+#include "device/builders.h"
 #include "device/report.h"
 #include "model/compiled.h"
 #include "target/compilers/amd.h"
@@ -23,14 +24,30 @@ static const char *driver_name(struct analysis *analysis)
 
 /* A build that comes from the driver's cache has no log. So the program gets a kernel that it has
  * never had, which changes its PTX as well as its source. */
-static handle build_telling(struct run *run, clroof_error *error)
+void foresee_compiler(struct analysis *analysis)
 {
+    struct run *run = &analysis->run;
+    analysis->telling = (struct telling_source){ 0 };
+    if (!analysis->target->present || analysis->target->compiler != COMPILER_PTXAS ||
+        device_is(run->device, DEVICE_CPU))
+        return;
     g_autofree char *own = compilation_source(&run->program);
-    g_autofree char *text = g_strdup_printf("%skernel void clroof_%08x_%08x(void) {}\n", own,
-                                            g_random_int(), g_random_int());
-    g_autofree char *options = g_strconcat(run->program.options, " " NVIDIA_TELLING_OPTIONS, NULL);
-    return run_own(run,
-                   device_build(run->device, run->program.files[0].path, text, options, error));
+    analysis->telling = (struct telling_source){
+        arena_printf(&analysis->arena, "%skernel void clroof_%08x_%08x(void) {}\n", own,
+                     g_random_int(), g_random_int()),
+        arena_printf(&analysis->arena, "%s " NVIDIA_TELLING_OPTIONS, run->program.options)
+    };
+    builders_add(device_builders(run->device), analysis->telling.text, analysis->telling.options,
+                 &(struct call){ .kernel = run->signature.kernel });
+}
+
+static handle build_telling(struct analysis *analysis, clroof_error *error)
+{
+    struct run *run = &analysis->run;
+    struct telling_source source = analysis->telling;
+    return source.text ? run_own(run, device_build(run->device, run->program.files[0].path,
+                                                   source.text, source.options, error))
+                       : 0;
 }
 
 static void ask_gpu_driver(struct analysis *analysis, struct compiler_job *job)
@@ -39,14 +56,15 @@ static void ask_gpu_driver(struct analysis *analysis, struct compiler_job *job)
     enum vendor_compiler vendor = analysis->target->compiler;
     const char *kernel = run->signature.kernel;
     clroof_error ignored;
-    handle telling = vendor == COMPILER_PTXAS ? build_telling(run, &ignored) : 0;
+    handle telling = build_telling(analysis, &ignored);
     struct build_report report;
     struct report_request request = { telling ? telling : run->original, kernel, run->local,
                                       .binary = telling || vendor == COMPILER_AMDGPU };
     if (!device_report(run->device, &request, &report, &analysis->arena, &ignored))
         return;
     struct resources *told = &job->driver;
-    if (telling && nvidia_read_log(told, report.log, kernel)) {
+    const char *log = builders_log(device_builders(run->device));
+    if (telling && nvidia_read_log(told, log ? log : report.log, kernel)) {
         job->offline.ptx = report.binary;
     } else {
         told->lanes = report.lanes;

@@ -4,6 +4,9 @@
 
 #include "command/analyze/analysis.h"
 
+/* Before start_compiler(), and as early as can be: what that will ask the driver to build. */
+void foresee_compiler(struct analysis *analysis);
+
 /* Sets the compiler going beside the steps that follow. Fails only if the driver crashes for good.
  */
 bool start_compiler(struct analysis *analysis, clroof_error *error);

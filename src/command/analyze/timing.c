@@ -4,6 +4,7 @@
 #include "command/analyze/conclude.h"
 #include "command/analyze/lineup.h"
 #include "command/analyze/resources.h"
+#include "command/analyze/stripes.h"
 #include "device/builders.h"
 #include "device/roof/roof.h"
 #include "model/variants.h"
@@ -25,6 +26,7 @@ struct timer_policy timing_policy(struct analysis *analysis)
         arena_array(&analysis->arena, analysis->run.plan.arg_count, sizeof *copies);
     return (struct timer_policy){
         .budget_s = analysis->request->budget_s,
+        .frugal = !analysis->request->budget_s && !analysis->options->budget_s,
         .restore = copies,
         .restore_count = run_input_copies(&analysis->run, copies),
         .evict_bytes =
@@ -85,11 +87,6 @@ static struct summary ratios_of(const struct race *race, enum entrant entrant)
     return summarise(ratios, count);
 }
 
-static enum entrant control_of(enum lowering lowering)
-{
-    return lowering == LOWERING_PLAIN ? ENTRANT_PLAIN : ENTRANT_OPTIMISED;
-}
-
 static struct summary control_ratios(const struct race *race)
 {
     return ratios_of(race, control_of(race->lineup.form.lowering));
@@ -148,30 +145,67 @@ static bool run_race(struct analysis *analysis, struct race *race, clroof_error 
     }
     progress(analysis->options, "timing");
     struct timer_policy policy = timing_policy(analysis);
-    policy.launched = true;
+    policy.launched = policy.beside_first = true;
     return timer_measure(analysis->run.device, items, count, &policy, error);
+}
+
+static enum lowering other_lowering(enum lowering lowering)
+{
+    return lowering == LOWERING_PLAIN ? LOWERING_OPTIMISED : LOWERING_PLAIN;
+}
+
+static bool other_is_more_faithful(const struct race *race)
+{
+    return is_more_faithful(ratios_of(race, control_of(other_lowering(race->lineup.form.lowering))),
+                            control_ratios(race));
+}
+
+static bool race_in(struct analysis *analysis, struct timed_form form, struct race *race,
+                    clroof_error *error)
+{
+    *race = (struct race){ .lineup.form = form };
+    return analysis_recover(analysis, error) && get_ready(analysis, &race->lineup, error) &&
+           run_race(analysis, race, error);
+}
+
+/* After a race of the controls alone, which has shown the lowering to take. */
+static bool add_variants(struct analysis *analysis, struct race *race, clroof_error *error)
+{
+    struct timed_form *form = &race->lineup.form;
+    if (other_is_more_faithful(race))
+        form->lowering = other_lowering(form->lowering);
+    const struct timed *control = race->times[control_of(form->lowering)];
+    return (control && stripes_time(analysis, *form, control, race->times)) ||
+           race_in(analysis, *form, race, error);
+}
+
+static bool try_other_lowering(struct analysis *analysis, struct race *race, clroof_error *error)
+{
+    struct timed_form form = race->lineup.form;
+    form.lowering = other_lowering(form.lowering);
+    struct race second;
+    if (!other_is_more_faithful(race))
+        return true;
+    if (!race_in(analysis, form, &second, error))
+        return false;
+    if (!is_more_faithful(control_ratios(race), control_ratios(&second)))
+        *race = second;
+    return true;
 }
 
 bool time_kernel(struct analysis *analysis, clroof_error *error)
 {
     struct timed_form form = first_form(&analysis->run, analysis->plain_outline.blocks.items);
     analysis->spill_bytes = spilled_bytes(&analysis->run);
-    struct race race = { .lineup.form = form }, second;
+    struct race race = { { form, stripes_suit(analysis) } };
     if (!get_ready(analysis, &race.lineup, error) || !find_roof(analysis, error))
         return false;
     if (!device_holds(analysis->run.device, race.lineup.calls[ENTRANT_KERNEL]) &&
         !get_ready(analysis, &race.lineup, error))
         return false;
-    if (!run_race(analysis, &race, error))
+    if (!run_race(analysis, &race, error) ||
+        !(race.lineup.controls_only ? add_variants : try_other_lowering)(analysis, &race, error))
         return false;
-    form.lowering = form.lowering == LOWERING_PLAIN ? LOWERING_OPTIMISED : LOWERING_PLAIN;
-    if (is_more_faithful(ratios_of(&race, control_of(form.lowering)), control_ratios(&race))) {
-        second = (struct race){ .lineup.form = form };
-        if (!get_ready(analysis, &second.lineup, error) || !run_race(analysis, &second, error))
-            return false;
-        if (!is_more_faithful(control_ratios(&race), control_ratios(&second)))
-            race = second;
-    }
     record_all(analysis, &race);
     analysis->head_start = head_start_in(&race, analysis);
     if (timer_doubt(analysis->run.device))

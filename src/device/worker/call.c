@@ -181,7 +181,19 @@ static cl_int status_of(cl_event event)
     return code == CL_SUCCESS ? status : code;
 }
 
-static bool launch(const struct worker *worker, const json_t *request, clroof_error *error)
+/* From the start of one event to the end of another; NAN if the driver cannot say. */
+static double between(cl_event first, cl_event last)
+{
+    cl_ulong start, end;
+    if (clGetEventProfilingInfo(first, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL) ||
+        clGetEventProfilingInfo(last, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL) ||
+        end < start)
+        return NAN;
+    return (double)(end - start) * 1e-9;
+}
+
+static bool launch(const struct worker *worker, const json_t *request, json_t *reply,
+                   clroof_error *error)
 {
     cl_event event;
     if (!enqueue(worker, json_at(request, "call"), &event, error))
@@ -201,32 +213,22 @@ static bool launch(const struct worker *worker, const json_t *request, clroof_er
             return fail(error, CLROOF_TIMEOUT, "the kernel did not end within %g s", limit);
         nanosleep(&(struct timespec){ .tv_nsec = now - start < 0.005 ? 50000 : 2000000 }, NULL);
     }
+    double event_s = between(event, event);
+    put_number(reply, "event_s", event_s <= 1.1 * (clock_now() - start) ? event_s : NAN);
     clReleaseEvent(event);
     return check_outcome(status < 0 ? status : clFinish(worker->queue), error);
 }
 
 bool serve_launch(void *state, const json_t *request, json_t *reply, clroof_error *error)
 {
-    (void)reply;
     struct object *call = (struct object *)object_at(state, request, "call");
     g_autofree char *library = newest_library(call->kernel);
     GArray *pins = threads_unpin();
-    bool launched = launch(state, request, error);
+    bool launched = launch(state, request, reply, error);
     threads_repin(pins);
     if (launched)
         remember_library(state, call, library);
     return launched;
-}
-
-/* From the start of one event to the end of another; NAN if the driver cannot say. */
-static double between(cl_event first, cl_event last)
-{
-    cl_ulong start, end;
-    if (clGetEventProfilingInfo(first, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL) ||
-        clGetEventProfilingInfo(last, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL) ||
-        end < start)
-        return NAN;
-    return (double)(end - start) * 1e-9;
 }
 
 struct batch {

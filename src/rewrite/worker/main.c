@@ -207,6 +207,7 @@ static bool serve_emit(void *context, const json_t *request, json_t *reply, clro
         mark_registers(kernel, get_flag(request, "private_traffic") ? &state->counted : NULL);
         kernel->refusal = NULL;
         kernel->lanes = (int)get_integer(request, "lanes");
+        kernel->sliced = get_flag(request, "sliced");
         variants[i].write(kernel, request, reply);
         return !kernel->refusal || fail(error, CLROOF_UNSUPPORTED, "%s", kernel->refusal);
     }

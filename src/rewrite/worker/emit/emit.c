@@ -232,7 +232,7 @@ void emit_kernel(struct kernel *kernel, const struct variant *variant, json_t *r
                       embedded_text("variants/common.cl"),
                       kernel->contract_off ? "#pragma OPENCL FP_CONTRACT OFF\n" : "",
                       variant->support ? variant->support : "",
-                      variant->sliced ? embedded_text("variants/slices.cl") : "",
+                      kernel->sliced ? embedded_text("variants/slices.cl") : "",
                       keep_text(kernel, e.globals), header, keep_text(kernel, e.declarations),
                       keep_text(kernel, e.body)));
 }

@@ -14,7 +14,6 @@ struct variant {
     const char *support; /* code for file scope */
     const char *params;  /* declared after the kernel's own: "global uint *clroof_log" */
     const bool *kept;    /* for each node; those not kept are left out */
-    bool sliced;         /* it is launched as run/slices.h says, and needs `params` */
     bool no_body;        /* only the hooks' prologue and epilogue */
     bool names_objects;  /* object_number() and the like are used */
     const json_t *local; /* a group size to require, so that added registers cannot forbid it */

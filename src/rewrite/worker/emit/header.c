@@ -120,8 +120,9 @@ const char *kernel_header(struct emitter *e)
                                get_string(param_of(k, i), "name"));
     if (e->variant->params)
         g_string_append_printf(out, "%s\n    %s", count ? "," : "", e->variant->params);
-    if (e->variant->sliced)
-        g_string_append(out, ", ulong8 clroof_slice");
-    g_string_append(out, count || e->variant->params ? ")" : "void)");
+    bool any = count || e->variant->params;
+    if (k->sliced)
+        g_string_append_printf(out, "%sulong8 clroof_slice", any ? ", " : "");
+    g_string_append(out, any || k->sliced ? ")" : "void)");
     return keep_text(k, out);
 }

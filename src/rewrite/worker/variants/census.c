@@ -44,7 +44,6 @@ void write_census(struct kernel *kernel, const json_t *request, json_t *reply)
                   "    global const uint *restrict clroof_cells, ulong clroof_first,\n"
                   "    struct clroof_layout clroof_layout",
         .kept = slice(kernel, ~0U),
-        .sliced = true,
         .names_objects = true,
         .gathers_edges = true,
         .local = json_at(request, "local"),

@@ -269,7 +269,6 @@ void write_count(struct kernel *kernel, const json_t *request, json_t *reply)
                           embedded_text("variants/count.cl")),
         .params = "global const long *restrict clroof_extents, global uint *clroof_marks,\n"
                   "    global uint *clroof_counters, global uint *clroof_state",
-        .sliced = true,
         .names_objects = true,
         .gathers_edges = true,
         .local = json_at(request, "local"),

@@ -87,7 +87,6 @@ void write_trace(struct kernel *kernel, const json_t *request, json_t *reply)
                   "    uint clroof_capacity, uint clroof_dense, uint clroof_seed,\n"
                   "    global const uint *restrict clroof_limits",
         .kept = slice(kernel, ~0U),
-        .sliced = true,
         .names_objects = true,
         .gathers_edges = true,
         .local = json_at(request, "local"),

@@ -1,12 +1,8 @@
-"""The speed of --no-timing beside Oclgrind's instruction counts, and clroof's peak memory.
-
-Usage: analyze.py [speed] [memory]
-"""
+"""clroof's peak memory."""
 
 import json
 import os
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -14,32 +10,6 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 CLROOF = Path(os.environ.get("CLROOF_BUILD", ROOT / "build")) / "clroof"
 CALIBRATION = ROOT / "test" / "calibration"
-N = 512
-
-
-def seconds(command: list[str | Path], **settings: str) -> float:
-    start = time.monotonic()
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env={**os.environ, **settings})
-    return time.monotonic() - start
-
-
-def tiled_simulation(folder: Path) -> Path:
-    """Both tools read the same file."""
-    launch = folder / "tiled.sim"
-    matrix = f"<size={4 * N * N} float fill=0.5>\n"
-    launch.write_text(f"{CALIBRATION / 'matmul.cl'}\ntiled\n{N} {N} 1\n16 16 1\n{matrix * 3}"
-                      f"<size=4 int> {N}\n")
-    return launch
-
-
-def speed(folder: Path) -> None:
-    launch = tiled_simulation(folder)
-    cold, *warm = (seconds([CLROOF, "analyze", launch, "--no-timing", "-q"],
-                           POCL_CACHE_DIR=str(folder / "pocl")) for _ in range(4))
-    peer = seconds(["oclgrind-kernel", "--inst-counts", launch])
-    print(f"oclgrind-kernel --inst-counts       {peer:7.2f} s")
-    for label, own in ("empty compiler cache", cold), ("kernel built before", sorted(warm)[1]):
-        print(f"--no-timing, {label:22} {own:7.2f} s  {peer / own:5.0f} times faster")
 
 
 def resident_bytes(pid: int) -> int:
@@ -54,7 +24,7 @@ def resident_bytes(pid: int) -> int:
 
 
 def memory(folder: Path) -> None:
-    seconds([CLROOF, "roof", "-q"])
+    subprocess.run([CLROOF, "roof", "-q"], check=True, stdout=subprocess.DEVNULL)
     for name in "triad", "drift", "stride16", "transpose-tiled", "nbody":
         saved, peak = folder / f"{name}.json", 0
         with subprocess.Popen([CLROOF, "analyze", CALIBRATION / f"{name}.json", "-q",
@@ -71,6 +41,4 @@ def memory(folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        for part in speed, memory:
-            if part.__name__ in sys.argv or len(sys.argv) == 1:
-                part(Path(scratch))
+        memory(Path(scratch))
