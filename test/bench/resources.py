@@ -40,7 +40,8 @@ def amd_report(target: Any, source: Path, options: str, folder: Path,
                kernel: str = r"\w+") -> list[float]:
     chip = target["compiler_arch"][3:]
     clang = [os.environ.get("CLROOF_TARGET_CLANG", "clang-19"), "-target", "amdgcn-amd-amdhsa"]
-    for library in glob.glob(os.environ.get("CLROOF_ROCM_LIBS", "/usr/lib/*/amdgcn/bitcode") + "/*"):
+    libraries = os.environ.get("CLROOF_ROCM_LIBS", "/usr/lib/*/amdgcn/bitcode")
+    for library in glob.glob(f"{libraries}/*"):
         (folder / Path(library).name).symlink_to(library)
     module = folder / f"oclc_isa_version_{chip}.bc"
     if not module.exists():
