@@ -50,6 +50,7 @@ rewriter_sources = files(
   'worker/ir/steps.c',
   'worker/main.c',
   'worker/spirv/arithmetic.c',
+  'worker/spirv/copies.c',
   'worker/spirv/generic.c',
   'worker/spirv/import.c',
   'worker/spirv/lines.c',

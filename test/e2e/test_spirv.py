@@ -131,6 +131,12 @@ def test_generic_pointers_and_divergent_sub_groups(module, tmp_path):
     assert second["work"]["atomics"] == 32 and "sub-groups of 1," in " ".join(second["notes"])
 
 
+def test_an_asynchronous_copy_is_shared_out(module, tmp_path):
+    out = floats(tmp_path / "out.bin", [4 * (95 - i) + lane for i in range(64) for lane in (0, 1)])
+    clroof("verify", module, "-k", "staged", "--global", 64, "--local", 64, "--no-timing",
+           "--no-check", "--arg", "in=type=float,count=384,fill=i", "--expect", f"out={out}")
+
+
 def test_check_finds_a_race_at_the_users_line(tmp_path):
     found = result("check", build(tmp_path, "-DRACY"), "-k", "either", "--global", 64, "--local", 64,
                    status=1)["kernels"][0]["findings"]

@@ -27,10 +27,6 @@ static struct kernel_result *describe(const struct fixer *fixer)
     kernel->launch = run_summary(run, fixer->arena);
     kernel->sources = run_sources(run, fixer->arena);
     spirv_notes(run, &kernel->notes, fixer->arena);
-    if (run->program.spirv)
-        list_printf(fixer->arena, &kernel->notes,
-                    "SPIR-V has no source to change, so only group sizes and build options were "
-                    "tried.");
     if (run->refusal)
         list_printf(fixer->arena, &kernel->notes,
                     "Only build options were tried, since the kernel could not be read: %s.",

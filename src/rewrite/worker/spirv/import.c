@@ -10,6 +10,7 @@
 #include "rewrite/worker/ir/origins.h"
 #include "rewrite/worker/ir/params.h"
 #include "rewrite/worker/spirv/arithmetic.h"
+#include "rewrite/worker/spirv/copies.h"
 #include "rewrite/worker/spirv/generic.h"
 #include "rewrite/worker/spirv/lines.h"
 #include "rewrite/worker/spirv/needs.h"
@@ -99,6 +100,7 @@ static bool adapt(struct kernel *kernel, const json_t *request, json_t *signatur
     if (!expose_pointers(kernel, pointers, signature, error))
         return false;
     rename_kernel(kernel, signature);
+    lower_group_copies(kernel);
     if (has_generic_pointers(kernel) || json_object_size(pointers)) {
         run_passes(kernel, "function(sroa,early-cse,instsimplify,simplifycfg,sroa,adce)");
         resolve_generic_pointers(kernel);
