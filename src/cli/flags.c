@@ -1,5 +1,6 @@
 #include "flags.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "output.h"
@@ -85,6 +86,18 @@ static clroof_launch *open_launch(struct task *task, const char *path)
     return launch;
 }
 
+/* A program would otherwise be told to save itself as UTF-8, or fail to build. */
+static bool is_program(const char *path)
+{
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
+    char start[5] = "";
+    bool read = file && fgets(start, sizeof start, file);
+    if (file)
+        fclose(file);
+    return g_str_has_suffix(path, ".py") ||
+           (read && (g_str_has_prefix(start, "#!") || g_str_has_prefix(start, "\177ELF")));
+}
+
 /* Fails only if none can be opened. */
 static bool open_launches(struct task *task)
 {
@@ -140,7 +153,11 @@ int read_shared_flags(struct task *task, const struct command *command)
     for (const char **path = paths; *path; path++)
         if (!clroof_can_save(*path, &task->error))
             return refuse("%s", task->error.message);
-    if (command->takes_launch && !task->program && !open_launches(task))
+    bool opens = command->takes_launch && !task->program;
+    if (opens && is_program(task->operands[0]))
+        return refuse("%s is a program, not a kernel or a launch; try `clroof %s -- PROGRAM`",
+                      task->operands[0], command->runs_program ? command->name : "profile");
+    if (opens && !open_launches(task))
         return report_failure(&task->error);
     return outputs_spare_inputs(task) ? 0 : EXIT_BAD_INPUT;
 }

@@ -1,6 +1,8 @@
 #include "launch/expected.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "launch/refusal.h"
 
@@ -11,6 +13,10 @@ json_t *expected_read(const char *const *items, clroof_error *error)
         const char *sign = strchr(*item, '=');
         if (!sign || sign == *item || !sign[1]) {
             error_set(error, CLROOF_INPUT, "--expect takes NAME=FILE, not `%s`", *item);
+            return NULL;
+        }
+        if (access(sign + 1, R_OK) != 0) {
+            error_set(error, CLROOF_INPUT, "cannot read %s: %s", sign + 1, strerror(errno));
             return NULL;
         }
         json_object_setn_new(expect, *item, (size_t)(sign - *item),

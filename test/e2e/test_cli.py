@@ -21,6 +21,11 @@ from harness import BUILD, clroof, result, write
     (["devices", "extra"], "one word too many"),
     (["devices", "-o", "list.xyz"], "cannot tell the format"),
     (["devices", "-o", "/no/such/folder/list.json"], "No such file"),
+    (["check", BUILD / "clroof"], "is a program, not a kernel or a launch; try `clroof check --"),
+    (["sweep", "k.cl", "--model", "abacus"], "no model `abacus`"),
+    (["sweep", "k.cl", "--roof", "absent.json"], "cannot read absent.json"),
+    (["lab", "scan", "--model", "abacus"], "no model `abacus`"),
+    (["verify", "k.cl", "--expect", "a=absent.npy"], "cannot read absent.npy"),
     (["roof", "--timeout", "soon"], "a number above 0"),
     (["roof", "--timeout", "-1"], "a number above 0"),
 ])

@@ -368,6 +368,8 @@ def test_launching_nothing_is_explained(scenes):
     (["--save", "/dev/null"], "not a folder"),
     (["--trace", "absent/trace.json"], "cannot write"),
     (["--device", "no such device"], "no device matches"),
+    (["--model", "abacus"], "no model `abacus`"),
+    (["--roof", "/dev/null"], "not JSON"),
     (["./absent"], "cannot run ./absent"),
 ])
 def test_slips_are_found_before_the_program_runs(words, message, tmp_path):

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/child.h"
 #include "base/clock.h"
 #include "device/timer.h"
 #include "drivers.h"
@@ -210,6 +211,20 @@ START_TEST(a_launch_between_two_ticks_still_takes_time)
 }
 END_TEST
 
+/* PoCL compiles at the first launch of each local size. It never ends here, so it caches nothing.
+ */
+START_TEST(a_long_compile_is_not_taken_for_an_endless_kernel)
+{
+    use_pocl();
+    start(0);
+    json_t *request =
+        json_pack("{si sf sf}", "call", bind(0, 0, 2), "timeout_s", 1e-3, "compile_s", 1e-3);
+    ck_assert(!child_call(device_worker(rig.device), "launch", request, 60, "it", &rig.error));
+    MUST(device_was_compiling(&rig.error));
+    device_close(rig.device);
+}
+END_TEST
+
 START_TEST(a_driver_that_hangs_follows_the_timeout)
 {
     use_fake("hang-flush type=4");
@@ -232,5 +247,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_busy_host_does_not_discredit_true_events);
     tcase_add_test(tests, the_resolution_is_no_multiplier);
     tcase_add_test(tests, a_launch_between_two_ticks_still_takes_time);
+    tcase_add_test(tests, a_long_compile_is_not_taken_for_an_endless_kernel);
     tcase_add_test(tests, a_driver_that_hangs_follows_the_timeout);
 }

@@ -75,7 +75,7 @@ static const char *const bad_files[][3] = {
     { "l.json", "{'source': 'k.cl', 'params': {'N': '8..1'}}", "does not rise" },
     { "l.json", "{'source': 'k.cl', 'params': {'a b': [1]}}", "macro's name" },
     { "l.json", "[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[", "limit of 32" },
-    { "l.json", "", "not valid JSON" },
+    { "l.json", "", "the file is empty" },
     { "l.sim", "k.cl\nk\n1 1 1\n<size=4>", "three local sizes" },
     { "l.sim", "k.cl\nk\n1 1 1\n1 1 1\n<size=4 fil=1>", "l.sim:5: unknown word `fil`" },
     { "l.sim", "k.cl\nk\n1 1 1\n1 1 1\n<size=4 fill=1> 2", "expected a header" },

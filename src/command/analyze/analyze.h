@@ -21,6 +21,10 @@ struct analysis_request {
 bool analysis_targets(target_list *targets, const clroof_options *options, struct arena *arena,
                       clroof_error *error);
 
+/* Whether the options' model and roof file can be read. For commands that come to them only after
+ * long work. */
+bool analysis_check_options(const clroof_options *options, clroof_error *error);
+
 /* Returns the launch's entry for "kernels", or NULL. It and a late roof live in `arena`. It
  * releases what it put on the device, which may need device_restart() afterwards. */
 struct kernel_result *analyze_launch(struct device *device, const struct analysis_request *request,

@@ -1,7 +1,9 @@
 /* The command: each launch on each target, as one result. */
 #include "clroof/analyze.h"
 #include "command/analyze/analyze.h"
+#include "command/analyze/model_file.h"
 #include "device/roof/roof.h"
+#include "device/roof/store.h"
 #include "result/result.h"
 #include "run/failure.h"
 #include "target/target.h"
@@ -15,6 +17,19 @@ bool analysis_targets(target_list *targets, const clroof_options *options, struc
         return fail(error, CLROOF_INPUT,
                     "--target sets the model and the roof, so it contradicts --model and --roof");
     return true;
+}
+
+bool analysis_check_options(const clroof_options *options, clroof_error *error)
+{
+    struct arena arena = { 0 };
+    struct device_facts any = BLANK(device_facts);
+    any.name = any.platform = "";
+    architecture_list models;
+    bool sound = (!options->model || models_choose(&models, options->model,
+                                                   &(struct hardware){ &any }, &arena, error)) &&
+                 (!options->roof_file || store_import(options->roof_file, &any, &arena, error));
+    arena_free(&arena);
+    return sound;
 }
 
 /* One that fails among several takes its place in the result, so that the others are not lost. */

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/progress.h"
+#include "command/analyze/analyze.h"
 #include "command/lab/catalogue.h"
 #include "command/lab/entry.h"
 #include "device/roof/roof.h"
@@ -115,7 +116,8 @@ clroof_result *clroof_lab(const char *name, const clroof_lab_settings *settings,
     const char *steps = session.settings.steps, *folder = session.settings.folder;
     g_autofree bool *chosen = steps ? g_new0(bool, session.lab->step_count) : NULL;
     if ((steps && !choose(session.lab, steps, chosen, error)) ||
-        (folder && !check_folder(session.lab, folder, error)))
+        (folder && !check_folder(session.lab, folder, error)) ||
+        (options && !analysis_check_options(options, error)))
         return NULL;
     session.device = device_open(options, error);
     session.result = result_new(MADE_BY_LAB);

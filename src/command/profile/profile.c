@@ -2,9 +2,7 @@
  * program has run, a failure costs only its own part of the result. */
 #include "clroof/profile.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "base/progress.h"
@@ -50,9 +48,7 @@ static bool check_request(struct session *session, clroof_error *error)
 {
     const clroof_profile_options *settings = &session->settings;
     const clroof_options *options = &session->relauncher.options;
-    if (options->roof_file && access(options->roof_file, R_OK) != 0)
-        return fail(error, CLROOF_INPUT, "cannot read %s: %s", options->roof_file, strerror(errno));
-    if (!choose_target(session, error))
+    if (!choose_target(session, error) || !analysis_check_options(options, error))
         return false;
     bool found = !options->device || relauncher_open(&session->relauncher, NULL, error);
     /* An open context would hold memory that the program may need. */

@@ -3,6 +3,7 @@
 
 #include "base/cancel.h"
 #include "base/clock.h"
+#include "command/analyze/analyze.h"
 #include "command/sweep/best.h"
 #include "command/sweep/journal.h"
 #include "command/sweep/screen.h"
@@ -200,6 +201,7 @@ static void note_doubts(struct sweep *sweep)
 static bool run_stages(struct sweep *sweep, const clroof_sweep_options *given, clroof_error *error)
 {
     if (!tuning_read(&sweep->tuning, given, sweep->launch, error) ||
+        !analysis_check_options(&sweep->options, error) ||
         !space_init(&sweep->space, sweep->launch, sweep->arena, error))
         return false;
     sweep->runner.device = device_open(&sweep->options, error);
