@@ -157,6 +157,7 @@ cl_files = files(
   'targets/dg2.json',
   'targets/pvc.json',
   'variants/attributes.cl',
+  'variants/apart.cl',
   'variants/census.cl',
   'variants/check/groups.cl',
   'variants/check/memory.cl',

@@ -10,7 +10,7 @@
 
 /* A builder takes about this much of the host's memory or, with its context, of a GPU's. */
 static const double builder_bytes = 500e6, memory_share = 0.25;
-enum { MOST_ON_CPU = 3, MOST_BUILDERS = 6 };
+enum { MOST_ON_CPU = 3, MOST_BUILDERS = 5 };
 
 /* A build from the cache is over sooner than the first, and a builder is ready sooner than that. */
 static const double slow_cpu_build_s = 0.1, slow_gpu_build_s = 0.3;
@@ -88,12 +88,17 @@ static void nap(struct builders *builders)
                       g_get_monotonic_time() + (gint64)(nap_s * G_USEC_PER_SEC));
 }
 
-/* The one that is wanted last, so that the device seldom has to wait for a builder. */
-static struct job *last_job(const struct builders *builders, unsigned state)
+/* A CPU has few cores to spare. Its builders start from the end, so that the device, which starts
+ * from the front, seldom waits for them. */
+static struct job *next_job(const struct builders *builders, unsigned state)
 {
-    for (unsigned i = builders->jobs->len; i-- > 0;)
-        if (((struct job *)builders->jobs->pdata[i])->state == state)
-            return builders->jobs->pdata[i];
+    unsigned count = builders->jobs->len;
+    bool backwards = device_is(builders->device, DEVICE_CPU);
+    for (unsigned i = 0; i < count; i++) {
+        struct job *job = builders->jobs->pdata[backwards ? count - 1 - i : i];
+        if (job->state == state)
+            return job;
+    }
     return NULL;
 }
 
@@ -107,7 +112,7 @@ static bool is_needed(struct builders *builders)
     double building_s = clock_now() - builders->building_since;
     bool on_cpu = device_is(builders->device, DEVICE_CPU);
     builders->slow |= building_s > (on_cpu ? slow_cpu_build_s : slow_gpu_build_s);
-    return builders->slow && (building_s > 0 || last_job(builders, WAITING)) &&
+    return builders->slow && (building_s > 0 || next_job(builders, WAITING)) &&
            host_others_running() + builders->starting < sysconf(_SC_NPROCESSORS_ONLN);
 }
 
@@ -174,7 +179,7 @@ static void work(struct builders *builders, struct device *own)
 {
     clroof_error ignored;
     for (bool able = true; able && !is_over(builders);) {
-        struct job *job = last_job(builders, WAITING);
+        struct job *job = next_job(builders, WAITING);
         if (!job) {
             g_cond_wait(&builders->changed, &builders->lock);
             continue;
@@ -196,7 +201,7 @@ static void *run_builder(void *context)
     struct device *own = NULL;
     g_mutex_lock(&builders->lock);
     while (!is_over(builders) && !is_needed(builders))
-        if (builders->building_since < INFINITY || (builders->slow && last_job(builders, WAITING)))
+        if (builders->building_since < INFINITY || (builders->slow && next_job(builders, WAITING)))
             nap(builders);
         else
             g_cond_wait(&builders->changed, &builders->lock);
@@ -214,19 +219,18 @@ static void *run_builder(void *context)
     return NULL;
 }
 
-/* One for each job that waits, and one before there is any. */
-static void hire(struct builders *builders)
+static void hire(struct builders *builders, unsigned wanted)
 {
     const struct device_facts *facts = device_facts(builders->device);
     double room = memory_share * fmin(host_headroom(""), facts->global_bytes) / builder_bytes;
     double most = fmin(facts->type == DEVICE_CPU ? MOST_ON_CPU : MOST_BUILDERS, host_cores() - 1);
-    if (builders->threads->len + 1 <= fmin(fmin(most, room), MAX(1, builders->jobs->len)))
+    while (builders->threads->len + 1 <= fmin(fmin(most, room), wanted))
         g_ptr_array_add(builders->threads, g_thread_new("builder", run_builder, builders));
 }
 
 void builders_expect(struct builders *builders)
 {
-    hire(builders);
+    hire(builders, device_is(builders->device, DEVICE_CPU) ? 1 : MOST_BUILDERS);
 }
 
 static struct job *find_job(const struct builders *builders, const char *source,
@@ -263,7 +267,7 @@ void builders_add(struct builders *builders, const char *source, const char *opt
     if (rehearsal)
         job->rehearsal = copy_call(*rehearsal, &job->arena);
     g_ptr_array_add(builders->jobs, job);
-    hire(builders);
+    hire(builders, builders->jobs->len);
     g_cond_broadcast(&builders->changed);
 }
 
@@ -293,10 +297,10 @@ const char *builders_log(const struct builders *builders)
 void builders_settle(struct builders *builders)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&builders->lock);
-    for (struct job *job; (job = last_job(builders, WAITING));)
+    for (struct job *job; (job = next_job(builders, WAITING));)
         g_ptr_array_remove(builders->jobs, job);
     while (device_is(builders->device, DEVICE_CPU) && !is_cancelled(builders) &&
-           (builders->starting || last_job(builders, RUNNING)))
+           (builders->starting || next_job(builders, RUNNING)))
         nap(builders);
 }
 

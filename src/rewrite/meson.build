@@ -10,6 +10,7 @@ core_sources += files(
 
 rewriter_sources = files(
   'worker/emit/accesses.c',
+  'worker/emit/apart.c',
   'worker/emit/arithmetic.c',
   'worker/emit/arrays.c',
   'worker/emit/calls.c',

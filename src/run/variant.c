@@ -201,6 +201,8 @@ handle variant_build(struct run *run, const char *variant, const char *label, js
     g_autofree char *options =
         g_strconcat(rewriter_options(run->rewriter),
                     get_flag(settings, "quick") ? "-cl-opt-disable -w" : "", NULL);
+    if (get_flag(settings, "quick"))
+        put_flag(settings, "apart", !run->outline.cooperates);
     json_auto_t *emitted = rewriter_emit(run->rewriter, variant, settings, error);
     const char *source = get_string(emitted, "source");
     handle program = 0;

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/file.h"
+#include "base/text.h"
 #include "command/analyze/access.h"
 #include "command/analyze/caches.h"
 #include "command/analyze/conclude.h"
@@ -49,25 +50,32 @@ static bool is_timed(const struct analysis *analysis)
     return !analysis->request->no_timing && !analysis->options->no_timing;
 }
 
-/* What the steps will build, in their order. Builders start from the end. */
+/* What the steps will build, in their order. A GPU's builders have time for what they may build. */
 static void foresee(struct analysis *analysis)
 {
     struct run *run = &analysis->run;
-    bool on_cpu = device_is(run->device, DEVICE_CPU);
+    bool on_cpu = device_is(run->device, DEVICE_CPU), timed = run->rewriter && is_timed(analysis);
+    struct timed_form form = first_form(run, true);
     foresee_compiler(analysis);
-    if (run->rewriter && is_timed(analysis))
-        foresee_lineup(run);
+    if (timed)
+        foresee_lineup(run, form);
     if (run->rewriter && !on_cpu && run->local[0])
         excerpt_foresee(run);
+    if (timed && !on_cpu)
+        foresee_lineup(run, (struct timed_form){ LOWERING_PLAIN, form.private_traffic });
     if (on_cpu && (!run->program.spirv || run->spirv.stand_in))
         run_foresee(run, run->program.text, run->program.options, NULL, 0);
 }
 
-/* A CPU's driver compiles for a local size, which may be known only once the kernel is counted. */
+/* A CPU's driver compiles for a local size, and Intel's variants name their lanes. Either may be
+ * known only once the kernel is counted. */
 static bool count(struct analysis *analysis, clroof_error *error)
 {
     struct run *run = &analysis->run;
-    bool early = run->local[0] || !device_is(run->device, DEVICE_CPU);
+    bool early = device_is(run->device, DEVICE_CPU)
+                     ? run->local[0] != 0
+                     : !has_word(or_empty(device_facts(run->device)->extensions),
+                                 "cl_intel_required_subgroup_size");
     run->keeps_counted = !is_timed(analysis) && !analysis->options->emit_dir;
     if (!variants_outline(run, error))
         return false;

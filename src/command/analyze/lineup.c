@@ -85,9 +85,8 @@ double private_bytes_of(const struct run *run)
     return told ? report.private_bytes : NAN;
 }
 
-void foresee_lineup(struct run *run)
+void foresee_lineup(struct run *run, struct timed_form form)
 {
-    struct timed_form form = first_form(run, true);
     bool has_local = false;
     LIST_EACH (site, &run->outline.sites)
         has_local |= site->space == SPACE_LOCAL;

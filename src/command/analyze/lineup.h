@@ -43,7 +43,7 @@ struct timed_form first_form(const struct run *run, bool plain_is_right);
 double private_bytes_of(const struct run *run);
 
 /* Lets the device's builders compile the lineup, before the kernel has been counted or run. */
-void foresee_lineup(struct run *run);
+void foresee_lineup(struct run *run, struct timed_form form);
 
 /* Fills a lineup that has only its first two members. A variant that fails is left out, and if it
  * took the driver with it the others start again. Only the kernel's own failure is an error. */

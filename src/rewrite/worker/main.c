@@ -208,6 +208,7 @@ static bool serve_emit(void *context, const json_t *request, json_t *reply, clro
         kernel->refusal = NULL;
         kernel->lanes = (int)get_integer(request, "lanes");
         kernel->sliced = get_flag(request, "sliced");
+        kernel->apart = get_flag(request, "apart");
         variants[i].write(kernel, request, reply);
         return !kernel->refusal || fail(error, CLROOF_UNSUPPORTED, "%s", kernel->refusal);
     }

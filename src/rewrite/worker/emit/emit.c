@@ -4,6 +4,7 @@
 
 #include "base/embedded.h"
 #include "rewrite/worker/emit/accesses.h"
+#include "rewrite/worker/emit/apart.h"
 #include "rewrite/worker/emit/arithmetic.h"
 #include "rewrite/worker/emit/arrays.h"
 #include "rewrite/worker/emit/calls.h"
@@ -212,6 +213,8 @@ void emit_kernel(struct kernel *kernel, const struct variant *variant, json_t *r
     struct emitter e = { kernel, variant, g_string_new(NULL), g_string_new(NULL),
                          g_string_new(NULL) };
     const char *header = kernel_header(&e);
+    if (kernel->apart)
+        header = header_apart(kernel, header);
     if (!variant->numbered_pointers)
         declare_objects(&e);
     if (variant->names_objects || kernel->split)

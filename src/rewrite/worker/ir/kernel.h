@@ -67,6 +67,7 @@ struct kernel {
     bool plain; /* lowered with few passes, so that it keeps the shape of its source */
     bool contract_off;
     bool sliced;        /* the variant being written is launched as run/slices.h says */
+    bool apart;         /* and its body is a function, as emit/apart.h says */
     bool keeps_blocks;  /* Intel's block accesses stay calls, which can be timed but not counted */
     bool avoids_vloads; /* and vstores: PoCL 3 has neither in OpenCL C 2.0 */
     int lanes;          /* the sub-group size that the driver gave the original, to keep; or 0 */
