@@ -43,7 +43,8 @@ def analyze(source: Source, *, kernel: Optional[str] = None, global_size: Sizes 
             timing: bool = True, cold: bool = False, budget: Optional[float] = None,
             target: Targets = None, model: Optional[Path] = None, roof: Optional[Path] = None,
             flops: Union[float, str, None] = None, bytes: Union[float, str, None] = None,
-            timeout: Optional[float] = None, progress: Optional[Progress] = None) -> Result:
+            margin: Optional[int] = None, timeout: Optional[float] = None,
+            progress: Optional[Progress] = None) -> Result:
     """Tells what bounds a kernel, and what fixing it would gain.
 
     source: OpenCL C, the path of a source or launch file, or a pyopencl Kernel or Program.
@@ -57,6 +58,7 @@ def analyze(source: Source, *, kernel: Optional[str] = None, global_size: Sizes 
     target: GPUs to model in place of the device, such as "h100".
     model, roof: an architecture model, and a saved roof, in place of the device's.
     flops, bytes: the launch's work, for a kernel that cannot be counted.
+    margin: goes on, with a finding, if a buffer is overrun by at most this many bytes.
     timeout: the most seconds for one launch.
     progress: is called with one line for each step.
     """
@@ -64,7 +66,8 @@ def analyze(source: Source, *, kernel: Optional[str] = None, global_size: Sizes 
     launch.set("flops", flops)
     launch.set("bytes", bytes)
     shared = options_for(device, launch, timeout, budget, target, no_timing=not timing, cold=cold,
-                         model=c_string(model), roof_file=c_string(roof))
+                         model=c_string(model), roof_file=c_string(roof),
+                         margin_bytes=positive("margin", margin or None))
     return run("clroof_analyze", launch, options=shared, progress=progress)
 
 

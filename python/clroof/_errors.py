@@ -52,9 +52,10 @@ KEYWORDS = {
     r"--arg (\w+)=VALUE": r'args={"\1": VALUE}',
     r"--global ([\d,]+)": r"global_size=(\1)",
     r"--local\b": "`local_size`",
-    r"--(device|expect|flops|bytes|model|problem|reference|roof|target|timeout)\b": r"`\1`",
-    r"--kernel\b|(?<= )-k\b": "`kernel`",
-    r"--no-check\b": "check=False",
+    r"(?<= )-k\b": "`kernel`",
+    r"--(bytes|device|expect|flops|kernel|margin|model|options|problem|reference|roof|search|"
+    r"target|timeout|where)\b": r"`\1`",
+    r"--no-(check|timing)\b": r"\1=False",
 }
 
 

@@ -22,7 +22,7 @@ class Options(Structure):
                 ("no_timing", c_bool), ("cold", c_bool), ("model", c_char_p),
                 ("roof_file", c_char_p), ("emit_dir", c_char_p), ("progress", ProgressFunction),
                 ("progress_context", c_void_p), ("targets", POINTER(c_char_p)),
-                ("cancel", c_void_p), ("reserved", c_void_p * 6)]
+                ("cancel", c_void_p), ("margin_bytes", c_size_t), ("reserved", c_void_p * 5)]
 
 
 class FixOptions(Structure):

@@ -148,6 +148,7 @@ def test_roof_and_devices():
 @pytest.mark.parametrize("kind, words, changes", [
     (clroof.CompileError, r"source\.cl:3", {"source": SCALE.replace("3.0f", "nothing")}),
     (clroof.BoundsError, "`a`", {"args": [np.ones(1000, np.float32), 1024]}),
+    (clroof.InputError, "`target` sets the model", {"target": "h100", "model": "cpu"}),
     (clroof.NoDeviceError, "nonesuch", {"device": "nonesuch"}),
     (clroof.TimeoutError, "did not end", {"source": ENDLESS, "args": [np.zeros(1, np.int32)],
                                           "timeout": 0.05}),
