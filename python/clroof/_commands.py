@@ -68,7 +68,7 @@ def analyze(source: Source, *, kernel: Optional[str] = None, global_size: Sizes 
     shared = options_for(device, launch, timeout, budget, target, no_timing=not timing, cold=cold,
                          model=c_string(model), roof_file=c_string(roof),
                          margin_bytes=positive("margin", margin or None))
-    return run("clroof_analyze", launch, options=shared, progress=progress)
+    return launch.guarded(run("clroof_analyze", launch, options=shared, progress=progress))
 
 
 def check(source: Source, *, kernel: Optional[str] = None, global_size: Sizes = None,
@@ -78,8 +78,8 @@ def check(source: Source, *, kernel: Optional[str] = None, global_size: Sizes = 
     """Looks for races and other faults. A fault is no exception: see the result's `passed`, and its
     kernel's "findings". The keywords are those of analyze()."""
     launch = Launch(source, kernel, global_size, local_size, global_offset, args, options, defines)
-    return run("clroof_check", launch.as_list(), 1, options=options_for(device, launch, timeout),
-               progress=progress)
+    return launch.guarded(run("clroof_check", launch.as_list(), 1, progress=progress,
+                              options=options_for(device, launch, timeout)))
 
 
 def fix(source: Source, *, kernel: Optional[str] = None, global_size: Sizes = None,
@@ -97,8 +97,8 @@ def fix(source: Source, *, kernel: Optional[str] = None, global_size: Sizes = No
     """
     launch = Launch(source, kernel, global_size, local_size, global_offset, args, options, defines)
     settings = FixOptions(inexact, c_string(write), positive("time_limit", time_limit))
-    return run("clroof_fix", launch, settings, progress=progress,
-               options=options_for(device, launch, timeout, budget, cold=cold))
+    return launch.guarded(run("clroof_fix", launch, settings, progress=progress,
+                              options=options_for(device, launch, timeout, budget, cold=cold)))
 
 
 def expected_files(expect: Mapping[str, object], folder: str) -> Iterable[str]:
@@ -160,7 +160,8 @@ def sweep(source: Source, *, params: Optional[Mapping[str, Union[Size, Iterable[
                                 positive("ulps", ulps or None), exact),
             timing_only=top == 0, top=positive("top", top or None), jobs=positive("jobs", jobs),
             fresh=fresh)
-        return run("clroof_sweep", launch, settings, options=shared, progress=progress)
+        result = run("clroof_sweep", launch, settings, options=shared, progress=progress)
+    return launch.guarded(result)
 
 
 def roof(*, device: object = None, fresh: bool = False, full: bool = False,

@@ -12,6 +12,7 @@ from . import _pyopencl
 from ._arguments import as_array, spelling
 from ._errors import InputError
 from ._library import Path, c_string, call, library
+from ._result import Result
 
 
 class Built(Protocol):
@@ -50,6 +51,7 @@ class Launch:
     def __init__(self, source: Source, kernel: Optional[str], global_size: Sizes, local_size: Sizes,
                  global_offset: Sizes, args: Arguments, options: Words, defines: Macros) -> None:
         self.device: object = None
+        self._opened: Optional[str] = None
         self._arrays: list[object] = []
         words = listed(options)
         if _pyopencl.is_a(source, "Kernel") or _pyopencl.is_a(source, "Program"):
@@ -60,6 +62,7 @@ class Launch:
             self._open("clroof_launch_from_source", SOURCE_NAME, source)
         elif isinstance(source, (str, os.PathLike)):
             self._open("clroof_launch_open", source)
+            self._opened = os.path.realpath(source)
         else:
             raise InputError("the source must be text, a path, or a pyopencl Kernel or Program, "
                              f"not a `{type(source).__name__}`")
@@ -76,6 +79,11 @@ class Launch:
         # ctypes passes an object as this attribute of it.
         self._as_parameter_ = call(function, *map(c_string, texts))
         weakref.finalize(self, library.clroof_launch_free, self._as_parameter_)
+
+    def guarded(self, result: Result) -> Result:
+        """The result, which will now refuse to be saved over the launch's file."""
+        result._opened = self._opened
+        return result
 
     def as_list(self) -> "ctypes.Array[ctypes.c_void_p]":
         """A C array of this one launch, which keeps it alive."""

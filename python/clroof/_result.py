@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import html
 import json
+import os
 from typing import Any, Iterator, Literal, Mapping, Optional, get_args
 
 from ._errors import InputError
@@ -48,6 +49,7 @@ class Result(Mapping[str, Any]):
     def __init__(self, text: str) -> None:
         self._text = text
         self._document: dict[str, Any] = json.loads(text)
+        self._opened: Optional[str] = None
 
     def __getitem__(self, key: str) -> Any:
         return self._document[key]
@@ -77,6 +79,8 @@ class Result(Mapping[str, Any]):
 
     def save(self, path: Path, *, source: bool = False) -> None:
         """Writes .txt, .json, .csv, .md, .svg, .html, .sarif or .xml (JUnit)."""
+        if self._opened == os.path.realpath(path):
+            raise InputError(f"{os.fspath(path)} is the launch's own file; save under another name")
         with opened("clroof_result_parse", self._text.encode()) as handle:
             call("clroof_save", handle, c_string(path), Style(source=source))
 

@@ -82,9 +82,11 @@ def test_a_launch_file_is_overridden_and_modelled_for_a_target(tmp_path):
     (tmp_path / "k.cl").write_text(SCALE.replace("3.0f", "FACTOR"))
     (tmp_path / "k.json").write_text('{"source": "k.cl", "global": 1024, "args": {"n": 1024}}')
     threads = []
-    kernel, = clroof.analyze(tmp_path / "k.json", args={"n": np.int64(100)}, global_offset=64,
-                             defines={"FACTOR": 2.5}, target="gfx906", timing=False,
-                             progress=lambda step: threads.append(threading.get_ident())).kernels
+    result = clroof.analyze(tmp_path / "k.json", args={"n": np.int64(100)}, global_offset=64,
+                            defines={"FACTOR": 2.5}, target="gfx906", timing=False,
+                            progress=lambda step: threads.append(threading.get_ident()))
+    pytest.raises(clroof.InputError, result.save, tmp_path / "k.json")
+    kernel, = result.kernels
     assert kernel["work"]["fp32"] == 36 and kernel["target"] == "gfx906"
     assert set(threads) == {threading.get_ident()}
 
