@@ -32,9 +32,8 @@ def scale(function=clroof.analyze, source=SCALE, **changes):
                                "args": {"a": np.ones(1024, np.float32), "n": 1024}, **changes})
 
 
-def children():
-    return [pid for task in Path("/proc/self/task").iterdir()
-            for pid in (task / "children").read_text().split()]
+def expect_no_children():
+    pytest.raises(ChildProcessError, os.waitpid, -1, os.WNOHANG)
 
 
 @pytest.fixture(scope="module")
@@ -127,7 +126,7 @@ def test_a_sweep_checks_outputs_and_goes_on_after_an_interruption(tmp_path, monk
     monkeypatch.setenv("CLROOF_CACHE", str(tmp_path))
     data = np.arange(1024, dtype=np.float32)
     pytest.raises(KeyboardInterrupt, sweep, data, progress=stop)
-    assert children() == []
+    expect_no_children()
     result = sweep(data)
     assert result["sweep"]["resumed"] >= 1
     assert {row["params"]["F"]: row["status"] for row in result.kernels} == {
@@ -176,7 +175,7 @@ def test_ctrl_c_ends_the_call_and_its_processes(function, tmp_path, monkeypatch)
     threading.Timer(0.7, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         function(timeout=1e6, **({} if function is clroof.roof else launch), **extra)
-    assert children() == []
+    expect_no_children()
     assert list(tmp_path.glob("roof*.json")) == []
 
 
