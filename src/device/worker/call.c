@@ -196,6 +196,7 @@ static bool launch(const struct worker *worker, const json_t *request, json_t *r
                    clroof_error *error)
 {
     cl_event event;
+    double queued = clock_now();
     if (!enqueue(worker, json_at(request, "call"), &event, error))
         return false;
     clFlush(worker->queue);
@@ -214,7 +215,7 @@ static bool launch(const struct worker *worker, const json_t *request, json_t *r
         nanosleep(&(struct timespec){ .tv_nsec = now - start < 0.005 ? 50000 : 2000000 }, NULL);
     }
     double event_s = between(event, event);
-    put_number(reply, "event_s", event_s <= 1.1 * (clock_now() - start) ? event_s : NAN);
+    put_number(reply, "event_s", event_s <= 1.1 * (clock_now() - queued) ? event_s : NAN);
     clReleaseEvent(event);
     return check_outcome(status < 0 ? status : clFinish(worker->queue), error);
 }
