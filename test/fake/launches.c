@@ -116,7 +116,8 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     if (code == CL_SUCCESS && event)
         recent[recent_count++ % MOST_RECENT] = (struct recent){ *event, extra_ns, queued };
     /* An event that outlasts the host's wait is not believed. */
-    if ((fault("word") || fault("group-ns")) && fault_number("event-ns") + extra_ns > 0)
+    if (!checking_clock && (fault("word") || fault("group-ns")) &&
+        fault_number("event-ns") + extra_ns > 0)
         usleep((useconds_t)((fault_number("event-ns") + extra_ns) / 1000));
     return code;
 }
