@@ -41,8 +41,10 @@ def amd_kernels(path, chip):
     folder = next(Path("/usr/lib").glob("*/amdgcn/bitcode"))
     settings = ["daz_opt_off", "finite_only_off", "unsafe_math_off", "correctly_rounded_sqrt_off",
                 f"isa_version_{older}", f"wavefrontsize64_{'on' if lanes == 64 else 'off'}"]
-    libraries = [word for name in ["opencl", "ocml", "ockl", *(f"oclc_{s}" for s in settings)]
-                 for word in ("-Xclang", "-mlink-builtin-bitcode", "-Xclang", folder / f"{name}.bc")]
+    modules = [folder / f"{name}.bc"
+               for name in ["opencl", "ocml", "ockl", *(f"oclc_{each}" for each in settings)]]
+    libraries = [word for module in modules
+                 for word in ("-Xclang", "-mlink-builtin-bitcode", "-Xclang", module)]
     text = subprocess.check_output(
         ["clang-19", "-x", "cl", "-target", "amdgcn-amd-amdhsa", f"-mcpu={chip}", "-nogpulib",
          *libraries, "-O3", "-w", "-S", "-o", "-", path], text=True)

@@ -238,7 +238,7 @@ double stream_again(struct prober *prober, enum stream_kind kind, uint64_t bytes
         probe.max_turns = 1 << 20;
         probe.likely_rate = like ? like->bandwidth / turn_bytes(prober) : 0;
         /* The host takes longer over its sums than the device does. */
-        if (probe.likely_rate > 0 && like->bytes == (double)bytes)
+        if (like && like->bandwidth > 0 && like->bytes == (double)bytes)
             probe.check = NULL;
     } else {
         /* Long groups would run far apart in a large set, and fetch its lines for each other. */
