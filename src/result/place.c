@@ -22,6 +22,12 @@ bool on_one_line(struct place first, struct place second)
     return first.line == second.line && g_strcmp0(first.file, second.file) == 0;
 }
 
+char *place_show(struct place place)
+{
+    return g_strdup_printf(place.line ? "%s:%d:%d" : "%s", or_empty(place.file), place.line,
+                           place.column);
+}
+
 const char *source_from_line(const source_list *sources, const char *file, int line)
 {
     LIST_EACH (source, sources) {

@@ -79,11 +79,15 @@ static bool report_miss(const struct run *run, size_t number, const struct count
                         clroof_error *error)
 {
     const struct site *site = site_of(run, miss);
+    g_autofree char *place = place_show(site->place);
     if (number == run->outline.objects.count)
         return fail(error, CLROOF_BOUNDS,
-                    "%s:%d:%d: out-of-bounds access: the kernel %s through a pointer that comes "
-                    "from no argument or array. The kernel itself was not run.",
-                    site->place.file, site->place.line, site->place.column, verbs[site->kind]);
+                    "%s: out-of-bounds access: the kernel %s through a pointer that comes from no "
+                    "argument or array. The kernel itself was not run.%s",
+                    place, verbs[site->kind],
+                    run->program.spirv ? "\nA pointer inside a struct needs a buffer of its own: "
+                                         "--arg arg0+8=COUNT gives one to that at byte 8 of `arg0`."
+                                       : "");
     const struct object *object = &run->outline.objects.items[number];
     g_autofree char *what = describe_miss(run, object, miss);
     g_autoptr(GString) advice = g_string_new(NULL);
@@ -91,8 +95,8 @@ static bool report_miss(const struct run *run, size_t number, const struct count
         ceil((double)miss->reach * object->granule / fmax((double)object->element_bytes, 1));
     add_advice(advice, run, object, offset_of(miss) >= 0 && miss->reach < UINT32_MAX ? needed : 0);
     return fail(error, CLROOF_BOUNDS,
-                "%s:%d:%d: out-of-bounds access: %s. The kernel itself was not run.%s",
-                site->place.file, site->place.line, site->place.column, what, advice->str);
+                "%s: out-of-bounds access: %s. The kernel itself was not run.%s", place, what,
+                advice->str);
 }
 
 static const struct overrun *overrun_of(const struct run *run, const struct plan_arg *arg)

@@ -92,8 +92,9 @@ def sums_launch(module, folder):
 def test_a_sycl_kernel_runs_on_opencl_1_2(module, tmp_path):
     x = [4 + 2 * i + 5 for i in range(128)]
     out = [sum(x[i - i % 32:i + 1]) + x[i - i % 64 + 33] for i in range(128)]
+    total = floats(tmp_path / "total.bin", [0, 100 + x[63] + x[127]])
     verified = result("verify", sums_launch(module, tmp_path), "--no-timing", "--exact",
-                      "--expect", f"total={floats(tmp_path / 'total.bin', [0, 100 + x[63] + x[127]])}",
+                      "--expect", f"total={total}",
                       "--expect", f"v+0={floats(tmp_path / 'v.bin', [*range(512), *out])}")
     assert verified["kernels"][0]["name"] == "sums"
     assert "stands in for the original" in json.dumps(verified)
@@ -138,8 +139,8 @@ def test_an_asynchronous_copy_is_shared_out(module, tmp_path):
 
 
 def test_check_finds_a_race_at_the_users_line(tmp_path):
-    found = result("check", build(tmp_path, "-DRACY"), "-k", "either", "--global", 64, "--local", 64,
-                   status=1)["kernels"][0]["findings"]
+    found = result("check", build(tmp_path, "-DRACY"), "-k", "either", "--global", 64,
+                   "--local", 64, status=1)["kernels"][0]["findings"]
     assert [each["rule"] for each in found if each["rule"] != "uninitialised"] == ["race"]
     race = next(each for each in found if each["rule"] == "race")
     assert line_of("shared") in (race["line"], race["other_line"])
@@ -151,6 +152,15 @@ def test_sweep_varies_a_constant(module, tmp_path):
                    "ROUNDS=2,3", "--problem", "none", "--no-timing", status=None)
     assert not found["sweep"].get("unused")
     assert [kernel["status"] for kernel in found["kernels"]] == ["ok", "wrong-output"]
+
+
+def test_fix_tries_what_needs_no_source(tmp_path):
+    module = compile_spirv(CALIBRATION / "stream.cl", tmp_path / "stream.spv", "-O1")
+    said = clroof("fix", module, "-k", "copy", "--global", 4096, "--local", 1, "--budget", 0.05,
+                  "--device", "llvmpipe", env=ENV).stdout
+    words = " ".join(said.split())
+    assert "groups of" in words and "SPIR-V has no source that clroof could change" in words
+    assert "stands in for the original" in words
 
 
 def test_unoptimised_code_gets_its_layouts_from_debug_information(tmp_path):

@@ -76,11 +76,11 @@ void failure_reword(clroof_error *error, const struct kernel_result *examined)
     g_autoptr(GString) text = g_string_new(NULL);
     bool confirmed = false;
     LIST_EACH (finding, &examined->findings) {
+        g_autofree char *place = place_show(finding->place);
         if (repeats_failure(finding, error))
             confirmed = true;
         else if (finding->severity == SEVERITY_ERROR)
-            g_string_append_printf(text, "%s:%d:%d: error: %s [%s]\n   help: %s\n",
-                                   finding->place.file, finding->place.line, finding->place.column,
+            g_string_append_printf(text, "%s: error: %s [%s]\n   help: %s\n", place,
                                    finding->message, finding->rule, finding->help);
     }
     if (confirmed)
