@@ -171,7 +171,8 @@ buffers = [cl.Buffer(context, flags, 1024, bytearray(2048)) for _ in range(2)]
 cl.Program(context, {AHEAD!r}).build().ahead(queue, (256,), (128,), *buffers).wait()
 """)
     saved = tmp_path / "profile.json"
-    clroof("profile", "--no-timing", "-o", saved, "--", sys.executable, program)
+    clroof("profile", "--no-timing", "-o", saved, "--", sys.executable, program,
+           env={"PYOPENCL_NO_CACHE": "1"})
     overrun_in(result("report", saved)["kernels"][0])
 
 
