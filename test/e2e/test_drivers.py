@@ -2,6 +2,7 @@
 and under Intel's own driver without its hardware."""
 
 import json
+import os
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -147,8 +148,11 @@ def test_intels_driver_without_hardware_is_listed_and_refused(tmp_path):
     """It answers queries and compiles, and says that launches succeed, but runs nothing."""
     env = {"OCL_ICD_VENDORS": "/etc/OpenCL/vendors/intel.icd", "CLROOF_DEVICE": "0",
            "CLROOF_CACHE": str(tmp_path), "NEOReadDebugKeys": "1", "SetCommandStreamReceiver": "1",
-           "ProductFamilyOverride": "tgllp", "AUBDumpCaptureFileName": "/dev/null",
-           "DisableDeepBind": "1"}  # which ASan refuses
+           "ProductFamilyOverride": "tgllp", "AUBDumpCaptureFileName": "/dev/null"}
+    # ASan objects to how the driver loads its compiler, and to how that frees memory.
+    env["DisableDeepBind"] = "1"
+    env["ASAN_OPTIONS"] = (os.environ.get("ASAN_OPTIONS", "")
+                           + ":new_delete_type_mismatch=0:alloc_dealloc_mismatch=0")
     [device] = result("devices", env=env)["devices"]
     assert (device["type"], device["compute_units"], device["units_per_subslice"]) == (
         "gpu", 96, 16)
