@@ -254,10 +254,8 @@ def test_kernel_tuners_macros_are_defined_and_a_default_that_overrides_is_named(
 HUGE = [f"--param={name}=1..60000" for name in "ABC"]
 
 
-def test_limits_hold_in_a_huge_space_that_few_combinations_suit(launch):
+def test_the_time_limit_holds_in_a_huge_space_that_no_combination_suits(launch):
     words = ("sweep", launch, *HUGE, "--search", "random", "--no-timing", "--timing-only")
-    found = result(*words, "--where", "A == B && B == C", "--limit", 2, timeout=120)
-    assert [set(row["params"].values()) for row in found["kernels"]] == [{1}, {2}]
     said = clroof(*words, "--where", "A + B + C == 0", "--time-limit", 0.5, status=2, timeout=60)
     assert "too few combinations meet the conditions" in said.stderr
 

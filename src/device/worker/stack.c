@@ -68,17 +68,17 @@ static void *run_thread(void *context)
 }
 
 /* Only a thread itself can take a refuge, so this stands in front of the C library's. */
-CLROOF_API int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
-                              void *(*routine)(void *), void *argument)
+CLROOF_API int pthread_create(pthread_t *thread, const pthread_attr_t *attr,
+                              void *(*routine)(void *), void *arg)
 {
     __typeof__(pthread_create) *create;
     *(void **)&create = dlsym(RTLD_NEXT, "pthread_create");
     struct refuge *refuge = malloc(sizeof *refuge);
     if (!refuge)
-        return create(thread, attributes, routine, argument);
+        return create(thread, attr, routine, arg);
     refuge->routine = routine;
-    refuge->argument = argument;
-    int cause = create(thread, attributes, run_thread, refuge);
+    refuge->argument = arg;
+    int cause = create(thread, attr, run_thread, refuge);
     if (cause)
         free(refuge);
     return cause;
