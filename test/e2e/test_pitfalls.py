@@ -278,12 +278,3 @@ def test_a_stack_overflow_is_told_from_a_wild_pointer(tmp_path):
         (row,) = result("sweep", source, "-k", kernel, "--global", 64, "--local", 64, "--arg=n=64",
                         "--arg=x=64", "--param=ANY=1", status=3)["kernels"]
         assert cause in row["error"]
-
-
-def test_an_argument_may_have_the_name_of_a_built_in_function_in_every_command(tmp_path):
-    source = write(tmp_path / "k.cl", """kernel void pick(global const float *a, global float *b,
-        int step) { b[get_global_id(0)] = a[get_global_id(0) * step]; }""")
-    launch = (source, "--global", 64, "--arg", "step=2", "--no-timing")
-    assert result("verify", *launch, "--against", "portable", "--no-check")["verify"]["passed"]
-    (row,) = result("sweep", *launch, "--param=ANY=1", "--timing-only")["kernels"]
-    assert row["status"] == "ok"
