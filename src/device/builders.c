@@ -12,8 +12,10 @@
 static const double builder_bytes = 500e6, memory_share = 0.25;
 enum { MOST_ON_CPU = 3, MOST_BUILDERS = 5 };
 
-/* A build from the cache is over sooner than the first, and a builder is ready sooner than that. */
-static const double slow_cpu_build_s = 0.1, slow_gpu_build_s = 0.3;
+/* Builds from the cache take less than the first two. A GPU's further builders each cost a context,
+ * and wait for a build like the third. */
+static const double slow_cpu_build_s = 0.1, slow_gpu_build_s = 0.06, very_slow_build_s = 0.3;
+enum { FIRST_ON_GPU = 2 };
 
 static const double rehearsal_s = 0.5, nap_s = 0.02;
 enum { MOST_MISSES = 2 };
@@ -39,9 +41,10 @@ struct builders {
     double building_since; /* of the device's own build; INFINITY between them */
     double claimed_s;      /* the `seconds` of that program's job */
     char *claimed_log;     /* and its log */
-    bool slow;             /* one of those has taken long */
-    int starting;          /* builders that are opening the device */
-    int misses;            /* programs that the device had to compile again */
+    double slowest_s;      /* of those builds */
+    int started;
+    int starting; /* builders that are opening the device */
+    int misses;   /* programs that the device had to compile again */
 };
 
 static void free_job(void *job)
@@ -107,12 +110,24 @@ static bool is_over(const struct builders *builders)
     return clroof_cancel_requested(builders->stop) || builders->misses >= MOST_MISSES;
 }
 
-static bool is_needed(struct builders *builders)
+static double slow_build_s(const struct builders *builders)
 {
-    double building_s = clock_now() - builders->building_since;
-    bool on_cpu = device_is(builders->device, DEVICE_CPU);
-    builders->slow |= building_s > (on_cpu ? slow_cpu_build_s : slow_gpu_build_s);
-    return builders->slow && (building_s > 0 || next_job(builders, WAITING)) &&
+    return device_is(builders->device, DEVICE_CPU) ? slow_cpu_build_s
+           : builders->started < FIRST_ON_GPU      ? slow_gpu_build_s
+                                                   : very_slow_build_s;
+}
+
+static bool has_work_for_another(const struct builders *builders)
+{
+    return builders->slowest_s > slow_build_s(builders) && next_job(builders, WAITING);
+}
+
+/* While the device is over its first build, nothing is queued yet. */
+static bool is_needed(const struct builders *builders)
+{
+    bool in_time = builders->slowest_s == 0 || next_job(builders, WAITING);
+    bool stuck = in_time && clock_now() - builders->building_since > slow_build_s(builders);
+    return (stuck || has_work_for_another(builders)) &&
            host_others_running() + builders->starting < sysconf(_SC_NPROCESSORS_ONLN);
 }
 
@@ -152,7 +167,8 @@ static double compile(struct device *own, struct job *job)
     clroof_error ignored;
     double start = clock_now();
     struct call call = job->rehearsal;
-    call.program = device_build(own, "a program ahead", job->source, job->options, &ignored);
+    call.program =
+        device_build_within(own, "a program ahead", job->source, job->options, 0, &ignored);
     if (call.program && call.kernel && device_is(own, DEVICE_CPU))
         rehearse(own, call);
     else if (call.program && call.kernel)
@@ -201,11 +217,12 @@ static void *run_builder(void *context)
     struct device *own = NULL;
     g_mutex_lock(&builders->lock);
     while (!is_over(builders) && !is_needed(builders))
-        if (builders->building_since < INFINITY || (builders->slow && next_job(builders, WAITING)))
+        if (builders->building_since < INFINITY || has_work_for_another(builders))
             nap(builders);
         else
             g_cond_wait(&builders->changed, &builders->lock);
     if (!is_over(builders)) {
+        builders->started++;
         builders->starting++;
         g_mutex_unlock(&builders->lock);
         own = open_own(builders);
@@ -318,5 +335,6 @@ void builders_after(struct builders *builders)
     double seconds = clock_now() - builders->building_since;
     builders->misses +=
         builders->claimed_s > 0 && seconds > fmax(slow_cpu_build_s, 0.75 * builders->claimed_s);
+    builders->slowest_s = fmax(builders->slowest_s, seconds);
     builders->building_since = INFINITY;
 }

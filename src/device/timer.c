@@ -213,9 +213,10 @@ static double precision_for(const struct timer *timer, const struct timed *item,
     return timer->policy.precision * fmax(1, ratio);
 }
 
-/* Six rounds, which a 95% interval takes, are dear if each is long. Long launches average out much
- * of the noise, and three that lie this close leave no verdict in doubt. */
-static bool are_close_enough(const struct timer *timer, const struct timed *items, size_t count)
+/* Intervals this close leave no verdict in doubt. They will do once half the budget is spent, or at
+ * once where rounds are dear, since long launches average out much of the noise. */
+static bool are_close_enough(const struct timer *timer, const struct timed *items, size_t count,
+                             double spent_s)
 {
     static const double dear_round_s = 0.5, close = 0.05;
     double round_s = 0, widest_s = 0;
@@ -223,7 +224,8 @@ static bool are_close_enough(const struct timer *timer, const struct timed *item
         round_s += items[i].time.median;
         widest_s = fmax(widest_s, items[i].time.high - items[i].time.low);
     }
-    return timer->policy.frugal && timer->policy.beside_first && round_s > dear_round_s &&
+    return timer->policy.frugal && timer->policy.beside_first &&
+           (round_s > dear_round_s || spent_s > timer->policy.budget_s / 2) &&
            widest_s <= close * items->time.median;
 }
 
@@ -281,7 +283,7 @@ static bool take_samples(const struct timer *timer, struct timed *items, size_t 
         if (doubt != timer->clock->doubt)
             return take_samples(timer, items, count, error);
         double spent = clock_now() - start;
-        steady = steady || are_close_enough(timer, items, count);
+        steady = steady || are_close_enough(timer, items, count, spent);
         if (round + 1 >= policy->min_samples && (steady || spent >= policy->budget_s))
             break;
         if (spent > 1)

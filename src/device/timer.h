@@ -32,8 +32,7 @@ struct timer_policy {
     bool back_to_back;  /* time a batch from its first start to its last end, gaps included */
     bool as_one;        /* the same for each repeat of a sequence */
     bool beside_first;  /* the rest are parts of the first item's time, and need only its error */
-    bool
-        frugal; /* on a GPU whose dear launches repeat, those that a call has had are its samples */
+    bool frugal;        /* it may take fewer samples of long launches, as docs/method.md lists */
     const struct copy *restore; /* made before every repeat, untimed */
     size_t restore_count;
     uint64_t evict_bytes; /* read before every repeat, untimed, to empty the caches */

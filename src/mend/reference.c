@@ -86,9 +86,9 @@ static bool survey(struct reference *reference, bool whole, clroof_error *error)
 static const struct check *compare(struct reference *reference, handle call, clroof_error *error)
 {
     struct run *run = reference->run;
-    bool ready = call ? run_launch(run, call, error) : arguments_restore(&run->arguments, error);
-    return ready ? outputs_compare(reference->outputs, &run->arguments, NULL, &run->arena, error)
-                 : NULL;
+    return run_launch(run, call, error)
+               ? outputs_compare(reference->outputs, &run->arguments, NULL, &run->arena, error)
+               : NULL;
 }
 
 bool reference_fill(struct reference *reference, clroof_error *error)
@@ -97,10 +97,13 @@ bool reference_fill(struct reference *reference, clroof_error *error)
     if (!run_launch(run, run->call, error) || !survey(reference, false, error) ||
         !(reference->outputs = outputs_save(&run->arguments, error)))
         return false;
-    const struct check *unlaunched = compare(reference, 0, error);
-    if (unlaunched && unlaunched->identical)
+    bool idle;
+    if (!arguments_restore(&run->arguments, error) ||
+        !outputs_identical(reference->outputs, &run->arguments, &idle, error))
+        return false;
+    if (idle)
         reference->weakness = "this launch leaves its buffers as they were";
-    return unlaunched != NULL;
+    return true;
 }
 
 static bool is_allowed(const struct reference *reference, const struct mending *change,

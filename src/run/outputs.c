@@ -137,6 +137,7 @@ struct walk {
     uint64_t start, elements;
     size_t stride; /* elements in a chunk */
     struct difference difference;
+    bool hasty; /* it ends at the first difference, which it does not measure */
 };
 
 static bool recall(const struct walk *walk, uint64_t index, size_t count, char *out,
@@ -186,6 +187,10 @@ static bool walk_through(struct walk *walk, struct device *device, handle buffer
         if (!recall(walk, at, count, expected, error) ||
             !device_read(device, buffer, at * layout->size, found, count * layout->size, error))
             return false;
+        if (walk->hasty && memcmp(expected, found, count * layout->size) != 0) {
+            walk->difference.tally->identical = false;
+            break;
+        }
         difference_add(&walk->difference, at, expected, found, count);
     }
     return true;
@@ -217,9 +222,9 @@ static bool compare_one(struct walk *walk, const struct saved *saved,
     return done;
 }
 
-struct check *outputs_compare(const struct outputs *expected, const struct arguments *arguments,
-                              const clroof_tolerance *tolerance, struct arena *arena,
-                              clroof_error *error)
+static struct check *compare_all(const struct outputs *expected, const struct arguments *arguments,
+                                 const clroof_tolerance *tolerance, bool hasty, struct arena *arena,
+                                 clroof_error *error)
 {
     struct check *check = RECORD_NEW(arena, check);
     check->identical = true;
@@ -228,6 +233,7 @@ struct check *outputs_compare(const struct outputs *expected, const struct argum
         struct walk walk = {
             .file = expected->file,
             .start = saved->start,
+            .hasty = hasty,
             .difference = { .tolerance = tolerance_from(tolerance), .arena = arena, .tally = tally }
         };
         if (!compare_one(&walk, saved, arguments, error))
@@ -237,4 +243,21 @@ struct check *outputs_compare(const struct outputs *expected, const struct argum
     }
     check->matches = !check_first_wrong(check);
     return check;
+}
+
+struct check *outputs_compare(const struct outputs *expected, const struct arguments *arguments,
+                              const clroof_tolerance *tolerance, struct arena *arena,
+                              clroof_error *error)
+{
+    return compare_all(expected, arguments, tolerance, false, arena, error);
+}
+
+bool outputs_identical(const struct outputs *expected, const struct arguments *arguments,
+                       bool *identical, clroof_error *error)
+{
+    struct arena arena = { 0 };
+    const struct check *check = compare_all(expected, arguments, NULL, true, &arena, error);
+    *identical = check && check->identical;
+    arena_free(&arena);
+    return check != NULL;
 }

@@ -27,3 +27,7 @@ void outputs_free(struct outputs *outputs);
 struct check *outputs_compare(const struct outputs *expected, const struct arguments *arguments,
                               const clroof_tolerance *tolerance, struct arena *arena,
                               clroof_error *error);
+
+/* Only whether they are the same bit for bit, which is far quicker where many values differ. */
+bool outputs_identical(const struct outputs *expected, const struct arguments *arguments,
+                       bool *identical, clroof_error *error);

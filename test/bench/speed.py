@@ -88,20 +88,24 @@ def large(_: argparse.Namespace, scratch: Path) -> None:
 
 
 def launches(options: argparse.Namespace, _: Path) -> None:
-    paths = {path.stem: path for path in sorted((TESTS / "workloads").glob("*.json"))}
-    paths.update({f"{path.parts[-3]}-{path.parts[-2]}": path for folder in options.saved
-                  for path in sorted(folder.glob("*/*/launch.json"))})
+    paths = {f"{path.parts[-3]}-{path.parts[-2]}": path for folder in options.saved
+             for path in sorted(folder.glob("*/*/launch.json"))}
+    paths.update({path.stem: path for path in sorted((TESTS / "workloads").glob("*.json"))})
     subprocess.run([CLROOF, "roof", "-q"], check=True, stdout=subprocess.DEVNULL)
     options.folder.mkdir(parents=True, exist_ok=True)
     times = []
     for name, path in paths.items():
         saved = options.folder / f"{name}.json"
-        times.append(cold([CLROOF, "analyze", path, "-q", "-o", saved]))
+        try:
+            times.append(cold([CLROOF, "analyze", path, "--margin=65536", "-q", "-o", saved]))
+        except subprocess.CalledProcessError:
+            print(f"{name:44}failed", flush=True)
+            continue
         saved.write_text(json.dumps({**json.loads(saved.read_text()), "wall_s": times[-1]}))
         show(name, times[-1])
     show("the median", statistics.median(times))
     quick = sum(seconds <= 4 for seconds in times)
-    show("the longest", max(times), f"{quick} of {len(times)} within 4 s: {quick / len(times):.0%}")
+    show("the longest", max(times), f"{quick} of {len(paths)} within 4 s: {quick / len(paths):.1%}")
 
 
 def main() -> None:

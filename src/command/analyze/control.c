@@ -207,12 +207,11 @@ static bool count_will_do(struct analysis *analysis)
 {
     struct run *run = &analysis->run;
     clroof_error ignored;
-    const struct check *comparison =
-        run->counted && !depends_on_order(&run->outline)
-            ? outputs_compare(run->counted, &run->arguments, NULL, &run->arena, &ignored)
-            : NULL;
+    bool identical = false;
+    if (run->counted && !depends_on_order(&run->outline))
+        outputs_identical(run->counted, &run->arguments, &identical, &ignored);
     g_clear_pointer(&run->counted, outputs_free);
-    if (!comparison || !comparison->identical)
+    if (!identical)
         return false;
     struct variant_time *control = &analysis->kernel->variants.control;
     control->matches = control->identical = maybe_of(true);
