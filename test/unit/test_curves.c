@@ -12,7 +12,7 @@ static size_t levels_of(double least, const double *rates, size_t count, double 
     for (size_t i = 0; i < count; i++)
         curve[i] =
             (struct bandwidth_point){ ldexp(least, (int)i / 2) * (i % 2 ? 1.5 : 1), rates[i] };
-    return curve_levels(curve, count, dram, levels);
+    return curve_levels(curve, count, dram, false, levels);
 }
 
 static void assert_near(double size, double truth)
@@ -85,8 +85,23 @@ START_TEST(takes_no_dip_for_a_fall)
 }
 END_TEST
 
+/* From an H100, whose L1 holds 256 KiB; in TB/s. */
+START_TEST(a_gpus_first_level_ends_where_its_rate_starts_to_sag)
+{
+    const struct bandwidth_point curve[] = {
+        { 96, 32.1 },   { 128, 32.1 },  { 192, 31.9 },  { 256, 30.6 },  { 384, 29.2 },
+        { 512, 24.5 },  { 768, 18.5 },  { 1024, 16.1 }, { 1536, 11.1 }, { 2048, 10.1 },
+        { 3072, 9.09 }, { 4096, 8.62 }, { 6144, 8.15 },
+    };
+    struct bandwidth_point levels[MAX_LEVELS];
+    ck_assert_uint_eq(curve_levels(curve, COUNT(curve), 3.21, true, levels), 2);
+    ck_assert_double_eq(levels[0].bytes, 256);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_gpus_first_level_ends_where_its_rate_starts_to_sag);
     tcase_add_test(tests, finds_a_gpus_two_levels);
     tcase_add_test(tests, finds_a_cpus_three_levels);
     tcase_add_test(tests, finds_no_level_in_a_flat_or_failed_curve);

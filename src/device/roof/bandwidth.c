@@ -102,7 +102,8 @@ void measure_caches(struct prober *prober)
     sweep_again(prober, dram, curve, count);
     if (count > 0 && curve[count - 1].bytes >= 2 * likely_cached(prober))
         dram = fmax(dram, curve[count - 1].bandwidth);
-    size_t level_count = curve_levels(curve, count, dram, levels);
+    size_t level_count =
+        curve_levels(curve, count, dram, device_is(prober->device, DEVICE_GPU), levels);
     if (level_count == 0)
         prober_skip(prober, "caches", "no working set was clearly quicker than DRAM");
 

@@ -3,7 +3,7 @@
 /* Rates this close are one plateau, and plateaus this close are one level. */
 static const double flat = 1.1, distinct = 1.15;
 
-/* The first plateau is the most even, and a GPU keeps nine tenths of its rate well past its end. */
+/* A GPU's first plateau is very even, and it keeps nine tenths of that rate well past its end. */
 static const double first_fall = 1.07;
 
 /* A step that loses less than this has not halved, and a fall that loses less is not one. */
@@ -41,7 +41,7 @@ static size_t find_plateaus(const double *rates, size_t count, double dram, stru
     return total;
 }
 
-size_t curve_levels(const struct bandwidth_point *curve, size_t count, double dram,
+size_t curve_levels(const struct bandwidth_point *curve, size_t count, double dram, bool gpu,
                     struct bandwidth_point levels[MAX_LEVELS])
 {
     double rates[MAX_POINTS];
@@ -51,7 +51,7 @@ size_t curve_levels(const struct bandwidth_point *curve, size_t count, double dr
     for (size_t i = 0; i < total; i++) {
         /* A level ends half-way, by ratio, to the next. An inner one keeps part of a larger set,
          * which draws its fall out, so there the start of the fall counts. */
-        double own = typical(rates, plateaus[i]), fall = i == 0 ? first_fall : flat;
+        double own = typical(rates, plateaus[i]), fall = gpu && i == 0 ? first_fall : flat;
         double end = i + 1 < total ? fmax(sqrt(own * typical(rates, plateaus[i + 1])), own / fall)
                                    : sqrt(own * dram);
         size_t last = plateaus[i].first;

@@ -7,7 +7,7 @@ enum { MAX_POINTS = 64, MAX_LEVELS = 5 };
 
 /* The caches in a curve of read bandwidth against working set, sampled twice to the octave:
  * each plateau above `dram`, with the size at which it ends and its best rate. Smallest first. */
-size_t curve_levels(const struct bandwidth_point *curve, size_t count, double dram,
+size_t curve_levels(const struct bandwidth_point *curve, size_t count, double dram, bool gpu,
                     struct bandwidth_point levels[MAX_LEVELS]);
 
 /* In a curve whose sizes double, where the rate falls for a while: the size at which
