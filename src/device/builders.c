@@ -275,7 +275,7 @@ static struct call copy_call(struct call call, struct arena *arena)
 void builders_add(struct builders *builders, const char *source, const char *options,
                   const struct call *rehearsal)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&builders->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&builders->lock);
     if (find_job(builders, source, options))
         return;
     struct job *job = g_new0(struct job, 1);
@@ -295,7 +295,7 @@ static bool is_cancelled(const struct builders *builders)
 
 void builders_claim(struct builders *builders, const char *source, const char *options)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&builders->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&builders->lock);
     struct job *job = find_job(builders, source, options);
     while (job && job->state == RUNNING && !is_cancelled(builders))
         nap(builders);
@@ -313,7 +313,7 @@ const char *builders_log(const struct builders *builders)
 
 void builders_settle(struct builders *builders)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&builders->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&builders->lock);
     for (struct job *job; (job = next_job(builders, WAITING));)
         g_ptr_array_remove(builders->jobs, job);
     while (device_is(builders->device, DEVICE_CPU) && !is_cancelled(builders) &&
@@ -324,14 +324,14 @@ void builders_settle(struct builders *builders)
 void builders_before(struct builders *builders, const char *source, const char *options)
 {
     builders_claim(builders, source, options);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&builders->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&builders->lock);
     builders->building_since = clock_now();
     g_cond_broadcast(&builders->changed);
 }
 
 void builders_after(struct builders *builders)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&builders->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&builders->lock);
     double seconds = clock_now() - builders->building_since;
     builders->misses +=
         builders->claimed_s > 0 && seconds > fmax(slow_cpu_build_s, 0.75 * builders->claimed_s);
