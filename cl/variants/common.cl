@@ -36,6 +36,12 @@ CLROOF_LOOSE_TYPES(half)
 CLROOF_LOOSE_TYPES(double)
 #endif
 
+#ifdef __clang__
+#define clroof_stream(place, value) __builtin_nontemporal_store(value, &place)
+#else
+#define clroof_stream(place, value) place = value
+#endif
+
 #define clroof_local_size() (get_local_size(0) * get_local_size(1) * get_local_size(2))
 #define clroof_local_id()                                                                         \
     (get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2)))

@@ -92,6 +92,11 @@ def test_cpu_steps_are_right_on_whole_lines_and_many_chunks(lab, step, size):
     assert report["kernels"][0]["step"]["error"] == 0
 
 
+def test_vectors_are_seen_in_a_kernel_that_the_driver_did_not_inline(exported):
+    kernel = result("analyze", exported / "scan" / "chunks.json", "--no-timing")["kernels"][0]
+    assert kernel["resources"]["vector_width"] >= 4
+
+
 def test_steps_that_do_not_apply_are_skipped(exported):
     (exported / "factor" / "qr.json").unlink()
     report = result("lab", "factor", "--step", "lu-ahead,qr", "--from", exported, *CHECK)

@@ -101,6 +101,16 @@ def test_sizes_follow_indices_that_are_themselves_inferred(tmp_path):
     assert kernel["depends_on_data"] == []
 
 
+def test_clangs_prefetch_is_no_access_and_its_streaming_store_is_kept(tmp_path):
+    source = write(tmp_path / "hints.cl", """
+kernel void hints(global const float4 *in, global float4 *out) {
+    __builtin_prefetch((const void *)(size_t)(in + get_global_id(0) + 1000), 0, 2);
+    __builtin_nontemporal_store(in[get_global_id(0)], out + get_global_id(0));
+}""")
+    assert sizes(counted(source, "--global=64", "--emit", tmp_path)) == {"in": 1024, "out": 1024}
+    assert "clroof_stream(((" in (tmp_path / "hints.control.cl").read_text()
+
+
 def test_a_kernel_beyond_the_rewriter_says_why(tmp_path):
     source = write(tmp_path / "k.cl", """kernel void k(global float *a) {
             __asm__ volatile("");

@@ -285,18 +285,18 @@ static const struct step_spec steps[] = {
       .baseline = "product" },
     { "cholesky-ahead", run_cholesky, "factor/cholesky-ahead.json",
       "The next block is factored during the update, and solves go sixteen columns at a time.",
-      .variant = AHEAD, .runs_on = NO_CPUS },
+      .baseline = "cholesky", .variant = AHEAD, .runs_on = NO_CPUS },
     { "lu", run_lu, "factor/lu.json", "One group searches each whole column for its pivot.",
       .baseline = "product" },
     { "lu-ahead", run_lu, "factor/lu-ahead.json",
       "Each group holds four columns in registers; one factors its own while the others update.",
-      .variant = AHEAD, .runs_on = NO_CPUS },
+      .baseline = "lu", .variant = AHEAD, .runs_on = NO_CPUS },
     { "qr", run_qr, "factor/qr.json",
       "A launch makes each reflection; two products apply a panel's all at once.",
       .baseline = "product" },
     { "qr-ahead", run_qr, "factor/qr-ahead.json",
-      "Strips in registers, as for LU: a launch makes four reflections.", .variant = AHEAD,
-      .runs_on = NO_CPUS },
+      "Strips in registers, as for LU: a launch makes four reflections.", .baseline = "qr",
+      .variant = AHEAD, .runs_on = NO_CPUS },
 };
 
 const struct lab factor_lab = {

@@ -80,15 +80,24 @@ double cpu_width_of_listing(const char *listing)
     return width;
 }
 
+static const char *disassemble(const char *path, const char *function, const clroof_cancel *cancel,
+                               struct arena *arena, clroof_error *error)
+{
+    const char *command[] = { tool_find(&objdump, arena, error), "--no-show-raw-insn",
+                              arena_printf(arena, "--disassemble=%s", function), path, NULL };
+    return command[0] ? tool_run(command, NULL, cancel, arena, error) : NULL;
+}
+
 double cpu_width_of_library(const char *path, const char *kernel, const clroof_cancel *cancel,
                             clroof_error *error)
 {
     struct arena arena = { 0 };
-    const char *command[] = {
-        tool_find(&objdump, &arena, error), "--no-show-raw-insn",
-        arena_printf(&arena, "--disassemble=_pocl_kernel_%s_workgroup", kernel), path, NULL
-    };
-    const char *listing = command[0] ? tool_run(command, NULL, cancel, &arena, error) : NULL;
+    const char *body = arena_printf(&arena, "_pocl_kernel_%s", kernel);
+    const char *listing =
+        disassemble(path, arena_printf(&arena, "%s_workgroup", body), cancel, &arena, error);
+    /* PoCL may leave the kernel as a function, which each work-item calls. */
+    if (listing && strstr(listing, arena_printf(&arena, "<%s@plt>", body)))
+        listing = disassemble(path, body, cancel, &arena, error);
     double width = listing ? cpu_width_of_listing(listing) : NAN;
     arena_free(&arena);
     return width;

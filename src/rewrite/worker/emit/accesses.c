@@ -126,6 +126,14 @@ static void emit_loose_vector(struct emitter *e, const struct access *access, co
         emit_assign(e, site->node, vector_of(e, access->type, lanes));
 }
 
+/* Whether the source asked for the store to pass the caches by. */
+static bool streams(LLVMValueRef store)
+{
+    static const char name[] = "nontemporal";
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(store));
+    return LLVMGetMetadata(store, LLVMGetMDKindIDInContext(context, name, sizeof name - 1));
+}
+
 void emit_access(struct emitter *e, const struct ir_site *site, const char *pointer,
                  const char *stored)
 {
@@ -144,6 +152,8 @@ void emit_access(struct emitter *e, const struct ir_site *site, const char *poin
     unsigned lanes = lanes_of(access.type);
     if (lanes > 1 && (lanes == 3 || site->facts.alignment < site->facts.bytes))
         emit_loose_vector(e, &access, stored);
+    else if (stored && streams(node->value))
+        emit_line(e, "clroof_stream(%s, %s);", place_for(e, &access, access.type, 0), stored);
     else if (stored)
         emit_line(e, "%s = %s;", place_for(e, &access, access.type, 0), stored);
     else

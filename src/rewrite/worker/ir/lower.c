@@ -65,6 +65,7 @@ void inline_everything(struct kernel *kernel)
 bool is_hint(const char *callee)
 {
     return g_str_has_prefix(callee, "llvm.dbg.") || g_str_has_prefix(callee, "llvm.lifetime.") ||
+           g_str_has_prefix(callee, "llvm.prefetch") ||
            has_word("llvm.assume llvm.experimental.noalias.scope.decl prefetch", callee);
 }
 
