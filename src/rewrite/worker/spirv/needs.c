@@ -71,12 +71,13 @@ json_t *options_for(struct kernel *kernel, const json_t *request)
             json_array_append(options, option);
     }
     add_math_options(kernel, options);
-    /* A driver that lists no more than 1.2 may still take these two under 2.0, as NVIDIA's does. */
-    if (is_complete(device))
-        json_add(options, json_string("-cl-std=CL3.0"));
-    else if ((has_generic_pointers(kernel) && !needs_flat_pointers(kernel, device)) ||
-             has_global_variables(kernel))
-        json_add(options, json_string("-cl-std=CL2.0"));
+    bool beyond_1_2 = (has_generic_pointers(kernel) && !needs_flat_pointers(kernel, device)) ||
+                      has_global_variables(kernel);
+    /* A driver that does not list those two may still take them under 2.0, as NVIDIA's does. */
+    if (is_complete(device) || beyond_1_2)
+        json_add(options,
+                 json_string(offers(device, "__opencl_c_generic_address_space") ? "-cl-std=CL3.0"
+                                                                                : "-cl-std=CL2.0"));
     return options;
 }
 
