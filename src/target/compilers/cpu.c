@@ -6,7 +6,7 @@
 #include "target/compilers/machine_code.h"
 #include "target/compilers/tool.h"
 
-enum { WIDEST = 16 };
+enum { WIDEST = 16, UNROLLED = 4 };
 
 /* What a loop is taken to turn, so that the innermost decide. */
 static const double turns = 32;
@@ -54,13 +54,15 @@ static struct machine_code read_code(const char *listing, struct arena *arena)
 }
 
 /* That in which most elements are dealt with. A vector loop comes with a scalar copy, for its
- * remainder or for buffers that overlap, and outweighs it. */
+ * remainder or for buffers that overlap, and outweighs it, unless the copy was unrolled: so scalars
+ * must be well ahead to count as the kernel's work. */
 static double busiest_width(const struct machine_code *code, enum effect effect)
 {
     double elements[WIDEST + 1] = { 0 };
     LIST_EACH (op, &code->ops)
         if (op->effect == effect)
             elements[(int)op->width] += op->width * pow(turns, code->depths.items[op->block]);
+    elements[1] /= UNROLLED;
     int busiest = 0;
     for (int width = 1; width <= WIDEST; width++)
         busiest = elements[width] > 0 && elements[width] >= elements[busiest] ? width : busiest;
