@@ -34,7 +34,8 @@ struct module {
 };
 
 #define EACH_INSTRUCTION(at, module)                                                               \
-    for (uint32_t *at = (module)->words + HEADER_WORDS; (at) < (module)->end; (at) += length_of(at))
+    for (uint32_t * (at) = (module)->words + HEADER_WORDS; (at) < (module)->end;                   \
+         (at) += length_of(at))
 
 static uint32_t length_of(const uint32_t *instruction)
 {
