@@ -37,6 +37,7 @@ struct expander {
     const char *given; /* the main file, if it is in memory */
     struct header *headers;
     struct source_file *files;
+    GHashTable *included;            /* from where an #include stands to its header, or NULL */
     json_t *defined;                 /* every macro name met so far */
     unsigned branches[BRANCH_LIMIT]; /* the open ones, outermost first */
     unsigned branch_depth, branch_count, depth, includes;
@@ -211,11 +212,20 @@ static void track_macro(struct expander *expander, const struct lines *lines)
 
 static bool write_file(struct expander *expander, struct header *header);
 
-static bool write_include(struct expander *expander, const char *path)
+/* Headers without guards may bring one line up a million times, so its answer is kept. */
+static bool find_included(struct expander *expander, const struct header *from,
+                          const struct lines *lines, struct header **found)
 {
-    struct header *header = header_at(expander, path);
-    if (!header)
-        return false;
+    if (g_hash_table_lookup_extended(expander->included, lines->start, NULL, (void **)found))
+        return true;
+    g_autofree char *path = search(expander, from, lines->rest);
+    *found = path ? header_at(expander, path) : NULL;
+    g_hash_table_insert(expander->included, (void *)lines->start, *found);
+    return *found || !path;
+}
+
+static bool write_include(struct expander *expander, struct header *header)
+{
     if (surely_read(expander, header))
         return true;
     if (header->open < REENTRY_LIMIT && expander->depth < DEPTH_LIMIT)
@@ -239,16 +249,18 @@ static bool write_lines(struct expander *expander, struct header *header)
         const char *directive = lines.directive;
         bool includes = text_equal(directive, "include");
         bool once = header->once && text_equal(directive, "pragma") && has_word(lines.rest, "once");
-        g_autofree char *path = includes ? search(expander, header, lines.rest) : NULL;
-        if (path)
-            ok = write_include(expander, path);
+        struct header *found = NULL;
+        if (includes && !find_included(expander, header, &lines, &found))
+            return false;
+        if (found)
+            ok = write_include(expander, found);
         else if (!once)
             g_string_append_len(text, lines.start, lines.end - lines.start);
         expander->program->needs_folders |=
             (includes && name_length(lines.rest)) || strstr(lines.rest, "__has_include");
-        shifted |= path || once;
+        shifted |= found || once;
         /* A skipped branch skips the #line inside it too. */
-        if (path || once || (shifted && has_word("else elif endif", directive)))
+        if (found || once || (shifted && has_word("else elif endif", directive)))
             mark_line(text, header, lines.next_number);
         track_macro(expander, &lines);
         ok = ok &&
@@ -289,6 +301,7 @@ bool include_expand(GString *text, struct program *program, const clroof_launch 
                     const struct options *options, clroof_error *error)
 {
     json_auto_t *defined = json_copy(options->macros);
+    g_autoptr(GHashTable) included = g_hash_table_new(NULL, NULL);
     struct expander expander = {
         .text = text,
         .program = program,
@@ -297,6 +310,7 @@ bool include_expand(GString *text, struct program *program, const clroof_launch 
         .given = launch->memory ? launch->memory->source : NULL,
         .headers = arena_array(&program->arena, FILE_LIMIT, sizeof(struct header)),
         .files = arena_array(&program->arena, FILE_LIMIT, sizeof(struct source_file)),
+        .included = included,
         .defined = defined,
         .branches = { 1 },
         .branch_count = 1,
