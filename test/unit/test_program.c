@@ -111,6 +111,25 @@ START_TEST(guarded_headers_are_written_once)
 }
 END_TEST
 
+/* The fuzzer's slowest input: each line comes up again and again, and means the same each time. */
+START_TEST(headers_that_include_each_other_many_times_end_at_the_limit)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int i = 0; i < 2; i++)
+        g_string_append(text, "#include \"a\"\n#include <absent>\n#include <b>\n");
+    save("a", "#include <absent>\n");
+    save("b", "#include \"a\"\n");
+    save("k.cl", text->str);
+    SUCCEEDS(load("k.cl", NULL));
+    ck_assert_uint_eq(occurrences("#include <absent>"), 6);
+    for (int i = 0; i < 3; i++)
+        g_string_append(text, text->str);
+    save("a", text->str);
+    save("b", text->str);
+    REFUSED(load("k.cl", NULL), "limit");
+}
+END_TEST
+
 START_TEST(parameters_are_macros_unless_they_name_a_parameter)
 {
     save("k.cl", "constant int c = (A * B);\nvoid f(int C, float *D) { g(A * B, C); }\n"
@@ -165,6 +184,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, computed_includes_keep_their_folders);
     tcase_add_test(tests, a_changed_header_changes_the_text);
     tcase_add_test(tests, guarded_headers_are_written_once);
+    tcase_add_test(tests, headers_that_include_each_other_many_times_end_at_the_limit);
     tcase_add_test(tests, parameters_are_macros_unless_they_name_a_parameter);
     tcase_add_test(tests, embedded_sources_need_no_folder);
     tcase_add_test(tests, an_unknown_kernel_lists_the_others);
