@@ -81,9 +81,9 @@ def large(_: argparse.Namespace, scratch: Path) -> None:
     show("2,000 loads, built and run by pyopencl", peer)
     subprocess.run([CLROOF, "roof", "-q"], check=True, stdout=subprocess.DEVNULL,
                    env={**os.environ, **POCL})
-    for label, words in {"--no-timing": ["--no-timing"], "timed, with the roof known": []}.items():
-        own = cold([CLROOF, "analyze", source, "--global", "4096", "--local", "64", "-q", *words],
-                   True, **POCL)
+    analyze = [CLROOF, "analyze", source, "--global", "4096", "--local", "64", "-q"]
+    for label, command in ("--no-timing", [*analyze, "--no-timing"]), ("timed", analyze):
+        own = cold(command, True, **POCL)
         show(label, own, f"{own / peer:.2f} times as long")
 
 
