@@ -14,7 +14,7 @@
 enum { MOST_ROUNDS = 24, LARGEST_GUESS = 256 << 20 };
 
 /* About what PoCL takes to optimise the variant, for each access in it. */
-static const double optimising_s = 0.025;
+static const double optimising_s = 0.04;
 
 /* How the variant is written and run. */
 struct form {

@@ -31,12 +31,12 @@ LOADS = """kernel void loads(global const float *in, global float *out)
     out[i] = sum;
 }
 """
-ALONE = """import sys, pyopencl as cl
+ALONE = """import sys, numpy, pyopencl as cl
 pocl = next(platform for platform in cl.get_platforms() if "Portable" in platform.name)
 context = cl.Context(pocl.get_devices()[:1])
 queue = cl.CommandQueue(context)
-buffers = [cl.Buffer(context, cl.mem_flags.READ_WRITE, 4 * 4096 * rows) for rows in (2000, 1)]
-cl.Program(context, open(sys.argv[1]).read()).build().loads(queue, (4096,), (64,), *buffers).wait()
+program = cl.Program(context, open(sys.argv[1]).read()).build()
+buffer = lambda floats: cl.Buffer(context, cl.mem_flags.READ_WRITE, 4 * floats)
 """
 
 
@@ -49,6 +49,11 @@ def cold(command: list[Any], roof: bool = True, **settings: str) -> float:
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL,
                        env={**os.environ, **caches, "PYOPENCL_NO_CACHE": "1", **settings})
         return time.monotonic() - start
+
+
+def alone(source: Path, launch: str) -> float:
+    """What the driver takes over the kernel itself, which no analysis can do without."""
+    return cold([sys.executable, "-c", f"{ALONE}program.{launch}.wait()", source])
 
 
 def show(label: str, seconds: float, remark: str = "") -> None:
@@ -65,6 +70,9 @@ def counting(_: argparse.Namespace, scratch: Path) -> None:
     own = statistics.median(cold([CLROOF, "analyze", launch, "--no-timing", "-q"], True, **POCL)
                             for _ in range(3))
     show("--no-timing, the median of three", own, f"{peer / own:.1f} times faster")
+    least = alone(MATMUL, f"tiled(queue, ({n}, {n}), (16, 16), *map(buffer, [{n * n}] * 3), "
+                          f"numpy.int32({n}))")
+    show("the kernel, built and run by pyopencl", least, f"{peer / least:.1f} times faster")
 
 
 def demo(options: argparse.Namespace, _: Path) -> None:
@@ -77,7 +85,7 @@ def demo(options: argparse.Namespace, _: Path) -> None:
 def large(_: argparse.Namespace, scratch: Path) -> None:
     source = scratch / "loads.cl"
     source.write_text(LOADS)
-    peer = cold([sys.executable, "-c", ALONE, source])
+    peer = alone(source, "loads(queue, (4096,), (64,), buffer(4096 * 2000), buffer(4096))")
     show("2,000 loads, built and run by pyopencl", peer)
     subprocess.run([CLROOF, "roof", "-q"], check=True, stdout=subprocess.DEVNULL,
                    env={**os.environ, **POCL})
