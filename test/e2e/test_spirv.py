@@ -40,22 +40,23 @@ SMALL = {
 }
 
 
-def test_calibration_kernels_count_as_their_sources(tmp_path):
+@pytest.mark.parametrize("names", [list(SMALL)[first::4] for first in range(4)])
+def test_calibration_kernels_count_as_their_sources(tmp_path, names):
     launches = {path.stem: json.loads(path.read_text()) for path in CALIBRATION.glob("*.json")}
     kernels = {name: (launch["source"], launch["kernel"]) for name, launch in launches.items()}
     assert {kernels[name] for name in SMALL} == set(kernels.values())
     paths = []
-    for name, (sizes, given) in SMALL.items():
+    for name in names:
+        sizes, given = SMALL[name]
         scalars = {k: v for k, v in launches[name]["args"].items() if not isinstance(v, dict)}
         small = {**launches[name], "global": sizes, "args": {**scalars, **given}}
         # At -O2 clang leaves in the first test of this loop, which its source's analysis folds.
         level = "-O0" if name == "escape" else "-O2"
         paths += BENCH["write_pair"](small, CALIBRATION, tmp_path / name, level)
     found = list(map(figures, result("analyze", *paths, *QUICK, env=ENV)["kernels"]))
-    for name, source, module in zip(SMALL, found[::2], found[1::2]):
-        assert module == source, name
-    assert any(each["local_load_conflicts"] for each in found) and all(
-        each["control"] and each["global_store_bytes"] for each in found)
+    for name, source, module in zip(names, found[::2], found[1::2]):
+        assert module == source and module["control"] and module["global_store_bytes"], name
+        assert module["local_load_conflicts"] or name not in ("scan-plain", "transpose-tiled")
 
 
 def build(folder, *options):
