@@ -179,17 +179,21 @@ static bool has_barriers(const struct outline *outline)
     return false;
 }
 
-/* Across a barrier, PoCL then keeps every variable of every work-item on one thread's stack. */
+/* Across a barrier, PoCL then keeps every variable of every work-item on one thread's stack. It
+ * also makes wrong code of unoptimised barriers among branches on which work-items part. */
 bool variant_may_be_quick(const struct run *run, const uint64_t local[3])
 {
     enum { FEWEST_SITES = 24, MOST_VARIABLES = 1 << 16 };
     double variables = 0;
-    LIST_EACH (block, &run->outline.blocks)
+    bool in_step = true;
+    LIST_EACH (block, &run->outline.blocks) {
         variables += block->instructions * (double)(local[0] * local[1] * local[2]);
+        in_step = in_step && !(block->origins & (FROM_ITEM | FROM_ATOMIC));
+    }
     return device_is(run->device, DEVICE_CPU) &&
            text_equal(device_facts(run->device)->platform, "Portable Computing Language") &&
            run->outline.sites.count >= FEWEST_SITES && local[0] &&
-           (variables <= MOST_VARIABLES || !has_barriers(&run->outline));
+           ((in_step && variables <= MOST_VARIABLES) || !has_barriers(&run->outline));
 }
 
 handle variant_build(struct run *run, const char *variant, const char *label, json_t *settings,
