@@ -60,21 +60,27 @@ static bool time_twin(struct witness *witness, const struct run *run, const clro
     return done;
 }
 
+/* The host must wait as it does for any timed launch: Intel's CPU runtime puts the waiting thread
+ * to work, so a launch that is only polled takes longer. */
 static bool compare_clocks(struct witness *witness, struct device *device, handle whole,
                            handle quarter, clroof_error *error)
 {
     struct timed pair[] = { { .call = quarter }, { .call = whole } };
-    struct timer_policy policy = { .min_samples = 1, .max_samples = 1 };
+    struct timer_policy policy = { .min_samples = 1, .max_samples = 1, .keep_first = true };
+    if (!timer_measure(device, pair, 2, &policy, error))
+        return false;
+    policy.warm = policy.launched = true;
     double over_host[CLOCK_ROUNDS], over_quarter[CLOCK_ROUNDS], until = clock_now() + 3;
     size_t round = 0;
     for (; round < CLOCK_ROUNDS && (round < LEAST_ROUNDS || clock_now() < until); round++) {
-        policy.warm = policy.launched = round > 0;
-        if (!timer_measure(device, pair, 2, &policy, error))
+        if (!timer_measure(device, &pair[0], 1, &policy, error))
             return false;
         double start = clock_now();
-        if (!device_launch(device, whole, 1, error))
+        if (!timer_measure(device, &pair[1], 1, &policy, error))
             return false;
-        over_host[round] = pair[1].time.median / (clock_now() - start);
+        /* A launch that proves short is followed by a batch of them. */
+        unsigned launches = pair[1].batch > 1 ? 1 + pair[1].batch : 1;
+        over_host[round] = launches * pair[1].time.median / (clock_now() - start);
         over_quarter[round] = pair[1].time.median / (4 * pair[0].time.median);
     }
     witness->over_host = summarise(over_host, round);
