@@ -48,7 +48,7 @@ static struct loader_facts inspect_loader(const char *path)
     static const char name[] = "OPENCL_LAYERS", filenames[] = "OCL_ICD_FILENAMES";
     g_autofree char *bytes = NULL;
     size_t size;
-    if (!g_file_get_contents(path, &bytes, &size, NULL) || size < sizeof(Elf32_Ehdr))
+    if (!g_file_get_contents(path, &bytes, &size, NULL) || !bytes || size < sizeof(Elf32_Ehdr))
         return (struct loader_facts){ 0 };
     return (struct loader_facts){ memmem(bytes, size, name, sizeof name) != NULL,
                                   memmem(bytes, size, filenames, sizeof filenames) != NULL,
