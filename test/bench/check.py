@@ -15,11 +15,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from analyze import CALIBRATION, CLROOF, ROOT, N, resident_bytes, tiled_simulation
 from barrier_kernels import oclgrind_finds_race, write_pair
+from memory import CALIBRATION, CLROOF, ROOT, resident_bytes
+from speed import tiled_simulation
 
 CORES = len(os.sched_getaffinity(0))
 BATCH = 10
+N = 512
 
 
 def check(*words: str | Path, folder: Path | None = None) -> Any:
@@ -154,7 +156,7 @@ def watch(command: list[str | Path], **settings: str) -> dict[str, float]:
 
 def speed(options: argparse.Namespace, folder: Path) -> bool:
     """Oclgrind is credited with perfect use of all cores, so a busy machine cannot slow it."""
-    launch = tiled_simulation(folder)
+    launch = tiled_simulation(folder, N)
     peer = remembered(options.keep, "tiled", lambda: watch(
         ["prlimit", f"--cpu={options.most}", "oclgrind-kernel", "--data-races", "--uninitialized",
          launch]))

@@ -60,11 +60,17 @@ def show(label: str, seconds: float, remark: str = "") -> None:
     print(f"{label:44}{seconds:7.2f} s  {remark}", flush=True)
 
 
-def counting(_: argparse.Namespace, scratch: Path) -> None:
-    """Both tools read the same file."""
-    launch, n = scratch / "tiled.sim", 256
+def tiled_simulation(folder: Path, n: int) -> Path:
+    """clroof and Oclgrind read the same file."""
+    launch = folder / "tiled.sim"
     matrix = f"<size={4 * n * n} float fill=0.5>\n"
     launch.write_text(f"{MATMUL}\ntiled\n{n} {n} 1\n16 16 1\n{matrix * 3}<size=4 int> {n}\n")
+    return launch
+
+
+def counting(_: argparse.Namespace, scratch: Path) -> None:
+    n = 256
+    launch = tiled_simulation(scratch, n)
     peer = cold(["oclgrind-kernel", "--inst-counts", launch])
     show("oclgrind-kernel --inst-counts, n = 256", peer)
     own = statistics.median(cold([CLROOF, "analyze", launch, "--no-timing", "-q"], True, **POCL)
