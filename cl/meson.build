@@ -1,4 +1,5 @@
 cl_files = files(
+  'dispatch.cl',
   'timer.cl',
   'compilers/nvidia.cl',
   'labs/factor/blocked.cl',

@@ -22,7 +22,8 @@ enum { MOST_MISSES = 2 };
 
 struct job {
     const char *source, *options;
-    struct call rehearsal; /* without a kernel if there is none */
+    struct call rehearsal;             /* without a kernel if there is none */
+    void (*chore)(struct device *own); /* in place of all those */
     enum { WAITING, RUNNING, OVER } state;
     double seconds; /* that a builder took over it; 0 unless one built it */
     struct build_report report;
@@ -91,14 +92,10 @@ static void nap(struct builders *builders)
                       g_get_monotonic_time() + (gint64)(nap_s * G_USEC_PER_SEC));
 }
 
-/* A CPU has few cores to spare. Its builders start from the end, so that the device, which starts
- * from the front, seldom waits for them. */
 static struct job *next_job(const struct builders *builders, unsigned state)
 {
-    unsigned count = builders->jobs->len;
-    bool backwards = device_is(builders->device, DEVICE_CPU);
-    for (unsigned i = 0; i < count; i++) {
-        struct job *job = builders->jobs->pdata[backwards ? count - 1 - i : i];
+    for (unsigned i = 0; i < builders->jobs->len; i++) {
+        struct job *job = builders->jobs->pdata[i];
         if (job->state == state)
             return job;
     }
@@ -164,6 +161,10 @@ static void rehearse(struct device *own, struct call call)
 /* Returns the time that it took, or 0 if the program does not build. */
 static double compile(struct device *own, struct job *job)
 {
+    if (job->chore) {
+        job->chore(own);
+        return 0;
+    }
     clroof_error ignored;
     double start = clock_now();
     struct call call = job->rehearsal;
@@ -284,6 +285,16 @@ void builders_add(struct builders *builders, const char *source, const char *opt
     if (rehearsal)
         job->rehearsal = copy_call(*rehearsal, &job->arena);
     g_ptr_array_add(builders->jobs, job);
+    hire(builders, builders->jobs->len);
+    g_cond_broadcast(&builders->changed);
+}
+
+void builders_add_chore(struct builders *builders, void (*chore)(struct device *own))
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&builders->lock);
+    struct job *job = g_new0(struct job, 1);
+    job->chore = chore;
+    g_ptr_array_insert(builders->jobs, 0, job);
     hire(builders, builders->jobs->len);
     g_cond_broadcast(&builders->changed);
 }

@@ -15,11 +15,14 @@ struct builders;
 /* Many builds are about to follow, so the first that is slow may start a builder. */
 void builders_expect(struct builders *builders);
 
-/* Queues a program, in the order in which the device will want them. A CPU's driver compiles for a
+/* Queues a program, which builders take in the order queued. A CPU's driver compiles for a
  * launch, so there a builder also launches a little of `rehearsal`, which may be NULL. That needs a
  * local size, and no objects but ARG_SCRATCH. Everything is copied. */
 void builders_add(struct builders *builders, const char *source, const char *options,
                   const struct call *rehearsal);
+
+/* Queues, before all else, a function that builds and launches programs on a builder's device. */
+void builders_add_chore(struct builders *builders, void (*chore)(struct device *own));
 
 /* Takes the program from the queue, or waits until the builder that has it is done. */
 void builders_claim(struct builders *builders, const char *source, const char *options);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/child.h"
+#include "base/text.h"
 #include "device/builders.h"
 #include "device/discover.h"
 #include "launch/signature.h"
@@ -106,6 +107,12 @@ const struct device_facts *device_facts(const struct device *device)
 bool device_is(const struct device *device, enum device_type type)
 {
     return device_facts(device)->type == type;
+}
+
+bool device_is_pocl_cpu(const struct device *device)
+{
+    return device_is(device, DEVICE_CPU) &&
+           text_equal(device_facts(device)->platform, "Portable Computing Language");
 }
 
 const clroof_options *device_options(const struct device *device)

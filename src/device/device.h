@@ -30,6 +30,7 @@ void device_close(struct device *device);
 
 const struct device_facts *device_facts(const struct device *device);
 bool device_is(const struct device *device, enum device_type type);
+bool device_is_pocl_cpu(const struct device *device);
 const clroof_options *device_options(const struct device *device);
 struct builders *device_builders(const struct device *device); /* see builders.h */
 

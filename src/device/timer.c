@@ -283,7 +283,9 @@ static bool take_samples(const struct timer *timer, struct timed *items, size_t 
         if (doubt != timer->clock->doubt)
             return take_samples(timer, items, count, error);
         double spent = clock_now() - start;
-        steady = steady || are_close_enough(timer, items, count, spent);
+        steady =
+            steady || are_close_enough(timer, items, count, spent) ||
+            (policy->will_do && spent > policy->budget_s / 4 && policy->will_do(policy->context));
         if (round + 1 >= policy->min_samples && (steady || spent >= policy->budget_s))
             break;
         if (spent > 1)

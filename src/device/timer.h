@@ -28,11 +28,14 @@ struct timer_policy {
     size_t max_samples; /* default MAX_SAMPLES */
     bool warm;          /* the device is already at speed: no warm-up beyond one launch each */
     bool launched;      /* each call has been launched before, so none needs compiling */
-    bool keep_first;    /* that one launch is a sample too: only the least time is wanted */
+    bool keep_first;    /* that one launch is a sample too, unless it is short */
     bool back_to_back;  /* time a batch from its first start to its last end, gaps included */
     bool as_one;        /* the same for each repeat of a sequence */
     bool beside_first;  /* the rest are parts of the first item's time, and need only its error */
     bool frugal;        /* it may take fewer samples of long launches, as docs/method.md lists */
+    /* Whether the caller has learnt enough. Asked once a quarter of the budget is spent. */
+    bool (*will_do)(const void *context);
+    const void *context;
     const struct copy *restore; /* made before every repeat, untimed */
     size_t restore_count;
     uint64_t evict_bytes; /* read before every repeat, untimed, to empty the caches */

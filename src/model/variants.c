@@ -24,9 +24,12 @@ bool is_more_faithful(struct summary one, struct summary other)
 
 bool is_surely_faster(struct summary ratios, size_t rounds)
 {
-    /* The range of fewer rounds is no 95% interval, so only a halved time counts then. */
-    enum { ENOUGH = 6 };
-    return rounds >= ENOUGH ? ratios.high < 1 - same_speed : 2 * ratios.high < 1;
+    return rounds >= ENOUGH_ROUNDS ? ratios.high < 1 - same_speed : 2 * ratios.high < 1;
+}
+
+bool may_prove_faster(struct summary ratios)
+{
+    return ratios.median < 1 - 2 * same_speed && !is_surely_faster(ratios, ENOUGH_ROUNDS);
 }
 
 /* `share` is of the ceiling that the kernel reaches with the work that the variant should keep. A

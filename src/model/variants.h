@@ -8,8 +8,15 @@
  * as the ratios of its times to the kernel's. */
 bool is_more_faithful(struct summary one, struct summary other);
 
-/* Whether a control with these ratios, from so many rounds, is faster than chance would make it. */
+/* The range of fewer is no 95% interval. */
+enum { ENOUGH_ROUNDS = 6 };
+
+/* Whether a control with these ratios, from so many rounds, is faster than chance would make it.
+ * With too few, only a halved time counts. */
 bool is_surely_faster(struct summary ratios, size_t rounds);
+
+/* Whether it is not, but more rounds are likely to show it. */
+bool may_prove_faster(struct summary ratios);
 
 /* Why each variant bounds nothing; NULL for one that does, or was not timed. */
 struct objections {

@@ -334,3 +334,25 @@ struct verdict verdict_of(const struct verdict_facts *facts, struct arena *arena
         return by_unfaithful(&in);
     return isnan(in.memory) || isnan(in.math) ? by_one(&in) : by_both(&in);
 }
+
+bool verdict_is_firm(struct verdict_facts facts, struct timings low, struct timings high)
+{
+    enum { VARIANTS = 6 };
+    struct arena arena = { 0 };
+    enum bound first = BOUND_UNKNOWN;
+    bool firm = true;
+    for (unsigned corner = 0; firm && corner < 1U << VARIANTS; corner++) {
+        facts.times = (struct timings){ .full = facts.times.full,
+                                        .control = (corner & 1 ? high : low).control,
+                                        .memory = (corner & 2 ? high : low).memory,
+                                        .global = (corner & 4 ? high : low).global,
+                                        .math = (corner & 8 ? high : low).math,
+                                        .steering = (corner & 16 ? high : low).steering,
+                                        .empty = (corner & 32 ? high : low).empty };
+        enum bound bound = verdict_of(&facts, &arena).bound;
+        first = corner ? first : bound;
+        firm = bound == first && bound != BOUND_UNKNOWN;
+    }
+    arena_free(&arena);
+    return firm;
+}

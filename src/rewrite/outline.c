@@ -110,6 +110,12 @@ void outline_free(struct outline *outline)
     *outline = (struct outline){ 0 };
 }
 
+double likely_runs(const struct block *block)
+{
+    enum { USUAL_TURNS = 16 };
+    return pow(USUAL_TURNS, block->loop_depth);
+}
+
 double effort_of(const uint64_t operations[OPERATION_COUNT])
 {
     /* What one of these takes in additions, at the dear end of devices and functions. */

@@ -116,6 +116,7 @@ struct block {
     unsigned side_by_side;    /* turns of its loop, once a vendor's compiler has unrolled that */
     unsigned instructions;    /* a rough weight */
     double steering_effort;   /* behind branches and addresses, plain indices apart */
+    double data_effort;       /* behind neither */
     struct place branch;      /* of its last instruction */
     unsigned origins;         /* of that branch */
     int counter;    /* in the count variant, or -1 if its count follows from the others' */
@@ -148,6 +149,9 @@ static inline double site_runs(const struct outline *outline, const struct site 
 {
     return (double)outline->blocks.items[site->block].count;
 }
+
+/* A guess at how often a work-item will run the block, for before the kernel is counted. */
+double likely_runs(const struct block *block);
 
 /* Whether what one work-group writes may steer another. */
 bool groups_talk(const struct outline *outline);

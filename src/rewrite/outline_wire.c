@@ -14,6 +14,7 @@ static const struct member block_members[] = {
     MEMBER(struct block, loop_end),
     MEMBER(struct block, heads_unhinted_loop),
     MEMBER(struct block, steering_effort),
+    MEMBER(struct block, data_effort),
     MEMBER(struct block, side_by_side),
     MEMBER(struct block, instructions),
     RECORD_MEMBER(struct block, branch, place),

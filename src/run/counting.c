@@ -332,11 +332,24 @@ static bool count_in_small_groups(struct run *run, double patience, clroof_error
     return device_alive(run->device) && refill(run, counted ? error : &ignored) && counted;
 }
 
+/* If the guess at the loops is too low, the launch is given up early. */
+static bool may_be_brief(const struct run *run)
+{
+    /* An unoptimised access takes about this long, on one core. */
+    static const double access_s = 1.4e-7;
+    double runs = 0;
+    LIST_EACH (site, &run->outline.sites)
+        runs += likely_runs(&run->outline.blocks.items[site->block]);
+    runs *= (double)range_product(&run->plan.range, run->plan.range.global);
+    return runs * access_s / fmax(1, device_facts(run->device)->compute_units) <
+           optimising_s * (double)run->outline.sites.count;
+}
+
 /* Counting can be many times slower than the kernel, so its time-out proves nothing. */
 static bool count_patiently(struct run *run, clroof_error *error)
 {
     enum { AT_FIRST = 2, AT_LAST = 100 };
-    if (variant_may_be_quick(run, run->local)) {
+    if (variant_may_be_quick(run, run->local) && may_be_brief(run)) {
         /* However this fails, the optimised variant has the last word. */
         if (count_with(run, (struct form){ .quick = true, .patience = 1 }, error))
             return true;

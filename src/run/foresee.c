@@ -1,6 +1,7 @@
 #include "run/foresee.h"
 
 #include "device/builders.h"
+#include "run/variant.h"
 
 /* False if a builder cannot make it up. A size that is not known yet gets room to spare. */
 static bool stand_in(const struct plan_arg *arg, struct call_arg *out)
@@ -13,13 +14,15 @@ static bool stand_in(const struct plan_arg *arg, struct call_arg *out)
     return kind != PARAM_IMAGE && kind != PARAM_SAMPLER;
 }
 
-void run_foresee(struct run *run, const char *source, const char *options,
-                 const struct call_arg *extra, size_t extra_count)
+static void foresee(struct run *run, const char *source, const char *options,
+                    const uint64_t *global, const struct call_arg *extra, size_t extra_count)
 {
     size_t own = run->plan.arg_count;
     g_autofree struct call_arg *args = g_new(struct call_arg, own + extra_count);
     struct call call = { 0, run->signature.kernel, run->plan.range, args, own + extra_count };
     memcpy(call.range.local, run->local, sizeof run->local);
+    if (global)
+        memcpy(call.range.global, global, sizeof call.range.global);
     bool rehearsed = run->local[0] != 0;
     for (size_t i = 0; i < own; i++)
         rehearsed &= stand_in(&run->plan.args[i], &args[i]);
@@ -28,12 +31,17 @@ void run_foresee(struct run *run, const char *source, const char *options,
     builders_add(device_builders(run->device), source, options, rehearsed ? &call : NULL);
 }
 
-void variant_foresee(struct run *run, const char *variant, json_t *settings,
+void run_foresee(struct run *run)
+{
+    foresee(run, run->program.text, run->program.options, NULL, NULL, 0);
+}
+
+void variant_foresee(struct run *run, const char *variant, json_t *settings, const uint64_t *global,
                      const struct call_arg *extra, size_t extra_count)
 {
     clroof_error ignored;
-    json_auto_t *emitted = rewriter_emit(run->rewriter, variant, settings, &ignored);
+    g_autofree char *options = NULL;
+    json_auto_t *emitted = variant_emit(run, variant, settings, &options, &ignored);
     if (emitted)
-        run_foresee(run, get_string(emitted, "source"), rewriter_options(run->rewriter), extra,
-                    extra_count);
+        foresee(run, get_string(emitted, "source"), options, global, extra, extra_count);
 }

@@ -190,10 +190,19 @@ bool variant_may_be_quick(const struct run *run, const uint64_t local[3])
         variables += block->instructions * (double)(local[0] * local[1] * local[2]);
         in_step = in_step && !(block->origins & (FROM_ITEM | FROM_ATOMIC));
     }
-    return device_is(run->device, DEVICE_CPU) &&
-           text_equal(device_facts(run->device)->platform, "Portable Computing Language") &&
-           run->outline.sites.count >= FEWEST_SITES && local[0] &&
-           ((in_step && variables <= MOST_VARIABLES) || !has_barriers(&run->outline));
+    return device_is_pocl_cpu(run->device) && run->outline.sites.count >= FEWEST_SITES &&
+           local[0] && ((in_step && variables <= MOST_VARIABLES) || !has_barriers(&run->outline));
+}
+
+json_t *variant_emit(struct run *run, const char *variant, json_t *settings, char **options,
+                     clroof_error *error)
+{
+    bool quick = get_flag(settings, "quick");
+    *options =
+        g_strconcat(rewriter_options(run->rewriter), quick ? "-cl-opt-disable -w" : "", NULL);
+    if (quick)
+        put_flag(settings, "apart", !run->outline.cooperates);
+    return rewriter_emit(run->rewriter, variant, settings, error);
 }
 
 handle variant_build(struct run *run, const char *variant, const char *label, json_t *settings,
@@ -202,12 +211,8 @@ handle variant_build(struct run *run, const char *variant, const char *label, js
     label = label ? label : variant;
     g_autofree char *name = g_strdup_printf("the %s variant", label);
     progress(run->options, "building %s", name);
-    g_autofree char *options =
-        g_strconcat(rewriter_options(run->rewriter),
-                    get_flag(settings, "quick") ? "-cl-opt-disable -w" : "", NULL);
-    if (get_flag(settings, "quick"))
-        put_flag(settings, "apart", !run->outline.cooperates);
-    json_auto_t *emitted = rewriter_emit(run->rewriter, variant, settings, error);
+    g_autofree char *options = NULL;
+    json_auto_t *emitted = variant_emit(run, variant, settings, &options, error);
     const char *source = get_string(emitted, "source");
     handle program = 0;
     if (emitted && variant_save(run, label, source, error))

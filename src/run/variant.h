@@ -25,6 +25,11 @@ void variants_stop(struct run *run);
  * asks variant_build() for that. */
 bool variant_may_be_quick(const struct run *run, const uint64_t local[3]);
 
+/* The rewriter's reply, with the "source", and its `options`, for g_free(). It takes over
+ * `settings`. */
+json_t *variant_emit(struct run *run, const char *variant, json_t *settings, char **options,
+                     clroof_error *error);
+
 /* Emits and builds a variant, saving it for --emit under `label`, or under its name if that is
  * NULL. It takes over `settings`, which may be NULL. The run owns the program. */
 handle variant_build(struct run *run, const char *variant, const char *label, json_t *settings,

@@ -11,7 +11,7 @@
 #include "command/analyze/control.h"
 #include "command/analyze/diagnose.h"
 #include "command/analyze/examine.h"
-#include "command/analyze/excerpt.h"
+#include "command/analyze/foresight.h"
 #include "command/analyze/lineup.h"
 #include "command/analyze/resources.h"
 #include "command/analyze/sycl_words.h"
@@ -19,10 +19,10 @@
 #include "command/analyze/units.h"
 #include "command/analyze/verdict.h"
 #include "device/builders.h"
+#include "device/roof/roof.h"
 #include "model/next.h"
 #include "result/acceptance.h"
 #include "run/counting.h"
-#include "run/foresee.h"
 #include "run/spirv.h"
 
 static void note_refusal(struct analysis *analysis)
@@ -50,23 +50,6 @@ static bool is_timed(const struct analysis *analysis)
     return !analysis->request->no_timing && !analysis->options->no_timing;
 }
 
-/* What the steps will build, in their order. A GPU's builders have time for what they may build. */
-static void foresee(struct analysis *analysis)
-{
-    struct run *run = &analysis->run;
-    bool on_cpu = device_is(run->device, DEVICE_CPU), timed = run->rewriter && is_timed(analysis);
-    struct timed_form form = first_form(run, true);
-    foresee_compiler(analysis);
-    if (timed)
-        foresee_lineup(run, form);
-    if (run->rewriter && !on_cpu && run->local[0])
-        excerpt_foresee(run);
-    if (timed && !on_cpu)
-        foresee_lineup(run, (struct timed_form){ LOWERING_PLAIN, form.private_traffic });
-    if (on_cpu && (!run->program.spirv || run->spirv.stand_in))
-        run_foresee(run, run->program.text, run->program.options, NULL, 0);
-}
-
 /* A CPU's driver compiles for a local size, and Intel's variants name their lanes. Either may be
  * known only once the kernel is counted. */
 static bool count(struct analysis *analysis, clroof_error *error)
@@ -82,11 +65,13 @@ static bool count(struct analysis *analysis, clroof_error *error)
     if (!analysis->request->target)
         describe_device(analysis);
     if (early)
-        foresee(analysis);
+        foresee_builds(analysis, is_timed(analysis));
     if (!run_count(run, error))
         return false;
     if (!early)
-        foresee(analysis);
+        foresee_builds(analysis, is_timed(analysis));
+    if (is_timed(analysis) && !analysis->roof && analysis->request->late_roof)
+        roof_foresee(run->device);
     return true;
 }
 

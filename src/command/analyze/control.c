@@ -2,6 +2,8 @@
 
 #include "base/progress.h"
 #include "command/analyze/examine.h"
+#include "command/analyze/lineup.h"
+#include "command/analyze/timing.h"
 #include "device/builders.h"
 #include "model/work.h"
 #include "run/outputs.h"
@@ -170,11 +172,26 @@ static void check_plain(struct analysis *analysis, const struct outputs *expecte
         rewriter_outline(run->rewriter, LOWERING_PLAIN, &analysis->plain_outline, &error);
 }
 
+/* Builders may be at work, so the quickest launches are compared. */
+static bool control_keeps_pace(struct analysis *analysis)
+{
+    static const double same_pace = 0.1;
+    struct timed pair[] = { { analysis->run.call }, { analysis->control } };
+    struct timer_policy policy = timing_policy(analysis);
+    policy.budget_s = 0.25;
+    policy.launched = true;
+    clroof_error ignored;
+    return timer_measure(analysis->run.device, pair, COUNT(pair), &policy, &ignored) &&
+           fabs(pair[1].time.least / pair[0].time.least - 1) <= same_pace;
+}
+
 /* Launches that are dear are also steady on a GPU, so one of each shows that this control is
  * faithful. */
-static bool one_control_will_do(const struct analysis *analysis)
+static bool one_control_will_do(struct analysis *analysis)
 {
     struct device *device = analysis->run.device;
+    if (is_dear_to_compile(&analysis->run) && !analysis->options->emit_dir)
+        return control_keeps_pace(analysis);
     double kernel_s = device_last_launch_s(device, analysis->run.call);
     return device_is(device, DEVICE_GPU) && kernel_s > DEAR_LAUNCH_S &&
            launches_agree(kernel_s, device_last_launch_s(device, analysis->control));
@@ -237,7 +254,7 @@ bool check_control(struct analysis *analysis, bool plain_too, clroof_error *erro
     handle program = variant_build(&analysis->run, "control", NULL, NULL, error);
     analysis->control = run_bind(&analysis->run, program, NULL, 0, error);
     bool compared = compare_control(analysis, original, expected, error);
-    if (compared && plain_too && !one_control_will_do(analysis) && analysis->run.rewriter &&
+    if (compared && plain_too && analysis->run.rewriter && !one_control_will_do(analysis) &&
         device_alive(analysis->run.device))
         check_plain(analysis, expected);
     outputs_free(expected);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "device/builders.h"
 #include "run/foresee.h"
 #include "run/slices.h"
 #include "run/variant.h"
@@ -14,10 +15,24 @@ static json_t *settings_for(const struct run *run, const uint64_t local[3])
                      json_integers(local, 3));
 }
 
-void excerpt_foresee(struct run *run)
+/* The rehearsal is of one group, which is not in the sample and has no room in the log. */
+void foresee_trace(struct run *run)
 {
-    variant_foresee(run, "trace", settings_for(run, run->local), NULL, 0);
-    variant_foresee(run, "census", settings_for(run, run->local), NULL, 0);
+    static const uint64_t groups[4] = { 1, 1, 1, 1 };
+    static const uint32_t zero = 0;
+    static const struct slice whole = { 0 };
+    struct call_arg scratch = ARG_SCRATCH(1 << 20), none = ARG_VALUE(zero);
+    struct call_arg extra[] = { ARG_VALUE(groups), scratch,         scratch, none, none, none, none,
+                                scratch,           ARG_VALUE(whole) };
+    json_t *settings = settings_for(run, run->local);
+    put_flag(settings, "quick", variant_may_be_quick(run, run->local));
+    variant_foresee(run, "trace", settings, groups_talk(&run->outline) ? NULL : run->local, extra,
+                    COUNT(extra));
+}
+
+void foresee_census(struct run *run)
+{
+    variant_foresee(run, "census", settings_for(run, run->local), NULL, NULL, 0);
 }
 
 static bool is_brief(const struct run *run, const struct traffic *traffic, uint64_t groups)

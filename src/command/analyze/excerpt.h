@@ -6,8 +6,9 @@
 #include "model/traffic.h"
 #include "run/run.h"
 
-/* Lets a GPU's builders compile both variants, for the run's own groups. */
-void excerpt_foresee(struct run *run);
+/* Let the device's builders compile the variants, for the run's own groups. */
+void foresee_trace(struct run *run);
+void foresee_census(struct run *run); /* only on a GPU, since it is not rehearsed */
 
 /* Builds "trace" or "census", to run about `groups` groups in all. The run owns the program. */
 handle excerpt_build(struct run *run, const struct traffic *traffic, const char *variant,

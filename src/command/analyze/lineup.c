@@ -85,17 +85,42 @@ double private_bytes_of(const struct run *run)
     return told ? report.private_bytes : NAN;
 }
 
-void foresee_lineup(struct run *run, struct timed_form form)
+bool is_dear_to_compile(const struct run *run)
+{
+    enum { MOST_INSTRUCTIONS = 2500 }; /* which take PoCL a second or two */
+    double instructions = 0;
+    LIST_EACH (block, &run->outline.blocks)
+        instructions += block->instructions;
+    return device_is(run->device, DEVICE_CPU) && instructions > MOST_INSTRUCTIONS;
+}
+
+/* The memory variant puts a sum for each loaded word in the place of the arithmetic. Where that is
+ * no less, it tells little that the control does not. */
+static const char *reason_to_spare(const struct run *run, enum entrant entrant)
+{
+    const struct outline *outline = &run->outline;
+    if (entrant != ENTRANT_MEMORY || !is_dear_to_compile(run))
+        return NULL;
+    double removed = 0, added = 0;
+    LIST_EACH (block, &outline->blocks)
+        removed += likely_runs(block) * block->data_effort;
+    LIST_EACH (site, &outline->sites)
+        if (site->kind == ACCESS_LOAD && site->space != SPACE_PRIVATE)
+            added += likely_runs(&outline->blocks.items[site->block]) * site->bytes / 4;
+    return removed > added ? NULL
+                           : "it would be slow to compile, and add up as much as the kernel does";
+}
+
+void foresee_entrant(struct run *run, struct timed_form form, enum entrant entrant)
 {
     bool has_local = false;
     LIST_EACH (site, &run->outline.sites)
         has_local |= site->space == SPACE_LOCAL;
-    for (enum entrant entrant = ENTRANT_OPTIMISED; entrant < ENTRANT_COUNT; entrant++) {
-        struct call_arg extra[MOST_EXTRA];
-        size_t count = turn_to(run, form, entrant, extra);
-        if (entrant != ENTRANT_GLOBAL || has_local)
-            variant_foresee(run, variant_names[entrant], NULL, extra, count);
-    }
+    if ((entrant == ENTRANT_GLOBAL && !has_local) || reason_to_spare(run, entrant))
+        return;
+    struct call_arg extra[MOST_EXTRA];
+    size_t count = turn_to(run, form, entrant, extra);
+    variant_foresee(run, variant_names[entrant], NULL, NULL, extra, count);
     rewriter_set_form(run->rewriter, (struct timed_form){ LOWERING_OPTIMISED });
 }
 
@@ -108,6 +133,8 @@ bool line_up(struct analysis *analysis, struct lineup *lineup, clroof_error *err
     calls[ENTRANT_OPTIMISED] = analysis->control;
     calls[ENTRANT_PLAIN] = analysis->plain_control;
     for (enum entrant entrant = ENTRANT_OPTIMISED; entrant < ENTRANT_COUNT; entrant++) {
+        if (!lineup->failures[entrant])
+            lineup->failures[entrant] = reason_to_spare(run, entrant);
         if (lineup->failures[entrant] || (lineup->controls_only && entrant >= ENTRANT_MEMORY) ||
             !entrant_is_wanted(analysis, entrant)) {
             calls[entrant] = 0;

@@ -42,8 +42,11 @@ struct timed_form first_form(const struct run *run, bool plain_is_right);
 /* What a GPU's driver says that each work-item of the kernel keeps in memory; or NAN. */
 double private_bytes_of(const struct run *run);
 
-/* Lets the device's builders compile the lineup, before the kernel has been counted or run. */
-void foresee_lineup(struct run *run, struct timed_form form);
+/* Whether a second control, which costs as much as the kernel to compile, needs a reason. */
+bool is_dear_to_compile(const struct run *run);
+
+/* Lets the device's builders compile a variant, before the kernel has been counted or run. */
+void foresee_entrant(struct run *run, struct timed_form form, enum entrant entrant);
 
 /* Fills a lineup that has only its first two members. A variant that fails is left out, and if it
  * took the driver with it the others start again. Only the kernel's own failure is an error. */

@@ -11,6 +11,7 @@ core_sources += files(
   'diagnose.c',
   'launches.c',
   'excerpt.c',
+  'foresight.c',
   'lineup.c',
   'real_gain.c',
   'recast.c',

@@ -113,7 +113,8 @@ static bool build_passes(struct what_if *what_if, struct run *run, const char *l
     what_if->how =
         arena_printf(&run->arena, "in %d passes, each for a part of the results", passes);
     for (int pass = 1; pass < passes; pass++)
-        variant_foresee(run, "pass", json_pack("{sisi}", "pass", pass, "passes", passes), NULL, 0);
+        variant_foresee(run, "pass", json_pack("{sisi}", "pass", pass, "passes", passes), NULL,
+                        NULL, 0);
     for (int pass = 0; pass < passes; pass++) {
         g_autofree char *own_label = g_strdup_printf("%s-pass-%d", label, pass + 1);
         json_t *request = json_pack("{sisi}", "pass", pass, "passes", passes);

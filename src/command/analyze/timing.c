@@ -5,9 +5,11 @@
 #include "command/analyze/lineup.h"
 #include "command/analyze/resources.h"
 #include "command/analyze/stripes.h"
+#include "command/analyze/verdict.h"
 #include "device/builders.h"
 #include "device/roof/roof.h"
 #include "model/variants.h"
+#include "model/verdict.h"
 
 uint64_t eviction_bytes(const struct device *device, const struct roof *roof)
 {
@@ -73,6 +75,7 @@ static bool get_ready(struct analysis *analysis, struct lineup *lineup, clroof_e
 struct race {
     struct lineup lineup;
     const struct timed *times[ENTRANT_COUNT]; /* NULL where there is no call */
+    struct verdict_facts counted;
 };
 
 /* An entrant's time over the kernel's, round by round. A host that is busy for a while slows both,
@@ -92,6 +95,13 @@ static struct summary control_ratios(const struct race *race)
     return ratios_of(race, control_of(race->lineup.form.lowering));
 }
 
+/* Without local memory, the memory variant is the global one too. */
+static enum entrant global_entrant(const struct race *race)
+{
+    bool has_global = race->times[ENTRANT_GLOBAL] || race->lineup.failures[ENTRANT_GLOBAL];
+    return has_global ? ENTRANT_GLOBAL : ENTRANT_MEMORY;
+}
+
 static double record(const struct race *race, enum entrant entrant, struct variant_time *variant)
 {
     variant->median_s = ratios_of(race, entrant).median * race->times[ENTRANT_KERNEL]->time.median;
@@ -105,14 +115,13 @@ static void record_all(struct analysis *analysis, const struct race *race)
     struct kernel_result *kernel = analysis->kernel;
     struct variant_times *variants = &kernel->variants;
     enum lowering lowering = race->lineup.form.lowering;
-    bool has_global = race->times[ENTRANT_GLOBAL] || race->lineup.failures[ENTRANT_GLOBAL];
     kernel->time = timer_result(analysis->run.device, race->times[ENTRANT_KERNEL], analysis->kept);
     kernel->time.cold = maybe_of(analysis->options->cold);
     analysis->timings = (struct timings){
         .full = kernel->time.median_s,
         .control = record(race, control_of(lowering), &variants->control),
         .memory = record(race, ENTRANT_MEMORY, &variants->memory),
-        .global = record(race, has_global ? ENTRANT_GLOBAL : ENTRANT_MEMORY, &variants->global),
+        .global = record(race, global_entrant(race), &variants->global),
         .math = record(race, ENTRANT_MATH, &variants->math),
         .steering = record(race, ENTRANT_STEERING, &variants->steering),
         .empty = record(race, ENTRANT_EMPTY, &variants->empty),
@@ -133,6 +142,33 @@ static struct head_start head_start_in(const struct race *race, const struct ana
     return start;
 }
 
+static struct timings timings_at(const struct race *race, bool high)
+{
+    double seconds[ENTRANT_COUNT];
+    for (enum entrant entrant = 0; entrant < ENTRANT_COUNT; entrant++) {
+        struct summary ratios = ratios_of(race, entrant);
+        seconds[entrant] =
+            (high ? ratios.high : ratios.low) * race->times[ENTRANT_KERNEL]->time.median;
+    }
+    return (struct timings){ .control = seconds[control_of(race->lineup.form.lowering)],
+                             .memory = seconds[ENTRANT_MEMORY],
+                             .global = seconds[global_entrant(race)],
+                             .math = seconds[ENTRANT_MATH],
+                             .steering = seconds[ENTRANT_STEERING],
+                             .empty = seconds[ENTRANT_EMPTY] };
+}
+
+/* A shared host seldom gives times to 1%, however long they are sampled. */
+static bool is_decided(const void *context)
+{
+    const struct race *race = context;
+    size_t rounds = race->times[ENTRANT_KERNEL]->sample_count;
+    struct verdict_facts facts = race->counted;
+    facts.times.full = race->times[ENTRANT_KERNEL]->time.median;
+    return rounds >= ENOUGH_ROUNDS && !may_prove_faster(ratios_of(race, ENTRANT_OPTIMISED)) &&
+           verdict_is_firm(facts, timings_at(race, false), timings_at(race, true));
+}
+
 static bool run_race(struct analysis *analysis, struct race *race, clroof_error *error)
 {
     struct timed *items = arena_array(&analysis->arena, ENTRANT_COUNT, sizeof *items);
@@ -146,6 +182,12 @@ static bool run_race(struct analysis *analysis, struct race *race, clroof_error 
     progress(analysis->options, "timing");
     struct timer_policy policy = timing_policy(analysis);
     policy.launched = policy.beside_first = true;
+    if (policy.frugal && device_is(analysis->run.device, DEVICE_CPU)) {
+        race->counted = counted_facts(analysis);
+        policy.keep_first = true;
+        policy.will_do = is_decided;
+        policy.context = race;
+    }
     return timer_measure(analysis->run.device, items, count, &policy, error);
 }
 

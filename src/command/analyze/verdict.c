@@ -84,17 +84,24 @@ static void set_aside(struct variant_time *variant, const char *objection)
         variant->set_aside = objection;
 }
 
+struct verdict_facts counted_facts(const struct analysis *analysis)
+{
+    struct verdict_facts facts = BLANK(verdict_facts);
+    facts.spill_bytes = analysis->spill_bytes;
+    facts.underfilled = is_underfilled(&analysis->run);
+    if (analysis->run.rewriter)
+        add_counts(&facts, &analysis->run.outline);
+    return facts;
+}
+
 void give_verdict(struct analysis *analysis)
 {
     struct kernel_result *kernel = analysis->kernel;
     struct verdict_facts *facts = RECORD_NEW(analysis->kept, verdict_facts);
+    *facts = counted_facts(analysis);
     facts->times = analysis->timings;
-    facts->spill_bytes = analysis->spill_bytes;
     facts->waiting = analysis->waiting;
     facts->vector_width = kernel->resources ? kernel->resources->vector_width : NAN;
-    facts->underfilled = is_underfilled(&analysis->run);
-    if (analysis->run.rewriter)
-        add_counts(facts, &analysis->run.outline);
     /* Another device's ceilings say nothing about a time taken here. */
     if (analysis->roof && !analysis->roof->projected) {
         add_ceilings(facts, analysis);

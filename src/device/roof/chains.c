@@ -157,11 +157,19 @@ static bool check_chains(struct prober *prober, const struct probe *probe)
            fabs((wide ? out.doubles[last] : out.floats[last]) - sum) <= slack;
 }
 
+/* PoCL runs a linker for each kernel, which takes longer than compiling one of these. So those that
+ * run in groups of one are reached through a single kernel. */
+static bool is_dispatched(const struct prober *prober, const struct chains *chains)
+{
+    return device_is_pocl_cpu(prober->device) && chains->group == 1;
+}
+
 /* False if the compiler refuses, which leaves those probes without a program. */
 static bool build(struct prober *prober, struct chains *list, size_t count)
 {
     g_autoptr(GString) source = g_string_new(embedded_text("probes/gpu/bits.cl"));
     g_string_append(source, embedded_text("probes/gpu/accumulate.cl"));
+    g_autoptr(GString) cases = g_string_new(NULL);
     size_t wanted = 0;
     for (struct chains *chains = list; chains < list + count; chains++) {
         if (device_holds(prober->device, chains->program))
@@ -175,7 +183,12 @@ static bool build(struct prober *prober, struct chains *list, size_t count)
                          numbers[chains->number].result, chains->width > 1 ? chains->width : 0,
                          chains->pairs, links[chains->link].macro, rounds_of(prober, chains));
         g_string_append(source, kernel);
+        if (is_dispatched(prober, chains))
+            g_string_append_printf(cases, " CASE(%zu)", chains->index);
     }
+    if (cases->len)
+        g_string_append_printf(source, "#define CASES%s\n%s", cases->str,
+                               embedded_text("dispatch.cl"));
     handle program = wanted ? prober_build(prober, source->str) : 0;
     for (struct chains *chains = list; chains < list + count; chains++)
         if (!device_holds(prober->device, chains->program))
@@ -195,15 +208,16 @@ static void measure_one(struct prober *prober, handle seeds, struct chains *chai
     int32_t a, b;
     choose_operands(chains, &a, &b);
     bool alone = chains->link == LINK_DEPENDENT;
+    bool dispatched = is_dispatched(prober, chains);
     g_autofree char *name = g_strdup_printf("chains%zu", chains->index);
     struct probe probe = { .program = seeds ? chains->program : 0,
-                           .kernel = name,
+                           .kernel = dispatched ? "dispatch" : name,
                            .data = seeds,
                            .groups = alone ? 1 : prober->units * 16,
                            .group = chains->group,
                            .turns = 3,
-                           .args = { (uint32_t)a, (uint32_t)b },
-                           .arg_count = 2,
+                           .args = { (uint32_t)a, (uint32_t)b, (uint32_t)chains->index },
+                           .arg_count = dispatched ? 3 : 2,
                            .max_turns = alone ? MAX_TURNS : 0,
                            .careful =
                                filing && chains->link < LINK_DEPENDENT && chains->number != INT64,

@@ -188,12 +188,16 @@ static bool size_up(struct prober *prober, struct probe *probe)
 
 double probe_rate(struct prober *prober, struct probe *probe)
 {
+    if (prober->rehearsing)
+        return probe_launch(prober, probe) ? 1 : NAN;
+    /* A CPU's headline figures are taken twice, some time apart. */
+    size_t careful_samples = device_is(prober->device, DEVICE_CPU) ? 6 : 12;
     bool long_pass =
         probe->whole_pool && prober->serial && prober->made.pool.piece_bytes >= 1 << 30;
     const struct timer_policy policy = { .budget_s = target_seconds(prober, probe) * 10,
                                          .precision = 0.002,
                                          .min_samples = long_pass ? 1 : 2,
-                                         .max_samples = probe->careful ? 12
+                                         .max_samples = probe->careful ? careful_samples
                                                         : probe->brief ? 2
                                                                        : 5,
                                          .warm = true,

@@ -40,6 +40,9 @@ struct prober {
     /* Whether a time has ever followed a probe's growth, and whether one failed to before that. */
     bool clock_moves, clock_frozen;
 
+    /* Each probe is launched once, so that the driver compiles it, and has a rate of 1. */
+    bool rehearsing;
+
     /* Made at first use; void after a restart. */
     struct probe_objects {
         handle out, stream, small;

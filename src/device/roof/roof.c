@@ -9,6 +9,7 @@
 #include "base/headroom.h"
 #include "base/progress.h"
 #include "clroof/roof.h"
+#include "device/builders.h"
 #include "device/roof/arithmetic.h"
 #include "device/roof/bandwidth.h"
 #include "device/roof/geometry.h"
@@ -106,18 +107,14 @@ static bool run_stages(struct prober *prober, clroof_error *error)
                 prober_reason(prober, "flops.fp32"));
 }
 
-/* Restarts the device if a probe brings its process down. Fails only if no ceiling at all could be
- * measured, or the device keeps failing. */
-static struct roof *measure(struct device *device, bool full, struct arena *arena,
-                            clroof_error *error)
+static struct prober prober_for(struct device *device, bool full, struct arena *arena)
 {
     const struct device_facts *facts = device_facts(device);
-    double start = clock_now();
     struct roof *roof = RECORD_NEW(arena, roof);
     roof->device = arena_string(arena, facts->name);
     roof->type = facts->type;
     roof->full = full;
-    struct prober prober = {
+    return (struct prober){
         .device = device,
         .facts = facts,
         .roof = roof,
@@ -126,6 +123,16 @@ static struct roof *measure(struct device *device, bool full, struct arena *aren
         .group =
             (unsigned)power_below(fmin(256, fmin(facts->max_group, device_max_local(facts, 0)))),
     };
+}
+
+/* Restarts the device if a probe brings its process down. Fails only if no ceiling at all could be
+ * measured, or the device keeps failing. */
+static struct roof *measure(struct device *device, bool full, struct arena *arena,
+                            clroof_error *error)
+{
+    double start = clock_now();
+    struct prober prober = prober_for(device, full, arena);
+    struct roof *roof = prober.roof;
     if (!run_stages(&prober, error))
         return NULL;
     roof->clock = timer_doubt(device) ? TIMED_BY_HOST : TIMED_BY_EVENT;
@@ -197,6 +204,26 @@ static struct roof *cached_or_measured(struct device *device, unsigned flags, bo
     if (lock >= 0)
         close(lock);
     return roof;
+}
+
+static void rehearse(struct device *own)
+{
+    struct arena arena = { 0 };
+    struct prober prober = prober_for(own, false, &arena);
+    prober.rehearsing = true;
+    for (const struct stage *stage = stages; stage < stages + COUNT(stages); stage++)
+        if (stage->when == ALWAYS && device_alive(own))
+            stage->measure(&prober);
+    arena_free(&arena);
+}
+
+/* Another driver may keep nothing, and would be waited for in vain. */
+void roof_foresee(struct device *device)
+{
+    clroof_error ignored;
+    g_autofree char *path = store_path(device_facts(device), &ignored);
+    if (device_is_pocl_cpu(device) && !(path && g_file_test(path, G_FILE_TEST_EXISTS)))
+        builders_add_chore(device_builders(device), rehearse);
 }
 
 struct roof *roof_obtain(struct device *device, struct arena *arena, clroof_error *error)

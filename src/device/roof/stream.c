@@ -54,19 +54,29 @@ static uint64_t word_at(const struct prober *prober, const struct probe *probe, 
                             (uint64_t)load * args[APART]);
 }
 
+/* In fours, which the host's compiler vectorises. A probe's width is a multiple of that. */
+static uint32_t load_sum(uint32_t first, unsigned width, uint32_t steps)
+{
+    uint32_t sums[4] = { 0 };
+    for (uint32_t at = 0; at < width; at += 4) {
+        for (uint32_t lane = 0; lane < 4; lane++) {
+            uint32_t word = scrambled_word(first + at + lane);
+            sums[lane] += steps ? (word >> 24 | 0x4b000000U) + steps : word;
+        }
+    }
+    return sums[0] + sums[1] + sums[2] + sums[3];
+}
+
 /* A walk that goes round repeats itself, so each block is summed once. */
 static uint32_t sum_of(const struct prober *prober, const struct probe *probe, uint64_t item)
 {
     uint32_t sum = 0, steps = probe->args[EXTRA], blocks = probe->args[BLOCKS];
     for (uint32_t turn = 0; turn < probe->turns && turn < blocks; turn++) {
         uint32_t visits = (probe->turns - turn - 1) / blocks + 1;
-        for (unsigned load = 0; load < loads_of(prober); load++) {
-            uint64_t first = word_at(prober, probe, item, turn, load);
-            for (unsigned lane = 0; lane < prober->width; lane++) {
-                uint32_t word = scrambled_word(first + lane);
-                sum += visits * (steps ? (word >> 24 | 0x4b000000U) + steps : word);
-            }
-        }
+        uint32_t first = (uint32_t)word_at(prober, probe, item, turn, 0);
+        uint32_t apart = prober->width * probe->args[APART];
+        for (unsigned load = 0; load < loads_of(prober); load++)
+            sum += visits * load_sum(first + load * apart, prober->width, steps);
     }
     return sum;
 }
@@ -190,6 +200,8 @@ bool pool_ready(struct prober *prober)
         return false;
     if (pool->count)
         return pool->clean || fill(prober);
+    if (prober->rehearsing)
+        return allocate(prober, 8 * MIB);
     if (allocate(prober, 4 * MIB)) {
         uint64_t bytes = pool_bytes(prober, stream_again(prober, STREAM_READ, MIB / 4, NULL));
         /* Other programs may hold much of the device's memory. */

@@ -102,10 +102,12 @@ void measure_transfers(struct prober *prober)
         prober_skip(prober, "transfers", prober->error.message);
         return;
     }
-    uint64_t bytes = power_below(fmin(32 << 20, (double)prober->made.pool.piece_bytes));
-    enum transfer_method last = prober->roof->full                      ? TRANSFER_USM
-                                : device_is(prober->device, DEVICE_CPU) ? TRANSFER_PAGEABLE
-                                                                        : TRANSFER_PINNED;
+    bool brief = !prober->roof->full && device_is(prober->device, DEVICE_CPU);
+    uint64_t bytes =
+        power_below(fmin((brief ? 16 : 32) << 20, (double)prober->made.pool.piece_bytes));
+    enum transfer_method last = prober->roof->full ? TRANSFER_USM
+                                : brief            ? TRANSFER_PAGEABLE
+                                                   : TRANSFER_PINNED;
     for (enum transfer_method method = TRANSFER_PAGEABLE; method <= last; method++)
         measure_method(prober, method, bytes);
 }

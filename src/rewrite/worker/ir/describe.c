@@ -71,11 +71,11 @@ bool knows_groups(const struct kernel *kernel)
     return cooperates(kernel);
 }
 
-static double steering_effort(const struct kernel *kernel, const bool *steers, int block)
+static double effort_in(const struct kernel *kernel, const bool *steers, int block, bool steering)
 {
     uint64_t operations[OPERATION_COUNT] = { 0 };
     for (int i = kernel->blocks[block].first_node; i < kernel->blocks[block].end_node; i++)
-        if (steers[i] && !is_affine_step(kernel->nodes[i].value))
+        if (steering ? steers[i] && !is_affine_step(kernel->nodes[i].value) : !steers[i])
             count_operations(&kernel->nodes[i], operations);
     operations[OP_BARRIER] = 0;
     return effort_of(operations);
@@ -89,7 +89,8 @@ struct outline describe_outline(struct kernel *kernel)
                                .knows_groups = knows_groups(kernel) };
     const bool *steers = slice(kernel, ~0U);
     for (int i = 0; i < kernel->block_count; i++) {
-        kernel->blocks[i].facts.steering_effort = steering_effort(kernel, steers, i);
+        kernel->blocks[i].facts.steering_effort = effort_in(kernel, steers, i, true);
+        kernel->blocks[i].facts.data_effort = effort_in(kernel, steers, i, false);
         kernel->blocks[i].facts.side_by_side = unrolled_turns(kernel, kernel->blocks[i].facts.loop);
         describe_block(kernel, i, steers, &outline);
     }

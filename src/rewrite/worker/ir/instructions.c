@@ -125,12 +125,13 @@ static void add_arithmetic(const struct kernel *kernel, const struct node *node,
  * fetched once. */
 static double address_cost(const struct kernel *kernel, const struct ir_site *site)
 {
+    enum { FARTHEST_SHARER = 256 }; /* no register is held over more accesses */
     const struct block *block = &kernel->blocks[site->facts.block].facts;
     bool global = site->facts.space == SPACE_GLOBAL, first = global && block->loop == NO_LOOP;
     if (!site->facts.origins || site->facts.space == SPACE_IMAGE)
         return 0;
     for (const struct ir_site *other = kernel->sites; other < site; other++) {
-        if (other->facts.block == site->facts.block &&
+        if (site - other <= FARTHEST_SHARER && other->facts.block == site->facts.block &&
             differ_by_constant(other->pointer, site->pointer))
             return 0;
         first = first && other->facts.object != site->facts.object;
