@@ -82,10 +82,13 @@ def counting(_: argparse.Namespace, scratch: Path) -> None:
 
 
 def demo(options: argparse.Namespace, _: Path) -> None:
-    peer, own = (cold([program, "analyze", MATMUL, *DEMO, "-q"], False, **POCL)
-                 for program in (options.release, CLROOF))
-    show("the demo and its roof, by the release", peer)
-    show("by this build", own, f"{own / peer:.2f} of that")
+    pairs = [[cold([program, "analyze", MATMUL, *DEMO, "-q"], False, **POCL)
+              for program in (options.release, CLROOF)] for _ in range(5)]
+    peer, own = map(statistics.median, zip(*pairs))
+    ratios = sorted(after / before for before, after in pairs)
+    show("the demo and its roof, by the release", peer, "the median of five")
+    show("by this build, in turn with it", own,
+         f"{own / peer:.2f} of that; pairs from {ratios[0]:.2f} to {ratios[-1]:.2f}")
 
 
 def large(_: argparse.Namespace, scratch: Path) -> None:

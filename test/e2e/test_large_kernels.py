@@ -1,6 +1,8 @@
 """What spares a compiler its time must not change the answers."""
 
-from harness import clroof, fake, result, write
+import pytest
+
+from harness import clroof, fake, result, true_roof, write
 
 SOURCE = """
 kernel void many(global const float2 *in, global float *out, global int *sum, int shift)
@@ -35,3 +37,25 @@ def test_a_cpu_counts_them_unoptimised(tmp_path):
     assert sizes["out"] == 4 * (33 * 4096 + 3) and sizes["in"] == 8 * (2 * 33 * 4096 - 1)
     assert kernel["work"]["footprint_bytes"] == 33 * 4096 * (8 + 4) + 4
     assert kernel["variants"]["control"]["identical"] and kernel["access"]["global_store_sectors"]
+
+
+LONG = """
+kernel void long_sum(global const float *in, global float *out)
+{
+    float sum = 0;
+#pragma unroll
+    for (int k = 0; k < 700; k++)
+        sum += TERM(in[k * get_global_size(0) + get_global_id(0)]);
+    out[get_global_id(0)] = sum;
+}
+"""
+
+
+@pytest.mark.parametrize("term, spared", [("x", True), ("x*x*3", False)])
+def test_a_kernel_that_is_slow_to_compile_gets_only_variants_that_can_tell(tmp_path, term, spared):
+    source = write(tmp_path / "long.cl", f"#define TERM(x) {term}\n{LONG}")
+    variants = result("analyze", source, "--global", 8, "--local", 1, true_roof(),
+                      env=fake("event-ns=1000"))["kernels"][0]["variants"]
+    assert variants["control"]["matches"] and variants["control"]["lowering"] == "optimised"
+    assert variants["math"]["median_s"] and (variants["memory"]["median_s"] is None) == spared
+    assert ("slow to compile" in (variants["memory"].get("set_aside") or "")) == spared

@@ -63,6 +63,20 @@ START_TEST(a_probe_that_does_not_build_spares_the_others)
 }
 END_TEST
 
+START_TEST(a_rehearsal_launches_the_probes_on_little_memory)
+{
+    use_pocl();
+    struct prober prober = prober_open(true);
+    prober.rehearsing = true;
+    ck_assert(pool_ready(&prober));
+    ck_assert_uint_le(prober.made.pool.count * prober.made.pool.piece_bytes, 16 << 20);
+    ck_assert_double_finite(stream_pool(&prober, STREAM_UPDATE, 0));
+    ck_assert(!prober_word_is(&prober, prober.made.pool.pieces[0], 0, scrambled_word(0)));
+    ck_assert(!device_clock(prober.device)->checked);
+    prober_close(&prober);
+}
+END_TEST
+
 START_TEST(a_figure_that_failed_is_saved_as_null)
 {
     use_fake("fail-builds");
@@ -184,6 +198,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, wrong_output_gives_no_figure);
     tcase_add_test(tests, a_probe_that_does_not_build_spares_the_others);
+    tcase_add_test(tests, a_rehearsal_launches_the_probes_on_little_memory);
     tcase_add_test(tests, a_figure_that_failed_is_saved_as_null);
     tcase_add_test(tests, a_gpus_forms_of_the_probes_compute_what_the_host_does);
     tcase_add_test(tests, probes_shrink_to_their_kernels_group_limit);

@@ -188,6 +188,20 @@ START_TEST(a_few_lucky_rounds_do_not_make_a_control_faster)
     ck_assert(!is_surely_faster(ratio(0.7, 0.1), 5));
     ck_assert(!is_surely_faster(ratio(0.7, 0.28), 20));
     ck_assert(is_surely_faster(ratio(0.3, 0.1), 3));
+    ck_assert(may_prove_faster(ratio(0.7, 0.28)));
+    ck_assert(!may_prove_faster(ratio(0.7, 0.1)) && !may_prove_faster(ratio(1, 0.28)));
+}
+END_TEST
+
+START_TEST(a_verdict_is_firm_only_if_the_noise_cannot_change_it)
+{
+    struct verdict_facts facts = { .times.full = 100 };
+    struct timings low = { NAN, 85, 85, 85, 15, 1, 1 }, high = { NAN, 120, 130, 130, 25, 2, 2 };
+    ck_assert(verdict_is_firm(facts, low, high));
+    high.math = 80;
+    ck_assert(!verdict_is_firm(facts, low, high));
+    struct timings unfaithful = { NAN, 300, 300, 300, 60, 5, 5 };
+    ck_assert(!verdict_is_firm(facts, unfaithful, unfaithful));
 }
 END_TEST
 
@@ -225,5 +239,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_variant_is_set_aside_when_it_is_too_slow_or_too_fast);
     tcase_add_test(tests, the_other_lowering_is_taken_when_it_is_clearly_nearer);
     tcase_add_test(tests, a_few_lucky_rounds_do_not_make_a_control_faster);
+    tcase_add_test(tests, a_verdict_is_firm_only_if_the_noise_cannot_change_it);
     tcase_add_loop_test(tests, recorded_timings_keep_their_verdicts, 0, COUNT(recordings));
 }
