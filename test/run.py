@@ -14,10 +14,11 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 # A kernel's fault must reach clroof as the signal that it is, and a sanitizer's own finding must
-# not pass for one of clroof's exit statuses.
+# not pass for one of clroof's exit statuses. The drivers' compilers would fill a larger quarantine,
+# at the cost of a quarter more time.
 SANITIZERS = {
     "ASAN_OPTIONS": "handle_segv=0:handle_sigbus=0:handle_sigfpe=0:allocator_may_return_null=1"
-                    ":exitcode=99",
+                    ":exitcode=99:quarantine_size_mb=32",
     "UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1:exitcode=99",
 }
 
