@@ -9,7 +9,8 @@ work=$(mktemp -d)
 trap 'rm -rf --one-file-system "$work"' EXIT
 
 [ -x "$prefix/bin/icpx" ] ||
-    micromamba create -y -p "$prefix" -c conda-forge dpcpp_linux-64 intel-opencl-rt llvm-spirv-19
+    micromamba create -y -p "$prefix" -c conda-forge dpcpp_linux-64 intel-opencl-rt \
+        llvm-spirv-19 llvm-tools-19
 "$prefix/bin/icpx" -fsycl -O2 -g -Wl,-rpath,"$prefix/lib" "$root/test/sycl-kernels.cpp" \
     -o "$work/kernels"
 

@@ -114,6 +114,17 @@ static LLVMModuleRef read_as_text(struct translation *job, const char *disassemb
     return older ? parse(job->context, older, strlen(older)) : NULL;
 }
 
+/* One that CLROOF_LLVM_SPIRV names may be off the path, and so may its llvm-dis. */
+static string_list disassemblers_for(struct arena *arena, const char *translator)
+{
+    g_autofree char *folder = g_path_get_dirname(translator);
+    string_list found = programs_called(arena, arena_printf(arena, "%s/llvm-dis", folder));
+    string_list on_path = programs_called(arena, "llvm-dis");
+    LIST_EACH (program, &on_path)
+        LIST_ADD(arena, &found, *program);
+    return found;
+}
+
 static LLVMModuleRef try_translator(struct translation *job, const char *program)
 {
     struct arena *arena = &job->arena;
@@ -130,7 +141,7 @@ static LLVMModuleRef try_translator(struct translation *job, const char *program
     clroof_error ignored;
     g_autofree char *bitcode = file_read(job->bitcode, OUTPUT_LIMIT, &size, &ignored);
     LLVMModuleRef module = bitcode && size ? parse(job->context, bitcode, size) : NULL;
-    string_list disassemblers = module ? (string_list){ 0 } : programs_called(arena, "llvm-dis");
+    string_list disassemblers = module ? (string_list){ 0 } : disassemblers_for(arena, program);
     for (size_t i = 0; !module && i < disassemblers.count; i++)
         module = read_as_text(job, disassemblers.items[i]);
     job->unread = !module;
