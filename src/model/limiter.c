@@ -202,8 +202,11 @@ struct verdict verdict_measured(const unit_list *units, const struct verdict_fac
     if (found.bound == BOUND_LAUNCH && !(busiest(units, BOUND_BALANCED).share >= busy))
         return by_variants(units, found);
 
-    /* What a CPU's compiler makes of a kernel is too far from the estimate to overrule a time. */
-    bool trusted = facts->waiting.shortage || found.bound == BOUND_UNKNOWN ||
+    /* What a CPU's compiler makes of a kernel is too far from the estimate to overrule a time.
+     * The estimate is of the control's instructions, so a control that beats it shows it wrong. */
+    bool beaten = busiest(units, BOUND_BALANCED).least_s > facts->times.control &&
+                  facts->times.control < busy * facts->times.full;
+    bool trusted = facts->waiting.shortage || (found.bound == BOUND_UNKNOWN && !beaten) ||
                    found.bound == bound_of(busiest(units, BOUND_BALANCED).name);
     if (trusted && busiest(units, BOUND_BALANCED).share >= busy)
         found = by_units(units, found, arena);

@@ -327,6 +327,19 @@ START_TEST(timed_arithmetic_corrects_the_estimate)
 }
 END_TEST
 
+START_TEST(an_estimate_that_the_control_beats_names_no_limiter_on_a_cpu)
+{
+    struct arena arena = { 0 };
+    struct verdict_facts facts = BLANK(verdict_facts);
+    unit_list units = { (struct unit[]){ UNIT(COMPUTE, 80), UNIT(L2, 30) }, 2 };
+    facts.times = (struct timings){ 100, 50, 45, 45, 28, 5, 5 };
+    ck_assert(verdict_measured(&units, &facts, &arena).bound == BOUND_UNKNOWN);
+    facts.times.control = 200;
+    ck_assert(verdict_measured(&units, &facts, &arena).limiter == LIMITER_COMPUTE);
+    arena_free(&arena);
+}
+END_TEST
+
 START_TEST(a_cpu_verdict_says_whether_it_was_vectorised)
 {
     struct arena arena = { 0 };
@@ -362,6 +375,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, waiting_says_what_is_short);
     tcase_add_loop_test(tests, names_the_limiter, 0, COUNT(cases));
     tcase_add_test(tests, timed_arithmetic_corrects_the_estimate);
+    tcase_add_test(tests, an_estimate_that_the_control_beats_names_no_limiter_on_a_cpu);
     tcase_add_test(tests, a_cpu_verdict_says_whether_it_was_vectorised);
     tcase_add_test(tests, the_predicted_time_follows_the_longest_term);
 }
