@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# The slow installation checks, on the last commit. Run as root, after ./dev test.
-# usage: test/release.sh [archive] [clone] [minimal] [debian]
+# The slow checks, on the last commit. Run as root, after ./dev test.
+# usage: test/release.sh [archive] [clone] [minimal] [debian] [sanitized]
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
@@ -71,6 +71,12 @@ check_debian() {
     "$root/test/debian.sh" './dev demo; ./dev test'
 }
 
+# CI has time for only a part of this.
+check_sanitized() {
+    git clone -q "$root" "$work/sanitized"
+    "$work/sanitized/dev" test -Db_sanitize=address,undefined -Doptimization=1
+}
+
 mkdir "$work/home"
 cd "$work/home"
 cp "$root"/test/calibration/{matmul.cl,stream.cl,triad.json} .
@@ -84,7 +90,7 @@ cl.Program(context, source).build().scale(queue, (1 << 16,), (64,), data).wait()
 END
 chown -R nobody: .
 
-(($#)) || set -- archive clone minimal debian
+(($#)) || set -- archive clone minimal debian sanitized
 for check; do
     printf '\n== %s\n' "$check"
     "check_$check"

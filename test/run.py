@@ -1,6 +1,6 @@
 """Runs the Check programs and the end-to-end tests, and adds up their results.
 
-Usage: run.py BUILD [PYTEST_ARGUMENT...]. With arguments, only pytest runs.
+Usage: run.py BUILD [test/unit] [PYTEST_ARGUMENT...]. With arguments, only what they name runs.
 """
 
 import json
@@ -62,8 +62,10 @@ def main(folder: str, *arguments: str) -> int:
     with tempfile.TemporaryDirectory() as scratch:
         if "OCL_ICD_VENDORS" not in os.environ and Path("/etc/OpenCL/vendors/intel.icd").exists():
             leave_out_intels_driver(Path(scratch))
-        results = [] if arguments else [unit_tests(build)]
-        results.append(end_to_end_tests(Path(scratch), list(arguments)))
+        for_pytest = [word for word in arguments if Path(word) != Path("test/unit")]
+        results = [] if arguments and len(for_pytest) == len(arguments) else [unit_tests(build)]
+        if for_pytest or not arguments:
+            results.append(end_to_end_tests(Path(scratch), for_pytest))
     passed, failed = map(sum, zip(*results))
     print(f"{passed} passed, {failed} failed")
     return 1 if failed or not passed else 0
