@@ -125,6 +125,12 @@ struct builders *device_builders(const struct device *device)
     return device->builders;
 }
 
+void device_dismiss_builders(struct device *device)
+{
+    builders_free(device->builders);
+    device->builders = builders_new(device);
+}
+
 bool device_alive(const struct device *device)
 {
     return child_alive(device->worker);

@@ -34,6 +34,9 @@ bool device_is_pocl_cpu(const struct device *device);
 const clroof_options *device_options(const struct device *device);
 struct builders *device_builders(const struct device *device); /* see builders.h */
 
+/* Ends them, and empties their queue. Others start if they are needed. */
+void device_dismiss_builders(struct device *device);
+
 /* False after a crash or a time-out, until device_restart(). */
 bool device_alive(const struct device *device);
 

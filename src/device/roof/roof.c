@@ -162,6 +162,9 @@ static struct roof *cached(const struct device *device, const char *path, unsign
 static struct roof *measure_apart(struct device *device, bool full, struct arena *arena,
                                   clroof_error *error)
 {
+    /* A CPU's probes need the memory that its builders hold. */
+    if (device_is(device, DEVICE_CPU))
+        device_dismiss_builders(device);
     struct device *own = device_open(device_options(device), error);
     struct roof *roof = own ? measure(own, full, arena, error) : NULL;
     device_close(own);
