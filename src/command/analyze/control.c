@@ -190,7 +190,7 @@ static bool control_keeps_pace(struct analysis *analysis)
 static bool one_control_will_do(struct analysis *analysis)
 {
     struct device *device = analysis->run.device;
-    if (is_dear_to_compile(&analysis->run) && !analysis->options->emit_dir)
+    if (is_dear_to_compile(&analysis->run))
         return control_keeps_pace(analysis);
     double kernel_s = device_last_launch_s(device, analysis->run.call);
     return device_is(device, DEVICE_GPU) && kernel_s > DEAR_LAUNCH_S &&

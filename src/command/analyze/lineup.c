@@ -10,10 +10,37 @@ static const char *const variant_names[ENTRANT_COUNT] = {
     [ENTRANT_EMPTY] = "empty",
 };
 
+bool is_dear_to_compile(const struct run *run)
+{
+    enum { MOST_INSTRUCTIONS = 2500 }; /* which take PoCL a second or two */
+    double instructions = 0;
+    LIST_EACH (block, &run->outline.blocks)
+        instructions += block->instructions;
+    return device_is(run->device, DEVICE_CPU) && instructions > MOST_INSTRUCTIONS &&
+           !run->options->emit_dir;
+}
+
+/* The memory variant puts a sum for each loaded word in the place of the arithmetic. Where that is
+ * no less, it tells little that the control does not. */
+static const char *reason_to_spare(const struct run *run, enum entrant entrant)
+{
+    const struct outline *outline = &run->outline;
+    if (entrant != ENTRANT_MEMORY || !is_dear_to_compile(run))
+        return NULL;
+    double removed = 0, added = 0;
+    LIST_EACH (block, &outline->blocks)
+        removed += likely_runs(block) * block->data_effort;
+    LIST_EACH (site, &outline->sites)
+        if (site->kind == ACCESS_LOAD && site->space != SPACE_PRIVATE)
+            added += likely_runs(&outline->blocks.items[site->block]) * site->bytes / 4;
+    return removed > added ? NULL
+                           : "it would be slow to compile, and add up as much as the kernel does";
+}
+
 bool entrant_is_wanted(const struct analysis *analysis, enum entrant entrant)
 {
     struct counts counts = counts_of(&analysis->run.outline);
-    return analysis->run.rewriter &&
+    return analysis->run.rewriter && !reason_to_spare(&analysis->run, entrant) &&
            (entrant == ENTRANT_PLAIN    ? analysis->plain_outline.blocks.items != NULL
             : entrant == ENTRANT_GLOBAL ? counts_bytes(&counts, SPACE_LOCAL) > 0
                                         : true);
@@ -83,32 +110,6 @@ double private_bytes_of(const struct run *run)
     bool told = device_report(run->device, &request, &report, &arena, &ignored);
     arena_free(&arena);
     return told ? report.private_bytes : NAN;
-}
-
-bool is_dear_to_compile(const struct run *run)
-{
-    enum { MOST_INSTRUCTIONS = 2500 }; /* which take PoCL a second or two */
-    double instructions = 0;
-    LIST_EACH (block, &run->outline.blocks)
-        instructions += block->instructions;
-    return device_is(run->device, DEVICE_CPU) && instructions > MOST_INSTRUCTIONS;
-}
-
-/* The memory variant puts a sum for each loaded word in the place of the arithmetic. Where that is
- * no less, it tells little that the control does not. */
-static const char *reason_to_spare(const struct run *run, enum entrant entrant)
-{
-    const struct outline *outline = &run->outline;
-    if (entrant != ENTRANT_MEMORY || !is_dear_to_compile(run))
-        return NULL;
-    double removed = 0, added = 0;
-    LIST_EACH (block, &outline->blocks)
-        removed += likely_runs(block) * block->data_effort;
-    LIST_EACH (site, &outline->sites)
-        if (site->kind == ACCESS_LOAD && site->space != SPACE_PRIVATE)
-            added += likely_runs(&outline->blocks.items[site->block]) * site->bytes / 4;
-    return removed > added ? NULL
-                           : "it would be slow to compile, and add up as much as the kernel does";
 }
 
 void foresee_entrant(struct run *run, struct timed_form form, enum entrant entrant)

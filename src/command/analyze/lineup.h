@@ -42,7 +42,8 @@ struct timed_form first_form(const struct run *run, bool plain_is_right);
 /* What a GPU's driver says that each work-item of the kernel keeps in memory; or NAN. */
 double private_bytes_of(const struct run *run);
 
-/* Whether a second control, which costs as much as the kernel to compile, needs a reason. */
+/* Whether a variant that costs as much as the kernel to compile needs a reason. Never under --emit,
+ * which saves them all. */
 bool is_dear_to_compile(const struct run *run);
 
 /* Lets the device's builders compile a variant, before the kernel has been counted or run. */
