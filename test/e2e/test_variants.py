@@ -19,7 +19,7 @@ def with_times(word, *launch):
 
 def bodies(folder, *launch):
     """Each variant of a timed analysis, without the support code before its kernel."""
-    result("analyze", *launch, "--budget=0.05", "--emit", folder)
+    with_times("nothing", *launch, "--emit", folder)
     return {path.suffixes[-2][1:]: path.read_text().rpartition("kernel void")[2]
             for path in folder.glob("*.*.cl")}
 
