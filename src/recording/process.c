@@ -1,9 +1,9 @@
 #include "recording/process.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib.h>
 #include <signal.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -25,23 +25,31 @@ char *process_find(const char *name, clroof_error *error)
     return NULL;
 }
 
-/* Returns 0 or an errno. GLib's spawning would reset the signals that the program should inherit as
- * ignored, as under nohup. */
+/* Returns 0 or an errno. The child tells the warden of itself, since we may be killed before we run
+ * again. GLib's spawning would reset the signals that the program should inherit as ignored, as
+ * under nohup. */
 static int start(pid_t *child, const char *program, const char *const *command,
-                 char *const *environment, bool divert_output, const sigset_t *mask)
+                 char *const *environment, bool divert_output, const sigset_t *mask,
+                 const struct warden *warden)
 {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    if (divert_output)
-        posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, mask);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    int cause =
-        posix_spawn(child, program, &actions, &attributes, (char *const *)command, environment);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return errno;
+    *child = fork();
+    int cause = *child < 0 ? errno : 0;
+    if (*child == 0) {
+        warden_watch(warden, getpid());
+        if (divert_output)
+            dup2(STDERR_FILENO, STDOUT_FILENO);
+        pthread_sigmask(SIG_SETMASK, mask, NULL);
+        execve(program, (char *const *)command, environment);
+        cause = errno;
+        _exit(write(ends[1], &cause, sizeof cause) < 0);
+    }
+    close(ends[1]);
+    if (!cause && TEMP_FAILURE_RETRY(read(ends[0], &cause, sizeof cause)) > 0)
+        TEMP_FAILURE_RETRY(waitpid(*child, NULL, 0));
+    close(ends[0]);
     return cause;
 }
 
@@ -77,10 +85,9 @@ bool process_run(const char *program, const char *const *command, char *const *e
         sigaddset(&taken, numbers[i]);
     pthread_sigmask(SIG_BLOCK, &taken, &before);
 
-    pid_t child;
+    pid_t child = 0;
     outcome->started = (uint64_t)(clock_now() * 1e9);
-    int cause = start(&child, program, command, environment, divert_output, &before);
-    warden_watch(warden, cause ? 0 : child);
+    int cause = start(&child, program, command, environment, divert_output, &before, warden);
     int status = cause ? 0 : attend(child, &taken, cancel);
     warden_watch(warden, 0);
     outcome->ended = (uint64_t)(clock_now() * 1e9);
