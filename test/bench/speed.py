@@ -84,7 +84,7 @@ def counting(_: argparse.Namespace, scratch: Path) -> None:
 def demo(options: argparse.Namespace, _: Path) -> None:
     pairs = [[cold([program, "analyze", MATMUL, *DEMO, "-q"], False, **POCL)
               for program in (options.release, CLROOF)] for _ in range(5)]
-    peer, own = map(statistics.median, zip(*pairs))
+    peer, own = (statistics.median(pair[side] for pair in pairs) for side in (0, 1))
     ratios = sorted(after / before for before, after in pairs)
     show("the demo and its roof, by the release", peer, "the median of five")
     show("by this build, in turn with it", own,
