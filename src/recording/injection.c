@@ -20,8 +20,8 @@ static char *list_libraries(const char *program)
     if (!real || !dladdr((void *)getauxval(AT_BASE), &linker)) /* NOLINT(*-no-int-to-ptr) */
         return NULL;
     char *words[] = { (char *)linker.dli_fname, "--list", real, NULL };
-    g_spawn_sync(NULL, words, NULL, G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &list, NULL, NULL,
-                 NULL);
+    g_spawn_sync(NULL, words, NULL, G_SPAWN_STDERR_TO_DEV_NULL | G_SPAWN_CLOEXEC_PIPES, NULL, NULL,
+                 &list, NULL, NULL, NULL);
     return list;
 }
 

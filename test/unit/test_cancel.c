@@ -1,5 +1,6 @@
 /* Cancelling each kind of wait. test/e2e/test_python.py cancels whole commands. */
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/wait.h>
 
 #include "clroof/clroof.h"
@@ -45,6 +46,20 @@ START_TEST(an_endless_kernel_is_ended_and_the_device_stays_down)
     clroof_cancel_free(cancel);
 }
 
+/* The wait for a compiler ends with its pipe, so no other child may inherit that. */
+START_TEST(a_compilers_pipe_is_closed_in_other_children)
+{
+    static const char script[] = "cd /proc/$PPID; for fd in $(ls fd); do "
+                                 "[ fd/$fd -ef /proc/$$/fd/1 ] && cat fdinfo/$fd; done; true";
+    clroof_error error;
+    struct arena arena = { 0 };
+    const char *said =
+        tool_run((const char *[]){ "/bin/sh", "-c", script, NULL }, NULL, NULL, &arena, &error);
+    const char *flags = text_after(said, "^flags:\\s*(\\d+)", &arena);
+    ck_assert(flags && g_ascii_strtoull(flags, NULL, 8) & O_CLOEXEC);
+    arena_free(&arena);
+}
+
 START_TEST(a_compiler_is_ended)
 {
     clroof_error error;
@@ -73,6 +88,7 @@ START_TEST(a_command_with_a_spent_token_starts_nothing)
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, an_endless_kernel_is_ended_and_the_device_stays_down);
+    tcase_add_test(tests, a_compilers_pipe_is_closed_in_other_children);
     tcase_add_test(tests, a_compiler_is_ended);
     tcase_add_test(tests, a_command_with_a_spent_token_starts_nothing);
 }

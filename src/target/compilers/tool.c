@@ -82,13 +82,15 @@ const char *tool_run(const char *const *command, const char *const *settings,
         g_strv_builder_addv(entries, (const char **)settings);
     g_strv_builder_addv(entries, (const char **)environ);
     g_auto(GStrv) environment = g_strv_builder_end(entries);
+    /* A helper that another thread starts meanwhile would hold the pipes open for ever. */
+    const GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES;
     g_autoptr(GError) cause = NULL;
     int printed, status = 0, complaints = memfd_create("clroof-log", MFD_CLOEXEC);
     pid_t pid;
     if (complaints < 0 ||
-        !g_spawn_async_with_pipes_and_fds(
-            NULL, command, (const char **)environment, G_SPAWN_DO_NOT_REAP_CHILD, limit_life, NULL,
-            -1, -1, complaints, NULL, NULL, 0, &pid, NULL, &printed, NULL, &cause)) {
+        !g_spawn_async_with_pipes_and_fds(NULL, command, (const char **)environment, flags,
+                                          limit_life, NULL, -1, -1, complaints, NULL, NULL, 0, &pid,
+                                          NULL, &printed, NULL, &cause)) {
         error_set(error, CLROOF_SYSTEM, "cannot run %s: %s", command[0],
                   cause ? cause->message : strerror(errno));
         close(complaints);
