@@ -2,8 +2,10 @@
  * call that holds it ends its child processes and fails with CLROOF_CANCELLED. No cache takes in
  * anything from the broken work, and a sweep keeps its finished rows for the next like call.
  *
- * A program cannot be run again for free, so clroof_profile() and clroof_check_program() send it
- * SIGTERM if it is still running, and return a result with what they have. */
+ * Finished work is kept. If a launch or step had ended, clroof_analyze_many(), clroof_check() and
+ * clroof_lab() return a result, which marks the others as failed or skipped. clroof_profile() and
+ * clroof_check_program() send the program SIGTERM if it is still running, and return what they
+ * have. */
 #ifndef CLROOF_CANCEL_H
 #define CLROOF_CANCEL_H
 

@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "signals.h"
 
 static const struct flag own_flags[] = {
     { "source", 0, NULL, "print the kernel annotated line by line" },
@@ -10,6 +11,8 @@ static int run(struct task *task)
 {
     if (!gate_open(task))
         return EXIT_BAD_INPUT;
+    if (task->launch_count > 1 || flag_value(task, "target"))
+        task->options.cancel = signals_defer();
     clroof_result *result =
         clroof_analyze_many(task->launches, task->launch_count, &task->options, &task->error);
     int status = report_result(task, result);

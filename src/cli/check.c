@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "commands.h"
+#include "signals.h"
 
 static const struct flag program_flags[] = {
     { "launch", 0, "N", "of a program: check only each kernel's Nth launch", WHOLE, 1, G_MAXINT64 },
@@ -56,6 +57,8 @@ static int run(struct task *task)
 {
     if (!flags_fit(task))
         return EXIT_BAD_INPUT;
+    if (task->launch_count > 1)
+        task->options.cancel = signals_defer();
     int status =
         report_result(task, task->program ? check_program(task)
                                           : clroof_check(task->launches, task->launch_count,

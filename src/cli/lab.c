@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "commands.h"
+#include "signals.h"
 
 static const struct flag lab_flags[] = {
     { "size", 0, "N", "the problem's size, such as 1000 or 16M" },
@@ -56,6 +57,7 @@ static int run(struct task *task)
                                      .no_analysis = flag_value(task, "no-analysis") != NULL };
     if (!read_size(flag_value(task, "size"), &settings.size))
         return EXIT_BAD_INPUT;
+    task->options.cancel = signals_defer();
     clroof_error *error = &task->error;
     int status = report_result(task, export_to ? clroof_lab_export(name, export_to, error)
                                      : name    ? clroof_lab(name, &settings, &task->options, error)

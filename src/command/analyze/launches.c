@@ -32,23 +32,17 @@ bool analysis_check_options(const clroof_options *options, clroof_error *error)
     return sound;
 }
 
-/* One that fails among several takes its place in the result, so that the others are not lost. */
 static bool add_kernel(clroof_result *result, struct device *device, const clroof_launch *launch,
-                       const struct target *target, bool alone, clroof_error *error)
+                       const struct target *target, bool several, clroof_error *error)
 {
-    struct arena *arena = &result->arena;
-    if (!device_alive(device) && !device_restart(device, error))
-        return false;
     struct analysis_request request = { launch, result->roof, &result->roof, .target = target };
-    struct kernel_result *kernel = analyze_launch(device, &request, arena, error);
-    if (!kernel && alone)
-        return false;
-    if (!kernel)
-        kernel = kernel_of_failure(launch, error, arena);
-    kernel->path = arena_string(arena, launch->path);
-    kernel->target = target ? target->name : NULL;
-    LIST_ADD(arena, &result->kernels, *kernel);
-    return true;
+    struct kernel_result *kernel = device_alive(device) || device_restart(device, error)
+                                       ? analyze_launch(device, &request, &result->arena, error)
+                                       : NULL;
+    kernel = add_launch(result, launch, several, kernel, device_options(device)->cancel, error);
+    if (kernel)
+        kernel->target = target ? target->name : NULL;
+    return kernel;
 }
 
 static bool fill_result(clroof_result *result, struct device *device,
@@ -65,7 +59,7 @@ static bool fill_result(clroof_result *result, struct device *device,
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j < MAX(targets->count, 1); j++)
             if (!add_kernel(result, device, launches[i], targets->count ? &targets->items[j] : NULL,
-                            count == 1 && j == 0, error))
+                            count > 1, error))
                 return false;
     return true;
 }
@@ -80,7 +74,7 @@ clroof_result *clroof_analyze_many(const clroof_launch *const *launches, size_t 
     if (!device || !fill_result(result, device, launches, count, error))
         g_clear_pointer(&result, clroof_result_free);
     device_close(device);
-    return result_unless_cancelled(result, options, error);
+    return result;
 }
 
 clroof_result *clroof_analyze(const clroof_launch *launch, const clroof_options *options,

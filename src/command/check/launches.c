@@ -12,21 +12,17 @@ clroof_result *clroof_check(const clroof_launch *const *launches, size_t count,
     if (!device)
         return NULL;
     clroof_result *result = summary_open(device);
-    struct arena *arena = &result->arena;
     struct builds builds = { 0 };
     for (size_t i = 0; i < count; i++) {
         struct run_request request = { launches[i], device_options(device), &builds };
-        struct kernel_result *kernel = examine(device, &request, arena, error);
-        if (!kernel && count > 1)
-            kernel = kernel_of_failure(launches[i], error, arena);
-        if (kernel)
-            LIST_ADD(arena, &result->kernels, *kernel)->path =
-                arena_string(arena, launches[i]->path);
+        const struct kernel_result *kernel = examine(device, &request, &result->arena, error);
+        if (!add_launch(result, launches[i], count > 1, kernel, request.options->cancel, error))
+            break;
     }
     builds_forget(&builds);
     device_close(device);
     summary_close(result);
     if (result->kernels.count < count)
         g_clear_pointer(&result, clroof_result_free);
-    return result_unless_cancelled(result, options, error);
+    return result;
 }

@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include "base/cancel.h"
 #include "base/progress.h"
 #include "command/analyze/analyze.h"
 #include "command/lab/catalogue.h"
@@ -88,11 +89,30 @@ static bool begin(struct lab_session *session, clroof_error *error)
     return session->size > 0;
 }
 
+/* Once the call is cancelled, the step under way and all later ones are skipped. The lab fails only
+ * if none had ended by then. */
+static bool take_or_skip(struct lab_session *session, const struct step_spec *spec,
+                         clroof_error *error)
+{
+    const clroof_cancel *cancel = device_options(session->device)->cancel;
+    clroof_result *result = session->result;
+    struct lab_summary *summary = result->lab.lab;
+    size_t ended = result->kernels.count, skipped = summary->skipped.count;
+    bool valid = !cancelled(cancel, error) && take_step(session, spec, error);
+    if (!cancelled(cancel, error))
+        return valid;
+    result->kernels.count = ended;
+    summary->skipped.count = skipped;
+    LIST_ADD(&result->arena, &summary->skipped,
+             { spec->name, arena_string(&result->arena, error->message) });
+    return ended > 0;
+}
+
 /* `chosen` is NULL for every step. */
 static bool climb(struct lab_session *session, const bool *chosen, clroof_error *error)
 {
     for (size_t i = 0; i < session->lab->step_count; i++)
-        if ((!chosen || chosen[i]) && !take_step(session, &session->lab->steps[i], error))
+        if ((!chosen || chosen[i]) && !take_or_skip(session, &session->lab->steps[i], error))
             return false;
     clroof_result *result = session->result;
     string_list *notes = &result->lab.lab->notes;
@@ -126,5 +146,5 @@ clroof_result *clroof_lab(const char *name, const clroof_lab_settings *settings,
     builds_forget(&session.builds);
     arena_free(&session.arena);
     device_close(session.device);
-    return result_unless_cancelled(session.result, options, error);
+    return session.result;
 }
