@@ -107,7 +107,8 @@ static void plan_number(const struct prober *prober, struct plan *plan, enum num
     if (number == FP32)
         plan->list[plan->count++] = prober->tuned;
     else
-        add(plan, like, number >= INT32 ? LINK_PLAIN : like.link);
+        add(plan, like,
+            number >= INT32 || device_is(prober->device, DEVICE_CPU) ? LINK_PLAIN : like.link);
 
     /* Three wide operands can be more than a GPU's registers deliver in a cycle. */
     if ((number == FP16 || number == FP64) && !device_is(prober->device, DEVICE_CPU)) {
@@ -137,6 +138,24 @@ static bool is_offered(const struct prober *prober, enum number number)
     return number == FP16 ? prober->facts->fp16 : number != FP64 || prober->facts->fp64;
 }
 
+static void measure_plan(struct prober *prober, struct plan *plan)
+{
+    chains_measure(prober, plan->list, plan->count, true);
+    for (size_t i = 0; i < plan->count; i++)
+        if (plan->list[i].number == FP64 && plan->list[i].link == prober->tuned.link)
+            prober->tuned_fp64 = plan->list[i];
+}
+
+/* The long program is the same whichever spelling won, so that a CPU can compile it ahead. */
+static void measure_respelled(struct prober *prober)
+{
+    struct plan plan = { 0 };
+    for (enum number number = FP16; number <= FP64; number++)
+        if (number != FP32 && is_offered(prober, number))
+            add(&plan, tuned_for(prober, number), prober->tuned.link);
+    measure_plan(prober, &plan);
+}
+
 void measure_arithmetic(struct prober *prober)
 {
     struct chains best = prober->tuned = search(prober);
@@ -148,10 +167,9 @@ void measure_arithmetic(struct prober *prober)
     for (enum number number = 0; number < NUMBER_COUNT; number++)
         if (is_offered(prober, number))
             plan_number(prober, &plan, number);
-    chains_measure(prober, plan.list, plan.count, true);
-    for (size_t i = 0; i < plan.count; i++)
-        if (plan.list[i].number == FP64 && plan.list[i].link == best.link)
-            prober->tuned_fp64 = plan.list[i];
+    measure_plan(prober, &plan);
+    if (device_is(prober->device, DEVICE_CPU) && best.link != LINK_PLAIN)
+        measure_respelled(prober);
     if (best.rate / 2 > prober->roof->operations.fp32.multiply_add)
         RECORD_FIGURE(prober, operations.fp32.multiply_add, best.rate / 2);
     for (enum number number = 0; number < NUMBER_COUNT; number++)

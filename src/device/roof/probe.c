@@ -33,6 +33,8 @@ handle prober_build(struct prober *prober, const char *source)
 {
     if (!can_go_on(prober))
         return 0;
+    if (prober->made.joint && strstr(prober->made.joint_source, source))
+        return prober->made.joint;
     return device_build(prober->device, "the probe", source, "-w", &prober->error);
 }
 

@@ -46,6 +46,8 @@ struct prober {
     /* Made at first use; void after a restart. */
     struct probe_objects {
         handle out, stream, small;
+        handle joint; /* one program for several probes */
+        const char *joint_source;
         struct pool pool;
     } made;
 };
@@ -78,6 +80,7 @@ struct probe {
  * joined in one program. Free it with g_free(). */
 char *probe_source(const char *file, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Gives the joint program if that holds the source. */
 handle prober_build(struct prober *prober, const char *source);
 
 /* A buffer of `count` words, each `word` of its index. */

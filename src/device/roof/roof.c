@@ -6,6 +6,7 @@
 
 #include "base/cancel.h"
 #include "base/clock.h"
+#include "base/embedded.h"
 #include "base/headroom.h"
 #include "base/progress.h"
 #include "clroof/roof.h"
@@ -15,6 +16,7 @@
 #include "device/roof/geometry.h"
 #include "device/roof/latency.h"
 #include "device/roof/store.h"
+#include "device/roof/stream.h"
 #include "device/roof/tables.h"
 #include "device/roof/transfers.h"
 #include "device/timer.h"
@@ -22,6 +24,18 @@
 enum { MAX_RESTARTS = 2 };
 
 enum when { ALWAYS, FULL_OR_NOT_CPU, FULL, CPU, NOT_CPU };
+
+/* PoCL takes longer to start on a program than to compile one of these. If it refuses them
+ * together, each is built when it is needed. */
+static void build_jointly(struct prober *prober)
+{
+    if (!device_is_pocl_cpu(prober->device))
+        return;
+    g_autofree char *stream = stream_source(prober), *tables = tables_source(prober);
+    prober->made.joint_source =
+        arena_printf(prober->arena, "%s%s%s", embedded_text("probes/small.cl"), tables, stream);
+    prober->made.joint = prober_build(prober, prober->made.joint_source);
+}
 
 /* In the order in which they build on each other. */
 static const struct stage {
@@ -31,6 +45,7 @@ static const struct stage {
 } stages[] = {
     { "the device's size", measure_units, NOT_CPU },
     { "arithmetic", measure_arithmetic, ALWAYS },
+    { "DRAM", build_jointly, ALWAYS },
     { "DRAM", measure_dram, ALWAYS },
     { "caches", measure_caches, ALWAYS },
     { "local, constant and image memory", measure_tables, ALWAYS },

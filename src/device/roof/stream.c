@@ -32,11 +32,15 @@ static unsigned turn_bytes(const struct prober *prober)
     return loads_of(prober) * prober->width * 4;
 }
 
+char *stream_source(const struct prober *prober)
+{
+    return probe_source("probes/stream.cl", "WIDTH=%u LOADS=%u", prober->width, loads_of(prober));
+}
+
 static handle program_of(struct prober *prober)
 {
     if (!prober->made.stream) {
-        g_autofree char *source =
-            probe_source("probes/stream.cl", "WIDTH=%u LOADS=%u", prober->width, loads_of(prober));
+        g_autofree char *source = stream_source(prober);
         prober->made.stream = prober_build(prober, source);
     }
     return prober->made.stream;

@@ -7,6 +7,9 @@ enum stream_kind { STREAM_READ, STREAM_WRITE, STREAM_COPY, STREAM_TRIAD, STREAM_
 
 uint32_t scrambled_word(uint64_t index);
 
+/* The text of the walks' program. Free it with g_free(). */
+char *stream_source(const struct prober *prober);
+
 /* Makes the pool, or makes it clean again. */
 bool pool_ready(struct prober *prober);
 

@@ -3,26 +3,49 @@
 #include "base/embedded.h"
 #include "device/roof/stream.h"
 
-enum { TABLE_LOADS = 8, IMAGE_LOADS = 4, IMAGE_SIDE = 32, STEP = 5 };
+enum { TABLE_LOADS = 8, IMAGE_LOADS = 4, IMAGE_SIDE = 32, STEP = 5, TABLE_BYTES = 16384 };
 
-struct small_table table_open(struct prober *prober, enum table_kind kind, unsigned width,
-                              unsigned bytes)
+static struct small_table table_of(const struct prober *prober, enum table_kind kind,
+                                   unsigned width, unsigned bytes)
 {
     bool local = kind == TABLE_LOCAL;
     /* Drivers keep a little of either memory for themselves. */
     double room = (local ? prober->facts->local_bytes : prober->facts->constant_bytes) - 256;
-    bytes = (unsigned)power_below(fmin(bytes, room));
-    struct small_table table = { width, bytes / 4 / width };
+    return (struct small_table){ local ? "reread" : "reread_constant", width,
+                                 (unsigned)power_below(fmin(bytes, room)) / 4 / width };
+}
+
+static char *table_source(enum table_kind kind, struct small_table table)
+{
+    /* Without its name, `get_local_id(0)` is a 0 that the compiler can see. */
+    return probe_source("probes/table.cl", "NAME=%s LANES=%.0u SIZE=%u IN_LOCAL=%d%s", table.kernel,
+                        table.width > 1 ? table.width : 0, table.size, kind == TABLE_LOCAL,
+                        kind == TABLE_UNIFORM ? " get_local_id=" : "");
+}
+
+char *tables_source(const struct prober *prober)
+{
+    GString *all = g_string_new(prober->facts->images.yes ? embedded_text("probes/image.cl") : "");
+    for (enum table_kind kind = TABLE_LOCAL; kind <= TABLE_CONSTANT; kind++) {
+        g_autofree char *source =
+            table_source(kind, table_of(prober, kind, prober->width, TABLE_BYTES));
+        g_string_append(all, source);
+    }
+    return g_string_free(all, FALSE);
+}
+
+struct small_table table_open(struct prober *prober, enum table_kind kind, unsigned width,
+                              unsigned bytes)
+{
+    struct small_table table = table_of(prober, kind, width, bytes);
     if (table.size < 32) {
         prober_refuse(prober, "the device has too little of this memory");
         return table;
     }
-    /* Without its name, `get_local_id(0)` is a 0 that the compiler can see. */
-    g_autofree char *source = probe_source(
-        "probes/table.cl", "NAME=reread LANES=%.0u SIZE=%u IN_LOCAL=%d%s", width > 1 ? width : 0,
-        table.size, local, kind == TABLE_UNIFORM ? " get_local_id=" : "");
+    g_autofree char *source = table_source(kind, table);
     table.program = prober_build(prober, source);
-    table.data = table.program ? prober_buffer(prober, bytes / 4, scrambled_word) : 0;
+    table.data =
+        table.program ? prober_buffer(prober, (size_t)table.size * width, scrambled_word) : 0;
     return table;
 }
 
@@ -41,7 +64,7 @@ static bool check_table(struct prober *prober, const struct probe *probe)
 double table_bandwidth(struct prober *prober, const struct small_table *table, uint32_t stride)
 {
     struct probe probe = { .program = table->data ? table->program : 0,
-                           .kernel = "reread",
+                           .kernel = table->kernel,
                            .data = table->data,
                            .args = { stride, STEP },
                            .arg_count = 2,
@@ -80,11 +103,11 @@ static double image_bandwidth(struct prober *prober)
 
 void measure_tables(struct prober *prober)
 {
-    struct small_table table = table_open(prober, TABLE_LOCAL, prober->width, 16384);
+    struct small_table table = table_open(prober, TABLE_LOCAL, prober->width, TABLE_BYTES);
     RECORD_FIGURE(prober, bandwidth.local, table_bandwidth(prober, &table, 1));
 
     /* The first constant cache of some GPUs holds only 2 KiB. */
-    table = table_open(prober, TABLE_CONSTANT, prober->width, prober->serial ? 16384 : 2048);
+    table = table_open(prober, TABLE_CONSTANT, prober->width, prober->serial ? TABLE_BYTES : 2048);
     double rate = table_bandwidth(prober, &table, 0);
     if (!device_is(prober->device, DEVICE_CPU)) {
         struct small_table uniform = table_open(prober, TABLE_UNIFORM, prober->width, 2048);

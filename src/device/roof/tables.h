@@ -5,8 +5,12 @@
 
 void measure_tables(struct prober *prober);
 
+/* The text of what that builds on a CPU. Free it with g_free(). */
+char *tables_source(const struct prober *prober);
+
 /* A probe of cl/probes/table.cl. */
 struct small_table {
+    const char *kernel;
     unsigned width; /* words in an element */
     unsigned size;  /* elements */
     handle program, data;
