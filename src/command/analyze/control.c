@@ -173,16 +173,25 @@ static void check_plain(struct analysis *analysis, const struct outputs *expecte
 }
 
 /* Builders may be at work, so the quickest launches are compared. */
-static bool control_keeps_pace(struct analysis *analysis)
+static bool are_level(const void *context)
 {
     static const double same_pace = 0.1;
+    const struct timed *pair = context;
+    return fabs(pair[1].time.least / pair[0].time.least - 1) <= same_pace;
+}
+
+/* A second of sampling costs less than the build that it may spare. */
+static bool control_keeps_pace(struct analysis *analysis)
+{
     struct timed pair[] = { { analysis->run.call }, { analysis->control } };
     struct timer_policy policy = timing_policy(analysis);
-    policy.budget_s = 0.25;
+    policy.budget_s = 1;
     policy.launched = true;
+    policy.will_do = are_level;
+    policy.context = pair;
     clroof_error ignored;
     return timer_measure(analysis->run.device, pair, COUNT(pair), &policy, &ignored) &&
-           fabs(pair[1].time.least / pair[0].time.least - 1) <= same_pace;
+           are_level(pair);
 }
 
 /* Launches that are dear are also steady on a GPU, so one of each shows that this control is
