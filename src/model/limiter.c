@@ -99,9 +99,10 @@ static struct unit busiest(const unit_list *units, enum bound side)
 
 static const char *busy_sentence(struct unit unit, struct arena *arena)
 {
-    return arena_printf(arena, "%s%s%s%s is busy for %s of the time.", unit_names[unit.name],
-                        unit.part ? " (" : "", or_empty(unit.part), unit.part ? ")" : "",
-                        show_percent(unit.share).s);
+    const char *name = unit_is_l3(&unit) ? unit.part : unit_names[unit.name];
+    const char *part = unit_is_l3(&unit) ? NULL : unit.part;
+    return arena_printf(arena, "%s%s%s%s is busy for %s of the time.", name, part ? " (" : "",
+                        or_empty(part), part ? ")" : "", show_percent(unit.share).s);
 }
 
 static struct verdict waits(const struct verdict_facts *facts, struct arena *arena)

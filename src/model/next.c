@@ -84,6 +84,8 @@ static const char *advice_on(const struct kernel_result *kernel, const struct un
     if (streams(kernel, unit->name))
         return "each byte moves about once, so use vectors or smaller types, or fuse it with "
                "another kernel";
+    if (unit_is_l3(unit))
+        return "use data again while it is near: work in tiles that fit L2 or local memory";
     if (text_equal(unit->part, "stores"))
         return "store less often, and whole lines at a time";
     return advice[unit->name];
@@ -105,13 +107,15 @@ static const char *advice_on_waiting(const struct kernel_result *kernel)
     return advice[facts && facts->waiting.shortage < COUNT(advice) ? facts->waiting.shortage : 0];
 }
 
-/* The limiter, or else the busiest. */
-static const struct unit *unit_to_relieve(const struct kernel_result *kernel)
+/* The limiter, even if it was miscounted and is not among the units; or else the busiest. */
+static struct unit unit_to_relieve(const struct kernel_result *kernel)
 {
+    enum limiter limiter = kernel->verdict.limiter;
     LIST_EACH (unit, &kernel->units)
-        if (unit->name == kernel->verdict.limiter)
-            return unit;
-    return kernel->units.items;
+        if (unit->name == limiter)
+            return *unit;
+    bool is_unit = limiter >= LIMITER_COMPUTE && limiter <= LIMITER_DRAM;
+    return is_unit ? (struct unit){ limiter } : *kernel->units.items;
 }
 
 static struct next_step look_at(const struct kernel_result *kernel, struct arena *arena)
@@ -121,19 +125,24 @@ static struct next_step look_at(const struct kernel_result *kernel, struct arena
         [LIMITER_L1] = "requests to L1 take",     [LIMITER_L2] = "traffic to L2 takes",
         [LIMITER_DRAM] = "traffic to DRAM takes",
     };
-    const struct unit *unit = unit_to_relieve(kernel);
     enum limiter limiter = kernel->verdict.limiter;
+    if (kernel->verdict.bound == BOUND_MEMORY && !limiter)
+        return (struct next_step){ NEXT_LOOK,
+                                   .text =
+                                       "global memory takes the time, at a level that is not "
+                                       "known; move less, and use data again while it is near" };
+    struct unit unit = unit_to_relieve(kernel);
+    const char *subject = unit_is_l3(&unit) ? "traffic to L3 takes" : subjects[unit.name];
     struct next_step step = { NEXT_LOOK };
-    LIST_EACH (line, &unit->lines)
+    LIST_EACH (line, &unit.lines)
         LIST_ADD(arena, &step.lines, *line);
     if (limiter == LIMITER_LATENCY)
         step.text = arena_printf(arena, "it mostly waits; %s", advice_on_waiting(kernel));
-    else if (limiter == unit->name || unit->share >= busy)
-        step.text =
-            arena_printf(arena, "%s the time; %s", subjects[unit->name], advice_on(kernel, unit));
+    else if (limiter == unit.name || unit.share >= busy)
+        step.text = arena_printf(arena, "%s the time; %s", subject, advice_on(kernel, &unit));
     else
         step.text = arena_printf(arena, "the limit is not known, but by the model %s longest; %s",
-                                 subjects[unit->name], advice_on(kernel, unit));
+                                 subject, advice_on(kernel, &unit));
     return step;
 }
 

@@ -1,5 +1,7 @@
 #include "result/unit.h"
 
+#include "base/text.h"
+
 #include "result/table.h"
 
 ENUM_SCHEMA(limiter, [LIMITER_UNKNOWN] = "unknown", [LIMITER_COMPUTE] = "compute",
@@ -20,3 +22,8 @@ static const struct member unit_members[] = {
     LIST_MEMBER(struct unit, lines, unit_line),
 };
 RECORD_SCHEMA(unit);
+
+bool unit_is_l3(const struct unit *unit)
+{
+    return unit && unit->name == LIMITER_L2 && text_equal(unit->part, "L3");
+}

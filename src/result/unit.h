@@ -30,4 +30,7 @@ struct unit {
 };
 typedef LIST(struct unit) unit_list;
 
+/* `l2` stands for every cache behind L1, and is called after the one that is busiest. */
+bool unit_is_l3(const struct unit *unit);
+
 extern const struct schema limiter_schema, unit_line_schema, unit_schema;

@@ -209,6 +209,14 @@ def test_an_idle_unit_is_never_shown_as_the_evidence(tmp_path):
     assert "L2 ~5.0%, arithmetic ~1.5%" in text
 
 
+def test_a_third_cache_that_limits_is_named_with_its_own_bytes(tmp_path):
+    kernel = samples.by_units()
+    kernel["units"][0]["part"] = "L3"
+    kernel["traffic"].update(l3_read_bytes=7e7, l3_write_bytes=8e7)
+    text = render(tmp_path, samples.result("analyze", [kernel]))["txt"]
+    assert "bound by L3" in text and re.search(r"(?m)^> L3 .* 70.0 MB read, 80.0 MB written", text)
+
+
 def test_targets_stand_side_by_side_with_predicted_times_and_each_finding_once(tmp_path):
     reports = render(tmp_path, KINDS["side by side"])
     assert re.findall(r"(?m)^  (one|two) +(\S+) us  L2", reports["txt"]) == [

@@ -85,6 +85,31 @@ START_TEST(the_next_step_fits_the_kernel)
 }
 END_TEST
 
+static const struct {
+    enum bound bound;
+    enum limiter limiter;
+    const char *words;
+} verdicts[] = {
+    { BOUND_MEMORY, LIMITER_L2, "traffic to L3 takes the time" },
+    { BOUND_COMPUTE, LIMITER_COMPUTE, "arithmetic takes the time" },
+    { BOUND_MEMORY, LIMITER_UNKNOWN, "global memory takes the time" },
+    { BOUND_UNKNOWN, LIMITER_UNKNOWN, "the limit is not known" },
+};
+
+START_TEST(the_next_step_agrees_with_the_verdict)
+{
+    struct arena arena = { 0 };
+    struct kernel_result *kernel = kernel_new(&arena, "k");
+    kernel->time.median_s = 1;
+    kernel->verdict.bound = verdicts[_i].bound;
+    kernel->verdict.limiter = verdicts[_i].limiter;
+    LIST_ADD(&arena, &kernel->units, { LIMITER_L2, "L3", .share = 0.1 });
+    const char *text = next_step_of(kernel, &arena)->text;
+    ck_assert_msg(g_str_has_prefix(text, verdicts[_i].words), "%s", text);
+    arena_free(&arena);
+}
+END_TEST
+
 static void add_kernel(kernel_list *all, double total_s, struct finding finding,
                        struct arena *arena)
 {
@@ -126,5 +151,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_cause_comes_before_its_symptom);
     tcase_add_test(tests, a_cure_with_a_price_must_gain_more);
     tcase_add_loop_test(tests, the_next_step_fits_the_kernel, 0, COUNT(kernels));
+    tcase_add_loop_test(tests, the_next_step_agrees_with_the_verdict, 0, COUNT(verdicts));
     tcase_add_test(tests, first_steps_go_by_the_time_saved);
 }

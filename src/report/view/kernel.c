@@ -57,7 +57,7 @@ static struct tile rate_tile(struct page *page, const char *name, double rate, d
 
 static struct tile unit_tile(struct page *page, const struct unit *unit)
 {
-    return (struct tile){ capitalised(page, unit_name(unit->name)),
+    return (struct tile){ capitalised(page, unit_name(unit)),
                           modelled(page, as_percent(page, unit->share)), "of the time busy" };
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "report/view/units.h"
 
 static const struct outcome bounds[] = {
     [BOUND_UNKNOWN] = { "unknown", "bound unknown", TONE_PLAIN },
@@ -33,8 +34,11 @@ const struct outcome *outcome_of(const struct kernel_result *kernel)
 {
     /* No verdict differs from one that the evidence left open. */
     static const struct outcome unjudged = { "", "no verdict", TONE_PLAIN };
+    static const struct outcome l3 = { "L3", "bound by L3", TONE_MEMORY };
     if (has_failed(kernel))
         return &failures[kernel->status];
+    if (kernel->verdict.bound == BOUND_MEMORY && unit_is_l3(limiting_unit(kernel)))
+        return &l3;
     if (kernel->verdict.bound == BOUND_MEMORY && levels[kernel->verdict.limiter].brief)
         return &levels[kernel->verdict.limiter];
     bool judged = has_text(kernel->verdict.reason) && isfinite(kernel->time.median_s);

@@ -16,9 +16,9 @@ static const struct {
     [LIMITER_LAUNCH] = { NULL },
 };
 
-const char *unit_name(enum limiter name)
+const char *unit_name(const struct unit *unit)
 {
-    return either(kinds[name].name, "");
+    return unit_is_l3(unit) ? "L3" : either(kinds[unit->name].name, "");
 }
 
 const struct unit *limiting_unit(const struct kernel_result *kernel)
@@ -49,19 +49,21 @@ static const char *arithmetic_words(struct page *page, const struct kernel_resul
                 as_scaled(page, kernel->target ? NAN : place->rate, rate_unit(place->kind)));
 }
 
-static enum depth depth_of(enum limiter name)
+static enum depth depth_of(const struct unit *unit)
 {
-    return name == LIMITER_L1 ? DEPTH_L1 : name == LIMITER_L2 ? DEPTH_L2 : DEPTH_DRAM;
+    if (unit_is_l3(unit))
+        return DEPTH_L3;
+    return unit->name == LIMITER_L1 ? DEPTH_L1 : unit->name == LIMITER_L2 ? DEPTH_L2 : DEPTH_DRAM;
 }
 
 static const char *load_words(struct page *page, const struct kernel_result *kernel,
-                              enum limiter name)
+                              const struct unit *unit)
 {
-    if (name == LIMITER_COMPUTE)
+    if (unit->name == LIMITER_COMPUTE)
         return arithmetic_words(page, kernel);
-    if (name == LIMITER_LOCAL)
+    if (unit->name == LIMITER_LOCAL)
         return moved_words(page, kernel->work.local_load_bytes, kernel->work.local_store_bytes);
-    struct level_traffic level = traffic_at(kernel->traffic, depth_of(name));
+    struct level_traffic level = traffic_at(kernel->traffic, depth_of(unit));
     return moved_words(page, level.read_bytes, level.write_bytes);
 }
 
@@ -83,11 +85,11 @@ static void add_unit(struct table *table, const struct kernel_result *kernel,
     bool long_form = page->detailed;
     bool named = unit == limiting_unit(kernel) && units_explain(kernel);
     table_row(table, named ? ROW_STRONG : ROW_PLAIN);
-    table_label(table, long_form ? "unit" : "", unit_name(unit->name));
+    table_label(table, long_form ? "unit" : "", unit_name(unit));
     table_bar(table, long_form ? "busy" : "", modelled(page, as_percent(page, unit->share)),
               unit->share, kinds[unit->name].tone);
     if (!long_form) {
-        table_name(table, "", load_words(page, kernel, unit->name));
+        table_name(table, "", load_words(page, kernel, unit));
         return;
     }
     table_figure(table, "needs", modelled(page, as_time(page, unit->least_s)));
@@ -99,12 +101,12 @@ static const char *limiter_words(struct page *page, const struct kernel_result *
                                  const struct unit *unit)
 {
     bool global = kinds[unit->name].tone == TONE_MEMORY && !unit->part;
-    const char *rate = global ? rate_words(page, kernel, depth_of(unit->name)) : "";
+    const char *rate = global ? rate_words(page, kernel, depth_of(unit)) : "";
     if (kernel->next_step && kernel->next_step->lines.count)
-        return phrase(page, "%s moves %s", unit_name(unit->name), rate);
+        return phrase(page, "%s moves %s", unit_name(unit), rate);
     const char *lines = lines_words(page, kernel, unit);
-    return either(phrase(page, "%s moves %s, for %s", unit_name(unit->name), rate, lines),
-                  phrase(page, "%s works for %s", unit_name(unit->name), lines));
+    return either(phrase(page, "%s moves %s, for %s", unit_name(unit), rate, lines),
+                  phrase(page, "%s works for %s", unit_name(unit), lines));
 }
 
 /* Of units that are level, the one that the verdict names comes first. */
@@ -134,6 +136,6 @@ const char *units_words(struct page *page, const struct kernel_result *kernel)
     const char *words = "";
     LIST_EACH (unit, &kernel->units)
         words = join(page, ", ", words,
-                     phrase(page, "%s ~%s", unit_name(unit->name), as_percent(page, unit->share)));
+                     phrase(page, "%s ~%s", unit_name(unit), as_percent(page, unit->share)));
     return words;
 }

@@ -5,7 +5,7 @@
 #include "result/kernel.h"
 
 /* "L2", "local memory"; "" for what is no unit. */
-const char *unit_name(enum limiter name);
+const char *unit_name(const struct unit *unit);
 
 /* The one that the verdict names, or NULL. */
 const struct unit *limiting_unit(const struct kernel_result *kernel);
