@@ -15,7 +15,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable
 
 from verdicts import CLROOF, DEMO, TESTS
 
@@ -68,40 +68,50 @@ def tiled_simulation(folder: Path, n: int) -> Path:
     return launch
 
 
+def in_turn(commands: dict[str, Callable[[], float]]) -> None:
+    """The median of five runs of each, set against the first's. One run says little on a shared
+    host."""
+    rounds = [[command() for command in commands.values()] for _ in range(5)]
+    medians = [statistics.median(times) for times in zip(*rounds)]
+    for i, (label, seconds) in enumerate(zip(commands, medians)):
+        ratios = sorted(times[i] / times[0] for times in rounds)
+        show(label, seconds, f"{seconds / medians[0]:.3g} of the first; rounds from "
+                             f"{ratios[0]:.2g} to {ratios[-1]:.2g}" if i else "")
+
+
 def counting(_: argparse.Namespace, scratch: Path) -> None:
     n = 256
     launch = tiled_simulation(scratch, n)
-    peer = cold(["oclgrind-kernel", "--inst-counts", launch])
-    show("oclgrind-kernel --inst-counts, n = 256", peer)
-    own = statistics.median(cold([CLROOF, "analyze", launch, "--no-timing", "-q"], True, **POCL)
-                            for _ in range(3))
-    show("--no-timing, the median of three", own, f"{peer / own:.1f} times faster")
-    least = alone(MATMUL, f"tiled(queue, ({n}, {n}), (16, 16), *map(buffer, [{n * n}] * 3), "
-                          f"numpy.int32({n}))")
-    show("the kernel, built and run by pyopencl", least, f"{peer / least:.1f} times faster")
+    call = f"tiled(queue, ({n}, {n}), (16, 16), *map(buffer, [{n * n}] * 3), numpy.int32({n}))"
+    in_turn({
+        f"oclgrind-kernel --inst-counts, n = {n}":
+            lambda: cold(["oclgrind-kernel", "--inst-counts", launch]),
+        "--no-timing": lambda: cold([CLROOF, "analyze", launch, "--no-timing", "-q"], True, **POCL),
+        "the kernel, built and run by pyopencl": lambda: alone(MATMUL, call),
+    })
 
 
 def demo(options: argparse.Namespace, _: Path) -> None:
-    pairs = [[cold([program, "analyze", MATMUL, *DEMO, "-q"], False, **POCL)
-              for program in (options.release, CLROOF)] for _ in range(5)]
-    peer, own = (statistics.median(pair[side] for pair in pairs) for side in (0, 1))
-    ratios = sorted(after / before for before, after in pairs)
-    show("the demo and its roof, by the release", peer, "the median of five")
-    show("by this build, in turn with it", own,
-         f"{own / peer:.2f} of that; pairs from {ratios[0]:.2f} to {ratios[-1]:.2f}")
+    words = ["analyze", MATMUL, *DEMO, "-q"]
+    in_turn({
+        "the demo and its roof, by the release":
+            lambda: cold([options.release, *words], False, **POCL),
+        "by this build": lambda: cold([CLROOF, *words], False, **POCL),
+    })
 
 
 def large(_: argparse.Namespace, scratch: Path) -> None:
     source = scratch / "loads.cl"
     source.write_text(LOADS)
-    peer = alone(source, "loads(queue, (4096,), (64,), buffer(4096 * 2000), buffer(4096))")
-    show("2,000 loads, built and run by pyopencl", peer)
     subprocess.run([CLROOF, "roof", "-q"], check=True, stdout=subprocess.DEVNULL,
                    env={**os.environ, **POCL})
+    call = "loads(queue, (4096,), (64,), buffer(4096 * 2000), buffer(4096))"
     analyze = [CLROOF, "analyze", source, "--global", "4096", "--local", "64", "-q"]
-    for label, command in ("--no-timing", [*analyze, "--no-timing"]), ("timed", analyze):
-        own = cold(command, True, **POCL)
-        show(label, own, f"{own / peer:.2f} times as long")
+    in_turn({
+        "2,000 loads, built and run by pyopencl": lambda: alone(source, call),
+        "--no-timing": lambda: cold([*analyze, "--no-timing"], True, **POCL),
+        "timed": lambda: cold(analyze, True, **POCL),
+    })
 
 
 def launches(options: argparse.Namespace, _: Path) -> None:
