@@ -110,10 +110,10 @@ static const char *advice_on_waiting(const struct kernel_result *kernel)
 /* The limiter, even if it was miscounted and is not among the units; or else the busiest. */
 static struct unit unit_to_relieve(const struct kernel_result *kernel)
 {
+    const struct unit *named = limiting_unit(kernel);
+    if (named)
+        return *named;
     enum limiter limiter = kernel->verdict.limiter;
-    LIST_EACH (unit, &kernel->units)
-        if (unit->name == limiter)
-            return *unit;
     bool is_unit = limiter >= LIMITER_COMPUTE && limiter <= LIMITER_DRAM;
     return is_unit ? (struct unit){ limiter } : *kernel->units.items;
 }

@@ -119,6 +119,14 @@ void kernel_set_failure(struct arena *arena, struct kernel_result *kernel,
     kernel->error = arena_string(arena, error->message);
 }
 
+const struct unit *limiting_unit(const struct kernel_result *kernel)
+{
+    LIST_EACH (unit, &kernel->units)
+        if (unit->name == kernel->verdict.limiter)
+            return unit;
+    return NULL;
+}
+
 size_t kernel_errors(const struct kernel_result *kernel)
 {
     size_t errors = 0;

@@ -114,3 +114,6 @@ void kernel_set_failure(struct arena *arena, struct kernel_result *kernel,
 
 /* How many of its findings are errors that no comment accepts. */
 size_t kernel_errors(const struct kernel_result *kernel);
+
+/* The unit that the verdict names, or NULL. */
+const struct unit *limiting_unit(const struct kernel_result *kernel);

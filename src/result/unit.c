@@ -1,7 +1,6 @@
 #include "result/unit.h"
 
 #include "base/text.h"
-
 #include "result/table.h"
 
 ENUM_SCHEMA(limiter, [LIMITER_UNKNOWN] = "unknown", [LIMITER_COMPUTE] = "compute",

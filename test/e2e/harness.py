@@ -12,6 +12,10 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CLROOF_BUILD", ROOT / "build")).resolve()
 CALIBRATION = ROOT / "test" / "calibration"
 
+# One kernel for many tests, so that PoCL's cache spares them its builds.
+SCALE = "kernel void scale(global float *x) { x[get_global_id(0)] *= 3.0f; }\n"
+ENDLESS = "kernel void endless(volatile global int *x) { while (x[0] != -1) x[1]++; }\n"
+
 
 def clroof(*words, status=0, env=None, cwd=None, timeout=300):
     """Runs clroof on PoCL, unless `env` or `words` say otherwise, and checks its exit status."""

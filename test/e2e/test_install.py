@@ -8,9 +8,7 @@ import subprocess
 
 import pytest
 
-from harness import BUILD, ROOT, clroof, write
-
-SCALE = "kernel void scale(global float *x) { x[get_global_id(0)] *= 3.0f; }\n"
+from harness import BUILD, ROOT, SCALE, clroof, write
 
 
 def run(*words, env=None, **settings):

@@ -8,10 +8,7 @@ import subprocess
 
 import pytest
 
-from harness import BUILD, clroof, write
-
-SCALE = "kernel void scale(global float *x) { x[get_global_id(0)] *= 3.0f; }\n"
-ENDLESS = "kernel void endless(volatile global int *x) { while (x[0] != -1) x[1]++; }\n"
+from harness import BUILD, ENDLESS, SCALE, clroof, write
 
 
 def interrupted(*words, at, blow=signal.SIGINT):

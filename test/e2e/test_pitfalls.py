@@ -10,11 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILD, clroof, fake, result, true_roof, write
+from harness import BUILD, ENDLESS, SCALE, clroof, fake, result, true_roof, write
 
-# One kernel for most tests, so that PoCL's cache spares them its builds.
-SCALE = "kernel void scale(global float *x) { x[get_global_id(0)] *= 3.0f; }\n"
-ENDLESS = "kernel void endless(volatile global int *x) { while (x[0] != -1) x[1]++; }\n"
 SIZES = ("--global", 4096, "--local", 64)
 BRIEFLY = ("--budget", 0.05)
 

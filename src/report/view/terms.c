@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "report/view/units.h"
 
 static const struct outcome bounds[] = {
     [BOUND_UNKNOWN] = { "unknown", "bound unknown", TONE_PLAIN },

@@ -21,14 +21,6 @@ const char *unit_name(const struct unit *unit)
     return unit_is_l3(unit) ? "L3" : either(kinds[unit->name].name, "");
 }
 
-const struct unit *limiting_unit(const struct kernel_result *kernel)
-{
-    LIST_EACH (unit, &kernel->units)
-        if (unit->name == kernel->verdict.limiter)
-            return unit;
-    return NULL;
-}
-
 bool units_explain(const struct kernel_result *kernel)
 {
     static const double busy = 0.5;

@@ -7,9 +7,6 @@
 /* "L2", "local memory"; "" for what is no unit. */
 const char *unit_name(const struct unit *unit);
 
-/* The one that the verdict names, or NULL. */
-const struct unit *limiting_unit(const struct kernel_result *kernel);
-
 /* Whether the units are the evidence for the verdict. If not, the timed variants are. */
 bool units_explain(const struct kernel_result *kernel);
 
